@@ -1,0 +1,3 @@
+//! The built-in problems under `cargo bench`.
+
+fn main() {}

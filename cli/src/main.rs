@@ -1,0 +1,3 @@
+//! The `bakeoff` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Check several implementations of one function against each other.

@@ -1,0 +1,1 @@
+//! Rival implementations of three problems.
