@@ -1,1 +1,5 @@
 //! Check several implementations of one function against each other.
+
+#[doc(hidden)]
+pub mod internal;
+mod results;

@@ -1,0 +1,175 @@
+//! What checking found.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// The outcome of checking one problem.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Checked {
+    /// Every contender, the reference first.
+    pub contenders: Vec<ContenderCheck>,
+    /// How many cases were generated and run.
+    pub cases: u64,
+    /// The shapes whose small cases were all tried.
+    pub exhaustive: Vec<Exhaustive>,
+    /// What is wrong with the problem's description. Any fault fails the check.
+    pub faults: Vec<Fault>,
+    /// Limits of the check that are no failure, a sentence each.
+    pub notes: Vec<String>,
+}
+
+impl Checked {
+    /// Whether the description is sound and every contender did what its role asks.
+    pub fn passed(&self) -> bool {
+        self.faults.is_empty() && self.contenders.iter().all(ContenderCheck::passed)
+    }
+}
+
+/// One contender's verdict.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ContenderCheck {
+    /// The contender's name.
+    pub name: String,
+    /// Why it is in the problem.
+    pub role: Role,
+    /// What it did.
+    pub verdict: Verdict,
+    /// Cases in which its output met another's, or the checker.
+    pub cases_compared: u64,
+    /// Cases that it declined, or that were past one of its limits.
+    pub cases_skipped: u64,
+    /// The evidence, for any verdict but `agrees` and `skipped`.
+    pub failure: Option<Failure>,
+    /// Sizes at which it ran out without that being a failure.
+    pub limits: Vec<Limit>,
+}
+
+impl ContenderCheck {
+    /// Whether it agreed or, if it is known to be wrong, was caught.
+    pub fn passed(&self) -> bool {
+        match self.role {
+            Role::KnownWrong => self.verdict.is_failure(),
+            Role::Reference | Role::Contender => self.verdict == Verdict::Agrees,
+        }
+    }
+}
+
+/// Why a contender is in a problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    /// The one that the others are compared with.
+    Reference,
+    /// A rival.
+    Contender,
+    /// A planted mistake that the check has to catch.
+    KnownWrong,
+}
+
+/// What a contender did when it was checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// It was right on every case compared, and there was at least one.
+    Agrees,
+    /// Its output differed, or the checker refused it.
+    WrongAnswer,
+    /// It panicked.
+    Panic,
+    /// It passed the stack limit.
+    StackOverflow,
+    /// It ended the process: an abort, a fatal signal or an exit.
+    Abort,
+    /// It passed the time limit.
+    Timeout,
+    /// It passed the memory limit.
+    OutOfMemory,
+    /// It behaved differently on two calls with one input.
+    Flaky,
+    /// It was compared on no case.
+    Skipped,
+}
+
+impl Verdict {
+    /// Whether the contender was caught doing something wrong.
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Agrees | Self::Skipped)
+    }
+
+    /// Whether it ran out of stack, time or memory.
+    pub fn ran_out(self) -> bool {
+        matches!(self, Self::StackOverflow | Self::Timeout | Self::OutOfMemory)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// The evidence against a contender.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    /// The smallest input found.
+    pub case: Counterexample,
+    /// The output that it should have matched, cut down to the first difference.
+    pub expected: Option<String>,
+    /// Its output, cut down likewise, or what happened instead.
+    pub got: String,
+    /// Anything else that helps to place the blame, a sentence each.
+    pub notes: Vec<String>,
+    /// The file that it was saved in.
+    pub saved: Option<String>,
+}
+
+/// An input, and how to get it back.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Counterexample {
+    /// The shape that generated it.
+    pub shape: String,
+    /// The size that the shape was asked for.
+    pub size: usize,
+    /// Its `Debug` text, cut short if very long.
+    pub input: String,
+    /// The engine that found it, before shrinking.
+    pub found_by: String,
+    /// A command that replays it.
+    pub replay: String,
+}
+
+/// Something wrong with a problem's description: its generator, checker, names or saved failures.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fault {
+    /// What is wrong.
+    pub message: String,
+    /// The input that shows it, if there is one.
+    pub case: Option<Counterexample>,
+}
+
+/// A size from which a contender was not checked on a shape.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Limit {
+    /// The shape.
+    pub shape: String,
+    /// The size at which it ran out.
+    pub size: usize,
+    /// What it ran out of: `stack-overflow`, `timeout` or `out-of-memory`.
+    pub verdict: Verdict,
+}
+
+/// A shape of which every case up to a size was tried.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exhaustive {
+    /// The shape.
+    pub shape: String,
+    /// The largest size that was covered whole.
+    pub up_to: usize,
+}

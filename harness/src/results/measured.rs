@@ -1,0 +1,107 @@
+//! What measuring found.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Verdict;
+
+/// One shape at one size.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    /// The shape.
+    pub shape: String,
+    /// The size.
+    pub size: usize,
+    /// Why this size was measured.
+    pub purpose: Purpose,
+    /// A row for each contender that took part.
+    pub rows: Vec<Row>,
+}
+
+/// Why a size was measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Purpose {
+    /// The problem asks for it.
+    Declared,
+    /// It narrows down a crossover, and only the contenders in question were timed.
+    Bisection,
+}
+
+/// One contender at one point. What was not measured is `None` or empty, never 0.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    /// The contender's name.
+    pub contender: String,
+    /// Whether it was measured, and if not, why.
+    pub status: Status,
+    /// What it ran out of, if the status is `ran-out`.
+    pub ran_out: Option<Verdict>,
+    /// Nanoseconds a call, one for each round. Equal indices in two rows of a point are the same
+    /// round, and so a pair. A slow contender stops early and has fewer.
+    pub samples: Vec<f64>,
+    /// Instructions in one call.
+    pub instructions: Option<u64>,
+    /// The heap that one call uses.
+    pub heap: Option<Heap>,
+    /// The deepest stack of one call.
+    pub stack_bytes: Option<u64>,
+    /// The problem's own costs, by name.
+    pub costs: BTreeMap<String, f64>,
+    /// Criterion's own estimate.
+    pub criterion: Option<CriterionEstimate>,
+}
+
+/// Whether a contender was measured at a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    /// Measured, and its output was verified.
+    Measured,
+    /// Measured, with nothing left to compare its output with.
+    Unverified,
+    /// One call takes too long.
+    TooSlow,
+    /// It ran out of stack, memory or time, at a size where it may.
+    RanOut,
+    /// It declines this input.
+    Skipped,
+    /// It failed the check, here or at any other size.
+    Failed,
+}
+
+/// The heap that a call uses, over all threads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Heap {
+    /// The most that it held at once.
+    pub peak_bytes: u64,
+    /// All that it asked for.
+    pub allocated_bytes: u64,
+    /// How many times it asked.
+    pub allocations: u64,
+}
+
+/// Criterion's estimate of one call.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CriterionEstimate {
+    /// Its typical time, in nanoseconds.
+    pub ns: f64,
+    /// Its confidence interval.
+    pub interval: [f64; 2],
+    /// Its page, relative to the report's folder, with `/` between parts.
+    pub page: Option<String>,
+}
+
+/// A problem's drawing of one case.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Picture {
+    /// The shape of the case.
+    pub shape: String,
+    /// Its size.
+    pub size: usize,
+    /// The contenders whose outputs give this same drawing.
+    pub contenders: Vec<String>,
+    /// An SVG document.
+    pub svg: String,
+}

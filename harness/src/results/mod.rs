@@ -1,0 +1,76 @@
+//! What a run found, as plain data. This is `results.json`, and every report is rebuilt from it.
+
+mod checked;
+mod measured;
+
+pub use checked::{
+    Checked, ContenderCheck, Counterexample, Exhaustive, Failure, Fault, Limit, Role, Verdict,
+};
+pub use measured::{CriterionEstimate, Heap, Picture, Point, Purpose, Row, Status};
+
+use serde::{Deserialize, Serialize};
+
+/// The version of `results.json` that this release writes.
+pub const FORMAT: u32 = 1;
+
+/// One run, or several merged.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    /// The version of the file's layout.
+    pub format: u32,
+    /// False if the run was stopped before it had done everything.
+    pub complete: bool,
+    /// The filter that narrowed the run, if any.
+    pub filter: Option<String>,
+    /// The problems, in the order they were declared.
+    pub problems: Vec<ProblemResults>,
+}
+
+/// Everything known about one problem. All of it comes from one run on one machine.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProblemResults {
+    /// The problem's name.
+    pub name: String,
+    /// Where and how it ran.
+    pub run: Run,
+    /// The verdicts.
+    pub checked: Checked,
+    /// The measurements, a point for each shape and size.
+    pub points: Vec<Point>,
+    /// The problem's own drawings.
+    pub pictures: Vec<Picture>,
+}
+
+/// The circumstances of a run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    /// The machine that ran it.
+    pub machine: Machine,
+    /// The first line of `rustc --version`.
+    pub compiler: String,
+    /// Whether the build aligned loops. If not, small gaps may come from code layout.
+    pub aligned_loops: bool,
+    /// The seed of every generated input.
+    pub seed: u64,
+    /// The command that repeats the run.
+    pub command: String,
+    /// When it started, in RFC 3339.
+    pub started: String,
+    /// Whether it was a `--quick` run.
+    pub quick: bool,
+    /// What the reader should know, a sentence each: a missing tool, a budget that ran out.
+    pub notes: Vec<String>,
+}
+
+/// A machine, as far as it bears on speed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Machine {
+    /// The processor's model name.
+    pub cpu: String,
+    /// The cores that the run could use.
+    pub cores: usize,
+    /// The operating system, as Rust names it.
+    pub os: String,
+    /// The architecture, as Rust names it.
+    pub arch: String,
+}
