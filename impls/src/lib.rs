@@ -1,1 +1,3 @@
 //! Rival implementations of three problems.
+
+pub mod text;

@@ -99,7 +99,10 @@ impl Verdict {
 
     /// Whether it ran out of stack, time or memory.
     pub fn ran_out(self) -> bool {
-        matches!(self, Self::StackOverflow | Self::Timeout | Self::OutOfMemory)
+        matches!(
+            self,
+            Self::StackOverflow | Self::Timeout | Self::OutOfMemory
+        )
     }
 }
 

@@ -1,0 +1,13 @@
+//! Text as people paste or save it.
+//!
+//! [`decode`] turns the bytes of a file into text, and each problem's `text::parse` turns that
+//! text into an input. Both fail with a [`ParseError`], which says what is wrong and where.
+
+mod decode;
+mod error;
+mod scanner;
+
+pub use decode::{Decoder, decode};
+pub use error::ParseError;
+#[allow(unused_imports)]
+pub(crate) use scanner::Scanner;

@@ -1,0 +1,277 @@
+//! Whole numbers and words out of a text, whatever the space between them.
+#![allow(dead_code)]
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use super::error::{ParseError, quote};
+
+/// A cursor over a text. It is `Copy`, so keep a copy to come back to a place or to blame it.
+///
+/// A `what` names the thing expected, such as `"the ring size N"`. It is only formatted on failure,
+/// so `format_args!` is cheap there.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scanner<'a> {
+    text: &'a str,
+    /// Where the next token starts: space is skipped as soon as it is met.
+    at: usize,
+    /// Characters that end a token, as space does, and are tokens themselves.
+    punctuation: &'static [char],
+}
+
+impl<'a> Scanner<'a> {
+    pub(crate) fn new(text: &'a str) -> Self {
+        Self::with_punctuation(text, &[])
+    }
+
+    pub(crate) fn with_punctuation(text: &'a str, punctuation: &'static [char]) -> Self {
+        let mut scanner = Self {
+            text,
+            at: 0,
+            punctuation,
+        };
+        scanner.advance(0);
+        scanner
+    }
+
+    /// Whether no token is left.
+    #[inline]
+    pub(crate) fn is_at_end(&self) -> bool {
+        self.at == self.text.len()
+    }
+
+    /// The text from the next token on.
+    #[inline]
+    pub(crate) fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    /// The next token, which is empty only at the end.
+    pub(crate) fn peek(&self) -> &'a str {
+        let rest = self.rest();
+        match rest.find(|c| is_space(c) || self.punctuation.contains(&c)) {
+            Some(0) => &rest[..rest.chars().next().map_or(0, char::len_utf8)],
+            Some(end) => &rest[..end],
+            None => rest,
+        }
+    }
+
+    /// Takes the next token if it is `word`, in either case.
+    pub(crate) fn eat(&mut self, word: &str) -> bool {
+        let found = self.peek().eq_ignore_ascii_case(word);
+        if found {
+            self.advance(word.len());
+        }
+        found
+    }
+
+    /// Moves past `len` bytes and the space after them.
+    #[inline]
+    pub(crate) fn advance(&mut self, len: usize) {
+        self.at += len;
+        while let Some(&byte) = self.text.as_bytes().get(self.at) {
+            match byte {
+                b' ' | b'\t'..=b'\r' => self.at += 1,
+                0..0x80 => return,
+                _ => {
+                    self.at = self.text.len() - self.rest().trim_start_matches(is_space).len();
+                    return;
+                }
+            }
+        }
+    }
+
+    /// Takes a whole number.
+    pub(crate) fn number(&mut self, what: impl Display) -> Result<u128, ParseError> {
+        let token = self.peek();
+        let digits = token.strip_prefix('+').unwrap_or(token);
+        if self.is_at_end() {
+            return Err(self.expected(what));
+        }
+        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(self.expected(format_args!("a whole number for {what}")));
+        }
+        let too_large = |_| self.error(format_args!("{what} is too large: {}", quote(token)));
+        let value = digits.parse().map_err(too_large)?;
+        self.advance(token.len());
+        Ok(value)
+    }
+
+    /// Takes a whole number that lies in `range`. This is the fast way to read a long list.
+    #[inline]
+    pub(crate) fn number_in(
+        &mut self,
+        what: impl Display,
+        range: RangeInclusive<u64>,
+    ) -> Result<u64, ParseError> {
+        if let Some((value, len)) = short_number(&self.text.as_bytes()[self.at..])
+            && range.contains(&value)
+        {
+            self.advance(len + 1);
+            return Ok(value);
+        }
+        self.any_number_in(&what, range)
+    }
+
+    #[cold]
+    fn any_number_in(
+        &mut self,
+        what: &dyn Display,
+        range: RangeInclusive<u64>,
+    ) -> Result<u64, ParseError> {
+        let start = *self;
+        let value = self.number(what)?;
+        let (low, high) = (range.start(), range.end());
+        match u64::try_from(value) {
+            Ok(value) if range.contains(&value) => Ok(value),
+            _ => Err(start.error(format_args!(
+                "{what} must be from {low} to {high}, but is {value}"
+            ))),
+        }
+    }
+
+    /// Fails if a token is left. `after` names the last thing read.
+    pub(crate) fn finish(&self, after: impl Display) -> Result<(), ParseError> {
+        if self.is_at_end() {
+            Ok(())
+        } else {
+            Err(self.expected(format_args!("nothing after {after}")))
+        }
+    }
+
+    /// An error at the next token, or at the end if none is left.
+    ///
+    /// Raise "too short" at the end and nowhere else: see [`ParseError::is_at_end`].
+    pub(crate) fn error(&self, message: impl Display) -> ParseError {
+        ParseError::new(self.text, self.at, message)
+    }
+
+    /// An error that says what should have come next, and what came.
+    pub(crate) fn expected(&self, what: impl Display) -> ParseError {
+        let found = if self.text.chars().all(is_space) {
+            "but the input is empty".to_owned()
+        } else if self.is_at_end() {
+            "but the input ends".to_owned()
+        } else {
+            format!("found {}", quote(self.peek()))
+        };
+        self.error(format_args!("expected {what}, {found}"))
+    }
+}
+
+/// Unicode's white space, and the invisible characters that come along with pasted text.
+fn is_space(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{200B}' | '\u{FEFF}')
+}
+
+/// The value and length of up to 19 digits that ASCII space follows, read eight at a time.
+/// Anything else, and the last few bytes of a text, are left to the general path.
+#[inline]
+fn short_number(bytes: &[u8]) -> Option<(u64, usize)> {
+    const ONES: u64 = u64::MAX / 0xFF;
+    const POWERS: [u64; 9] = [
+        1,
+        10,
+        100,
+        1_000,
+        10_000,
+        100_000,
+        1_000_000,
+        10_000_000,
+        100_000_000,
+    ];
+
+    let window = bytes.first_chunk::<24>()?;
+    let (mut value, mut len) = (0u64, 0);
+    for &word in window.as_chunks::<8>().0 {
+        let digits = u64::from_le_bytes(word) ^ (ONES * u64::from(b'0'));
+        // The top bit of each byte above 9. A carry can only spoil bytes after the first such one.
+        let strangers = (digits.wrapping_add(ONES * 0x76) | digits) & (ONES * 0x80);
+        let count = strangers.trailing_zeros() as usize / 8;
+        len += count;
+        if len > 19 {
+            return None;
+        }
+        value = value * POWERS[count] + eight_digits(digits.unbounded_shl(64 - 8 * count as u32));
+        if count < 8 {
+            break;
+        }
+    }
+    (len > 0 && window[len].is_ascii_whitespace()).then_some((value, len))
+}
+
+/// The number whose decimal digits are the bytes of `digits`, lowest byte first.
+#[inline]
+fn eight_digits(digits: u64) -> u64 {
+    let pairs = (digits * 10 + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
+    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
+    (fours & 0xFFFF) * 10_000 + (fours >> 32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Keeps a number far enough from the end for the fast path.
+    const PADDING: &str = "                        ";
+
+    fn first(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
+        let result = Scanner::new(text).number_in("x", range);
+        result.map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn numbers_of_every_length_are_read_on_both_paths() {
+        for digits in ["18446744073709551615", "9999999999999999999", "0012030"] {
+            for number in (1..=digits.len()).map(|len| &digits[..len]) {
+                let value = number.parse().unwrap();
+                let padded = format!("{number}{PADDING}");
+                assert_eq!(first(number, 0..=u64::MAX), Ok(value));
+                assert_eq!(first(&padded, 0..=u64::MAX), Ok(value));
+                let fast = (number.len() < 20).then_some((value, number.len()));
+                assert_eq!(short_number(padded.as_bytes()), fast);
+            }
+        }
+    }
+
+    #[test]
+    fn a_number_with_anything_stuck_to_it_is_refused() {
+        for stranger in ('\0'..='\u{2FF}').filter(|&c| !c.is_ascii_digit() && !is_space(c)) {
+            for digits in ["1", "12345678", "1234567890123456"] {
+                let text = format!("{digits}{stranger}5{PADDING}");
+                assert!(first(&text, 0..=u64::MAX).is_err(), "{text:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn any_space_parts_numbers() {
+        let text = format!("\u{FEFF}\r\n1\t2\u{A0}+3 \u{202F} 4\r\n\r\n5\u{200B}{PADDING}");
+        let mut scanner = Scanner::new(&text);
+        for expected in 1..=5 {
+            assert_eq!(scanner.number_in("x", 1..=5), Ok(expected));
+        }
+        assert_eq!(scanner.finish("x"), Ok(()));
+    }
+
+    #[test]
+    fn errors_say_what_and_where() {
+        let long = "9".repeat(500);
+        let cut = format!("line 1, column 1: x is too large: \"{}\"...", &long[..44]);
+        let padded = format!("10{PADDING}");
+        for (text, message) in [
+            (" ", "line 1, column 2: expected x, but the input is empty"),
+            (
+                "\r\n\n\r\u{A0}-1",
+                "line 4, column 2: expected a whole number for x, found \"-1\"",
+            ),
+            (
+                &padded,
+                "line 1, column 1: x must be from 1 to 9, but is 10",
+            ),
+            (&long, &cut),
+        ] {
+            assert_eq!(first(text, 1..=9).unwrap_err(), message);
+        }
+    }
+}
