@@ -15,6 +15,8 @@ pub struct Point {
     pub size: usize,
     /// Why this size was measured.
     pub purpose: Purpose,
+    /// The time of one call above which a contender was too slow to measure here, in nanoseconds.
+    pub call_limit_ns: Option<f64>,
     /// A row for each contender that took part.
     pub rows: Vec<Row>,
 }
