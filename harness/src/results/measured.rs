@@ -1,6 +1,7 @@
 //! What measuring found.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
@@ -71,6 +72,12 @@ pub enum Status {
     Skipped,
     /// It failed the check, here or at any other size.
     Failed,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// The heap that a call uses, over all threads.

@@ -1,0 +1,78 @@
+//! Numbers as a reader wants them: grouped, with units, and no more digits than they deserve.
+
+/// `1,234,567`.
+pub fn count(value: impl ToString) -> String {
+    let digits = value.to_string();
+    let mut grouped = String::new();
+    for (index, digit) in digits.char_indices() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(digit);
+    }
+    grouped
+}
+
+/// `1 case`, `1,200 cases`.
+pub fn counted(value: impl ToString, noun: &str) -> String {
+    let number = count(value);
+    let plural = if number == "1" { "" } else { "s" };
+    format!("{number} {noun}{plural}")
+}
+
+/// `value` rounded to this many significant digits.
+pub fn significant(value: f64, digits: usize) -> String {
+    if value < 0.0 {
+        return format!("-{}", significant(-value, digits));
+    }
+    let scientific = format!("{value:.*e}", digits - 1);
+    let exponent = scientific
+        .split_once('e')
+        .and_then(|(_, exponent)| exponent.parse().ok());
+    let (Some(exponent @ -6..15_i32), Ok(rounded)) = (exponent, scientific.parse::<f64>()) else {
+        return scientific;
+    };
+    match usize::try_from(digits as i32 - 1 - exponent) {
+        Ok(decimals @ 1..) => format!("{rounded:.decimals$}"),
+        _ => count(rounded as u64),
+    }
+}
+
+/// A cost, which may be a count or a fraction.
+pub fn number(value: f64) -> String {
+    if (0.0..1e15).contains(&value) && (value.fract() == 0.0 || value >= 1000.0) {
+        count(value.round() as u64)
+    } else {
+        significant(value, 3)
+    }
+}
+
+/// `1.04×`, `3.7×`, `130×`.
+pub fn factor(value: f64) -> String {
+    format!(
+        "{}×",
+        significant(value, if (1.0..2.0).contains(&value) { 3 } else { 2 })
+    )
+}
+
+/// `19.6 µs`.
+pub fn time(ns: f64) -> String {
+    let (value, unit) = scaled(ns, 1000.0, &["ns", "µs", "ms", "s"]);
+    format!("{} {unit}", significant(value, 3))
+}
+
+/// `64 B`, `3.91 KiB`.
+pub fn bytes(bytes: f64) -> String {
+    let (value, unit) = scaled(bytes, 1024.0, &["B", "KiB", "MiB", "GiB", "TiB"]);
+    format!("{} {unit}", number(value))
+}
+
+/// `value` in the largest of `units`, each `step` times the last, that leaves it at 1 or more.
+pub fn scaled(mut value: f64, step: f64, units: &[&'static str]) -> (f64, &'static str) {
+    let mut unit = 0;
+    while value >= step - 0.5 && unit + 1 < units.len() {
+        value /= step;
+        unit += 1;
+    }
+    (value, units[unit])
+}

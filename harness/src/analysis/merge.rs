@@ -1,0 +1,40 @@
+//! Several runs as one set of results.
+
+use crate::results::{FORMAT, ProblemResults, Results};
+
+/// Puts the problems of several runs side by side.
+///
+/// Figures from two runs cannot be compared, so a problem that several runs measured appears once
+/// for each. Only an exact copy, as from naming one file twice, is left out.
+pub fn merge(mut runs: Vec<Results>) -> Results {
+    runs.dedup();
+    let several = runs.len() > 1;
+    let complete = runs.iter().all(|run| run.complete);
+    let mut filters: Vec<String> = Vec::new();
+    let mut problems: Vec<ProblemResults> = Vec::new();
+    for run in runs {
+        for mut problem in run.problems {
+            // The merged flag cannot say which of the runs it is about.
+            if several && !run.complete {
+                let note = "This problem comes from results that are partial.".to_owned();
+                if !problem.run.notes.contains(&note) {
+                    problem.run.notes.push(note);
+                }
+            }
+            if !problems.contains(&problem) {
+                let last_run = problems
+                    .iter()
+                    .rposition(|other| other.name == problem.name);
+                problems.insert(last_run.map_or(problems.len(), |index| index + 1), problem);
+            }
+        }
+        filters.extend(run.filter.filter(|filter| !filters.contains(filter)));
+    }
+    let filter = (!filters.is_empty()).then(|| filters.join(", "));
+    Results {
+        format: FORMAT,
+        complete,
+        filter,
+        problems,
+    }
+}

@@ -1,0 +1,117 @@
+//! Conclusions drawn from results: who leads where, how cost grows, and what changed.
+
+mod field;
+pub mod figure;
+mod gate;
+mod growth;
+mod lead;
+mod merge;
+mod opening;
+mod overall;
+mod paired;
+mod point;
+mod sentence;
+mod shape;
+
+pub use field::Field;
+pub use gate::{Change, Comparison, DEFAULT_FAIL_ABOVE, Effect, Gate, parse_percent};
+pub use growth::Growth;
+pub use lead::{Bisection, Crossover};
+pub use merge::merge;
+pub use overall::Place;
+pub use paired::{Pace, Ratio, median, rounds_needed};
+pub use point::{RankedPoint, RankedRow, Standing, Timing, standings};
+pub use sentence::Sentence;
+pub use shape::Shape;
+
+use crate::results::{ProblemResults, Results};
+
+/// Everything that a report says.
+#[derive(Debug)]
+pub struct Conclusions<'a> {
+    pub(crate) results: &'a Results,
+    pub(crate) problems: Vec<ProblemConclusions<'a>>,
+    pub(crate) comparison: Option<Comparison>,
+}
+
+/// The conclusions on one problem, from one run.
+#[derive(Debug)]
+pub struct ProblemConclusions<'a> {
+    pub(crate) results: &'a ProblemResults,
+    /// Its name, and which run this is if the results hold several of it.
+    pub(crate) title: String,
+    pub(crate) field: Field<'a>,
+    pub(crate) shapes: Vec<Shape<'a>>,
+    pub(crate) overall: Vec<Place<'a>>,
+}
+
+/// Draws the conclusions of a run, and compares it with a baseline if there is one.
+pub fn analyse<'a>(results: &'a Results, gate: Option<Gate<'_>>) -> Conclusions<'a> {
+    let problems: Vec<_> = (results.problems.iter())
+        .map(|problem| ProblemConclusions::new(problem, &results.problems))
+        .collect();
+    let comparison = gate.map(|gate| gate.compare(results, &problems));
+    Conclusions {
+        results,
+        problems,
+        comparison,
+    }
+}
+
+/// The next point to time, while any crossover of this problem can be placed more closely.
+pub fn next_bisection(problem: &ProblemResults) -> Option<Bisection> {
+    let field = Field::new(problem, &[]);
+    let shapes = Shape::all(problem, &field);
+    let mut crossovers = shapes.iter().flat_map(Shape::crossovers);
+    crossovers.find_map(|crossover| crossover.next.clone())
+}
+
+impl Conclusions<'_> {
+    /// 0 if all is well, 1 for a failed check or a regression, 2 for a baseline of no use.
+    pub fn exit_code(&self) -> u8 {
+        let comparison = self.comparison.as_ref();
+        let regressed = comparison.is_some_and(|c| c.with(Effect::Regression).next().is_some());
+        if regressed || !self.problems.iter().all(ProblemConclusions::passed) {
+            1
+        } else if comparison.is_some_and(|c| c.compared == 0) {
+            2
+        } else {
+            0
+        }
+    }
+}
+
+impl<'a> ProblemConclusions<'a> {
+    fn new(results: &'a ProblemResults, all: &'a [ProblemResults]) -> Self {
+        let runs: Vec<_> = all
+            .iter()
+            .filter(|other| other.name == results.name)
+            .collect();
+        let title = match runs.iter().position(|run| std::ptr::eq(*run, results)) {
+            Some(index) if runs.len() > 1 => {
+                format!("{} (run {} of {})", results.name, index + 1, runs.len())
+            }
+            _ => results.name.clone(),
+        };
+        let field = Field::new(results, &runs);
+        let shapes = Shape::all(results, &field);
+        let overall = overall::places(&field, &shapes);
+        Self {
+            results,
+            title,
+            field,
+            shapes,
+            overall,
+        }
+    }
+
+    /// The declared points of every shape.
+    pub fn points(&self) -> impl Iterator<Item = &RankedPoint<'a>> {
+        self.shapes.iter().flat_map(|shape| &shape.points)
+    }
+
+    /// Whether the description is sound and every contender did what its role asks.
+    pub fn passed(&self) -> bool {
+        self.results.checked.passed() && self.field.rivals().all(|rival| rival.is_ranked())
+    }
+}

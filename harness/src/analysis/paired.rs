@@ -1,0 +1,104 @@
+//! Comparing two series of times, round by round.
+
+use std::f64::consts::LN_2;
+
+/// A gap below this factor is no gap: the placement of code alone causes as much.
+pub const FLOOR: f64 = 1.03;
+
+/// The chance that any interval of a family of comparisons misses its true ratio.
+const RISK: f64 = 0.05;
+
+/// Stands in for a time of 0, so that every ratio is finite.
+const SHORTEST_NS: f64 = 1e-3;
+
+/// How many times longer one contender takes than another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ratio {
+    /// The median of the rounds' ratios.
+    pub median: f64,
+    /// Its sign-test interval, if there were enough rounds for one.
+    pub interval: Option<[f64; 2]>,
+}
+
+/// What a ratio shows about the first of its two contenders.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// The whole interval lies below the floor.
+    Faster,
+    /// The whole interval lies within the floor.
+    Tied,
+    /// The interval straddles the floor, or there is none.
+    Undecided,
+    /// The whole interval lies above the floor.
+    Slower,
+}
+
+impl Ratio {
+    /// A contender against itself.
+    pub(super) const ONE: Self = Self {
+        median: 1.0,
+        interval: Some([1.0, 1.0]),
+    };
+
+    /// The ratio of `a` to `b` over the rounds that both ran, as one of `comparisons` that must
+    /// hold together.
+    pub fn of(a: &[f64], b: &[f64], comparisons: usize) -> Self {
+        let rounds = a.iter().zip(b);
+        let mut ratios: Vec<_> = rounds
+            .map(|(a, b)| a.max(SHORTEST_NS) / b.max(SHORTEST_NS))
+            .collect();
+        ratios.sort_by(f64::total_cmp);
+        let interval = outliers_allowed(ratios.len(), comparisons)
+            .map(|outliers| [ratios[outliers], ratios[ratios.len() - 1 - outliers]]);
+        Self {
+            median: median(&ratios),
+            interval,
+        }
+    }
+
+    /// Where the interval lies against the floor.
+    pub fn pace(self) -> Pace {
+        match self.interval {
+            Some([low, _]) if low > FLOOR => Pace::Slower,
+            Some([_, high]) if high < FLOOR.recip() => Pace::Faster,
+            Some([low, high]) if low >= FLOOR.recip() && high <= FLOOR => Pace::Tied,
+            _ => Pace::Undecided,
+        }
+    }
+}
+
+/// The middle value, or NaN if there are none.
+pub fn median(values: &[f64]) -> f64 {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    match sorted.len() {
+        0 => f64::NAN,
+        len => sorted[(len - 1) / 2].midpoint(sorted[len / 2]),
+    }
+}
+
+/// The fewest rounds that give an interval at a point with this many timed contenders.
+pub fn rounds_needed(contenders: usize) -> usize {
+    (2.0 * pairs(contenders) as f64 / RISK).log2().ceil() as usize
+}
+
+/// The comparisons to correct for. The best is picked after seeing the data, so any pair could
+/// have been the one reported.
+pub(super) fn pairs(contenders: usize) -> usize {
+    (contenders * contenders.saturating_sub(1) / 2).max(1)
+}
+
+/// How many ratios may lie beyond each end of the interval: the largest k at which a fair coin's
+/// chance of k heads or fewer is within this comparison's share of the risk.
+fn outliers_allowed(rounds: usize, comparisons: usize) -> Option<usize> {
+    let share = RISK / 2.0 / comparisons.max(1) as f64;
+    // In logarithms, because 2^-rounds underflows.
+    let mut log_chance = -(rounds as f64) * LN_2;
+    let mut tail = 0.0;
+    let within_share = |&heads: &usize| {
+        tail += log_chance.exp();
+        log_chance += ((rounds - heads) as f64 / (heads + 1) as f64).ln();
+        tail <= share
+    };
+    (0..rounds / 2).take_while(within_share).last()
+}
