@@ -1,3 +1,5 @@
 //! Rival implementations of three problems.
 
+pub mod hilbert;
+pub mod queue;
 pub mod text;

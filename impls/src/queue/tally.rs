@@ -1,0 +1,37 @@
+//! Rotations from ranks, with no queue.
+//!
+//! The rank of an element is the number of smaller ones still in the ring. Rotating keeps the
+//! cyclic order, and after a removal the front is the element that inherits the removed one's rank.
+//! So the way to the next target is the difference of two ranks, or the rest of the ring.
+
+pub(super) struct Tally {
+    len: u64,
+    /// The rank of the front. It may equal `len`, which on a ring is the same as 0.
+    front: u64,
+    rotations: u128,
+}
+
+impl Tally {
+    #[inline(always)]
+    pub(super) fn new(ring: u64) -> Self {
+        Self {
+            len: ring,
+            front: 0,
+            rotations: 0,
+        }
+    }
+
+    /// Brings the element of this rank to the front by the shorter way, and removes it.
+    #[inline(always)]
+    pub(super) fn remove(&mut self, rank: u64) {
+        let distance = rank.abs_diff(self.front);
+        self.rotations += u128::from(distance.min(self.len - distance));
+        self.front = rank;
+        self.len -= 1;
+    }
+
+    #[inline(always)]
+    pub(super) fn rotations(&self) -> u128 {
+        self.rotations
+    }
+}
