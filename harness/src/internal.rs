@@ -2,6 +2,12 @@
 //!
 //! Nothing here is covered by the promise of compatibility.
 
+use std::fmt::Debug;
+
+use crate::Problem;
+use crate::problem::Value;
+use crate::results::Role;
+
 /// What a run found, as plain data.
 pub mod results {
     pub use crate::results::*;
@@ -20,4 +26,52 @@ pub mod analysis {
 #[cfg(feature = "report")]
 pub mod report {
     pub use crate::report::*;
+}
+
+/// A contender as its problem lists it.
+#[derive(Clone, Debug)]
+pub struct Listing {
+    /// Its name.
+    pub name: String,
+    /// Why it is in the problem.
+    pub role: Role,
+    /// The largest size it takes; `usize::MAX` if it names none.
+    pub max_size: usize,
+    /// The size above which it may run out; `usize::MAX` if it names none.
+    pub may_run_out_above: usize,
+}
+
+/// A problem's name.
+pub fn name<I, O>(problem: &Problem<I, O>) -> &str {
+    &problem.erased.name
+}
+
+/// A problem's contenders, the reference first.
+pub fn contenders<I, O>(problem: &Problem<I, O>) -> Vec<Listing> {
+    let contenders = problem.erased.contenders.iter();
+    contenders
+        .map(|contender| Listing {
+            name: contender.name.clone(),
+            role: contender.role,
+            max_size: contender.max_size,
+            may_run_out_above: contender.may_run_out_above,
+        })
+        .collect()
+}
+
+/// Calls a contender on this thread. There is no output if it does not exist or accept the input.
+pub fn call<I: Debug + 'static, O: 'static>(
+    problem: &Problem<I, O>,
+    name: &str,
+    input: I,
+) -> Option<O> {
+    let input = Value::new(input);
+    let contender = problem
+        .erased
+        .contenders
+        .iter()
+        .find(|contender| contender.name == name)?;
+    contender
+        .accepts(&input)
+        .then(|| contender.call(&input).into_inner())
 }

@@ -1,10 +1,17 @@
 //! Check several implementations of one function against each other.
+#![allow(dead_code, unused_imports)]
 
 #[cfg(feature = "report")]
 mod analysis;
 mod atomic;
+mod draw;
 #[doc(hidden)]
 pub mod internal;
+mod problem;
 #[cfg(feature = "report")]
 mod report;
 mod results;
+mod worker;
+
+pub use draw::{Draw, Drawable, Float, Int, Len};
+pub use problem::{Approx, Contender, Done, Entry, Prepared, Problem, Run, Timed};

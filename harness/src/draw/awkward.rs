@@ -1,0 +1,166 @@
+//! The awkward values of each kind of choice. A value may fall outside the domain; callers check.
+
+use super::dice::Dice;
+use super::tape::{Domain, Kind, Precision};
+
+/// The ends of each UTF-8 length, and characters that case, width or whitespace rules treat oddly.
+const CHARS: [char; 28] = [
+    '\0',
+    '\t',
+    '\n',
+    '\r',
+    ' ',
+    '"',
+    '\\',
+    '\u{b}',
+    '\u{7f}',
+    '\u{80}',
+    '\u{85}',
+    '\u{a0}',
+    'ß',
+    'é',
+    'ÿ',
+    '\u{100}',
+    'İ',
+    '\u{301}',
+    'Σ',
+    '\u{7ff}',
+    '\u{800}',
+    '\u{2028}',
+    '中',
+    '\u{feff}',
+    '\u{ffff}',
+    '\u{10000}',
+    '😀',
+    char::MAX,
+];
+
+const FLOATS: [f64; 8] = [
+    0.0,
+    0.0,
+    1.0,
+    0.5,
+    0.1,
+    f64::INFINITY,
+    f64::NAN,
+    f64::EPSILON,
+];
+
+pub(super) fn edge(dice: &mut Dice, domain: Domain) -> Option<i128> {
+    let inward = dice.pick(&[0, 0, 0, 1, 1, 2]);
+    match domain.kind {
+        Kind::Char => Some(u32::from(dice.pick(&CHARS)).into()),
+        Kind::Float(precision) if !dice.one_in(4) => {
+            let magnitude = match dice.below(5) {
+                0 => dice.pick(&extremes(precision)),
+                _ => dice.pick(&FLOATS),
+            };
+            Some(signed_float(dice, domain, precision, magnitude))
+        }
+        _ => match dice.below(8) {
+            0..=2 => domain.lo.checked_add(inward),
+            3..=5 => domain.hi.checked_sub(inward),
+            6 if domain.lo >= 0 => Some(domain.hi / 2 + inward),
+            _ => Some(dice.pick(&[0, 0, -1, 1])),
+        },
+    }
+}
+
+/// The largest finite float, the smallest normal one and the smallest of all.
+fn extremes(precision: Precision) -> [f64; 3] {
+    match precision {
+        Precision::Single => [
+            f32::MAX.into(),
+            f32::MIN_POSITIVE.into(),
+            precision.decode(1),
+        ],
+        Precision::Double => [f64::MAX, f64::MIN_POSITIVE, precision.decode(1)],
+    }
+}
+
+pub(super) fn top(dice: &mut Dice, domain: Domain) -> i128 {
+    let hi = match domain.kind {
+        Kind::Float(precision) => domain.hi.min(precision.encode(extremes(precision)[0])),
+        _ => domain.hi,
+    };
+    hi.saturating_sub(dice.pick(&[0, 0, 0, 1, 2]))
+}
+
+pub(super) fn power(dice: &mut Dice, domain: Domain) -> i128 {
+    let nudge = dice.pick(&[-1, 0, 1]);
+    if let Kind::Float(precision) = domain.kind {
+        let magnitude = 2f64.powi(dice.below(70) as i32 - 4);
+        return signed_float(dice, domain, precision, magnitude) + nudge;
+    }
+    let bits = bits(domain);
+    let power = match dice.below(4) {
+        0 => 10i128.pow(dice.below(bits * 3 / 10 + 1) as u32),
+        _ => 1 << dice.below(bits),
+    };
+    signed(dice, domain, power) + nudge
+}
+
+pub(super) fn small(dice: &mut Dice, domain: Domain, reach: u8) -> i128 {
+    let magnitude = dice.below(usize::from(reach) + 1) as i128;
+    match domain.kind {
+        Kind::Char if reach < 26 => i128::from(b'a') + magnitude,
+        Kind::Char => i128::from(b' ') + magnitude,
+        Kind::Float(precision) => {
+            let unit = dice.pick(&[1.0, 1.0, 0.5, 0.1]);
+            signed_float(dice, domain, precision, magnitude as f64 * unit)
+        }
+        Kind::Int(_) => from_simplest(dice, domain, magnitude),
+    }
+}
+
+pub(super) fn magnitude(dice: &mut Dice, domain: Domain) -> i128 {
+    let raw = u128::from(dice.word()) << 64 | u128::from(dice.word());
+    if let Kind::Float(_) = domain.kind {
+        return domain.wrap(raw);
+    }
+    let bits = (128 - domain.span().leading_zeros() as usize).clamp(1, 127);
+    let magnitude = (raw >> (127 - dice.below(bits))) as i128;
+    from_simplest(dice, domain, magnitude)
+}
+
+/// `value` moved a little, negated, or with one bit flipped.
+pub(super) fn near(dice: &mut Dice, value: i128) -> Option<i128> {
+    match dice.below(8) {
+        0 => value.checked_neg(),
+        1 => Some(value ^ 1 << dice.below(8)),
+        2 => Some(value ^ 1 << dice.below(64)),
+        _ => value.checked_add(dice.pick(&[1, -1, 1, -1, 1, -1, 2, -2, 3, -4])),
+    }
+}
+
+/// The bits in the largest magnitude of the domain, at least 1 and at most 127.
+fn bits(domain: Domain) -> usize {
+    let largest = domain.lo.unsigned_abs().max(domain.hi.unsigned_abs());
+    (128 - largest.leading_zeros() as usize).clamp(1, 127)
+}
+
+fn from_simplest(dice: &mut Dice, domain: Domain, magnitude: i128) -> i128 {
+    domain
+        .simplest()
+        .saturating_add(signed(dice, domain, magnitude))
+}
+
+fn is_negative(dice: &mut Dice, domain: Domain) -> bool {
+    domain.lo < 0 && (domain.hi <= 0 || dice.one_in(2))
+}
+
+fn signed(dice: &mut Dice, domain: Domain, magnitude: i128) -> i128 {
+    if is_negative(dice, domain) {
+        -magnitude
+    } else {
+        magnitude
+    }
+}
+
+fn signed_float(dice: &mut Dice, domain: Domain, precision: Precision, magnitude: f64) -> i128 {
+    precision.encode(if is_negative(dice, domain) {
+        -magnitude
+    } else {
+        magnitude
+    })
+}

@@ -1,0 +1,111 @@
+//! Lists that copy an earlier list or themselves.
+//!
+//! Chance alone never makes two long arguments equal, puts one inside the other, or fills a list
+//! with one value but for a single stranger.
+
+use std::ops::Range;
+
+use super::lean::Leaning;
+use super::tape::Tape;
+
+/// Which elements of a list are copies.
+pub(super) struct Echo {
+    pattern: Pattern,
+    /// The one element that is not quite a copy.
+    spoiled: Option<usize>,
+}
+
+enum Pattern {
+    /// The elements `at` copy those of an earlier list, starting with its element `from`.
+    Earlier {
+        list: usize,
+        from: usize,
+        at: Range<usize>,
+    },
+    /// The first `period` elements repeat.
+    Periodic { period: usize },
+    /// Each element copies the one before, but for about one in `length`.
+    Runs { length: usize },
+}
+
+impl Leaning {
+    /// Plans a list of `len` elements. One that lies inside a copy needs no plan of its own.
+    pub(super) fn echo(&mut self, len: usize, tape: &Tape) -> Option<Echo> {
+        if !self.echoes || len == 0 || !self.copying.is_empty() {
+            return None;
+        }
+        let dice = &mut self.dice;
+        // Ends are where loops go wrong, so they get as many turns as the whole middle.
+        let place = |dice: &mut super::Dice, last: usize| match dice.below(4) {
+            0 => 0,
+            1 => last,
+            _ => dice.below(last + 1),
+        };
+        let lists = tape.lists.len();
+        let (pattern, copies) = if lists > 0 && !dice.one_in(4) {
+            let list = if dice.one_in(3) {
+                dice.below(lists)
+            } else {
+                lists - 1
+            };
+            let source = tape.lists[list].len();
+            let most = len.min(source);
+            let count = if dice.one_in(4) {
+                dice.below(most + 1)
+            } else {
+                most
+            };
+            let (from, start) = (place(dice, source - count), place(dice, len - count));
+            (
+                Pattern::Earlier {
+                    list,
+                    from,
+                    at: start..start + count,
+                },
+                start..start + count,
+            )
+        } else {
+            match dice.below(6) {
+                0..=1 => (Pattern::Periodic { period: 1 }, 0..len),
+                2 => (
+                    Pattern::Periodic {
+                        period: dice.pick(&[2, 2, 3, 4, 8, 16]),
+                    },
+                    0..len,
+                ),
+                3 => (
+                    Pattern::Runs {
+                        length: dice.pick(&[2, 4, 16, len]),
+                    },
+                    0..len,
+                ),
+                _ => return None,
+            }
+        };
+        let spoiled = (!copies.is_empty() && dice.one_in(2))
+            .then(|| copies.start + place(dice, copies.len() - 1));
+        Some(Echo { pattern, spoiled })
+    }
+
+    /// Prepares for the next element of a list. `bounds` ends with where that element begins.
+    pub(super) fn begin_element(&mut self, echo: &Echo, bounds: &[usize], tape: &Tape) {
+        let index = bounds.len() - 1;
+        self.copying = match &echo.pattern {
+            Pattern::Earlier { list, from, at } if at.contains(&index) => {
+                let source = from + index - at.start;
+                tape.lists[*list].choices(source..source + 1)
+            }
+            Pattern::Periodic { period } if index >= *period => {
+                bounds[index % period]..bounds[index % period + 1]
+            }
+            Pattern::Runs { length } if index > 0 && !self.dice.one_in(*length) => {
+                bounds[index - 1]..bounds[index]
+            }
+            _ => 0..0,
+        };
+        self.spoil = echo.spoiled == Some(index);
+        if self.spoil && self.dice.one_in(2) {
+            self.copying = 0..0;
+        }
+    }
+}

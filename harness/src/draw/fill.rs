@@ -1,0 +1,78 @@
+//! Where a tape's values come from.
+
+use super::dice::Dice;
+use super::lean::Leaning;
+use super::tape::{Domain, Kind, Precision, Tape};
+
+/// The source of a [`Draw`](super::Draw)'s choices.
+pub(crate) enum Fill {
+    /// Evenly spread values, for measuring.
+    Uniform(Dice),
+    /// Awkward values, for checking.
+    Leaning(Box<Leaning>),
+    /// Given values, moved into range if need be, then the simplest ones.
+    Replay(std::vec::IntoIter<i128>),
+    /// Given values, then the lowest ones, for counting through every case.
+    Counting(std::vec::IntoIter<i128>),
+    /// A fuzzer's bytes, then the simplest values.
+    Bytes(std::vec::IntoIter<u8>),
+}
+
+impl Fill {
+    pub fn uniform(seed: u64) -> Self {
+        Self::Uniform(Dice::new(seed))
+    }
+
+    /// `plain` gives the words behind the values that do not lean.
+    pub fn leaning(seed: u64, plain: Box<dyn FnMut() -> u64>) -> Self {
+        Self::Leaning(Box::new(Leaning::new(seed, plain)))
+    }
+
+    /// The next value that was given, if there is one left.
+    pub(super) fn given(&mut self, domain: Domain) -> Option<i128> {
+        match self {
+            Self::Uniform(dice) => Some(dice.uniform(domain)),
+            Self::Leaning(_) => None,
+            Self::Replay(values) | Self::Counting(values) => {
+                values.next().map(|value| domain.clamp(value))
+            }
+            Self::Bytes(bytes) => (bytes.len() > 0).then(|| read(bytes, domain)),
+        }
+    }
+
+    /// A value when none was given. These may be the same for ever.
+    pub(super) fn invented(&mut self, domain: Domain, tape: &Tape) -> i128 {
+        match self {
+            Self::Leaning(leaning) => leaning.value(domain, tape),
+            Self::Counting(_) => domain.lo,
+            Self::Uniform(_) | Self::Replay(_) | Self::Bytes(_) => domain.simplest(),
+        }
+    }
+}
+
+/// Reads a value at its type's width, and keeps it if it is in range: libFuzzer finds a magic
+/// number only if its bytes stand in the input as they are.
+fn read(bytes: &mut impl Iterator<Item = u8>, domain: Domain) -> i128 {
+    let width = match domain.kind {
+        Kind::Int(_) if domain.lo >= 0 && domain.hi <= u8::MAX.into() => 1,
+        Kind::Int(width) => width.into(),
+        Kind::Char | Kind::Float(Precision::Single) => 4,
+        Kind::Float(Precision::Double) => 8,
+    };
+    let mut raw = [0; 16];
+    raw[..width].fill_with(|| bytes.next().unwrap_or(0));
+    let raw = u128::from_le_bytes(raw);
+    let unused = 128 - 8 * width;
+    let signed = (raw as i128) << unused >> unused;
+    let value = match domain.kind {
+        // Sign and magnitude, where the tape has two's complement.
+        Kind::Float(_) if signed < 0 => signed ^ (i128::MAX >> unused),
+        _ if domain.lo < 0 => signed,
+        _ => raw as i128,
+    };
+    if domain.contains(value) {
+        value
+    } else {
+        domain.wrap(raw)
+    }
+}

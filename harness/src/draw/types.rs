@@ -1,0 +1,222 @@
+//! The types that a [`Draw`] can make. The traits are sealed, so that they can grow.
+
+use std::ops::{Bound, Range, RangeBounds, RangeInclusive, RangeTo, RangeToInclusive};
+
+use super::Draw;
+use super::tape::{Domain, Kind, Precision};
+
+/// A primitive integer type, for [`Draw::int`] and [`Draw::distinct`].
+pub trait Int: Copy + sealed::Int {}
+
+/// `f32` or `f64`, for [`Draw::float`].
+pub trait Float: Copy + sealed::Float {}
+
+/// The length of a list: a `usize`, or a range of them.
+pub trait Len: sealed::Len {}
+
+/// A type that [`Draw::any`] can make: an integer, float, `bool`, `char` or `String`, or a tuple,
+/// array, `Option` or `Vec` of such types.
+pub trait Drawable: sealed::Drawable {}
+
+pub(super) mod sealed {
+    use super::Draw;
+
+    pub trait Int: Sized + Ord {
+        const LIMITS: (Self, Self);
+        /// The distance between two values, which must be in order.
+        fn distance(lo: Self, hi: Self) -> u128;
+        fn plus(self, offset: u128) -> Self;
+        fn before(self) -> Self;
+        /// The value, unless it is one of the `u128`s that a tape cannot hold.
+        fn on_tape(self) -> Option<i128>;
+    }
+
+    pub trait Float {
+        const IS_SINGLE: bool;
+        fn widen(self) -> f64;
+        fn narrow(wide: f64) -> Self;
+    }
+
+    pub trait Len {
+        /// The shortest and longest length, unless the range is empty.
+        fn limits(self) -> Option<(usize, usize)>;
+    }
+
+    pub trait Drawable: Sized {
+        fn draw(draw: &mut Draw) -> Self;
+    }
+}
+
+/// The first and last value of a range, unless it is empty.
+pub(super) fn limits<T: Int>(range: &impl RangeBounds<T>) -> Option<(T, T)> {
+    let (min, max) = T::LIMITS;
+    let lo = match range.start_bound() {
+        Bound::Included(&lo) => lo,
+        Bound::Excluded(&lo) => (lo < max).then(|| lo.plus(1))?,
+        Bound::Unbounded => min,
+    };
+    let hi = match range.end_bound() {
+        Bound::Included(&hi) => hi,
+        Bound::Excluded(&hi) => (hi > min).then(|| hi.before())?,
+        Bound::Unbounded => max,
+    };
+    (lo <= hi).then_some((lo, hi))
+}
+
+/// The domain that stands for `lo..=hi`, if a tape can hold it.
+pub(super) fn domain<T: Int>(lo: T, hi: T) -> Option<Domain> {
+    Some(Domain {
+        lo: lo.on_tape()?,
+        hi: hi.on_tape()?,
+        kind: Kind::Int(size_of::<T>() as u8),
+    })
+}
+
+pub(super) fn precision<T: Float>() -> Precision {
+    if T::IS_SINGLE {
+        Precision::Single
+    } else {
+        Precision::Double
+    }
+}
+
+macro_rules! integers {
+    ($($int:ty)*) => {$(
+        impl Int for $int {}
+        impl sealed::Int for $int {
+            const LIMITS: (Self, Self) = (Self::MIN, Self::MAX);
+
+            fn distance(lo: Self, hi: Self) -> u128 {
+                hi.abs_diff(lo) as u128
+            }
+
+            fn plus(self, offset: u128) -> Self {
+                self.wrapping_add(offset as Self)
+            }
+
+            fn before(self) -> Self {
+                self - 1
+            }
+
+            fn on_tape(self) -> Option<i128> {
+                self.try_into().ok()
+            }
+        }
+
+        impl Drawable for $int {}
+        impl sealed::Drawable for $int {
+            fn draw(draw: &mut Draw) -> Self {
+                draw.int(..)
+            }
+        }
+    )*};
+}
+integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+macro_rules! floats {
+    ($($float:ty)*) => {$(
+        impl Float for $float {}
+        impl sealed::Float for $float {
+            const IS_SINGLE: bool = size_of::<Self>() == 4;
+
+            fn widen(self) -> f64 {
+                self.into()
+            }
+
+            fn narrow(wide: f64) -> Self {
+                wide as Self
+            }
+        }
+
+        impl Drawable for $float {}
+        impl sealed::Drawable for $float {
+            fn draw(draw: &mut Draw) -> Self {
+                let precision = precision::<Self>();
+                precision.decode(draw.choose(precision.everything())) as Self
+            }
+        }
+    )*};
+}
+floats!(f32 f64);
+
+impl Len for usize {}
+impl sealed::Len for usize {
+    fn limits(self) -> Option<(usize, usize)> {
+        Some((self, self))
+    }
+}
+
+macro_rules! length_ranges {
+    ($($range:ident)*) => {$(
+        impl Len for $range<usize> {}
+        impl sealed::Len for $range<usize> {
+            fn limits(self) -> Option<(usize, usize)> {
+                limits(&self)
+            }
+        }
+    )*};
+}
+length_ranges!(Range RangeInclusive RangeTo RangeToInclusive);
+
+impl Drawable for bool {}
+impl sealed::Drawable for bool {
+    fn draw(draw: &mut Draw) -> Self {
+        draw.bool()
+    }
+}
+
+impl Drawable for char {}
+impl sealed::Drawable for char {
+    fn draw(draw: &mut Draw) -> Self {
+        let code = draw.choose(Domain {
+            lo: 0,
+            hi: u32::from(char::MAX).into(),
+            kind: Kind::Char,
+        });
+        // Surrogates are not characters.
+        char::from_u32(code as u32).unwrap_or(char::REPLACEMENT_CHARACTER)
+    }
+}
+
+impl Drawable for String {}
+impl sealed::Drawable for String {
+    fn draw(draw: &mut Draw) -> Self {
+        draw.any::<Vec<char>>().into_iter().collect()
+    }
+}
+
+impl<T: Drawable> Drawable for Vec<T> {}
+impl<T: Drawable> sealed::Drawable for Vec<T> {
+    fn draw(draw: &mut Draw) -> Self {
+        draw.vec(draw.lengths_up_to(draw.size), Draw::any)
+    }
+}
+
+impl<T: Drawable> Drawable for Option<T> {}
+impl<T: Drawable> sealed::Drawable for Option<T> {
+    fn draw(draw: &mut Draw) -> Self {
+        draw.group(|draw| draw.bool().then(|| draw.any()))
+    }
+}
+
+impl<T: Drawable, const N: usize> Drawable for [T; N] {}
+impl<T: Drawable, const N: usize> sealed::Drawable for [T; N] {
+    fn draw(draw: &mut Draw) -> Self {
+        let elements = draw.vec(N, Draw::any);
+        elements
+            .try_into()
+            .unwrap_or_else(|_| unreachable!("the list has N elements"))
+    }
+}
+
+macro_rules! tuples {
+    ($(($($part:ident)*))*) => {$(
+        impl<$($part: Drawable),*> Drawable for ($($part,)*) {}
+        impl<$($part: Drawable),*> sealed::Drawable for ($($part,)*) {
+            fn draw(draw: &mut Draw) -> Self {
+                ($(draw.any::<$part>(),)*)
+            }
+        }
+    )*};
+}
+tuples!((A) (A B) (A B C) (A B C D) (A B C D E) (A B C D E F));

@@ -1,0 +1,152 @@
+//! One implementation, and the terms on which it takes part.
+
+use std::fmt::Debug;
+use std::marker::PhantomData;
+
+use super::{Block, Done, Run, Value};
+use crate::results::Role;
+
+/// A contender that has a name, and has yet to say how it is called.
+///
+/// ```
+/// use bakeoff::Problem;
+///
+/// fn words() -> Problem<String, Vec<String>> {
+///     Problem::new("words")
+///         .shape("prose", |d, n| d.string(n, "ab "))
+///         .reference("owned", |s| s.split(' ').map(String::from).collect::<Vec<_>>())
+///         .contender_with("borrowed", |c| {
+///             c.staged(|run| {
+///                 run.time(|s| s.split(' ').collect::<Vec<&str>>())
+///                     .finish(|words| words.into_iter().map(String::from).collect())
+///             })
+///         })
+/// }
+/// ```
+#[must_use = "call `call`, `in_place` or `staged`"]
+pub struct Entry<I, O> {
+    name: String,
+    role: Role,
+    types: PhantomData<fn(I) -> O>,
+}
+
+impl<I: 'static, O: Debug + 'static> Entry<I, O> {
+    pub(super) fn new(name: String, role: Role) -> Self {
+        Self {
+            name,
+            role,
+            types: PhantomData,
+        }
+    }
+
+    /// A function of the input. Its output is dropped off the clock.
+    pub fn call(self, function: impl Fn(&I) -> O + 'static) -> Contender<I, O> {
+        self.staged(move |run| run.time(&function).finish(|output| output))
+    }
+
+    /// A call in stages: an optional [`prepare`](Run::prepare), then `time` or `time_mut`, then
+    /// `finish`. Only the middle one is measured.
+    pub fn staged(
+        self,
+        stages: impl for<'a> Fn(Run<'a, I, O>) -> Done<O> + 'static,
+    ) -> Contender<I, O> {
+        let erased = AnyContender {
+            name: self.name,
+            role: self.role,
+            max_size: usize::MAX,
+            may_run_out_above: usize::MAX,
+            conditions: Vec::new(),
+            stages: Box::new(move |block| stages(Run::new(block)).0.map(Value::new)),
+        };
+        Contender {
+            erased,
+            types: PhantomData,
+        }
+    }
+}
+
+impl<I: Clone + Debug + 'static> Entry<I, I> {
+    /// A function that turns the input into the output. Every call gets a fresh clone, made off the
+    /// clock.
+    pub fn in_place(self, function: impl Fn(&mut I) + 'static) -> Contender<I, I> {
+        self.staged(move |run| {
+            run.prepare(I::clone)
+                .time_mut(&function)
+                .finish(|(value, ())| value)
+        })
+    }
+}
+
+/// A contender that is ready to join a problem. Its methods narrow what is asked of it.
+#[must_use = "return it from the closure given to `contender_with`"]
+pub struct Contender<I, O> {
+    pub(super) erased: AnyContender,
+    types: PhantomData<fn(I) -> O>,
+}
+
+impl<I: 'static, O> Contender<I, O> {
+    /// Skips the cases larger than `size`. They are counted.
+    pub fn max_size(mut self, size: usize) -> Self {
+        self.erased.max_size = size;
+        self
+    }
+
+    /// Skips the inputs for which `condition` is false. They are counted.
+    pub fn accepts(mut self, condition: impl Fn(&I) -> bool + 'static) -> Self {
+        self.erased
+            .conditions
+            .push(Box::new(move |input| condition(input.get())));
+        self
+    }
+
+    /// Above `size`, running out of stack, memory or time is a limit to report and not a failure.
+    /// Fuzzing skips those sizes.
+    pub fn may_run_out_above(mut self, size: usize) -> Self {
+        self.erased.may_run_out_above = size;
+        self
+    }
+
+    /// Tests the test: the check fails unless this contender is caught. It is never ranked.
+    pub fn known_wrong(mut self) -> Self {
+        self.erased.role = Role::KnownWrong;
+        self
+    }
+}
+
+type Condition = Box<dyn Fn(&Value) -> bool>;
+type Stages = Box<dyn Fn(Block<'_>) -> Option<Value>>;
+
+/// A contender with its types erased.
+pub(crate) struct AnyContender {
+    pub name: String,
+    pub role: Role,
+    pub max_size: usize,
+    pub may_run_out_above: usize,
+    conditions: Vec<Condition>,
+    stages: Stages,
+}
+
+impl AnyContender {
+    pub fn accepts(&self, input: &Value) -> bool {
+        self.conditions.iter().all(|condition| condition(input))
+    }
+
+    /// Runs a block of calls. There is an output if the block asks to keep it.
+    pub fn run(&self, block: Block<'_>) -> Option<Value> {
+        (self.stages)(block)
+    }
+
+    /// One call, unobserved.
+    pub fn call(&self, input: &Value) -> Value {
+        let inputs = std::slice::from_ref(input);
+        let observer = &mut |work: &mut dyn FnMut()| work();
+        self.run(Block {
+            inputs,
+            first: 0,
+            calls: 1,
+            observer,
+            keep_output: true,
+        })
+        .expect("a block of one call has an output")
+    }
+}

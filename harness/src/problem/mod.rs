@@ -1,0 +1,319 @@
+//! Describing a problem: its inputs, its contenders, and what counts as right.
+
+mod contender;
+mod erased;
+mod native;
+mod proptest;
+mod quickcheck;
+mod shape;
+mod staged;
+mod tolerance;
+mod value;
+
+pub(crate) use contender::AnyContender;
+pub use contender::{Contender, Entry};
+pub(crate) use erased::{AnyProblem, Limits};
+pub(crate) use shape::{Case, Recipe, Shape, Source};
+pub(crate) use staged::Block;
+pub use staged::{Done, Prepared, Run, Timed};
+pub use tolerance::Approx;
+pub(crate) use value::Value;
+
+use std::error::Error;
+use std::fmt::{self, Debug};
+use std::marker::PhantomData;
+use std::time::Duration;
+
+use crate::draw::Draw;
+use crate::results::Role;
+use erased::{Cost, Drawing};
+use tolerance::Tolerance;
+
+/// A function from `I` to `O`, and several implementations of it.
+///
+/// Return it from a plain `fn`, and hand that to `tests!`, `main!` or `fuzz`. The function is
+/// called again in each worker process, and has to describe the same problem every time.
+///
+/// Add a shape before any contender, so that the compiler knows `I` inside their closures. Mistakes
+/// in a description, such as two contenders with one name, fail the check.
+///
+/// ```
+/// use bakeoff::Problem;
+///
+/// pub fn count_spaces() -> Problem<String, usize> {
+///     Problem::new("count-spaces")
+///         .shape("prose", |d, n| d.string(n, "ab \n"))
+///         .sizes([16, 1_024, 65_536])
+///         .reference("chars", |s| s.chars().filter(|&c| c == ' ').count())
+///         .contender("bytes", |s| s.bytes().filter(|&b| b == b' ').count())
+///         .contender_with("split", |c| c.call(|s| s.split(' ').count() - 1).max_size(1_024))
+/// }
+///
+/// pub fn sort() -> Problem<Vec<u32>, Vec<u32>> {
+///     Problem::new("sort")
+///         .shape("random", |d, n| d.vec(n, |d| d.any::<u32>()))
+///         .reference_with("stable", |c| c.in_place(|v| v.sort()))
+///         .contender_with("unstable", |c| {
+///             c.staged(|run| {
+///                 run.prepare(|v| v.clone()).time_mut(|v| v.sort_unstable()).finish(|(v, ())| v)
+///             })
+///         })
+/// }
+/// ```
+#[must_use = "return it from a function, and give that to `tests!` or `main!`"]
+pub struct Problem<I, O> {
+    pub(crate) erased: AnyProblem,
+    types: PhantomData<fn(I) -> O>,
+}
+
+impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
+    /// A problem whose outputs are compared by `==`.
+    pub fn new(name: impl Into<String>) -> Self
+    where
+        O: PartialEq,
+    {
+        Self::with_compare(name, O::eq)
+    }
+
+    /// A problem whose outputs are compared by `agree`, for a type without `PartialEq`.
+    pub fn with_compare(name: impl Into<String>, agree: impl Fn(&O, &O) -> bool + 'static) -> Self {
+        let compare = Box::new(move |a: &Value, b: &Value| agree(a.get(), b.get()));
+        Self {
+            erased: AnyProblem::new(name.into(), compare),
+            types: PhantomData,
+        }
+    }
+
+    /// Adds a generator of valid inputs of a given size. A scalar problem ignores the size.
+    pub fn shape(
+        self,
+        name: impl Into<String>,
+        generate: impl Fn(&mut Draw, usize) -> I + 'static,
+    ) -> Self {
+        self.add_shape(name.into(), false, drawn(generate))
+    }
+
+    /// Adds a shape that is checked and fuzzed, but not measured.
+    pub fn check_shape(
+        self,
+        name: impl Into<String>,
+        generate: impl Fn(&mut Draw, usize) -> I + 'static,
+    ) -> Self {
+        self.add_shape(name.into(), true, drawn(generate))
+    }
+
+    /// Adds one fixed input, such as a real file. It is loaded when needed, checked and measured.
+    pub fn input(
+        self,
+        name: impl Into<String>,
+        size: usize,
+        load: impl Fn() -> I + 'static,
+    ) -> Self {
+        let load = Box::new(move || Value::new(load()));
+        self.add_shape(name.into(), false, Source::Fixed { size, load })
+    }
+
+    /// Adds the inputs of a proptest `Strategy` for a given size. Proptest shrinks them. They are
+    /// measured only if the problem has no [`shape`](Self::shape).
+    pub fn from_strategy<S>(
+        self,
+        name: impl Into<String>,
+        strategy: impl Fn(usize) -> S + 'static,
+    ) -> Self
+    where
+        S: ::proptest::strategy::Strategy<Value = I> + 'static,
+    {
+        self.add_shape(
+            name.into(),
+            false,
+            Source::Native(proptest::native(strategy)),
+        )
+    }
+
+    /// Adds the inputs of `I`'s quickcheck `Arbitrary`, checked up to quickcheck's usual size of
+    /// 100. Quickcheck shrinks them. They are measured only if the problem has no
+    /// [`shape`](Self::shape).
+    pub fn from_quickcheck(self, name: impl Into<String>) -> Self
+    where
+        I: ::quickcheck::Arbitrary,
+    {
+        self.add_shape(
+            name.into(),
+            false,
+            Source::Native(quickcheck::native::<I>()),
+        )
+    }
+
+    /// Sets the sizes to measure. The default is 16, 256, 4,096 and 65,536.
+    pub fn sizes(mut self, sizes: impl IntoIterator<Item = usize>) -> Self {
+        self.erased.sizes = Some(sizes.into_iter().collect());
+        self
+    }
+
+    /// Sets the smallest size that a shape is asked for. The default is 0.
+    pub fn min_size(mut self, size: usize) -> Self {
+        self.erased.min_size = size;
+        self
+    }
+
+    /// Sets the largest size to check. The default is the largest size measured, up to 8,192.
+    pub fn check_up_to(mut self, size: usize) -> Self {
+        self.erased.check_up_to = Some(size);
+        self
+    }
+
+    /// Adds the contender that the others are compared with: the one that you trust.
+    pub fn reference(self, name: impl Into<String>, function: impl Fn(&I) -> O + 'static) -> Self {
+        self.reference_with(name, |entry| entry.call(function))
+    }
+
+    /// Adds a contender.
+    pub fn contender(self, name: impl Into<String>, function: impl Fn(&I) -> O + 'static) -> Self {
+        self.contender_with(name, |entry| entry.call(function))
+    }
+
+    /// Adds the reference in the full form: see [`Entry`].
+    pub fn reference_with(
+        mut self,
+        name: impl Into<String>,
+        describe: impl FnOnce(Entry<I, O>) -> Contender<I, O>,
+    ) -> Self {
+        let reference = describe(Entry::new(name.into(), Role::Reference)).erased;
+        if reference.role == Role::KnownWrong {
+            self.erased.misuses.push(format!(
+                "the reference `{}` is marked `known_wrong`",
+                reference.name
+            ));
+        }
+        self.erased.contenders.insert(0, reference);
+        self
+    }
+
+    /// Adds a contender in the full form: see [`Entry`].
+    pub fn contender_with(
+        mut self,
+        name: impl Into<String>,
+        describe: impl FnOnce(Entry<I, O>) -> Contender<I, O>,
+    ) -> Self {
+        self.erased
+            .contenders
+            .push(describe(Entry::new(name.into(), Role::Contender)).erased);
+        self
+    }
+
+    /// Compares outputs by `agree`. Its first argument is the expected one.
+    pub fn compare(mut self, agree: impl Fn(&O, &O) -> bool + 'static) -> Self {
+        self.erased.compare = Box::new(move |a, b| agree(a.get(), b.get()));
+        self
+    }
+
+    /// Lets floats differ by `relative` times the larger, or by `absolute`. NaN and each infinity
+    /// match only themselves.
+    pub fn tolerance(mut self, relative: f64, absolute: f64) -> Self
+    where
+        O: Approx,
+    {
+        let tolerance = Tolerance { relative, absolute };
+        self.erased.misuses.extend(tolerance.absurdity());
+        self.compare(move |a, b| a.is_close(b, tolerance))
+    }
+
+    /// Judges each output by itself, the reference's too, for a problem with many right answers.
+    /// It replaces comparing. An output has to pass every checker that is added.
+    ///
+    /// ```
+    /// use bakeoff::Problem;
+    ///
+    /// fn place_of_minimum() -> Problem<Vec<u8>, usize> {
+    ///     Problem::new("place-of-minimum")
+    ///         .shape("random", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///         .min_size(1)
+    ///         .reference("first", |v| (0..v.len()).min_by_key(|&i| v[i]).unwrap())
+    ///         .contender("last", |v| (0..v.len()).rev().min_by_key(|&i| v[i]).unwrap())
+    ///         .checker(|v, &place| match v.get(place) == v.iter().min() {
+    ///             true => Ok(()),
+    ///             false => Err("another element is smaller".into()),
+    ///         })
+    /// }
+    /// ```
+    pub fn checker(
+        mut self,
+        check: impl Fn(&I, &O) -> Result<(), Box<dyn Error>> + 'static,
+    ) -> Self {
+        let earlier = self.erased.checker.take();
+        self.erased.checker = Some(Box::new(move |input, output| {
+            earlier
+                .iter()
+                .try_for_each(|earlier| earlier(input, output))?;
+            check(input.get(), output.get())
+        }));
+        self
+    }
+
+    /// Adds a figure of the problem's own, such as moves made. Lower is better.
+    pub fn cost(mut self, name: impl Into<String>, cost: impl Fn(&I, &O) -> f64 + 'static) -> Self {
+        let of = Box::new(move |input: &Value, output: &Value| cost(input.get(), output.get()));
+        self.erased.costs.push(Cost {
+            name: name.into(),
+            of,
+        });
+        self
+    }
+
+    /// Puts a picture in the report: one case of `shape` at `size`, drawn as an SVG document for
+    /// each contender's output. Equal drawings are shown once.
+    pub fn picture(
+        mut self,
+        shape: impl Into<String>,
+        size: usize,
+        svg: impl Fn(&I, &O) -> String + 'static,
+    ) -> Self {
+        let svg = Box::new(move |input: &Value, output: &Value| svg(input.get(), output.get()));
+        self.erased.drawings.push(Drawing {
+            shape: shape.into(),
+            size,
+            svg,
+        });
+        self
+    }
+
+    /// Sets how long one call may take. The default is 3 seconds. Time spent waiting for a free
+    /// core does not count.
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.erased.limits.time = limit;
+        self
+    }
+
+    /// Sets the stack that calls run on. The default is 2 MiB, as for any thread that Rust spawns.
+    pub fn stack_limit(mut self, bytes: usize) -> Self {
+        self.erased.limits.stack_bytes = bytes;
+        self
+    }
+
+    /// Sets the memory that the worker may use, inputs included. The default is 1 GiB.
+    pub fn memory_limit(mut self, bytes: usize) -> Self {
+        self.erased.limits.memory_bytes = bytes;
+        self
+    }
+
+    fn add_shape(mut self, name: String, check_only: bool, source: Source) -> Self {
+        self.erased.shapes.push(Shape {
+            name,
+            check_only,
+            source,
+        });
+        self
+    }
+}
+
+fn drawn<I: Debug + 'static>(generate: impl Fn(&mut Draw, usize) -> I + 'static) -> Source {
+    Source::Drawn(Box::new(move |draw, size| Value::new(generate(draw, size))))
+}
+
+impl<I, O> Debug for Problem<I, O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Problem")
+            .field("name", &self.erased.name)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,112 @@
+//! Shapes, and the recipes from which they make an input again in any process.
+
+use serde::{Deserialize, Serialize};
+
+use super::native::Native;
+use super::{Value, proptest, quickcheck};
+use crate::draw::{Draw, Fill, Tape};
+
+/// A named source of inputs.
+pub(crate) struct Shape {
+    pub name: String,
+    /// Whether it is only checked and fuzzed.
+    pub check_only: bool,
+    pub source: Source,
+}
+
+type Generator = Box<dyn Fn(&mut Draw, usize) -> Value>;
+
+pub(crate) enum Source {
+    Drawn(Generator),
+    Native(Native),
+    Fixed {
+        size: usize,
+        load: Box<dyn Fn() -> Value>,
+    },
+}
+
+/// One input of a problem, as a recipe.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Case {
+    /// The shape's index in its problem.
+    pub shape: usize,
+    pub size: usize,
+    pub recipe: Recipe,
+}
+
+/// Where a case's choices come from. A fixed input ignores it, and a native shape takes its seed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Recipe {
+    /// Evenly spread values, as used for measuring.
+    Uniform(u64),
+    /// Leaning values, over proptest's generator.
+    Proptest(u64),
+    /// Leaning values, over quickcheck's generator.
+    Quickcheck(u64),
+    /// These values, then the simplest.
+    Tape(Vec<i128>),
+    /// These values, then the lowest.
+    Counting(Vec<i128>),
+    /// A fuzzer's bytes.
+    Bytes(Vec<u8>),
+    /// A native shape's value, shrunk by its library along this path.
+    Native(u64, Vec<u32>),
+}
+
+impl Recipe {
+    fn fill(&self) -> Fill {
+        match self {
+            Self::Uniform(seed) | Self::Native(seed, _) => Fill::uniform(*seed),
+            Self::Proptest(seed) => Fill::leaning(*seed, proptest::words(*seed)),
+            Self::Quickcheck(seed) => Fill::leaning(*seed, quickcheck::words(*seed)),
+            Self::Tape(values) => Fill::Replay(values.clone().into_iter()),
+            Self::Counting(values) => Fill::Counting(values.clone().into_iter()),
+            Self::Bytes(bytes) => Fill::Bytes(bytes.clone().into_iter()),
+        }
+    }
+
+    /// The seed and the shrinking path that a native shape takes from this recipe.
+    pub fn native(&self) -> (u64, &[u32]) {
+        match self {
+            Self::Native(seed, path) => (*seed, path),
+            Self::Uniform(seed) | Self::Proptest(seed) | Self::Quickcheck(seed) => (*seed, &[]),
+            Self::Bytes(bytes) => (
+                bytes
+                    .iter()
+                    .fold(0, |seed: u64, &byte| seed.rotate_left(7) ^ u64::from(byte)),
+                &[],
+            ),
+            Self::Tape(_) | Self::Counting(_) => (0, &[]),
+        }
+    }
+}
+
+impl Shape {
+    /// The input, and the choices that made it. There is none past the end of a shrinking path.
+    pub fn generate(&self, size: usize, recipe: &Recipe) -> Option<(Value, Tape)> {
+        match &self.source {
+            Source::Drawn(generator) => {
+                let mut draw = Draw::new(recipe.fill(), size);
+                Some((generator(&mut draw, size), draw.into_tape()))
+            }
+            Source::Native(native) => {
+                let (seed, path) = recipe.native();
+                Some((native.value(seed, size, path)?, Tape::default()))
+            }
+            Source::Fixed { load, .. } => Some((load(), Tape::default())),
+        }
+    }
+
+    /// The input that `Recipe::Uniform(seed)` gives, without the cost of a tape.
+    pub fn uniform(&self, size: usize, seed: u64) -> Value {
+        match &self.source {
+            Source::Drawn(generator) => {
+                generator(&mut Draw::unrecorded(Fill::uniform(seed), size), size)
+            }
+            Source::Native(native) => native
+                .value(seed, size, &[])
+                .expect("an empty path has an end"),
+            Source::Fixed { load, .. } => load(),
+        }
+    }
+}

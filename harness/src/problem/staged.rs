@@ -1,0 +1,134 @@
+//! The stages of a call: what is on the clock, and what is not.
+
+use std::hint::black_box;
+use std::marker::PhantomData;
+use std::mem::needs_drop;
+
+use super::Value;
+
+/// Runs the timed stage of a block exactly once, and takes a figure of it.
+pub(crate) type Observer<'a> = &'a mut dyn FnMut(&mut dyn FnMut());
+
+/// Calls in a row. All are prepared before the first starts, and dropped after the last ends.
+pub(crate) struct Block<'a> {
+    /// The calls take these in turn, starting with the one at `first`, and wrapping round.
+    pub inputs: &'a [Value],
+    pub first: usize,
+    pub calls: usize,
+    pub observer: Observer<'a>,
+    /// Whether the last call is finished, and its output returned.
+    pub keep_output: bool,
+}
+
+/// The start of a [staged](crate::Entry::staged) call. The stages may borrow the input for `'a`.
+#[must_use = "call `time`, or `prepare` first"]
+pub struct Run<'a, I, O> {
+    block: Block<'a>,
+    types: PhantomData<fn() -> (I, O)>,
+}
+
+impl<'a, I: 'static, O> Run<'a, I, O> {
+    pub(super) fn new(block: Block<'a>) -> Self {
+        Self {
+            block,
+            types: PhantomData,
+        }
+    }
+
+    /// Makes what one call needs, off the clock: a copy to mutate, say, or a buffer to fill.
+    pub fn prepare<P>(self, prepare: impl FnMut(&'a I) -> P) -> Prepared<'a, P, O> {
+        let Block {
+            inputs,
+            first,
+            calls,
+            observer,
+            keep_output,
+        } = self.block;
+        let inputs = inputs[first..].iter().chain(inputs.iter().cycle());
+        let mut values = Vec::with_capacity(calls);
+        values.extend(inputs.take(calls).map(Value::get).map(prepare));
+        Prepared {
+            values,
+            observer,
+            keep_output,
+            output: PhantomData,
+        }
+    }
+
+    /// Times `work` on the input. What it returns is dropped off the clock.
+    pub fn time<R>(self, work: impl FnMut(&'a I) -> R) -> Timed<R, O> {
+        self.prepare(|input| input).time(work)
+    }
+}
+
+/// A staged call whose [`prepare`](Run::prepare) stage has made a `P`.
+#[must_use = "call `time` or `time_mut`"]
+pub struct Prepared<'a, P, O> {
+    values: Vec<P>,
+    observer: Observer<'a>,
+    keep_output: bool,
+    output: PhantomData<fn() -> O>,
+}
+
+impl<P, O> Prepared<'_, P, O> {
+    /// Times `work`, which owns the prepared value. If it drops the value, that is on the clock.
+    pub fn time<R>(mut self, work: impl FnMut(P) -> R) -> Timed<R, O> {
+        let last = observe(self.values.drain(..), work, self.observer, self.keep_output);
+        Timed {
+            last,
+            output: PhantomData,
+        }
+    }
+
+    /// Times `work`, which borrows the prepared value. `finish` gets the value and the result.
+    pub fn time_mut<R>(mut self, work: impl FnMut(&mut P) -> R) -> Timed<(P, R), O> {
+        let last = observe(
+            self.values.iter_mut(),
+            work,
+            self.observer,
+            self.keep_output,
+        );
+        Timed {
+            last: self.values.pop().zip(last),
+            output: PhantomData,
+        }
+    }
+}
+
+/// Calls `work` on each argument under `observer`. Returns the last result if it is to be kept.
+fn observe<A, R>(
+    mut arguments: impl ExactSizeIterator<Item = A>,
+    mut work: impl FnMut(A) -> R,
+    observer: Observer<'_>,
+    keep: bool,
+) -> Option<R> {
+    if !keep && !needs_drop::<R>() {
+        observer(&mut || {
+            arguments
+                .by_ref()
+                .for_each(|argument| drop(black_box(work(black_box(argument)))));
+        });
+        return None;
+    }
+    let mut results = Vec::with_capacity(arguments.len());
+    observer(&mut || results.extend(arguments.by_ref().map(|argument| work(black_box(argument)))));
+    black_box(&mut results).pop().filter(|_| keep)
+}
+
+/// A staged call whose timed stage has given an `R`.
+#[must_use = "call `finish`"]
+pub struct Timed<R, O> {
+    last: Option<R>,
+    output: PhantomData<fn() -> O>,
+}
+
+impl<R, O> Timed<R, O> {
+    /// Turns the result into the problem's output, off the clock.
+    pub fn finish(self, finish: impl FnOnce(R) -> O) -> Done<O> {
+        Done(self.last.map(finish))
+    }
+}
+
+/// The proof that a staged call went through its stages. Only [`Timed::finish`] makes one.
+#[must_use = "return it from the closure given to `staged`"]
+pub struct Done<O>(pub(super) Option<O>);

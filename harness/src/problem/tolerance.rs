@@ -1,0 +1,144 @@
+//! Comparing floats that may differ by rounding.
+
+/// An output that [`Problem::tolerance`](crate::Problem::tolerance) can compare: `f32`, `f64`, and
+/// tuples, arrays, `Vec`s and `Option`s of them. Integers and `bool`s among them must be equal.
+#[diagnostic::on_unimplemented(
+    note = "for an output of your own type, give `Problem::compare` a function instead"
+)]
+pub trait Approx: sealed::Approx {}
+
+pub(super) mod sealed {
+    #[derive(Clone, Copy)]
+    pub struct Tolerance {
+        pub relative: f64,
+        pub absolute: f64,
+    }
+
+    pub trait Approx {
+        fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool;
+    }
+}
+
+pub(super) use sealed::Tolerance;
+
+impl Tolerance {
+    /// Why this tolerance would make the check meaningless, if it would.
+    pub(super) fn absurdity(self) -> Option<String> {
+        let Self { relative, absolute } = self;
+        let is_sane = (0.0..1.0).contains(&relative) && (0.0..f64::MAX).contains(&absolute);
+        (!is_sane).then(|| {
+            format!(
+                "tolerance({relative:?}, {absolute:?}) is absurd: the relative bound must be at \
+                 least 0 and below 1, and the absolute bound at least 0 and finite"
+            )
+        })
+    }
+}
+
+impl Approx for f64 {}
+impl sealed::Approx for f64 {
+    fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool {
+        if !self.is_finite() || !other.is_finite() {
+            return self == other || (self.is_nan() && other.is_nan());
+        }
+        let gap = (self - other).abs();
+        gap <= tolerance.absolute || gap <= tolerance.relative * self.abs().max(other.abs())
+    }
+}
+
+impl Approx for f32 {}
+impl sealed::Approx for f32 {
+    fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool {
+        f64::from(*self).is_close(&f64::from(*other), tolerance)
+    }
+}
+
+macro_rules! exact {
+    ($($exact:ty)*) => {$(
+        impl Approx for $exact {}
+        impl sealed::Approx for $exact {
+            fn is_close(&self, other: &Self, _: Tolerance) -> bool {
+                self == other
+            }
+        }
+    )*};
+}
+exact!(bool u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+fn all_close<T: Approx>(left: &[T], right: &[T], tolerance: Tolerance) -> bool {
+    left.len() == right.len()
+        && left
+            .iter()
+            .zip(right)
+            .all(|(a, b)| a.is_close(b, tolerance))
+}
+
+impl<T: Approx> Approx for Vec<T> {}
+impl<T: Approx> sealed::Approx for Vec<T> {
+    fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool {
+        all_close(self, other, tolerance)
+    }
+}
+
+impl<T: Approx, const N: usize> Approx for [T; N] {}
+impl<T: Approx, const N: usize> sealed::Approx for [T; N] {
+    fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool {
+        all_close(self, other, tolerance)
+    }
+}
+
+impl<T: Approx> Approx for Option<T> {}
+impl<T: Approx> sealed::Approx for Option<T> {
+    fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool {
+        all_close(self.as_slice(), other.as_slice(), tolerance)
+    }
+}
+
+macro_rules! tuples {
+    ($(($($part:ident $index:tt)*))*) => {$(
+        impl<$($part: Approx),*> Approx for ($($part,)*) {}
+        impl<$($part: Approx),*> sealed::Approx for ($($part,)*) {
+            fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool {
+                $(self.$index.is_close(&other.$index, tolerance))&&*
+            }
+        }
+    )*};
+}
+tuples!((A 0) (A 0 B 1) (A 0 B 1 C 2) (A 0 B 1 C 2 D 3) (A 0 B 1 C 2 D 3 E 4) (A 0 B 1 C 2 D 3 E 4 F 5));
+
+#[cfg(test)]
+mod tests {
+    use super::sealed::Approx;
+    use super::*;
+
+    const LOOSE: Tolerance = Tolerance {
+        relative: 0.01,
+        absolute: 0.5,
+    };
+
+    #[test]
+    fn either_bound_is_enough() {
+        assert!(1000.0.is_close(&1009.0, LOOSE));
+        assert!(0.0.is_close(&0.4, LOOSE));
+        assert!(!1000.0.is_close(&1011.0, LOOSE));
+        assert!(!f64::MAX.is_close(&f64::MIN, LOOSE));
+    }
+
+    #[test]
+    fn nan_and_each_infinity_match_only_themselves() {
+        let values = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, f64::MAX];
+        for (i, a) in values.iter().enumerate() {
+            for (j, b) in values.iter().enumerate() {
+                assert_eq!(a.is_close(b, LOOSE), i == j, "{a} against {b}");
+            }
+        }
+    }
+
+    #[test]
+    fn containers_must_have_the_same_form() {
+        assert!((vec![1.0f32], Some([2.0])).is_close(&(vec![1.1], Some([2.1])), LOOSE));
+        assert!(!vec![1.0].is_close(&vec![1.0, 1.0], LOOSE));
+        assert!(!Some(0.0).is_close(&None, LOOSE));
+        assert!(!(1000usize, 0.0).is_close(&(1001, 0.0), LOOSE));
+    }
+}

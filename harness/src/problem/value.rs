@@ -1,0 +1,31 @@
+//! An input or output whose type has been erased, so that no stage after `Problem` is generic.
+
+use std::any::Any;
+use std::fmt::{self, Debug};
+
+trait Erased: Any + Debug {}
+impl<T: Any + Debug> Erased for T {}
+
+pub(crate) struct Value(Box<dyn Erased>);
+
+const MISMATCH: &str = "a problem makes all of its values with its own types";
+
+impl Value {
+    pub fn new<T: Debug + 'static>(value: T) -> Self {
+        Self(Box::new(value))
+    }
+
+    pub fn get<T: 'static>(&self) -> &T {
+        (&*self.0 as &dyn Any).downcast_ref().expect(MISMATCH)
+    }
+
+    pub fn into_inner<T: 'static>(self) -> T {
+        *(self.0 as Box<dyn Any>).downcast().expect(MISMATCH)
+    }
+}
+
+impl Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,11 @@
+//! The worker process, on Linux and macOS.
+
+mod child;
+mod epitaph;
+mod parent;
+mod usage;
+mod watchdog;
+mod wire;
+
+pub(crate) use child::serve;
+pub(super) use parent::Process;
