@@ -1,6 +1,7 @@
 //! The `bakeoff` command.
 
 mod list;
+mod report;
 
 use std::error::Error;
 use std::io::{self, Write};
@@ -23,11 +24,14 @@ struct Cli {
 enum Command {
     /// Name the problems, or one problem's contenders
     List(list::Args),
+    /// Merge the results of runs, redraw their report, and compare them with a baseline
+    Report(report::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::List(args) => list::run(&args),
+        Command::Report(args) => report::run(&args),
     };
     outcome.unwrap_or_else(|error| {
         // With stderr closed too, the exit code is all that is left to say it with.

@@ -58,6 +58,11 @@ impl<'a> Field<'a> {
             .map(|rival| rival.name)
     }
 
+    /// A contender's place in the order of declaration, known-wrong ones aside.
+    pub fn index(&self, name: &str) -> Option<usize> {
+        self.rivals().position(|rival| rival.name == name)
+    }
+
     pub fn reference(&self) -> Option<&'a str> {
         let reference = self
             .rivals()

@@ -1,5 +1,25 @@
 //! Numbers as a reader wants them: grouped, with units, and no more digits than they deserve.
 
+/// What a number counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Nanoseconds,
+    Bytes,
+    Factor,
+    Plain,
+}
+
+impl Unit {
+    pub fn show(self, value: f64) -> String {
+        match self {
+            Self::Nanoseconds => time(value),
+            Self::Bytes => bytes(value),
+            Self::Factor => factor(value),
+            Self::Plain => number(value),
+        }
+    }
+}
+
 /// `1,234,567`.
 pub fn count(value: impl ToString) -> String {
     let digits = value.to_string();

@@ -6,21 +6,22 @@ mod gate;
 mod growth;
 mod lead;
 mod merge;
+mod metric;
 mod opening;
 mod overall;
 mod paired;
 mod point;
-mod sentence;
+pub mod sentence;
 mod shape;
 
-pub use field::Field;
-pub use gate::{Change, Comparison, DEFAULT_FAIL_ABOVE, Effect, Gate, parse_percent};
-pub use growth::Growth;
-pub use lead::{Bisection, Crossover};
+pub use field::{Entrant, Field};
+pub use gate::{Comparison, DEFAULT_FAIL_ABOVE, Effect, Gate, parse_percent};
+pub use lead::Bisection;
 pub use merge::merge;
+pub use metric::Metric;
 pub use overall::Place;
 pub use paired::{Pace, Ratio, median, rounds_needed};
-pub use point::{RankedPoint, RankedRow, Standing, Timing, standings};
+pub use point::{Outcome, RankedPoint, RankedRow, Standing, Timing, standings};
 pub use sentence::Sentence;
 pub use shape::Shape;
 

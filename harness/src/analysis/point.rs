@@ -28,6 +28,17 @@ impl fmt::Display for Standing {
     }
 }
 
+/// What a reader is told of a standing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Fastest,
+    Tied,
+    Undecided,
+    Slower,
+    /// Nobody else was timed.
+    Alone,
+}
+
 /// One contender's time at a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timing {
@@ -159,6 +170,25 @@ impl<'a> RankedPoint<'a> {
             .collect()
     }
 
+    /// Its standing in a word. Having the lowest times is "fastest" only if all others are slower.
+    pub fn outcome(&self, standing: Standing) -> Outcome {
+        let timed = self.rows.iter().filter_map(|row| row.timing);
+        let others = timed
+            .map(|timing| timing.standing)
+            .filter(|&other| other != Standing::Best);
+        let level = others
+            .clone()
+            .filter(|&other| other != Standing::Slower)
+            .max();
+        match (standing, level) {
+            (Standing::Slower, _) => Outcome::Slower,
+            (Standing::Best, None) if others.count() == 0 => Outcome::Alone,
+            (Standing::Best, None) => Outcome::Fastest,
+            (Standing::Tied, _) | (Standing::Best, Some(Standing::Tied)) => Outcome::Tied,
+            (Standing::Undecided | Standing::Best, _) => Outcome::Undecided,
+        }
+    }
+
     /// The ratio of `a` to `b`, if both were timed here.
     pub fn ratio(&self, a: &str, b: &str) -> Option<Ratio> {
         let timed = self.rows.iter().filter(|row| row.timing.is_some()).count();
@@ -184,7 +214,7 @@ impl<'a> RankedRow<'a> {
     }
 
     /// Its status in a word: for one that ran out, of what.
-    pub fn outcome(&self) -> String {
+    pub fn status_word(&self) -> String {
         let ran_out = self.figures.and_then(|row| row.ran_out);
         match ran_out.filter(|_| self.status == Status::RanOut) {
             Some(verdict) => verdict.to_string(),

@@ -1,9 +1,15 @@
 //! Conclusions as text, JSON, Markdown and a web page.
 
+mod caveats;
+mod criterion_pages;
 mod file;
+mod html;
+mod markdown;
 mod summary;
+mod table;
 mod terminal;
 
+pub use criterion_pages::gather_criterion_pages;
 pub use file::{LoadError, load, save};
 pub use terminal::terminal;
 
@@ -11,24 +17,17 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::analysis::Conclusions;
+use crate::atomic;
 
 /// Writes every file of the report into `folder`, and returns the path of the one to open.
 pub fn write(folder: &Path, conclusions: &Conclusions) -> io::Result<PathBuf> {
     // First, because all the rest can be rebuilt from it.
     save(&folder.join("results.json"), conclusions.results)?;
-    let summary = folder.join("summary.json");
-    crate::atomic::write(&summary, summary::json(conclusions)?.as_bytes())?;
-    Ok(summary)
-}
-
-/// Why the results are less than a whole run, a sentence each.
-fn caveats(conclusions: &Conclusions) -> Vec<String> {
-    let results = conclusions.results;
-    let partial = "Partial results: the run was stopped before it had done everything.";
-    let filtered = |filter| format!("Filtered run: only what matches “{filter}” was run.");
-    let caveats = [
-        (!results.complete).then(|| partial.to_owned()),
-        results.filter.as_ref().map(filtered),
-    ];
-    caveats.into_iter().flatten().collect()
+    atomic::write(&folder.join("summary.json"), summary::json(conclusions)?)?;
+    atomic::write(&folder.join("summary.md"), markdown::summary(conclusions))?;
+    let index = folder.join("index.html");
+    let root = folder.to_owned();
+    let page = html::page(conclusions, move |page| root.join(page).is_file())?;
+    atomic::write(&index, page)?;
+    Ok(index)
 }

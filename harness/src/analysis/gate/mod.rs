@@ -49,7 +49,7 @@ pub struct Change {
     pub shape: String,
     pub size: usize,
     pub contender: String,
-    /// `instructions`, `heap_bytes`, `stack_bytes`, `cost:NAME`, `time_ratio` or `status`.
+    /// A key of a row in `summary.json`, or `cost:NAME`, or `time_ratio`.
     pub metric: String,
     pub before: Option<f64>,
     pub after: Option<f64>,

@@ -1,9 +1,11 @@
 //! One row against the same row of the baseline.
 
+use std::collections::BTreeSet;
+
 use super::{Change, Effect};
 use crate::analysis::paired::{FLOOR, Ratio};
 use crate::analysis::point::{RankedPoint, RankedRow};
-use crate::analysis::{ProblemConclusions, figure};
+use crate::analysis::{Metric, ProblemConclusions, figure};
 use crate::results::{Row, Status, Verdict};
 
 /// A frame or two. Inlining moves a shallow stack by this much, which is a large percentage.
@@ -33,15 +35,6 @@ pub struct Figures {
     pub lost: Vec<String>,
 }
 
-/// A figure that does not depend on the machine's load.
-struct Count {
-    metric: String,
-    label: String,
-    values: [Option<f64>; 2],
-    show: fn(f64) -> String,
-    slack: f64,
-}
-
 impl Pair<'_> {
     /// Compares every figure. The time is one of `comparisons` that must hold together.
     pub fn figures(&self, fail_above: f64, comparisons: usize) -> Figures {
@@ -49,16 +42,16 @@ impl Pair<'_> {
         let limit = fail_above / 100.0;
         match (self.old.row.measured(), self.new.row.measured()) {
             (Some(old), Some(new)) => {
-                for count in counts([old, new]) {
-                    match count.values {
+                for metric in metrics([old, new]) {
+                    match [old, new].map(|row| metric.of(row)) {
                         [Some(before), Some(after)] => {
                             figures.compared += 1;
                             figures
                                 .changes
-                                .extend(self.count_change(&count, before, after, limit));
+                                .extend(self.count_change(metric, before, after, limit));
                         }
                         [None, None] => {}
-                        _ => figures.lost.push(count.label),
+                        _ => figures.lost.push(metric.label().to_string()),
                     }
                 }
                 if let Some((before, after)) = self.time_ratios(comparisons) {
@@ -73,7 +66,7 @@ impl Pair<'_> {
                 figures.compared += 1;
                 let effect =
                     now.map_or_else(|| self.effect_of_dropping_out(), |_| Effect::Improvement);
-                let (was, is) = (self.old.row.outcome(), self.new.row.outcome());
+                let (was, is) = (self.old.row.status_word(), self.new.row.status_word());
                 figures
                     .changes
                     .push(self.change("status", effect, format!("{was} → {is}")));
@@ -82,8 +75,13 @@ impl Pair<'_> {
         figures
     }
 
-    fn count_change(&self, count: &Count, before: f64, after: f64, limit: f64) -> Option<Change> {
-        ((after - before).abs() > (before.abs() * limit).max(count.slack)).then(|| {
+    fn count_change(&self, metric: Metric, before: f64, after: f64, limit: f64) -> Option<Change> {
+        let slack = if metric == Metric::Stack {
+            STACK_SLACK_BYTES
+        } else {
+            0.0
+        };
+        ((after - before).abs() > (before.abs() * limit).max(slack)).then(|| {
             let effect = if after > before {
                 Effect::Regression
             } else {
@@ -91,11 +89,11 @@ impl Pair<'_> {
             };
             let text = format!(
                 "{} {} → {}",
-                count.label,
-                (count.show)(before),
-                (count.show)(after)
+                metric.label(),
+                metric.unit().show(before),
+                metric.unit().show(after)
             );
-            self.change(&count.metric, effect, text)
+            self.change(&metric.key(), effect, text)
                 .with_values(before, after)
         })
     }
@@ -194,39 +192,9 @@ impl Change {
     }
 }
 
-fn counts(rows: [&Row; 2]) -> Vec<Count> {
-    let count = |metric: &str, label: &str, show, slack, of: &dyn Fn(&Row) -> Option<f64>| Count {
-        metric: metric.to_owned(),
-        label: label.to_owned(),
-        values: rows.map(|row| of(row).filter(|value| value.is_finite())),
-        show,
-        slack,
-    };
-    let mut counts = vec![
-        count(
-            "instructions",
-            "instructions",
-            figure::number,
-            0.0,
-            &|row| Some(row.instructions? as f64),
-        ),
-        count("heap_bytes", "peak heap", figure::bytes, 0.0, &|row| {
-            Some(row.heap?.peak_bytes as f64)
-        }),
-        count(
-            "stack_bytes",
-            "stack",
-            figure::bytes,
-            STACK_SLACK_BYTES,
-            &|row| Some(row.stack_bytes? as f64),
-        ),
-    ];
-    let costs: std::collections::BTreeSet<_> =
-        rows.iter().flat_map(|row| row.costs.keys()).collect();
-    counts.extend(costs.into_iter().map(|cost| {
-        count(&format!("cost:{cost}"), cost, figure::number, 0.0, &|row| {
-            row.costs.get(cost).copied()
-        })
-    }));
-    counts
+/// The built-in metrics, and the costs of either row.
+fn metrics(rows: [&Row; 2]) -> impl Iterator<Item = Metric<'_>> {
+    let costs: BTreeSet<_> = rows.iter().flat_map(|row| row.costs.keys()).collect();
+    let costs = costs.into_iter().map(|cost| Metric::Cost(cost));
+    Metric::BUILT_IN.into_iter().chain(costs)
 }

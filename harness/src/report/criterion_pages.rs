@@ -1,0 +1,85 @@
+//! Keeping the links to criterion's pages alive when results move to another folder.
+
+use std::collections::HashSet;
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
+
+use crate::atomic;
+use crate::results::Results;
+
+const FOLDER: &str = "criterion";
+
+/// Copies into `out` the criterion pages that each run links to, from the folder given with it.
+///
+/// A page keeps its path unless another run has one there. A link to a page that is gone is kept,
+/// unless it would now lead to another run's.
+pub fn gather_criterion_pages(runs: &mut [(PathBuf, Results)], out: &Path) -> io::Result<()> {
+    fs::create_dir_all(out)?;
+    let out = out.canonicalize()?;
+    let (mut resident, mut visiting) = (Vec::new(), Vec::new());
+    for (folder, results) in runs {
+        let folder = folder.canonicalize()?;
+        let side = if folder == out {
+            &mut resident
+        } else {
+            &mut visiting
+        };
+        side.extend(links(results).map(|link| (folder.clone(), link)));
+    }
+    let mut taken: HashSet<_> = resident
+        .iter()
+        .filter_map(|(_, link)| (**link).clone())
+        .collect();
+    let mut gone = Vec::new();
+    for (folder, link) in visiting {
+        let Some(page) = link
+            .clone()
+            .filter(|page| is_criterions(page) && folder.join(page).is_file())
+        else {
+            gone.push(link);
+            continue;
+        };
+        let (mut free, mut run) = (page.clone(), 1);
+        while !taken.insert(free.clone()) {
+            run += 1;
+            free = page.replacen(FOLDER, &format!("{FOLDER}/run-{run}"), 1);
+        }
+        copy_with_plots(&folder.join(&page), &out.join(&free))?;
+        *link = Some(free);
+    }
+    for link in gone {
+        link.take_if(|page| out.join(page).exists());
+    }
+    Ok(())
+}
+
+/// Whether a path from a results file stays inside criterion's folder.
+pub fn is_criterions(page: &str) -> bool {
+    let path = Path::new(page);
+    path.parent()
+        .is_some_and(|parent| parent.starts_with(FOLDER))
+        && path
+            .components()
+            .all(|part| matches!(part, Component::Normal(_)))
+}
+
+fn links(results: &mut Results) -> impl Iterator<Item = &mut Option<String>> {
+    let points = results
+        .problems
+        .iter_mut()
+        .flat_map(|problem| &mut problem.points);
+    let rows = points.flat_map(|point| &mut point.rows);
+    rows.filter_map(|row| Some(&mut row.criterion.as_mut()?.page))
+}
+
+/// A page's plots are the files beside it.
+fn copy_with_plots(page: &Path, to: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(page.with_file_name(""))? {
+        let entry = entry?;
+        if entry.file_type()?.is_file() {
+            let bytes = fs::read(entry.path())?;
+            atomic::write(&to.with_file_name(entry.file_name()), bytes)?;
+        }
+    }
+    Ok(())
+}
