@@ -20,6 +20,7 @@ pub mod bit_twiddling;
 pub mod iterative;
 pub mod recursive;
 pub mod simd;
+pub mod simd_avx2;
 pub mod simd_portable;
 pub mod table;
 pub mod text;

@@ -35,7 +35,7 @@ pub trait Word:
     + Ord
     + Send
     + Sync
-    + From<u8>
+    + From<u16>
     + Into<u64>
     + BitAnd<Output = Self>
     + BitOr<Output = Self>

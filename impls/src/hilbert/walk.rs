@@ -3,8 +3,9 @@
 //! Every aligned run of 256 steps draws the same 16 × 16 tile, as it stands or transposed, XORed
 //! with the run's first cell. That both moves the tile and, from the far corner, flips it.
 //!
-//! Time O(1) a cell, with two decodes for each 256. Space 1 KiB of tables.
+//! Time O(1) a cell, with two decodes for each 256. Space 2 KiB of tables.
 
+use std::array;
 use std::iter::FusedIterator;
 use std::ops::RangeInclusive;
 
@@ -15,17 +16,17 @@ use super::{Cell, Curve, Error, Step};
 const TILE_LEN: usize = 256;
 
 /// The curve of order 4, which sets off along x, and its transpose.
-static PATHS: [[[u8; 2]; TILE_LEN]; 2] = tabulate!([[[0; 2]; TILE_LEN]; 2], |transposed| {
+static PATHS: [[[u16; 2]; TILE_LEN]; 2] = tabulate!([[[0; 2]; TILE_LEN]; 2], |transposed| {
     tabulate!([[0; 2]; TILE_LEN], |step| {
         let descent = Frame::transposed_if(transposed == 1).descend(step as u8, 4);
-        [descent.x, descent.y]
+        [descent.x as u16, descent.y as u16]
     })
 });
 
 #[derive(Clone, Debug)]
 struct Tile<S: Step> {
     first: Cell<S>,
-    transposed: bool,
+    path: &'static [[u16; 2]; TILE_LEN],
 }
 
 impl<S: Step> Tile<S> {
@@ -34,16 +35,34 @@ impl<S: Step> Tile<S> {
         let start = step - place(step) as u64;
         let first = decode_unchecked(curve, start);
         let transposed = decode_unchecked(curve, start + 1)[0] == first[0];
-        Self { first, transposed }
+        let path = &PATHS[usize::from(transposed)];
+        Self { first, path }
     }
 
-    /// The cells from `step` to the end of the tile.
     #[inline]
-    fn cells_from(&self, step: u64) -> impl Iterator<Item = Cell<S>> {
-        let [x, y] = self.first;
-        let path = &PATHS[usize::from(self.transposed)][place(step)..];
-        path.iter()
-            .map(move |&[dx, dy]| [x ^ dx.into(), y ^ dy.into()])
+    fn cell(&self, step: u64) -> Cell<S> {
+        let ([x, y], [dx, dy]) = (self.first, self.path[place(step)]);
+        [x ^ dx.into(), y ^ dy.into()]
+    }
+
+    /// Writes the cells from `step` on, which must not pass the end of the tile.
+    #[inline]
+    fn fill(&self, step: u64, cells: &mut [Cell<S>]) {
+        let Ok(whole) = <&mut [_; TILE_LEN]>::try_from(&mut *cells) else {
+            for (index, cell) in cells.iter_mut().enumerate() {
+                *cell = self.cell(step + index as u64);
+            }
+            return;
+        };
+        // As a flat run of coordinates the loop is a plain vector XOR.
+        let first = [self.first; 8];
+        let slots = whole.as_flattened_mut().as_chunks_mut::<16>().0;
+        for (slots, path) in slots
+            .iter_mut()
+            .zip(self.path.as_flattened().as_chunks::<16>().0)
+        {
+            *slots = array::from_fn(|i| first.as_flattened()[i] ^ path[i].into());
+        }
     }
 }
 
@@ -66,12 +85,7 @@ pub(super) fn fill<S: Step>(
     while !cells.is_empty() {
         let step = first + (len - cells.len()) as u64;
         let (run, rest) = cells.split_at_mut(cells.len().min(TILE_LEN - place(step)));
-        for (slot, cell) in run
-            .iter_mut()
-            .zip(Tile::around(curve, step).cells_from(step))
-        {
-            *slot = cell;
-        }
+        Tile::around(curve, step).fill(step, run);
         cells = rest;
     }
     Ok(())
@@ -95,6 +109,15 @@ impl<S: Step> Walk<S> {
             tile: Tile::around(curve, 0),
         }
     }
+
+    /// The cell at `step`, reached by passing over `skipped` steps.
+    #[inline]
+    fn arrive(&mut self, step: u64, skipped: usize) -> Cell<S> {
+        if place(step) <= skipped {
+            self.tile = Tile::around(self.curve, step);
+        }
+        self.tile.cell(step)
+    }
 }
 
 impl<S: Step> Iterator for Walk<S> {
@@ -102,16 +125,14 @@ impl<S: Step> Iterator for Walk<S> {
 
     #[inline]
     fn next(&mut self) -> Option<Cell<S>> {
-        self.nth(0)
+        let step = self.steps.next()?;
+        Some(self.arrive(step, 0))
     }
 
     #[inline]
     fn nth(&mut self, skipped: usize) -> Option<Cell<S>> {
         let step = self.steps.nth(skipped)?;
-        if place(step) <= skipped {
-            self.tile = Tile::around(self.curve, step);
-        }
-        self.tile.cells_from(step).next()
+        Some(self.arrive(step, skipped))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

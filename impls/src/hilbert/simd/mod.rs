@@ -1,8 +1,8 @@
-//! `simd`: transpose a block of points into byte planes, and look up two levels of all of them
-//! with each byte shuffle.
+//! `simd`: a block of points at a time, in the widest vectors that the processor has.
 //!
-//! The kernel is chosen at run time: 64 points a block with AVX-512 VBMI, 32 with AVX2. Without
-//! either, or for less than a block, the work goes to [`simd_portable`].
+//! The kernel is chosen at run time: AVX-512 with VBMI and GFNI, else AVX2. Without either, or for
+//! less than a block, the work goes to [`simd_portable`]. A kernel gathers the bitwise OR of its
+//! input as it goes, so one comparison checks the whole slice.
 //!
 //! Time O(1) a point. Space O(1): the tables live in registers.
 
@@ -11,9 +11,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 #[cfg(target_arch = "x86_64")]
-mod kernel;
-#[cfg(target_arch = "x86_64")]
-mod vector;
+mod blocks;
 
 use std::slice;
 
@@ -21,13 +19,20 @@ use super::batch::{check_lengths, check_union};
 use super::step::{Word, unpack};
 use super::{Cell, Curve, Error, Step, simd_portable};
 
+/// The widest kernel that a call may use.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Widest {
+    Avx2,
+    Avx512,
+}
+
 /// The cell of each step. It fails as [`Curve::decode_slice`] does.
 pub fn decode_slice<S: Step>(
     curve: Curve<S>,
     steps: &[S],
     cells: &mut [Cell<S>],
 ) -> Result<(), Error> {
-    decode_up_to::<S, 512>(curve, steps, cells)
+    decode_up_to(Widest::Avx512, curve, steps, cells)
 }
 
 /// The step of each cell. It fails as [`Curve::encode_slice`] does.
@@ -36,30 +41,35 @@ pub fn encode_slice<S: Step>(
     cells: &[Cell<S>],
     steps: &mut [S],
 ) -> Result<(), Error> {
-    encode_up_to::<S, 512>(curve, cells, steps)
+    encode_up_to(Widest::Avx512, curve, cells, steps)
 }
 
-/// [`decode_slice`] with vectors of at most `BITS`, so that one machine can run every kernel.
-pub(super) fn decode_up_to<S: Step, const BITS: u32>(
+pub(super) fn decode_up_to<S: Step>(
+    widest: Widest,
     curve: Curve<S>,
     steps: &[S],
     cells: &mut [Cell<S>],
 ) -> Result<(), Error> {
     check_lengths(steps, cells)?;
-    match convert::<S, BITS, false>(curve, bytes(steps), bytes_mut(cells.as_flattened_mut())) {
+    match convert::<S, false>(
+        widest,
+        curve,
+        bytes(steps),
+        bytes_mut(cells.as_flattened_mut()),
+    ) {
         Some(union) => check_union(union, steps, |step| curve.check_step(step)),
         None => simd_portable::decode_slice(curve, steps, cells),
     }
 }
 
-/// [`encode_slice`] with vectors of at most `BITS`.
-pub(super) fn encode_up_to<S: Step, const BITS: u32>(
+pub(super) fn encode_up_to<S: Step>(
+    widest: Widest,
     curve: Curve<S>,
     cells: &[Cell<S>],
     steps: &mut [S],
 ) -> Result<(), Error> {
     check_lengths(cells, steps)?;
-    match convert::<S, BITS, true>(curve, bytes(cells.as_flattened()), bytes_mut(steps)) {
+    match convert::<S, true>(widest, curve, bytes(cells.as_flattened()), bytes_mut(steps)) {
         Some(union) => check_union(unpack(union), cells, |cell| curve.check_cell(cell)),
         None => simd_portable::encode_slice(curve, cells, steps),
     }
@@ -68,31 +78,48 @@ pub(super) fn encode_up_to<S: Step, const BITS: u32>(
 /// Runs the widest kernel that the processor has and the input fills, if there is one.
 /// Returns the bitwise OR of the input's points.
 #[cfg(target_arch = "x86_64")]
-fn convert<S: Step, const BITS: u32, const ENCODE: bool>(
+fn convert<S: Step, const ENCODE: bool>(
+    widest: Widest,
     curve: Curve<S>,
     input: &[u8],
     output: &mut [u8],
 ) -> Option<S> {
-    use vector::Vectors;
-
-    let points = input.len() / size_of::<S>();
-    if BITS >= 512
-        && points >= avx512::Avx512::BYTES
-        && let Some(vectors) = avx512::Avx512::detect()
-    {
-        return Some(vectors.convert::<S, ENCODE>(curve, input, output));
+    if widest == Widest::Avx512 && avx512::is_available() {
+        let kernel = match (size_of::<S>(), ENCODE) {
+            (4, false) => avx512::decode::<S, 4>,
+            (4, true) => avx512::encode::<S, 4>,
+            (_, false) => avx512::decode::<S, 8>,
+            (_, true) => avx512::encode::<S, 8>,
+        };
+        // SAFETY: the processor has the features that these kernels are compiled for.
+        if let Some(union) = unsafe { kernel(curve, input, output) } {
+            return Some(union);
+        }
     }
-    let vectors = avx2::Avx2::detect().filter(|_| points >= avx2::Avx2::BYTES)?;
-    Some(vectors.convert::<S, ENCODE>(curve, input, output))
+    let kernel = match size_of::<S>() {
+        4 => avx2::convert::<S, 4, ENCODE>,
+        _ => avx2::convert::<S, 8, ENCODE>,
+    };
+    // SAFETY: the kernel runs only if the processor has AVX2.
+    avx2::is_available().then(|| unsafe { kernel(curve, input, output) })?
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-fn convert<S: Step, const BITS: u32, const ENCODE: bool>(
+fn convert<S: Step, const ENCODE: bool>(
+    _: Widest,
     _: Curve<S>,
     _: &[u8],
     _: &mut [u8],
 ) -> Option<S> {
     None
+}
+
+/// Whether the processor can run the AVX2 kernel.
+pub(super) fn has_avx2() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return avx2::is_available();
+    #[cfg(not(target_arch = "x86_64"))]
+    false
 }
 
 fn bytes<W: Word>(words: &[W]) -> &[u8] {
