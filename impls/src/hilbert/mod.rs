@@ -18,6 +18,8 @@
 
 pub mod bit_twiddling;
 pub mod iterative;
+#[cfg(feature = "problems")]
+pub mod problem;
 pub mod recursive;
 pub mod simd;
 pub mod simd_avx2;

@@ -12,7 +12,7 @@ pub fn count_rotations(ring: u64, targets: &[u64]) -> Result<u128, Error> {
     checked(ring, targets, MAX_RING, count)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn count(ring: u64, targets: &[u64]) -> Option<u128> {
     let mut tally = Tally::new(ring);
     for (index, &target) in targets.iter().enumerate() {

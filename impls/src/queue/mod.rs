@@ -9,6 +9,8 @@
 pub mod fenwick;
 pub mod index_arithmetic;
 pub mod linked_list;
+#[cfg(feature = "problems")]
+pub mod problem;
 pub mod rank_tree;
 pub mod text;
 pub mod vecdeque;

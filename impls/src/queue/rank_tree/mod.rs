@@ -17,8 +17,8 @@ use super::{Error, MAX_RING, index_arithmetic};
 /// Up to this many elements for each target, a bit for every element is the cheaper way.
 const DENSE: u64 = 64;
 
-/// Up to this many targets, a scan is done before a tree could be allocated.
-const FEW: usize = 24;
+/// Up to this many targets in a larger ring, a scan is done before they could be dealt.
+const FEW: usize = 128;
 
 /// The fewest rotations. It fails as [`queue::count_rotations`](super::count_rotations) does.
 pub fn count_rotations(ring: u64, targets: &[u64]) -> Result<u128, Error> {
@@ -47,10 +47,10 @@ fn count_with_avx2(ring: u64, targets: &[u64]) -> Option<u128> {
 fn count(ring: u64, targets: &[u64]) -> Option<u128> {
     if ring <= word::MAX_RING {
         word::count(ring, targets)
-    } else if targets.len() <= FEW {
-        index_arithmetic::count(ring, targets)
     } else if ring <= DENSE * targets.len() as u64 {
         dense::count(ring, targets)
+    } else if targets.len() <= FEW {
+        index_arithmetic::count(ring, targets)
     } else {
         sparse::count(ring, targets)
     }

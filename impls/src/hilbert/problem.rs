@@ -1,0 +1,74 @@
+//! The curve as four `bakeoff` problems: decoding and encoding, with `u32` and with `u64` steps.
+//!
+//! A case is a [`Batch`] of points on one curve, and its size is their number.
+
+mod batch;
+mod calls;
+mod direction;
+mod fast_hilbert;
+mod hakmem;
+mod picture;
+mod shapes;
+mod wrong;
+
+use bakeoff::Problem;
+
+pub use batch::Batch;
+
+use super::{Cell, Error, Step};
+use super::{bit_twiddling, iterative, recursive, simd, simd_avx2, simd_portable, table};
+use calls::{each, slices};
+use direction::{Decode, Direction, Encode};
+
+/// A problem that converts points `P`, on a curve with steps `S`, to as many `Q`.
+pub type Conversion<S, P, Q> = Problem<Batch<S, P>, Result<Vec<Q>, Error>>;
+
+/// `hilbert`: steps to cells, up to order 16.
+pub fn hilbert() -> Conversion<u32, u32, Cell<u32>> {
+    define::<u32, Decode>("hilbert", 15)
+}
+
+/// `hilbert-encode`: cells to steps, up to order 16.
+pub fn hilbert_encode() -> Conversion<u32, Cell<u32>, u32> {
+    define::<u32, Encode>("hilbert-encode", 15)
+}
+
+/// `hilbert-64`: steps to cells, up to order 32.
+pub fn hilbert_64() -> Conversion<u64, u64, Cell<u64>> {
+    define::<u64, Decode>("hilbert-64", 32)
+}
+
+/// `hilbert-encode-64`: cells to steps, up to order 32.
+pub fn hilbert_encode_64() -> Conversion<u64, Cell<u64>, u64> {
+    define::<u64, Encode>("hilbert-encode-64", 32)
+}
+
+#[rustfmt::skip]
+fn define<S, D>(name: &str, measured_order: u32) -> Conversion<S, D::Input, D::Output>
+where
+    S: Step + fast_hilbert::Key + hakmem::Key,
+    D: Direction<S>,
+{
+    let mut problem = Problem::new(name)
+        .shape(format!("order-{measured_order}"), move |d, n| shapes::random(d, n, measured_order))
+        .check_shape("any-order", shapes::any_order)
+        .check_shape("consecutive", shapes::consecutive)
+        .check_shape("off-curve", shapes::off_curve)
+        .from_strategy("strategy", shapes::strategy)
+        .from_quickcheck("arbitrary")
+        .sizes([16, 256, 4_096, 65_536])
+        .picture("consecutive", 256, picture::svg::<S, D>)
+        .reference_with("recursive", D::pick(each(recursive::decode), each(recursive::encode)))
+        .contender_with("iterative", D::pick(each(iterative::decode), each(iterative::encode)))
+        .contender_with("bit-twiddling", D::pick(each(bit_twiddling::decode), each(bit_twiddling::encode)))
+        .contender_with("table", D::pick(each(table::decode), each(table::encode)))
+        .contender_with("simd", D::pick(slices(simd::decode_slice), slices(simd::encode_slice)))
+        .contender_with("simd-portable", D::pick(slices(simd_portable::decode_slice), slices(simd_portable::encode_slice)));
+    if simd_avx2::is_available() {
+        problem = problem.contender_with("simd-avx2", D::pick(slices(simd_avx2::decode_slice), slices(simd_avx2::encode_slice)));
+    }
+    let problem = problem
+        .contender_with("fast_hilbert", D::pick(fast_hilbert::decode(), fast_hilbert::encode()))
+        .contender_with("hakmem", D::pick(hakmem::decode(), hakmem::encode()));
+    wrong::add::<S, D>(problem)
+}
