@@ -2,4 +2,5 @@
 
 pub mod hilbert;
 pub mod queue;
+pub mod robot;
 pub mod text;

@@ -9,5 +9,4 @@ mod scanner;
 
 pub use decode::{Decoder, decode};
 pub use error::ParseError;
-#[allow(unused_imports)]
 pub(crate) use scanner::Scanner;

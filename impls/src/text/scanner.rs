@@ -1,5 +1,4 @@
 //! Whole numbers and words out of a text, whatever the space between them.
-#![allow(dead_code)]
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -61,6 +60,28 @@ impl<'a> Scanner<'a> {
         let found = self.peek().eq_ignore_ascii_case(word);
         if found {
             self.advance(word.len());
+        }
+        found
+    }
+
+    /// Takes the next character if it is the ASCII character `byte`.
+    #[inline]
+    pub(crate) fn eat_byte(&mut self, byte: u8) -> bool {
+        let found = self.text.as_bytes().get(self.at) == Some(&byte);
+        if found {
+            self.advance(1);
+        }
+        found
+    }
+
+    /// Takes the lower-case ASCII `phrase`, in either case and with space anywhere inside it.
+    pub(crate) fn eat_wrapped(&mut self, phrase: &str) -> bool {
+        let mut ahead = *self;
+        let mut eat_either =
+            |byte: u8| ahead.eat_byte(byte) || ahead.eat_byte(byte.to_ascii_uppercase());
+        let found = phrase.bytes().all(&mut eat_either);
+        if found {
+            *self = ahead;
         }
         found
     }

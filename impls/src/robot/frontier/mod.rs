@@ -1,0 +1,60 @@
+//! Keep a map, and always try an unexplored cell close by, going there by the shortest known path.
+//!
+//! The robot remembers walls, so it bumps each once. It turns the short way, and stops where it is
+//! when no unexplored cell is left beside an explored one. Among the nearest such cells it prefers
+//! those hemmed in by what it knows, since a gap left behind costs a trip later.
+//!
+//! A trip of d commands is found by a search of O(d²) steps, and long trips are rare, so time is
+//! close to linear in the n reachable cells, at 1 to 5 commands a cell. Space is two bytes a cell
+//! of their bounding box, and a word a cell of the widest search.
+
+mod choice;
+mod map;
+mod search;
+
+use super::Robot;
+use super::compass::{Heading, Point};
+use choice::Focus;
+use map::Map;
+use search::{Command, Search};
+
+/// Cleans every cell that `robot` can reach.
+pub fn clean_room(robot: &mut impl Robot) {
+    let mut map = Map::new();
+    let mut search = Search::default();
+    let mut here = Point::START;
+    let mut pose = map.enter(here, Heading::Up);
+    let mut newest = None;
+    robot.clean();
+
+    while map.frontier_len() > 0 {
+        let focus = newest.map_or(Focus::Anywhere, |newest| Focus::after(&map, newest));
+        let mut heading = pose.heading;
+        pose = search.plan(&mut map, pose, focus);
+        for command in search.commands() {
+            match command {
+                Command::Step => {
+                    robot.step();
+                    here = here.next(heading);
+                }
+                Command::Left => {
+                    robot.turn_left();
+                    heading = heading.left();
+                }
+                Command::Right => {
+                    robot.turn_right();
+                    heading = heading.right();
+                }
+            }
+        }
+
+        if robot.step() {
+            robot.clean();
+            here = here.next(heading);
+            pose = map.enter(here, heading);
+            newest = Some(pose);
+        } else {
+            map.bump(pose);
+        }
+    }
+}

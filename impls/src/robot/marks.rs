@@ -1,0 +1,46 @@
+//! How a depth-first robot remembers where it has been.
+
+use super::compass::Point;
+use super::plane::Plane;
+
+/// A set of cells.
+pub(super) trait Marks {
+    fn mark(&mut self, point: Point);
+
+    fn is_marked(&mut self, point: Point) -> bool;
+}
+
+/// A bit a cell, in tiles of 8 × 8 cells.
+pub(super) struct BitGrid(Plane<u64>);
+
+impl BitGrid {
+    pub(super) fn new() -> Self {
+        Self(Plane::new(1))
+    }
+
+    /// The tile that holds `point`, and its bit there.
+    #[inline]
+    fn locate(&mut self, Point { row, col }: Point) -> (&mut u64, u64) {
+        let tile = Point {
+            row: row.div_euclid(8),
+            col: col.div_euclid(8),
+        };
+        let index = self.0.reach(tile, 0);
+        let bit = 1 << (row.rem_euclid(8) * 8 + col.rem_euclid(8));
+        (&mut self.0[index], bit)
+    }
+}
+
+impl Marks for BitGrid {
+    #[inline]
+    fn mark(&mut self, point: Point) {
+        let (tile, bit) = self.locate(point);
+        *tile |= bit;
+    }
+
+    #[inline]
+    fn is_marked(&mut self, point: Point) -> bool {
+        let (tile, bit) = self.locate(point);
+        *tile & bit != 0
+    }
+}

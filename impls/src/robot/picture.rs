@@ -1,0 +1,47 @@
+//! A robot's route through a room, as SVG.
+
+use super::{Cell, Cleaning, Room};
+
+/// The side of a cell, in the picture's units.
+const CELL: i64 = 16;
+
+/// How far the route keeps to its right, so that going and coming back are two lines.
+const LANE: i64 = 3;
+
+/// Walls are grey, and the route runs from a green dot to an orange square.
+pub(super) fn route(room: &Room, cleaning: &Cleaning) -> String {
+    let route = cleaning.route().unwrap_or_default();
+    let walls = room.cells().filter(|&cell| !room.is_open(cell));
+    let (start_x, start_y) = centre(room.start());
+    let (end_x, end_y) = centre(route.last().copied().unwrap_or(room.start()));
+    format!(
+        include_str!("picture.svg"),
+        width = room.width() as i64 * CELL,
+        height = room.height() as i64 * CELL,
+        commands = cleaning.commands(),
+        walls = walls.map(square).collect::<String>(),
+        route = route.windows(2).map(lane).collect::<String>(),
+        start_x = start_x,
+        start_y = start_y,
+        end_x = end_x,
+        end_y = end_y,
+    )
+}
+
+fn centre(cell: Cell) -> (i64, i64) {
+    let middle = |at: usize| at as i64 * CELL + CELL / 2;
+    (middle(cell.col()), middle(cell.row()))
+}
+
+fn square(cell: Cell) -> String {
+    let (x, y) = (cell.col() as i64 * CELL, cell.row() as i64 * CELL);
+    format!("M{x} {y}h{CELL}v{CELL}h-{CELL}z")
+}
+
+/// The middle of the edge that a move crosses, moved to the robot's right.
+fn lane(cells: &[Cell]) -> String {
+    let ((x0, y0), (x1, y1)) = (centre(cells[0]), centre(cells[1]));
+    let x = x0.midpoint(x1) - LANE * (y1 - y0).signum();
+    let y = y0.midpoint(y1) + LANE * (x1 - x0).signum();
+    format!(" {x},{y}")
+}

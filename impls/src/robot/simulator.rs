@@ -1,0 +1,213 @@
+//! A robot in a room, with counters and a budget.
+
+use std::fmt::{self, Debug};
+use std::panic::{self, AssertUnwindSafe};
+
+use super::compass::Heading;
+use super::{Cell, Robot, Room};
+
+/// Calls allowed for each cell of the room. A depth-first robot makes at most 14.
+const BUDGET_PER_CELL: u64 = 64;
+
+/// What a contender unwinds with when its budget is spent.
+struct OverBudget;
+
+/// A [`Robot`] in a [`Room`]. It counts commands, and stops a contender that goes on for ever.
+///
+/// ```
+/// use bakeoff_impls::robot::{Cell, Robot, Room, Simulator};
+///
+/// let room = Room::new(&[[true, true]], Cell::new(0, 0))?;
+/// let mut simulator = Simulator::new(&room);
+/// simulator.run(|robot| {
+///     robot.turn_right();
+///     while robot.step() {
+///         robot.clean();
+///     }
+/// });
+/// let cleaning = simulator.finish();
+/// assert_eq!((cleaning.moves(), cleaning.bumps(), cleaning.turns()), (1, 1, 1));
+/// assert_eq!(cleaning.first_missed(&room), Some(Cell::new(0, 0)));
+/// # Ok::<(), bakeoff_impls::robot::RoomError>(())
+/// ```
+#[derive(Debug)]
+pub struct Simulator<'a> {
+    room: &'a Room,
+    index: usize,
+    heading: Heading,
+    budget: u64,
+    cleaning: Cleaning,
+}
+
+impl<'a> Simulator<'a> {
+    /// A robot at the start of `room`, facing up, with a budget of 64 calls a cell.
+    pub fn new(room: &'a Room) -> Self {
+        Self {
+            room,
+            index: room.index(room.start()),
+            heading: Heading::Up,
+            budget: BUDGET_PER_CELL * room.size() as u64,
+            cleaning: Cleaning {
+                is_clean: vec![false; room.layout().len()],
+                moves: 0,
+                bumps: 0,
+                turns: 0,
+                was_stopped: false,
+                route: None,
+            },
+        }
+    }
+
+    /// Also keeps the [route](Cleaning::route) from here on.
+    #[must_use]
+    pub fn with_route(mut self) -> Self {
+        self.cleaning.route = Some(vec![self.room.cell(self.index)]);
+        self
+    }
+
+    /// Lets `contender` drive the robot until it returns or its budget is spent.
+    ///
+    /// The calls of [`Robot`] cannot fail, so the first one past the budget unwinds, silently, to
+    /// here. A panic of the contender's own goes on its way.
+    pub fn run(&mut self, contender: impl FnOnce(&mut Self)) {
+        match panic::catch_unwind(AssertUnwindSafe(|| contender(self))) {
+            Err(payload) if !payload.is::<OverBudget>() => panic::resume_unwind(payload),
+            _ => {}
+        }
+    }
+
+    /// What the robot has done.
+    pub fn finish(self) -> Cleaning {
+        self.cleaning
+    }
+
+    #[inline]
+    fn charge(&mut self) {
+        match self.budget.checked_sub(1) {
+            Some(left) => self.budget = left,
+            None => self.stop(),
+        }
+    }
+
+    #[cold]
+    fn stop(&mut self) -> ! {
+        self.cleaning.was_stopped = true;
+        panic::resume_unwind(Box::new(OverBudget))
+    }
+
+    #[inline]
+    fn face(&mut self, heading: Heading) {
+        self.charge();
+        self.cleaning.turns += 1;
+        self.heading = heading;
+    }
+}
+
+impl Robot for Simulator<'_> {
+    #[inline]
+    fn step(&mut self) -> bool {
+        self.charge();
+        let ahead = self.heading.next_index(self.index, self.room.stride());
+        if !self.room.layout()[ahead] {
+            self.cleaning.bumps += 1;
+            return false;
+        }
+        self.cleaning.moves += 1;
+        self.index = ahead;
+        if let Some(route) = &mut self.cleaning.route {
+            extend_route(route, self.room, ahead);
+        }
+        true
+    }
+
+    #[inline]
+    fn turn_left(&mut self) {
+        self.face(self.heading.left());
+    }
+
+    #[inline]
+    fn turn_right(&mut self) {
+        self.face(self.heading.right());
+    }
+
+    #[inline]
+    fn clean(&mut self) {
+        self.charge();
+        self.cleaning.is_clean[self.index] = true;
+    }
+}
+
+/// Out of line, so that a run with no route pays only for a branch.
+#[cold]
+fn extend_route(route: &mut Vec<Cell>, room: &Room, index: usize) {
+    route.push(room.cell(index));
+}
+
+/// What a robot did in a [`Simulator`].
+#[derive(Clone, PartialEq, Eq)]
+pub struct Cleaning {
+    /// By the room's indices.
+    is_clean: Vec<bool>,
+    moves: u64,
+    bumps: u64,
+    turns: u64,
+    was_stopped: bool,
+    route: Option<Vec<Cell>>,
+}
+
+impl Cleaning {
+    /// How many different cells were cleaned.
+    pub fn cleaned(&self) -> usize {
+        self.is_clean.iter().filter(|&&clean| clean).count()
+    }
+
+    /// Steps that succeeded.
+    pub fn moves(&self) -> u64 {
+        self.moves
+    }
+
+    /// Steps that failed at a wall.
+    pub fn bumps(&self) -> u64 {
+        self.bumps
+    }
+
+    /// Turns of 90°.
+    pub fn turns(&self) -> u64 {
+        self.turns
+    }
+
+    /// Moves, bumps and turns together. Cleaning is not counted.
+    pub fn commands(&self) -> u64 {
+        self.moves + self.bumps + self.turns
+    }
+
+    /// Whether the contender was stopped for passing its budget.
+    pub fn was_stopped(&self) -> bool {
+        self.was_stopped
+    }
+
+    /// The cells stood on, in order, if the simulator [kept them](Simulator::with_route).
+    pub fn route(&self) -> Option<&[Cell]> {
+        self.route.as_deref()
+    }
+
+    /// The first cell, in reading order, that could be reached and was not cleaned.
+    /// `room` is the one that was simulated.
+    pub fn first_missed(&self, room: &Room) -> Option<Cell> {
+        let mut cells = room.flood_fill().into_iter().zip(&self.is_clean);
+        let missed = cells.position(|(reachable, &clean)| reachable && !clean)?;
+        Some(room.cell(missed))
+    }
+}
+
+impl Debug for Cleaning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cleaning")
+            .field("cleaned", &self.cleaned())
+            .field("moves", &self.moves)
+            .field("bumps", &self.bumps)
+            .field("turns", &self.turns)
+            .field("was_stopped", &self.was_stopped)
+            .finish()
+    }
+}
