@@ -4,12 +4,13 @@
 const TOLERANCE: f64 = 0.05;
 /// Fits closer than this are all equally good: the counts vary as much with the input.
 const RESOLUTION: f64 = 0.0025;
-/// Counts within this factor of each other can be constant.
-const FLAT: f64 = 1.02;
+
 /// A fit has two parameters, so it takes three sizes to test one.
 const FEWEST_SIZES: usize = 3;
 /// The least factor between the smallest and the largest size of a fit.
-const NARROWEST_SPAN: f64 = 4.0;
+const NARROWEST_SPAN: f64 = 8.0;
+/// A fit takes in smaller sizes until it spans this factor. Over less, noise can pass for a `log n`.
+const WANTED_SPAN: f64 = 16.0;
 
 /// `n^power * (log n)^logs`.
 struct Curve {
@@ -74,19 +75,24 @@ impl Growth {
     /// Both series are sorted by size.
     pub fn new(instructions: &[(usize, f64)], times: &[(usize, f64)]) -> Self {
         Self {
-            class: class(&larger_half(instructions, FEWEST_SIZES)),
-            slope: slope(&larger_half(times, 2)),
+            class: class(&larger_half(instructions, FEWEST_SIZES, WANTED_SPAN)),
+            slope: slope(&larger_half(times, 2, NARROWEST_SPAN)),
         }
     }
 }
 
 /// Small sizes are mostly overhead. Sizes under 2 have no useful logarithm.
-fn larger_half(series: &[(usize, f64)], at_least: usize) -> Vec<(f64, f64)> {
+fn larger_half(series: &[(usize, f64)], at_least: usize, span: f64) -> Vec<(f64, f64)> {
     let usable = series
         .iter()
         .filter(|&&(size, value)| size >= 2 && value > 0.0);
     let mut usable: Vec<_> = usable.map(|&(size, value)| (size as f64, value)).collect();
-    let kept = usable.len().div_ceil(2).max(at_least);
+    let largest = usable.last().map_or(0.0, |&(size, _)| size);
+    let too_close = usable
+        .iter()
+        .filter(|&&(size, _)| size * span > largest)
+        .count();
+    let kept = usable.len().div_ceil(2).max(at_least).max(too_close + 1);
     usable.split_off(usable.len().saturating_sub(kept))
 }
 
@@ -101,7 +107,7 @@ fn class(counts: &[(f64, f64)]) -> Option<&'static str> {
         .map(|&(_, count)| count)
         .fold(f64::INFINITY, f64::min);
     // A count that still rises, however little, may be a large constant plus anything.
-    if last <= most_earlier && most_earlier <= least * FLAT {
+    if last <= most_earlier && most_earlier <= least * (1.0 + RESOLUTION) {
         return Some("1");
     }
     let mut fits: Vec<_> = CURVES

@@ -13,6 +13,8 @@ mod paired;
 mod point;
 pub mod sentence;
 mod shape;
+#[cfg(test)]
+pub mod tests;
 
 pub use field::{Entrant, Field};
 pub use gate::{Comparison, DEFAULT_FAIL_ABOVE, Effect, Gate, parse_percent};

@@ -1,0 +1,153 @@
+use super::simulated::{Simulator, row, sentences};
+use crate::analysis::{Outcome, analyse};
+use crate::results::{Results, Role, Status, Verdict};
+
+const SIZES: [usize; 3] = [10, 100, 1_000];
+
+fn places(results: &Results) -> Vec<(usize, &str)> {
+    let conclusions = analyse(results, None);
+    let places = conclusions.problems[0].overall.iter();
+    places.map(|place| (place.place, place.contender)).collect()
+}
+
+fn outcomes(results: &Results) -> Vec<Outcome> {
+    let conclusions = analyse(results, None);
+    let point = conclusions.problems[0].points().next().unwrap();
+    point
+        .ranking()
+        .iter()
+        .map(|(_, timing)| point.outcome(timing.standing))
+        .collect()
+}
+
+/// `a` is the slower.
+fn two() -> Results {
+    Simulator::new(0).run(&SIZES, &[("a", &|n| 4.0 * n), ("b", &|n| n)])
+}
+
+#[test]
+fn dropping_out_of_the_hard_size_does_not_win() {
+    let sprinter = |n| if n > 100.0 { f64::INFINITY } else { n / 100.0 };
+    let results = Simulator::new(0).run(
+        &SIZES,
+        &[
+            ("sprinter", &sprinter),
+            ("slow", &|n| 2.0 * n),
+            ("steady", &|n| n),
+        ],
+    );
+    assert_eq!(
+        places(&results),
+        [(1, "steady"), (2, "slow"), (3, "sprinter")]
+    );
+}
+
+#[test]
+fn contenders_that_nothing_separates_share_a_place() {
+    let results =
+        Simulator::new(0).run(&SIZES, &[("a", &|n| n), ("b", &|n| n), ("c", &|n| 2.0 * n)]);
+    let places: Vec<_> = places(&results)
+        .into_iter()
+        .map(|(place, _)| place)
+        .collect();
+    assert_eq!(places, [1, 1, 3]);
+    assert_eq!(
+        outcomes(&results),
+        [Outcome::Tied, Outcome::Tied, Outcome::Slower]
+    );
+    assert!(sentences(&results)[1].ends_with(" tie for fastest from size 10 to 1,000."));
+}
+
+#[test]
+fn the_lowest_time_is_not_called_fastest_without_the_rounds_to_show_it() {
+    let mut results = two();
+    assert_eq!(outcomes(&results), [Outcome::Fastest, Outcome::Slower]);
+    for point in 0..SIZES.len() {
+        row(&mut results, point, 0).samples.truncate(3);
+    }
+    assert_eq!(outcomes(&results), [Outcome::Undecided; 2]);
+    assert_eq!(places(&results), [(1, "b"), (1, "a")]);
+    assert_eq!(
+        sentences(&results)[1],
+        "The lead is undecided between b and a from size 10 to 1,000."
+    );
+}
+
+#[test]
+fn a_failure_in_the_check_or_at_one_size_bars_a_contender_everywhere() {
+    let (mut checked, mut measured) = (two(), two());
+    checked.problems[0].checked.contenders[1].verdict = Verdict::WrongAnswer;
+    row(&mut measured, 2, 1).status = Status::Failed;
+    for results in [checked, measured] {
+        assert_eq!(places(&results), [(1, "a")]);
+        assert_eq!(outcomes(&results), [Outcome::Alone]);
+        assert_eq!(
+            sentences(&results)[0],
+            "b failed (wrong-answer) and is not ranked."
+        );
+        assert_eq!(analyse(&results, None).exit_code(), 1);
+    }
+}
+
+#[test]
+fn a_contender_compared_on_no_case_does_not_agree() {
+    let mut results = two();
+    results.problems[0].checked.contenders[1].verdict = Verdict::Skipped;
+    assert_eq!(
+        sentences(&results)[0],
+        "b was compared on no case and is not ranked."
+    );
+    assert_eq!(analyse(&results, None).exit_code(), 1);
+}
+
+#[test]
+fn a_known_wrong_contender_is_never_ranked_and_has_to_be_caught() {
+    let mut results = two();
+    results.problems[0].checked.contenders[1].role = Role::KnownWrong;
+    assert_eq!(places(&results), [(1, "a")]);
+    assert_eq!(
+        sentences(&results)[1],
+        "The check failed to catch b, which is known to be wrong."
+    );
+    assert_eq!(analyse(&results, None).exit_code(), 1);
+
+    results.problems[0].checked.contenders[1].verdict = Verdict::Panic;
+    assert_eq!(analyse(&results, None).exit_code(), 0);
+}
+
+#[test]
+fn running_out_and_unverified_outputs_are_told() {
+    let mut results = two();
+    row(&mut results, 2, 0).status = Status::RanOut;
+    row(&mut results, 2, 0).ran_out = Some(Verdict::StackOverflow);
+    row(&mut results, 2, 1).status = Status::Unverified;
+    assert_eq!(
+        sentences(&results)[1..],
+        [
+            "b is fastest from size 10 to 1,000, by 4.0× at 100 (alone and unverified at 1,000).",
+            "a runs out of stack at size 1,000 on s."
+        ]
+    );
+    assert_eq!(analyse(&results, None).exit_code(), 0);
+}
+
+#[test]
+fn the_cheapest_is_named_only_if_it_is_so_everywhere() {
+    let mut results = two();
+    for point in 0..SIZES.len() {
+        row(&mut results, point, 0)
+            .costs
+            .insert("moves".to_owned(), 1.0);
+        row(&mut results, point, 1)
+            .costs
+            .insert("moves".to_owned(), 2.0);
+    }
+    assert_eq!(
+        sentences(&results)[2],
+        "a has the lowest cost in moves at every point compared."
+    );
+    row(&mut results, 1, 1)
+        .costs
+        .insert("moves".to_owned(), 1.0);
+    assert_eq!(sentences(&results).len(), 2);
+}

@@ -1,0 +1,151 @@
+//! Results from a simulated machine.
+
+use std::collections::BTreeMap;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use crate::analysis::analyse;
+use crate::results::{
+    Checked, ContenderCheck, FORMAT, Heap, Machine, Point, ProblemResults, Purpose, Results, Role,
+    Row, Run, Status, Verdict,
+};
+
+/// A contender's name, and its true time at a size. An infinite time is too slow to measure.
+pub type Model<'a> = (&'a str, &'a dyn Fn(f64) -> f64);
+
+/// A busy machine: its speed drifts, every block jitters, and one block in ten is interrupted.
+pub struct Simulator(Xoshiro256PlusPlus);
+
+impl Simulator {
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    /// A factor within `spread` of 1.
+    pub fn jitter(&mut self, spread: f64) -> f64 {
+        1.0 + self.0.random_range(-spread..=spread)
+    }
+
+    /// A series of samples for each true time.
+    pub fn rounds(&mut self, times: &[f64], rounds: usize) -> Vec<Vec<f64>> {
+        let mut series = vec![Vec::new(); times.len()];
+        for _ in 0..rounds {
+            let drift = self.jitter(0.3);
+            for (samples, time) in series.iter_mut().zip(times) {
+                let interruption = if self.0.random_bool(0.1) {
+                    self.0.random_range(1.0..8.0)
+                } else {
+                    1.0
+                };
+                samples.push(time * drift * self.jitter(0.03) * interruption);
+            }
+        }
+        series
+    }
+
+    /// A point of the shape `s`, with three instructions to a nanosecond.
+    pub fn point(&mut self, size: usize, models: &[Model]) -> Point {
+        let times: Vec<_> = models.iter().map(|(_, time)| time(size as f64)).collect();
+        let series = self.rounds(&times, 100);
+        let rows = models
+            .iter()
+            .zip(times)
+            .zip(series)
+            .map(|(((name, _), time), samples)| {
+                let fits = time.is_finite();
+                Row {
+                    contender: (*name).to_owned(),
+                    status: if fits {
+                        Status::Measured
+                    } else {
+                        Status::TooSlow
+                    },
+                    ran_out: None,
+                    samples: if fits { samples } else { Vec::new() },
+                    instructions: fits.then_some((time * 3.0) as u64),
+                    heap: fits.then_some(Heap {
+                        peak_bytes: 1000,
+                        allocated_bytes: 2000,
+                        allocations: 10,
+                    }),
+                    stack_bytes: fits.then_some(64),
+                    costs: BTreeMap::new(),
+                    criterion: None,
+                }
+            });
+        Point {
+            shape: "s".to_owned(),
+            size,
+            purpose: Purpose::Declared,
+            call_limit_ns: Some(1e9),
+            rows: rows.collect(),
+        }
+    }
+
+    /// A run of the problem `p`. The first model is the reference, and all agree.
+    pub fn run(&mut self, sizes: &[usize], models: &[Model]) -> Results {
+        let contenders = models
+            .iter()
+            .enumerate()
+            .map(|(index, (name, _))| ContenderCheck {
+                name: (*name).to_owned(),
+                role: if index == 0 {
+                    Role::Reference
+                } else {
+                    Role::Contender
+                },
+                verdict: Verdict::Agrees,
+                cases_compared: 41_200,
+                cases_skipped: 0,
+                failure: None,
+                limits: Vec::new(),
+            });
+        let problem = ProblemResults {
+            name: "p".to_owned(),
+            run: circumstances(),
+            checked: Checked {
+                contenders: contenders.collect(),
+                cases: 41_200,
+                ..Checked::default()
+            },
+            points: sizes.iter().map(|&size| self.point(size, models)).collect(),
+            pictures: Vec::new(),
+        };
+        Results {
+            format: FORMAT,
+            complete: true,
+            filter: None,
+            problems: vec![problem],
+        }
+    }
+}
+
+fn circumstances() -> Run {
+    Run {
+        machine: Machine {
+            cpu: "simulated".to_owned(),
+            cores: 2,
+            os: "linux".to_owned(),
+            arch: "x86_64".to_owned(),
+        },
+        compiler: "rustc".to_owned(),
+        aligned_loops: true,
+        seed: 0,
+        command: "cargo bench".to_owned(),
+        started: "2026-01-01T00:00:00Z".to_owned(),
+        quick: false,
+        notes: Vec::new(),
+    }
+}
+
+/// A row of the first problem, by the indices of its point and its contender.
+pub fn row(results: &mut Results, point: usize, contender: usize) -> &mut Row {
+    &mut results.problems[0].points[point].rows[contender]
+}
+
+/// The sentences that open the first problem.
+pub fn sentences(results: &Results) -> Vec<String> {
+    let sentences = analyse(results, None).problems[0].sentences();
+    sentences.iter().map(ToString::to_string).collect()
+}
