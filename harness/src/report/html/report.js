@@ -8,7 +8,8 @@
  * @returns {T[]}
  */
 function all(parent, selector, type) {
-  return [...parent.querySelectorAll(selector)].filter((element) => element instanceof type);
+  const found = [...parent.querySelectorAll(selector)];
+  return found.flatMap((element) => (element instanceof type ? [element] : []));
 }
 
 /**
