@@ -64,7 +64,7 @@ impl Display for Error {
                 )
             }
             Self::LengthMismatch { input, output } => {
-                write!(f, "the input has {input} points, but the output {output}")
+                write!(f, "the input has length {input}, but the output {output}")
             }
         }
     }

@@ -1,5 +1,7 @@
 //! A set of small integers, a bit each.
 
+use super::prefetch::prefetch;
+
 pub(super) struct Bits(Vec<u64>);
 
 impl Bits {
@@ -11,6 +13,11 @@ impl Bits {
     #[inline(always)]
     pub(super) fn contains(&self, bit: u64) -> bool {
         self.0[(bit / 64) as usize] >> (bit % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, bit: u64) {
+        prefetch(&self.0, (bit / 64) as usize);
     }
 
     /// Adds `bit`, and says whether it was there already.

@@ -18,6 +18,8 @@ pub mod vecdeque;
 mod bits;
 mod compress;
 mod error;
+mod prefetch;
+mod repeat;
 mod tally;
 mod task;
 mod validate;

@@ -10,7 +10,7 @@
 
 use std::fmt::{self, Display};
 
-use super::validate::first_repeat;
+use super::repeat::first_repeat;
 use super::{MAX_RING, MAX_TARGETS, Task};
 use crate::text::{ParseError, Scanner};
 

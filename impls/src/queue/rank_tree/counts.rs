@@ -1,5 +1,7 @@
 //! The 16-ary tree of prefix counts.
 
+use crate::queue::prefetch::prefetch;
+
 const FAN_OUT: usize = 16;
 
 /// For each child, the members under the children before it. One cache line.
@@ -36,6 +38,14 @@ impl Counts {
             levels.push(vec![EMPTY; slots]);
         }
         Self { levels }
+    }
+
+    /// Asks for the leaf of `slot`. The levels above are small enough to stay in the cache.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, slot: usize) {
+        if let Some(leaves) = self.levels.first() {
+            prefetch(leaves, slot / FAN_OUT);
+        }
     }
 
     /// Adds `slot`, and returns how many members are below it.

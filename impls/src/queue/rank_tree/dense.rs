@@ -2,14 +2,22 @@
 
 use super::counts::Counts;
 use crate::queue::bits::Bits;
+use crate::queue::prefetch::AHEAD;
 use crate::queue::tally::Tally;
 use crate::queue::validate::place;
+
+/// A ring up to this size stays in the cache, where asking for memory early only costs time.
+const CACHED: u64 = 1 << 20;
 
 #[inline(always)]
 pub(super) fn count(ring: u64, targets: &[u64]) -> Option<u128> {
     let mut tally = Tally::new(ring);
     let mut removed = RankSet::new(ring);
-    for &target in targets {
+    let ahead = if ring > CACHED { AHEAD } else { targets.len() };
+    for (index, &target) in targets.iter().enumerate() {
+        if let Some(&later) = targets.get(index + ahead) {
+            removed.prefetch(later);
+        }
         let place = place(target, ring)?;
         tally.remove(place - u64::from(removed.insert(place)?));
     }
@@ -30,6 +38,12 @@ impl RankSet {
             bits: Bits::new(len),
             words: Counts::new(len.div_ceil(64) as usize),
         }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, member: u64) {
+        self.bits.prefetch(member);
+        self.words.prefetch((member / 64) as usize);
     }
 
     /// Adds `member`, and returns how many are below it. `None` if it was there already.

@@ -7,16 +7,20 @@
 use super::counts::Counts;
 use super::dense::RankSet;
 use crate::queue::compress::compress;
+use crate::queue::prefetch::prefetch;
 use crate::queue::tally::Tally;
 use crate::queue::validate::place;
 
 /// The number of targets that a bucket is meant to hold.
 const BUCKET_LEN: usize = 1024;
-const MAX_BUCKETS: usize = 4096;
+const MAX_BUCKETS: usize = 1024;
+
+/// Keys in a cache line. The processor cannot follow so many buckets, so each asks for its next.
+const LINE: usize = 8;
 
 /// Slots for each key of a bucket, so that few keys share one.
 const SLOTS_PER_KEY: usize = 4;
-const MAX_SLOTS: usize = 4096;
+const MAX_SLOTS: usize = 65_536;
 
 /// Comparisons a key that shared slots may cost, on average, before sorting is the cheaper way.
 const PATIENCE: usize = 4;
@@ -41,6 +45,7 @@ pub(super) fn count(ring: u64, targets: &[u64]) -> Option<u128> {
         let cursor = &mut cursors[buckets.of(target)];
         *cursor -= 1;
         dealt[*cursor] = target;
+        prefetch(&dealt, cursor.wrapping_sub(LINE));
     }
 
     for &start in cursors.iter().rev() {
@@ -53,6 +58,7 @@ pub(super) fn count(ring: u64, targets: &[u64]) -> Option<u128> {
     for &target in targets {
         let bucket = buckets.of(target);
         let smaller = u64::from(removed.insert(bucket)) + dealt[cursors[bucket]];
+        prefetch(&dealt, cursors[bucket] + LINE);
         cursors[bucket] += 1;
         tally.remove(target - 1 - smaller);
     }
