@@ -1,0 +1,102 @@
+//! The judge's format.
+
+use bakeoff::internal::results::Role;
+use bakeoff::internal::{call, contenders};
+use bakeoff_impls::queue::problem::queue;
+use bakeoff_impls::queue::text::parse;
+use bakeoff_impls::queue::{MAX_RING, Task};
+
+#[test]
+fn every_contender_gives_the_known_answers() {
+    let problem = queue();
+    let mut listings = contenders(&problem);
+    listings.retain(|listing| listing.role != Role::KnownWrong);
+    for (input, expected) in crate::cases::read(include_str!("../cases/queue.jsonl")) {
+        for listing in &listings {
+            let count = call(&problem, &listing.name, parse(&input).unwrap());
+            assert_eq!(
+                count,
+                expected.parse().ok().map(Ok),
+                "{} on {input:?}",
+                listing.name
+            );
+        }
+    }
+}
+
+#[test]
+fn any_space_gives_the_same_task() {
+    for text in [
+        "10 3 2 9 5",
+        "\u{FEFF}10\t3\r\n2\u{A0}9 5\r\n",
+        "\n10 3\n\n2\n9\n5\n\n",
+    ] {
+        assert_eq!(
+            parse(text).ok(),
+            Some(Task::new(10, vec![2, 9, 5]).unwrap()),
+            "{text:?}"
+        );
+    }
+}
+
+#[test]
+fn empty_and_long_lists_are_read() {
+    for (ring, count) in [(0, 0), (7, 0), (3_000, 3_000), (MAX_RING, 3_000)] {
+        let targets = crate::scattered(ring, count);
+        let list: Vec<_> = targets.iter().map(u64::to_string).collect();
+        let task = parse(&format!("{ring} {count}\n{}", list.join(" "))).unwrap();
+        assert_eq!((task.ring(), task.targets()), (ring, &targets[..]));
+    }
+}
+
+#[test]
+fn wrong_input_says_what_and_where() {
+    for (text, message) in [
+        (
+            "",
+            "line 1, column 1: expected the ring size N, but the input is empty",
+        ),
+        (
+            "10",
+            "line 1, column 3: expected the count M, but the input ends",
+        ),
+        (
+            "3 4",
+            "line 1, column 3: the count M must be from 0 to 3, but is 4",
+        ),
+        (
+            "10 3\n2 9",
+            "line 2, column 4: expected element 3 of 3, but the input ends",
+        ),
+        (
+            "10 2\n2 9 5",
+            "line 2, column 5: expected nothing after the list of M = 2 elements, found \"5\"",
+        ),
+        (
+            "10 2\n2 x",
+            "line 2, column 3: expected a whole number for element 2 of 2, found \"x\"",
+        ),
+        (
+            "10 2\n0 1",
+            "line 2, column 1: element 1 of 2 must be from 1 to 10, but is 0",
+        ),
+        (
+            "10 2\n1 11",
+            "line 2, column 3: element 2 of 2 must be from 1 to 10, but is 11",
+        ),
+        (
+            "10 4\n7 10 2\n10",
+            "line 3, column 1: element 4 of 4 repeats element 2: both are 10",
+        ),
+        (
+            "1000000000000000001 0",
+            "line 1, column 1: the ring size N must be from 0 to 1000000000000000000, but is 1000000000000000001",
+        ),
+        (
+            "99999999 10000001",
+            "line 1, column 10: the count M must be from 0 to 10000000, but is 10000001",
+        ),
+    ] {
+        assert_eq!(parse(text).unwrap_err().to_string(), message);
+    }
+}
