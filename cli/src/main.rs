@@ -1,9 +1,12 @@
 //! The `bakeoff` command.
 
 mod list;
+mod problems;
 mod report;
+mod solve;
 
 use std::error::Error;
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -24,6 +27,8 @@ struct Cli {
 enum Command {
     /// Name the problems, or one problem's contenders
     List(list::Args),
+    /// Read a problem in its judge's format, and print the answer
+    Solve(solve::Args),
     /// Merge the results of runs, redraw their report, and compare them with a baseline
     Report(report::Args),
 }
@@ -31,11 +36,11 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::List(args) => list::run(&args),
+        Command::Solve(args) => solve::run(&args),
         Command::Report(args) => report::run(&args),
     };
     outcome.unwrap_or_else(|error| {
-        // With stderr closed too, the exit code is all that is left to say it with.
-        let _ = writeln!(io::stderr(), "error: {error}");
+        tell(format_args!("error: {error}"));
         ExitCode::from(2)
     })
 }
@@ -52,4 +57,9 @@ fn print(text: &str) -> Result<(), String> {
         }
         _ => Ok(()),
     }
+}
+
+/// Writes a line to stderr. If that is closed, the exit code is all that is left to speak with.
+fn tell(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
 }

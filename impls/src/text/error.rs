@@ -12,7 +12,7 @@ pub struct ParseError {
     message: String,
     line: usize,
     column: usize,
-    at_end: bool,
+    offset: usize,
 }
 
 impl ParseError {
@@ -27,7 +27,7 @@ impl ParseError {
             message: message.to_string(),
             line: breaks + 1,
             column: before[line_start..].chars().count() + 1,
-            at_end: offset == text.len(),
+            offset,
         }
     }
 
@@ -41,9 +41,9 @@ impl ParseError {
         self.column
     }
 
-    /// Whether the fault is at the very end of the text, so that more text might mend it.
-    pub fn is_at_end(&self) -> bool {
-        self.at_end
+    /// How many bytes of the decoded text come before the fault.
+    pub fn offset(&self) -> usize {
+        self.offset
     }
 }
 

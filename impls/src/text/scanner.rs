@@ -162,7 +162,8 @@ impl<'a> Scanner<'a> {
 
     /// An error at the next token, or at the end if none is left.
     ///
-    /// Raise "too short" at the end and nowhere else: see [`ParseError::is_at_end`].
+    /// Raise "too short" at the end and nowhere else, so that the head of a long text can be
+    /// checked before the rest is read.
     pub(crate) fn error(&self, message: impl Display) -> ParseError {
         ParseError::new(self.text, self.at, message)
     }
