@@ -42,7 +42,8 @@ impl BuiltIn {
             Self::Queue => contenders(&queue::problem::queue()),
             Self::Robot => contenders(&robot::problem::robot()),
         };
-        all.into_iter().filter(|contender| contender.role != Role::KnownWrong)
+        all.into_iter()
+            .filter(|contender| contender.role != Role::KnownWrong)
     }
 
     pub fn contender_names(self) -> Vec<String> {

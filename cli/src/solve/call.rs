@@ -27,7 +27,10 @@ pub fn call<I: Debug + Send + 'static, O: Send + 'static>(
 ) -> Result<O, String> {
     let Listing { name, max_size, .. } = contender;
     if size > *max_size {
-        return Err(refusal(name, &format!("takes sizes up to {max_size}, and this one is {size}")));
+        return Err(refusal(
+            name,
+            &format!("takes sizes up to {max_size}, and this one is {size}"),
+        ));
     }
 
     let (running, ended) = mpsc::channel::<()>();
@@ -41,9 +44,13 @@ pub fn call<I: Debug + Send + 'static, O: Send + 'static>(
         refusal(name, &why)
     })?;
     if ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
-        tell(format_args!("note: {name} is still running; Ctrl-C stops it"));
+        tell(format_args!(
+            "note: {name} is still running; Ctrl-C stops it"
+        ));
     }
-    let output = thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
+    let output = thread
+        .join()
+        .unwrap_or_else(|panic| panic::resume_unwind(panic));
     output.ok_or_else(|| refusal(name, "does not take this input"))
 }
 

@@ -40,7 +40,9 @@ impl<'a> Input<'a> {
             return Ok(Box::new(File::open(file)?));
         }
         if io::stdin().is_terminal() {
-            tell(format_args!("Type or paste the input, then {END_OF_INPUT} on a new line."));
+            tell(format_args!(
+                "Type or paste the input, then {END_OF_INPUT} on a new line."
+            ));
         }
         Ok(Box::new(io::stdin().lock()))
     }
@@ -69,7 +71,11 @@ fn read<T>(
             return Err(error.into());
         }
         if text.len() > LONGEST {
-            return Err(format!("the input is longer than the limit of {} MiB", LONGEST >> 20).into());
+            return Err(format!(
+                "the input is longer than the limit of {} MiB",
+                LONGEST >> 20
+            )
+            .into());
         }
     }
 }

@@ -45,7 +45,9 @@ impl Work {
         let (ring, targets) = (task.ring(), task.targets().len() as u128);
         let (count, what, per_second) = match name {
             "linked-list" | "vecdeque" if ring > MAX_BUILT_RING => {
-                let why = format!("builds the ring, so it takes N up to {MAX_BUILT_RING}, and this one is {ring}");
+                let why = format!(
+                    "builds the ring, so it takes N up to {MAX_BUILT_RING}, and this one is {ring}"
+                );
                 return Err(refusal(name, &why).into());
             }
             "linked-list" => (best(task)?, "rotations", 1e8),
@@ -53,7 +55,11 @@ impl Work {
             "index-arithmetic" => (targets * targets.saturating_sub(1) / 2, "comparisons", 2e9),
             _ => return Ok(None),
         };
-        Ok(Some(Self { count, what, per_second }))
+        Ok(Some(Self {
+            count,
+            what,
+            per_second,
+        }))
     }
 
     fn seconds(&self) -> f64 {
@@ -63,7 +69,9 @@ impl Work {
 
 fn roughly(seconds: f64) -> String {
     let units = [(86_400.0, "days"), (3_600.0, "hours"), (60.0, "minutes")];
-    let unit = units.into_iter().find(|&(length, _)| seconds >= 2.0 * length);
+    let unit = units
+        .into_iter()
+        .find(|&(length, _)| seconds >= 2.0 * length);
     let (length, name) = unit.unwrap_or((1.0, "seconds"));
     format!("{:.0} {name}", seconds / length)
 }

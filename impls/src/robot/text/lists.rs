@@ -14,7 +14,7 @@ pub(super) fn read(text: &str, chosen_start: Option<Cell>) -> Result<Room, Parse
     }
     let at_grid = scanner;
     let rows = grid(&mut scanner)?;
-    scanner.eat_byte(b',');
+    skip_separator(&mut scanner);
 
     let at_start = scanner;
     let (start, blamed) = match chosen_start {
@@ -26,9 +26,15 @@ pub(super) fn read(text: &str, chosen_start: Option<Cell>) -> Result<Room, Parse
         }
         None => (written_start(&mut scanner)?, at_start),
     };
-    scanner.eat_byte(b';');
+    skip_separator(&mut scanner);
     scanner.finish("the start's column")?;
     Room::new(&rows, start).map_err(|error| blamed.error(error))
+}
+
+fn skip_separator(scanner: &mut Scanner) {
+    if !scanner.eat_byte(b',') {
+        scanner.eat_byte(b';');
+    }
 }
 
 fn grid(scanner: &mut Scanner) -> Result<Vec<Vec<bool>>, ParseError> {
@@ -83,7 +89,7 @@ fn cell(scanner: &mut Scanner) -> Result<bool, ParseError> {
 fn written_start(scanner: &mut Scanner) -> Result<Cell, ParseError> {
     let is_named = scanner.eat_wrapped("row=");
     let row = coordinate(scanner, "the start's row", is_named)?;
-    scanner.eat_byte(b',');
+    skip_separator(scanner);
     if is_named && !scanner.eat_wrapped("col=") {
         return Err(scanner.expected("\"col =\""));
     }

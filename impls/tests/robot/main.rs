@@ -1,0 +1,10 @@
+//! The robot, and the decoding that every problem's text goes through.
+
+mod bound;
+mod cases;
+mod decode;
+mod frontier;
+mod laws;
+mod rooms;
+mod simulator;
+mod text;
