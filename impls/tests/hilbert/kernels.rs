@@ -5,6 +5,8 @@ use std::fmt::Debug;
 
 use bakeoff_impls::hilbert::{Cell, Curve, Error, Step, recursive, simd, simd_avx2, simd_portable};
 
+use crate::{Width, narrow};
+
 /// Past two blocks of the widest kernel, so that there is a first, a middle and a last.
 const LONGEST: usize = 300;
 
@@ -29,14 +31,6 @@ fn kernels<S: Step>() -> [Kernel<S>; 3] {
         ),
     ]
 }
-
-fn narrow<T: TryFrom<u64, Error: Debug>>(value: u64) -> T {
-    value.try_into().unwrap()
-}
-
-trait Width: Step<Coordinate: TryFrom<u64, Error: Debug>> + TryFrom<u64, Error: Debug> {}
-impl Width for u32 {}
-impl Width for u64 {}
 
 /// Scattered steps, with the reference's cells.
 struct Sample<S: Step> {
@@ -192,12 +186,4 @@ fn slices_of_different_lengths_are_refused() {
             );
         }
     }
-}
-
-#[cfg(target_arch = "x86_64")]
-#[test]
-fn the_avx2_kernel_is_a_contender_wherever_it_can_run() {
-    let contenders = bakeoff::internal::contenders(&bakeoff_impls::hilbert::problem::hilbert());
-    let is_listed = contenders.iter().any(|listing| listing.name == "simd-avx2");
-    assert_eq!(is_listed, is_x86_feature_detected!("avx2"));
 }

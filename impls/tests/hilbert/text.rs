@@ -1,30 +1,10 @@
 //! The judge's format.
 
-use bakeoff::internal::results::Role;
-use bakeoff::internal::{call, contenders};
-use bakeoff_impls::hilbert::problem::{Batch, hilbert_64};
 use bakeoff_impls::hilbert::text::{answer, parse};
 
 fn solve(text: &str) -> Result<String, String> {
     let (curve, step) = parse(text).map_err(|error| error.to_string())?;
     Ok(answer(curve.decode(step).unwrap()))
-}
-
-#[test]
-fn every_contender_gives_the_known_answers() {
-    let problem = hilbert_64();
-    let mut listings = contenders(&problem);
-    listings.retain(|listing| listing.role != Role::KnownWrong);
-    for (input, expected) in crate::cases::read(include_str!("../cases/hilbert.jsonl")) {
-        let (curve, step) = parse(&input).unwrap();
-        for listing in &listings {
-            // Enough copies to fill a block of every kernel.
-            let cells = call(&problem, &listing.name, Batch::new(curve, vec![step; 129]));
-            for cell in cells.unwrap().unwrap() {
-                assert_eq!(answer(cell), expected, "{} on {input:?}", listing.name);
-            }
-        }
-    }
 }
 
 #[test]

@@ -1,19 +1,8 @@
 //! Every contender refuses the same input, with the same error.
 
 use bakeoff_impls::queue::{self, Error, MAX_BUILT_RING, MAX_RING, MAX_TARGETS, Task};
-use bakeoff_impls::queue::{fenwick, index_arithmetic, linked_list, rank_tree, vecdeque};
 
-use crate::scattered;
-
-type Count = fn(u64, &[u64]) -> Result<u128, Error>;
-
-const BUILDING: [Count; 2] = [linked_list::count_rotations, vecdeque::count_rotations];
-const RANKING: [Count; 4] = [
-    index_arithmetic::count_rotations,
-    fenwick::count_rotations,
-    rank_tree::count_rotations,
-    queue::count_rotations,
-];
+use crate::{BUILDING, RANKING, scattered};
 
 #[track_caller]
 fn all_refuse(ring: u64, targets: &[u64], error: Error) {

@@ -1,9 +1,11 @@
 //! What holds of any count of rotations, with no reference to compare with.
 
-use bakeoff_impls::queue::{MAX_RING, Task, count_rotations};
+use bakeoff_impls::queue::{MAX_RING, count_rotations};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use quickcheck::{Gen, QuickCheck};
+
+use crate::{BUILDING, RANKING};
 
 fn count(ring: u64, targets: &[u64]) -> u128 {
     count_rotations(ring, targets).unwrap()
@@ -41,8 +43,9 @@ proptest! {
 
 #[test]
 fn turning_the_ring_changes_only_the_way_to_the_first_target() {
-    fn law(task: Task, turn: u64) -> bool {
-        let (ring, targets) = (task.ring(), task.targets());
+    fn law(ring: u8, len: u8, turn: u64) -> bool {
+        let ring = u64::from(ring) + 1;
+        let targets = &crate::scattered(ring, usize::from(len).min(ring as usize));
         let turned: Vec<_> = targets
             .iter()
             .map(|t| (t + turn % ring) % ring + 1)
@@ -53,16 +56,22 @@ fn turning_the_ring_changes_only_the_way_to_the_first_target() {
     }
     QuickCheck::new()
         .rng(Gen::from_size_and_seed(300, 1))
-        .quickcheck(law as fn(_, _) -> _);
+        .quickcheck(law as fn(_, _, _) -> _);
 }
 
 #[test]
 fn the_plainest_orders_have_known_counts() {
-    for ring in [0, 1, 2, 63, 64, 65, 1_000] {
-        let mut targets: Vec<u64> = (1..=ring).collect();
-        assert_eq!(count(ring, &[]), 0);
-        assert_eq!(count(ring, &targets), 0);
-        targets.reverse();
-        assert_eq!(count(ring, &targets), ring.saturating_sub(1).into());
+    for count in RANKING.iter().chain(&BUILDING) {
+        for ring in [0, 1, 2, 63, 64, 65, 300] {
+            let mut targets: Vec<u64> = (1..=ring).collect();
+            assert_eq!(count(ring, &[]), Ok(0));
+            assert_eq!(count(ring, &targets), Ok(0));
+            targets.reverse();
+            assert_eq!(count(ring, &targets), Ok(ring.saturating_sub(1).into()));
+            for target in targets {
+                let shorter = (target - 1).min(ring - target + 1);
+                assert_eq!(count(ring, &[target]), Ok(shorter.into()));
+            }
+        }
     }
 }

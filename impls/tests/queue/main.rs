@@ -1,13 +1,29 @@
 //! The rotating queue: its contenders against each other, its laws, its limits and its text.
-#![cfg(feature = "problems")]
 
+#[cfg(feature = "problems")]
 #[path = "../cases/mod.rs"]
 mod cases;
 mod deque;
 mod errors;
 mod large;
 mod laws;
+#[cfg(feature = "problems")]
+mod problems;
 mod text;
+
+use bakeoff_impls::queue::{
+    self, Error, fenwick, index_arithmetic, linked_list, rank_tree, vecdeque,
+};
+
+type Count = fn(u64, &[u64]) -> Result<u128, Error>;
+
+const BUILDING: [Count; 2] = [linked_list::count_rotations, vecdeque::count_rotations];
+const RANKING: [Count; 4] = [
+    index_arithmetic::count_rotations,
+    fenwick::count_rotations,
+    rank_tree::count_rotations,
+    queue::count_rotations,
+];
 
 /// `count` different targets, scattered over a ring with at least as many elements.
 fn scattered(ring: u64, count: usize) -> Vec<u64> {

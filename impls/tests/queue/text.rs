@@ -1,28 +1,7 @@
 //! The judge's format.
 
-use bakeoff::internal::results::Role;
-use bakeoff::internal::{call, contenders};
-use bakeoff_impls::queue::problem::queue;
 use bakeoff_impls::queue::text::parse;
 use bakeoff_impls::queue::{MAX_RING, Task};
-
-#[test]
-fn every_contender_gives_the_known_answers() {
-    let problem = queue();
-    let mut listings = contenders(&problem);
-    listings.retain(|listing| listing.role != Role::KnownWrong);
-    for (input, expected) in crate::cases::read(include_str!("../cases/queue.jsonl")) {
-        for listing in &listings {
-            let count = call(&problem, &listing.name, parse(&input).unwrap());
-            assert_eq!(
-                count,
-                expected.parse().ok().map(Ok),
-                "{} on {input:?}",
-                listing.name
-            );
-        }
-    }
-}
 
 #[test]
 fn any_space_gives_the_same_task() {
