@@ -8,6 +8,11 @@ use crate::Problem;
 use crate::problem::Value;
 use crate::results::Role;
 
+pub use pastey::paste;
+
+pub use crate::check::{DEFAULT_CASES, Settings};
+pub use crate::testing::{check, erase, serve_if_worker, test, test_arguments};
+
 /// What a run found, as plain data.
 pub mod results {
     pub use crate::results::*;

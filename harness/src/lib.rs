@@ -4,14 +4,18 @@
 #[cfg(feature = "report")]
 mod analysis;
 mod atomic;
+mod check;
 mod draw;
+mod fuzzing;
 #[doc(hidden)]
 pub mod internal;
 mod problem;
 #[cfg(feature = "report")]
 mod report;
 mod results;
+mod testing;
 mod worker;
 
 pub use draw::{Draw, Drawable, Float, Int, Len};
+pub use fuzzing::fuzz;
 pub use problem::{Approx, Contender, Done, Entry, Prepared, Problem, Run, Timed};

@@ -68,9 +68,13 @@ impl Domain {
         value.clamp(self.lo, self.hi)
     }
 
-    /// The value nearest to zero, which shrinking aims for.
+    /// The value that shrinking aims for: the nearest to zero, or to `a`.
     pub fn simplest(&self) -> i128 {
-        self.clamp(0)
+        self.clamp(if self.kind == Kind::Char {
+            b'a'.into()
+        } else {
+            0
+        })
     }
 
     /// Folds any number into the domain.

@@ -114,6 +114,11 @@ impl AnyProblem {
         }
     }
 
+    /// Whether the problem itself says how far to check.
+    pub fn has_check_up_to(&self) -> bool {
+        self.check_up_to.is_some()
+    }
+
     /// Whether a shape is measured. A native one is only if the problem has no shape to measure.
     pub fn measures(&self, shape: &Shape) -> bool {
         let is_measured_shape =

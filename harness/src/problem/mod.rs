@@ -306,6 +306,16 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     }
 }
 
+impl<I, O> Problem<I, O> {
+    /// The same problem under other type names. Nothing may be added to it after this.
+    pub(crate) fn retyped<J, P>(self) -> Problem<J, P> {
+        Problem {
+            erased: self.erased,
+            types: PhantomData,
+        }
+    }
+}
+
 fn drawn<I: Debug + 'static>(generate: impl Fn(&mut Draw, usize) -> I + 'static) -> Source {
     Source::Drawn(Box::new(move |draw, size| Value::new(generate(draw, size))))
 }

@@ -13,12 +13,17 @@ const LONGEST_GAP: Duration = Duration::from_millis(50);
 /// What the executable and its stack keep resident, on top of the limit.
 const RESIDENT_SLACK: usize = 64 << 20;
 
+/// How many times its limit a call may take, if it is on course to run out of memory by then.
+const GRACE: f64 = 4.0;
+
 pub struct Watchdog {
     pid: u32,
     allowance: Allowance,
     last: Option<Look>,
     /// The time that the current stretch of code has to answer for.
     charged: Duration,
+    /// The memory that was resident when that stretch was first seen.
+    resident_before: usize,
 }
 
 struct Look {
@@ -34,6 +39,7 @@ impl Watchdog {
             allowance,
             last: None,
             charged: Duration::ZERO,
+            resident_before: 0,
         }
     }
 
@@ -41,6 +47,7 @@ impl Watchdog {
     pub fn look(&mut self, beacon: &Beacon) -> Option<Death> {
         let (step, party, case) = (beacon.step(), beacon.party(), beacon.case());
         let usage = usage::of(self.pid);
+        let resident = usage.map_or(0, |usage| usage.resident_bytes);
         let now = Look {
             step,
             at: Instant::now(),
@@ -56,7 +63,7 @@ impl Watchdog {
                     false => elapsed,
                 };
             }
-            _ => self.charged = Duration::ZERO,
+            _ => (self.charged, self.resident_before) = (Duration::ZERO, resident),
         }
         self.last = Some(now);
 
@@ -70,12 +77,18 @@ impl Watchdog {
         } else {
             setup
         };
-        let (verdict, detail) = if self.charged > limit {
+        // In a debug build, a runaway allocation may need longer than the limit to show what it is.
+        // A growing buffer asks for too much when it is half as large as the memory.
+        let filled =
+            resident.saturating_sub(self.resident_before) as f64 / (memory_bytes / 2) as f64;
+        let overtime = self.charged.div_duration_f64(limit);
+        let is_filling_up = overtime < GRACE && filled * GRACE > overtime;
+        let (verdict, detail) = if self.charged > limit && !is_filling_up {
             (
                 Verdict::Timeout,
                 format!("was still running after {limit:?}"),
             )
-        } else if usage?.resident_bytes > memory_bytes.saturating_add(RESIDENT_SLACK) {
+        } else if resident > memory_bytes.saturating_add(RESIDENT_SLACK) {
             (
                 Verdict::OutOfMemory,
                 format!("used more than {} of memory", amount(memory_bytes)),

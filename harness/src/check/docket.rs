@@ -1,0 +1,223 @@
+//! What a check has found so far.
+
+use std::time::Duration;
+
+use super::judging::{Seat, Tally};
+use super::settings::Settings;
+use crate::problem::AnyProblem;
+use crate::results::{
+    Checked, ContenderCheck, Counterexample, Exhaustive, Failure, Fault, Limit, Role, Verdict,
+};
+
+pub(super) struct Docket {
+    /// For each of the problem's contenders.
+    records: Vec<Record>,
+    /// The shapes that a fault made useless.
+    abandoned: Vec<usize>,
+    faults: Vec<Fault>,
+    pub cases: u64,
+    pub exhaustive: Vec<Exhaustive>,
+    pub notes: Vec<String>,
+    pub is_finished: bool,
+}
+
+struct Record {
+    role: Role,
+    takes_part: bool,
+    tally: Tally,
+    failure: Option<(Verdict, Failure)>,
+    /// The shape, the size and what it ran out of.
+    limits: Vec<(usize, usize, Verdict)>,
+    /// The smallest size from which it was too slow for all of its cases.
+    thinned_from: Option<usize>,
+}
+
+impl Docket {
+    pub fn new(problem: &AnyProblem, settings: &Settings) -> Self {
+        let is_wanted = |index: usize, role: Role| match role {
+            Role::Reference => true,
+            // Its mistake may show only in a shape that is left out.
+            Role::KnownWrong if settings.shapes_of(problem).len() < problem.shapes.len() => false,
+            _ => settings
+                .contenders
+                .as_ref()
+                .is_none_or(|wanted| wanted.contains(&index)),
+        };
+        let record = |(index, contender): (usize, &crate::problem::AnyContender)| Record {
+            role: contender.role,
+            takes_part: is_wanted(index, contender.role),
+            tally: Tally::default(),
+            failure: None,
+            limits: Vec::new(),
+            thinned_from: None,
+        };
+        let mut records: Vec<_> = problem.contenders.iter().enumerate().map(record).collect();
+        // A filter must not leave a contender with nothing to be compared with.
+        let is_real = |record: &&mut Record| record.role != Role::KnownWrong;
+        if problem.checker.is_none()
+            && records
+                .iter_mut()
+                .filter(is_real)
+                .filter(|record| record.takes_part)
+                .count()
+                < 2
+        {
+            let absent = records
+                .iter_mut()
+                .filter(is_real)
+                .filter(|record| !record.takes_part);
+            absent.take(1).for_each(|record| record.takes_part = true);
+        }
+        Self {
+            records,
+            abandoned: Vec::new(),
+            faults: Vec::new(),
+            cases: 0,
+            exhaustive: Vec::new(),
+            notes: Vec::new(),
+            is_finished: false,
+        }
+    }
+
+    /// A seat for each contender that still has a part to play in `shape`.
+    pub fn seats(&self, shape: usize, time: Duration) -> Vec<Seat> {
+        let seat = |(contender, record): (usize, &Record)| {
+            let limit = record.limits.iter().find(|limit| limit.0 == shape);
+            record.takes_part.then(|| Seat {
+                time,
+                ran_out_at: limit.map_or(usize::MAX, |limit| limit.1),
+                ..Seat::new(contender)
+            })
+        };
+        let mut seats = self.records.iter().enumerate().filter_map(seat).collect();
+        self.dismiss_failed(&mut seats);
+        seats
+    }
+
+    /// Takes away the seats of those that failed. A reference that only panics stays as a witness,
+    /// so that its rivals can be judged on the other cases.
+    pub fn dismiss_failed(&self, seats: &mut Vec<Seat>) {
+        seats.retain_mut(|seat| {
+            let record = &self.records[seat.contender];
+            seat.is_witness = matches!(
+                (record.role, &record.failure),
+                (Role::Reference, Some((Verdict::Panic, _)))
+            );
+            seat.is_witness || record.failure.is_none()
+        });
+    }
+
+    /// The real contenders whose outputs are safe to ask for, to see who sides with whom.
+    pub fn bystanders(&self) -> Vec<usize> {
+        let is_safe =
+            |record: &Record| matches!(record.failure, None | Some((Verdict::WrongAnswer, _)));
+        let is_bystander = |record: &Record| {
+            record.takes_part && record.role != Role::KnownWrong && is_safe(record)
+        };
+        (0..self.records.len())
+            .filter(|&index| is_bystander(&self.records[index]))
+            .collect()
+    }
+
+    pub fn count(&mut self, contender: usize, tally: Tally) {
+        self.records[contender].tally += tally;
+    }
+
+    pub fn convict(&mut self, contender: usize, verdict: Verdict, failure: Failure) {
+        self.records[contender]
+            .failure
+            .get_or_insert((verdict, failure));
+    }
+
+    pub fn has_failed(&self, contender: usize) -> bool {
+        self.records[contender].failure.is_some()
+    }
+
+    pub fn has_limit_by(&self, contender: usize, size: usize) -> bool {
+        self.records[contender]
+            .limits
+            .iter()
+            .any(|limit| limit.1 <= size)
+    }
+
+    pub fn limit(&mut self, contender: usize, shape: usize, size: usize, verdict: Verdict) {
+        let limits = &mut self.records[contender].limits;
+        match limits.iter_mut().find(|limit| limit.0 == shape) {
+            Some(limit) if limit.1 <= size => {}
+            Some(limit) => *limit = (shape, size, verdict),
+            None => limits.push((shape, size, verdict)),
+        }
+    }
+
+    pub fn thinned(&mut self, contender: usize, size: usize) {
+        self.records[contender].thinned_from.get_or_insert(size);
+    }
+
+    pub fn fault(&mut self, message: String, case: Option<Counterexample>) {
+        if self.faults.iter().all(|fault| fault.message != message) {
+            self.faults.push(Fault { message, case });
+        }
+    }
+
+    pub fn abandon(&mut self, shape: usize) {
+        self.abandoned.push(shape);
+    }
+
+    pub fn is_abandoned(&self, shape: usize) -> bool {
+        self.abandoned.contains(&shape)
+    }
+
+    pub fn checked(&self, problem: &AnyProblem) -> Checked {
+        let mut checked = Checked {
+            contenders: Vec::new(),
+            cases: self.cases,
+            exhaustive: self.exhaustive.clone(),
+            faults: self.faults.clone(),
+            notes: self.notes.clone(),
+        };
+        // Half a check is no ground for "agrees".
+        let is_whole = self.is_finished && self.abandoned.is_empty();
+        for (record, contender) in self
+            .records
+            .iter()
+            .zip(&problem.contenders)
+            .filter(|pair| pair.0.takes_part)
+        {
+            let (name, tally) = (contender.name.clone(), record.tally);
+            if let Some(size) = record.thinned_from {
+                checked.notes.push(format!(
+                    "`{name}` is slow, and was given fewer cases from size {size} on."
+                ));
+            }
+            if tally.alone > 0
+                && tally.compared > 0
+                && record.role == Role::Contender
+                && record.failure.is_none()
+            {
+                checked.notes.push(format!(
+                    "On {} cases there was nothing to compare `{name}` with.",
+                    tally.alone
+                ));
+            }
+            let limit = |&(shape, size, verdict): &(usize, usize, Verdict)| Limit {
+                shape: problem.shapes[shape].name.clone(),
+                size,
+                verdict,
+            };
+            checked.contenders.push(ContenderCheck {
+                name,
+                role: record.role,
+                verdict: match record.failure {
+                    Some((verdict, _)) => verdict,
+                    None if is_whole && tally.compared > 0 => Verdict::Agrees,
+                    None => Verdict::Skipped,
+                },
+                cases_compared: tally.compared,
+                cases_skipped: tally.declined + tally.sat_out,
+                failure: record.failure.clone().map(|(_, failure)| failure),
+                limits: record.limits.iter().map(limit).collect(),
+            });
+        }
+        checked
+    }
+}

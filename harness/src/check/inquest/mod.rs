@@ -1,0 +1,268 @@
+//! Looking into a failure: whether it repeats, and on how small an input.
+
+mod hang;
+mod reduce;
+
+use std::time::{Duration, Instant};
+
+use super::Interrupted;
+use super::judge::{Care, Finding};
+use super::judging::{self, Judging, Seat};
+use super::sketch::Sketch;
+use crate::problem::{AnyProblem, Case};
+use crate::results::Verdict;
+use crate::worker::{Allowance, Party, Worker};
+
+/// How long one round of shrinking may take.
+const SHRINK_TIME: Duration = Duration::from_secs(10);
+
+/// While shrinking, a call may take at least this long, and otherwise a few times the original's.
+const SHORTEST_CALL_LIMIT: Duration = Duration::from_millis(100);
+
+/// While shrinking a runaway allocation, it is cut off here.
+const HASTY_MEMORY: usize = 16 << 20;
+
+/// A case that failed once is run for about this long, to make it fail again.
+const RETRY_TIME: Duration = Duration::from_millis(20);
+const MOST_RETRIES: u32 = 128;
+
+/// A finding, and the case that it is about.
+#[derive(Clone)]
+pub(super) struct Evidence {
+    pub finding: Finding,
+    pub case: Case,
+    /// Absent after a crash.
+    pub input: Option<Sketch>,
+}
+
+pub(super) enum Ruling {
+    Guilty(Box<Evidence>),
+    /// The contender is merely slow at this size.
+    Limit,
+}
+
+enum Trial {
+    Failed(Box<Evidence>),
+    /// The accused did nothing wrong, and its call took this long.
+    Passed(Duration),
+    /// The case lies past the end of a library's shrinking.
+    NoInput,
+}
+
+/// How a case is tried.
+#[derive(Clone, Copy)]
+struct Terms {
+    care: Care,
+    allowance: Allowance,
+    tries: u32,
+    /// Whether it gets a new process, in which no earlier call has left anything behind.
+    is_fresh: bool,
+}
+
+pub(super) struct Inquest<'a> {
+    problem: &'a AnyProblem,
+    worker: &'a mut Worker<Judging>,
+    accused: Party,
+    verdict: Verdict,
+    panel: Vec<usize>,
+}
+
+impl<'a> Inquest<'a> {
+    pub fn new(
+        problem: &'a AnyProblem,
+        worker: &'a mut Worker<Judging>,
+        finding: &Finding,
+    ) -> Self {
+        Self {
+            problem,
+            worker,
+            accused: finding.party,
+            verdict: finding.verdict,
+            panel: finding.panel.clone(),
+        }
+    }
+
+    /// `bystanders` are asked whose side they take.
+    pub fn run(mut self, found: &Evidence, bystanders: &[usize]) -> Result<Ruling, Interrupted> {
+        let evidence = match (self.accused, self.verdict) {
+            (Party::Contender(_), Verdict::Timeout) => return self.hang(found),
+            (Party::Contender(_), _) => self.misconduct(found)?,
+            (Party::Checker | Party::Condition(_), Verdict::Panic | Verdict::WrongAnswer) => self
+                .shrink_and_confirm(found, self.hasty(Duration::ZERO))?
+                .unwrap_or_else(|| found.clone()),
+            _ => found.clone(),
+        };
+        Ok(Ruling::Guilty(
+            self.ask_bystanders(evidence, bystanders)?.into(),
+        ))
+    }
+
+    fn misconduct(&mut self, found: &Evidence) -> Result<Evidence, Interrupted> {
+        self.worker.restart();
+        let start = Instant::now();
+        let repeated = match self.trial(&found.case, self.strict())? {
+            Trial::Failed(again)
+                if self.verdict != Verdict::Flaky && again.finding.verdict != Verdict::Flaky =>
+            {
+                again
+            }
+            Trial::Passed(took) => return self.flaky(found, took),
+            _ => return self.flaky(found, Duration::ZERO),
+        };
+        self.verdict = repeated.finding.verdict;
+        // Haste can lead to a case that fails only when hurried, or only after other calls.
+        let careful = Terms {
+            care: Care::Glance,
+            ..self.strict()
+        };
+        for terms in [self.hasty(start.elapsed()), careful] {
+            if let Some(shrunk) = self.shrink_and_confirm(&repeated, terms)? {
+                return Ok(shrunk);
+            }
+        }
+        Ok(*repeated)
+    }
+
+    /// Shrinks a failure that does not come every time. One call that passed `took` this long.
+    fn flaky(&mut self, found: &Evidence, took: Duration) -> Result<Evidence, Interrupted> {
+        let tries = (RETRY_TIME.div_duration_f64(took) as u32).clamp(2, MOST_RETRIES);
+        let terms = Terms {
+            tries,
+            is_fresh: false,
+            ..self.strict()
+        };
+        let mut evidence = self
+            .shrink_and_confirm(found, terms)?
+            .unwrap_or_else(|| found.clone());
+        let finding = &mut evidence.finding;
+        if finding.verdict != Verdict::Flaky {
+            let note = format!(
+                "This was a {}, which did not come again with the same input in a new process. It hangs on chance, or on earlier calls.",
+                finding.verdict
+            );
+            finding.notes.push(note);
+            finding.verdict = Verdict::Flaky;
+        }
+        Ok(evidence)
+    }
+
+    /// Shrinks on `terms`. The result stands only if it fails on strict terms too.
+    fn shrink_and_confirm(
+        &mut self,
+        found: &Evidence,
+        terms: Terms,
+    ) -> Result<Option<Evidence>, Interrupted> {
+        let reduced = self.reduce(found.case.clone(), terms, SHRINK_TIME)?;
+        let strict = Terms {
+            tries: 8 * terms.tries - 7,
+            ..self.strict()
+        };
+        Ok(match self.trial(&reduced.case, strict)? {
+            Trial::Failed(evidence) if self.is_same_kind(&evidence) => {
+                Some(reduced.noted_in(*evidence))
+            }
+            _ => None,
+        })
+    }
+
+    /// Hears a wrong answer again with everyone present, who may all side against the reference.
+    fn ask_bystanders(
+        &mut self,
+        mut evidence: Evidence,
+        bystanders: &[usize],
+    ) -> Result<Evidence, Interrupted> {
+        let is_disagreement =
+            evidence.finding.verdict == Verdict::WrongAnswer && self.problem.checker.is_none();
+        if is_disagreement
+            && bystanders.len() > 2
+            && bystanders
+                .iter()
+                .any(|&index| self.accused == Party::Contender(index))
+        {
+            self.panel = bystanders.to_vec();
+            if let Trial::Failed(wider) = self.trial(
+                &evidence.case,
+                Terms {
+                    is_fresh: false,
+                    ..self.strict()
+                },
+            )? {
+                let notes = &mut evidence.finding.notes;
+                let news: Vec<_> = wider
+                    .finding
+                    .notes
+                    .into_iter()
+                    .filter(|note| !notes.contains(note))
+                    .collect();
+                notes.extend(news);
+            }
+        }
+        Ok(evidence)
+    }
+
+    fn is_same_kind(&self, evidence: &Evidence) -> bool {
+        [self.verdict, Verdict::Flaky].contains(&evidence.finding.verdict)
+    }
+
+    fn strict(&self) -> Terms {
+        Terms {
+            care: Care::Full,
+            allowance: self.problem.limits.into(),
+            tries: 1,
+            is_fresh: true,
+        }
+    }
+
+    /// Terms that waste little on a candidate that runs away, given that the original `took` so long.
+    fn hasty(&self, took: Duration) -> Terms {
+        let mut allowance = self.strict().allowance;
+        allowance.call = allowance.call.min((4 * took).max(SHORTEST_CALL_LIMIT));
+        if self.verdict == Verdict::OutOfMemory {
+            allowance.memory_bytes = allowance.memory_bytes.min(HASTY_MEMORY);
+        }
+        Terms {
+            care: Care::Glance,
+            allowance,
+            tries: 1,
+            is_fresh: false,
+        }
+    }
+
+    fn trial(&mut self, case: &Case, terms: Terms) -> Result<Trial, Interrupted> {
+        if terms.is_fresh {
+            self.worker.restart();
+        }
+        let seat = |&index: &usize| Seat {
+            is_witness: self.accused != Party::Contender(index),
+            ..Seat::new(index)
+        };
+        let seats: Vec<_> = self.panel.iter().map(seat).collect();
+        let cases = vec![case.clone(); terms.tries as usize];
+        let hearing = judging::hear(self.worker, &cases, &seats, terms.care, terms.allowance)?;
+        if hearing.passed == 0 && hearing.findings.is_empty() {
+            return Ok(Trial::NoInput);
+        }
+        let is_excused = |finding: &Finding| match finding.party {
+            Party::Contender(index) => {
+                finding.verdict.ran_out()
+                    && case.size > self.problem.contenders[index].may_run_out_above
+            }
+            _ => false,
+        };
+        let finding = hearing
+            .findings
+            .into_iter()
+            .find(|finding| finding.party == self.accused && !is_excused(finding));
+        Ok(match finding {
+            Some(finding) => Trial::Failed(
+                Evidence {
+                    finding,
+                    case: case.clone(),
+                    input: hearing.input,
+                }
+                .into(),
+            ),
+            None => Trial::Passed(hearing.tallies.iter().map(|tally| tally.took).sum()),
+        })
+    }
+}

@@ -1,0 +1,281 @@
+//! The check's work inside a worker.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Interrupted;
+use super::judge::{Care, Finding, Judge, Outcome};
+use super::sketch::Sketch;
+use crate::draw::Tape;
+use crate::problem::{AnyProblem, Case, Recipe, Value};
+use crate::results::Verdict;
+use crate::worker::{Allowance, Beacon, Party, Service, Stop, Worker};
+
+pub(crate) struct Judging(Rc<AnyProblem>);
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Request {
+    /// Judge cases in turn, up to the first finding.
+    Hear {
+        cases: Vec<Case>,
+        seats: Vec<Seat>,
+        care: Care,
+    },
+    Tape(Case),
+    Sketch(Case),
+    /// Every case of a shape at a size, unless there are more than `most`.
+    Enumerate {
+        shape: usize,
+        size: usize,
+        most: usize,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Reply {
+    Heard(Hearing),
+    Tape(Tape),
+    Sketch(Sketch),
+    Cases(Vec<Case>),
+    /// The generator failed, or there are too many cases.
+    Nothing,
+}
+
+/// The terms on which a contender takes part in some cases.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Seat {
+    pub contender: usize,
+    /// It ran out at this size, and skips it and all above.
+    pub ran_out_at: usize,
+    /// Once its calls have taken this long, it sits out the remaining cases.
+    pub time: Duration,
+    /// It is there to be compared with, and its own failures are not of interest.
+    pub is_witness: bool,
+}
+
+impl Seat {
+    pub fn new(contender: usize) -> Self {
+        Self {
+            contender,
+            ran_out_at: usize::MAX,
+            time: Duration::MAX,
+            is_witness: false,
+        }
+    }
+}
+
+/// What became of one contender's cases.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    pub compared: u64,
+    /// It answered, with nothing to hold the answer against.
+    pub alone: u64,
+    pub declined: u64,
+    /// Its time was used up.
+    pub sat_out: u64,
+    pub took: Duration,
+}
+
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.compared += other.compared;
+        self.alone += other.alone;
+        self.declined += other.declined;
+        self.sat_out += other.sat_out;
+        self.took += other.took;
+    }
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Hearing {
+    /// How many cases passed.
+    pub passed: usize,
+    /// The choices that those cases made.
+    pub draws: usize,
+    /// For each seat, over the cases that passed.
+    pub tallies: Vec<Tally>,
+    /// What went wrong. If there is nothing and cases remain, the next lies past a shrinking path's end.
+    pub findings: Vec<Finding>,
+    /// The case that the findings are about. It follows those that passed, unless a crash lost them.
+    pub stopped_at: usize,
+    /// That case's input.
+    pub input: Option<Sketch>,
+}
+
+/// Has a worker judge some cases. Its death is a finding like any other.
+pub(super) fn hear(
+    worker: &mut Worker<Judging>,
+    cases: &[Case],
+    seats: &[Seat],
+    care: Care,
+    allowance: Allowance,
+) -> Result<Hearing, Interrupted> {
+    match worker.ask(
+        Request::Hear {
+            cases: cases.to_vec(),
+            seats: seats.to_vec(),
+            care,
+        },
+        allowance,
+    ) {
+        Ok(Reply::Heard(hearing)) => Ok(hearing),
+        Ok(_) => unreachable!("a hearing is answered in kind"),
+        Err(Stop::Died(death)) => Ok(Hearing {
+            findings: vec![Finding::new(death.party, death.verdict, &death.detail)],
+            stopped_at: (death.case as usize).min(cases.len() - 1),
+            ..Hearing::default()
+        }),
+        Err(Stop::Interrupted) => Err(Interrupted),
+    }
+}
+
+impl Service for Judging {
+    const NAME: &'static str = "judging";
+    type Request = Request;
+    type Reply = Reply;
+
+    fn new(problem: Rc<AnyProblem>) -> Self {
+        Self(problem)
+    }
+
+    fn handle(&mut self, request: Request, beacon: &Beacon) -> Reply {
+        let generate = |case: &Case| self.generate(case, beacon).ok().flatten();
+        let reply = match request {
+            Request::Hear { cases, seats, care } => {
+                Some(Reply::Heard(self.hear(&cases, &seats, care, beacon)))
+            }
+            Request::Tape(case) => generate(&case).map(|(_, tape)| Reply::Tape(tape)),
+            Request::Sketch(case) => {
+                self.input(&case, beacon)
+                    .ok()
+                    .flatten()
+                    .and_then(|(input, _)| {
+                        let judge = Judge {
+                            problem: &self.0,
+                            beacon,
+                            input: &input,
+                            care: Care::Full,
+                        };
+                        judge.sketch().ok().map(Reply::Sketch)
+                    })
+            }
+            Request::Enumerate { shape, size, most } => {
+                super::exhaustive::enumerate(shape, size, most, |case| {
+                    generate(case).map(|(_, tape)| tape)
+                })
+                .map(Reply::Cases)
+            }
+        };
+        reply.unwrap_or(Reply::Nothing)
+    }
+}
+
+impl Judging {
+    pub(super) fn hear(
+        &self,
+        cases: &[Case],
+        seats: &[Seat],
+        care: Care,
+        beacon: &Beacon,
+    ) -> Hearing {
+        let mut hearing = Hearing {
+            tallies: vec![Tally::default(); seats.len()],
+            ..Hearing::default()
+        };
+        for case in cases {
+            hearing.stopped_at = hearing.passed;
+            beacon.set_case(hearing.passed as u64);
+            match self.input(case, beacon) {
+                Ok(Some((input, draws))) => {
+                    let judge = Judge {
+                        problem: &self.0,
+                        beacon,
+                        input: &input,
+                        care,
+                    };
+                    self.hear_one(&judge, case.size, seats, &mut hearing);
+                    if !hearing.findings.is_empty() {
+                        hearing.input = (care == Care::Full).then(|| judge.sketch().ok()).flatten();
+                        break;
+                    }
+                    hearing.passed += 1;
+                    hearing.draws += draws;
+                }
+                Ok(None) => break,
+                Err(message) => {
+                    hearing
+                        .findings
+                        .push(Finding::new(Party::Generator, Verdict::Panic, &message));
+                    break;
+                }
+            }
+        }
+        hearing
+    }
+
+    fn hear_one(&self, judge: &Judge<'_>, size: usize, seats: &[Seat], hearing: &mut Hearing) {
+        let fits = |seat: &Seat| {
+            size < seat.ran_out_at && size <= self.0.contenders[seat.contender].max_size
+        };
+        let mut panel = Vec::with_capacity(seats.len());
+        for (seat, tally) in seats.iter().zip(&hearing.tallies) {
+            if fits(seat) && tally.took < seat.time {
+                panel.push(seat.contender);
+            }
+        }
+        let turns = match judge.hear(&panel) {
+            Ok(turns) => turns,
+            Err(fault) => return hearing.findings.push(*fault),
+        };
+        for turn in &turns {
+            if let Outcome::Failed(finding) = &turn.outcome
+                && seats
+                    .iter()
+                    .any(|seat| seat.contender == turn.contender && !seat.is_witness)
+            {
+                hearing.findings.push((**finding).clone());
+            }
+        }
+        if !hearing.findings.is_empty() {
+            return;
+        }
+        let mut turns = turns.iter().peekable();
+        for (seat, tally) in seats.iter().zip(&mut hearing.tallies) {
+            let Some(turn) = turns.next_if(|turn| turn.contender == seat.contender) else {
+                *if fits(seat) {
+                    &mut tally.sat_out
+                } else {
+                    &mut tally.declined
+                } += 1;
+                continue;
+            };
+            tally.took += turn.took;
+            match turn.outcome {
+                Outcome::Declined => tally.declined += 1,
+                Outcome::Alone | Outcome::Failed(_) => tally.alone += 1,
+                Outcome::Compared => tally.compared += 1,
+            }
+        }
+    }
+
+    /// A case's input, and how many choices it took.
+    fn input(&self, case: &Case, beacon: &Beacon) -> Result<Option<(Value, usize)>, String> {
+        // A measured input may be so large that its tape would dwarf it.
+        if let Recipe::Uniform(seed) = case.recipe {
+            return beacon.guard(Party::Generator, || {
+                Some((self.0.shapes[case.shape].uniform(case.size, seed), 0))
+            });
+        }
+        Ok(self
+            .generate(case, beacon)?
+            .map(|(input, tape)| (input, tape.choices.len())))
+    }
+
+    fn generate(&self, case: &Case, beacon: &Beacon) -> Result<Option<(Value, Tape)>, String> {
+        beacon.guard(Party::Generator, || {
+            self.0.shapes[case.shape].generate(case.size, &case.recipe)
+        })
+    }
+}

@@ -1,0 +1,152 @@
+//! Which random cases a shape gets. It depends on the seed and the generator, never on the clock.
+
+use std::ops::RangeInclusive;
+
+use super::sketch;
+use crate::draw::{Dice, derive_seed};
+use crate::problem::{AnyProblem, Case, Recipe, Source};
+
+/// A case costs about as much as this many elements, however small it is.
+const OVERHEAD: usize = 32;
+
+/// A shape that draws more than this for each unit of size gets fewer cases.
+const USUAL_DRAWS: f64 = 4.0;
+
+/// A shape that draws this much for each unit of size grows faster than its size does.
+const SUPERLINEAR_DRAWS: f64 = 64.0;
+
+/// Such a shape is left off when one case would take more draws than this.
+const MOST_DRAWS: f64 = 2e6;
+
+/// The bands are 0, 1, 2 to 3, 4 to 7 and so on.
+const BANDS: u32 = usize::BITS + 1;
+
+pub(super) struct Plan {
+    pub shape: usize,
+    /// The cases that the shape has coming.
+    pub cases: f64,
+    /// The sizes that are still worth random cases.
+    pub sizes: RangeInclusive<usize>,
+    /// The sum of the weights of all of its bands.
+    total_weight: f64,
+    declared: Vec<usize>,
+    seed: u64,
+    is_native: bool,
+    /// For each unit of size, in the last band.
+    draws: f64,
+}
+
+/// A plan for each of `shapes` that is not a fixed input. Together they have about `cases` cases.
+pub(super) fn plans(problem: &AnyProblem, shapes: &[usize], seed: u64, cases: u64) -> Vec<Plan> {
+    // The libraries' own generators are slower, and do not lean.
+    let share = |shape: usize| match problem.shapes[shape].source {
+        Source::Drawn(_) => 1.0,
+        Source::Native(_) => 0.25,
+        Source::Fixed { .. } => 0.0,
+    };
+    let shares: f64 = shapes.iter().map(|&shape| share(shape)).sum();
+    let plan = |&index: &usize| {
+        let shape = &problem.shapes[index];
+        let sizes = problem.checked_sizes(shape);
+        Plan {
+            shape: index,
+            cases: cases as f64 * share(index) / shares,
+            total_weight: (0..BANDS)
+                .filter_map(|band| within(band, &sizes))
+                .map(|sizes| weight(&sizes))
+                .sum(),
+            sizes,
+            declared: problem.sizes(),
+            // By name, so that adding a shape leaves the others' inputs alone.
+            seed: derive_seed(seed, sketch::hash(&shape.name)),
+            is_native: matches!(shape.source, Source::Native(_)),
+            draws: 0.0,
+        }
+    };
+    shapes
+        .iter()
+        .filter(|&&shape| share(shape) > 0.0)
+        .map(plan)
+        .collect()
+}
+
+/// What a case of this size costs, in smallest cases.
+pub(super) fn cost(size: usize) -> usize {
+    1 + size / OVERHEAD
+}
+
+impl Plan {
+    /// How many bands it takes to reach its largest size.
+    pub fn bands(&self) -> u32 {
+        BANDS - self.sizes.end().leading_zeros()
+    }
+
+    /// The cases of one band, smallest first.
+    pub fn band(&self, band: u32) -> Vec<Case> {
+        let Some(sizes) = within(band, &self.sizes) else {
+            return Vec::new();
+        };
+        let (lo, hi) = (*sizes.start(), *sizes.end());
+        // Code changes its ways at powers of two, and the measured sizes matter most.
+        let mut pinned = vec![lo, lo.saturating_add(1), hi];
+        pinned.extend(&self.declared);
+        pinned.retain(|size| sizes.contains(size));
+        pinned.sort_unstable();
+        pinned.dedup();
+
+        let count =
+            self.cases * weight(&sizes) / self.total_weight / (self.draws / USUAL_DRAWS).max(1.0);
+        let seed = derive_seed(self.seed, band.into());
+        let mut dice = Dice::new(seed);
+        let size = |index: usize| match pinned.get(index) {
+            Some(&size) => size,
+            None if dice.one_in(4) => dice.pick(&pinned),
+            None => lo + dice.below(hi - lo + 1),
+        };
+        let mut sizes: Vec<_> = (0..pinned.len().max(count.round() as usize))
+            .map(size)
+            .collect();
+        sizes.sort_unstable();
+        let case = |(index, size): (usize, usize)| {
+            let seed = derive_seed(seed, index as u64);
+            let recipe = match index % 2 {
+                _ if self.is_native => Recipe::Native(seed, Vec::new()),
+                0 => Recipe::Proptest(seed),
+                _ => Recipe::Quickcheck(seed),
+            };
+            Case {
+                shape: self.shape,
+                size,
+                recipe,
+            }
+        };
+        sizes.into_iter().enumerate().map(case).collect()
+    }
+
+    /// Takes note of how many draws a band's cases made.
+    pub fn record(&mut self, cases: &[Case], draws: usize) {
+        let total: f64 = cases
+            .iter()
+            .map(|case| case.size.max(OVERHEAD) as f64)
+            .sum();
+        self.draws = draws as f64 / total;
+    }
+
+    /// Whether the inputs of a band would be too large to generate, as a matrix's soon are.
+    pub fn outgrows(&self, band: u32) -> bool {
+        let largest = within(band, &self.sizes).map_or(0, |sizes| *sizes.end());
+        self.draws > SUPERLINEAR_DRAWS && 2.0 * self.draws * largest as f64 > MOST_DRAWS
+    }
+}
+
+/// The part of a band that lies within `sizes`.
+fn within(band: u32, sizes: &RangeInclusive<usize>) -> Option<RangeInclusive<usize>> {
+    let hi = usize::MAX.checked_shr(usize::BITS - band).unwrap_or(0);
+    let lo = hi - hi / 2;
+    Some(lo.max(*sizes.start())..=hi.min(*sizes.end())).filter(|sizes| !sizes.is_empty())
+}
+
+/// Gives every band the same total size.
+fn weight(sizes: &RangeInclusive<usize>) -> f64 {
+    1.0 / sizes.start().midpoint(*sizes.end()).max(OVERHEAD) as f64
+}

@@ -1,0 +1,138 @@
+//! The files in `bakeoff-regressions/`.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::sketch;
+use super::ticket::{self, Ticket};
+use crate::atomic;
+use crate::results::Verdict;
+
+/// The version of the file's layout that this release writes.
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct File {
+    format: u32,
+    problem: String,
+    contender: String,
+    verdict: Verdict,
+    shape: String,
+    size: usize,
+    input: Option<String>,
+    fingerprint: Option<String>,
+    choices: String,
+}
+
+pub(super) struct Saved {
+    pub ticket: Ticket,
+    pub verdict: Verdict,
+}
+
+/// Saves a failure and gives its path, or a sentence on why it could not.
+pub(super) fn save(
+    folder: &Path,
+    ticket: &Ticket,
+    contender: &str,
+    verdict: Verdict,
+) -> Result<PathBuf, String> {
+    let file = File {
+        format: FORMAT,
+        problem: ticket.problem.clone(),
+        contender: contender.to_owned(),
+        verdict,
+        shape: ticket.shape.clone(),
+        size: ticket.size,
+        input: ticket.input.clone(),
+        fingerprint: ticket.fingerprint.map(ticket::write_fingerprint),
+        choices: ticket::write_recipe(&ticket.recipe),
+    };
+    let text = serde_json::to_string_pretty(&file).expect("the fields are plain data") + "\n";
+    // The names are for people. The hash is what keeps two files apart.
+    let slug = |name: &str| {
+        String::from_iter(
+            name.chars()
+                .take(40)
+                .map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }),
+        )
+    };
+    let path = folder.join(format!(
+        "{}.{}.{:012x}.json",
+        slug(&ticket.problem),
+        slug(contender),
+        sketch::hash(&text) >> 16
+    ));
+    match atomic::write(&path, text) {
+        Ok(()) => Ok(path),
+        Err(error) => Err(format!(
+            "It could not be saved in {}: {error}.",
+            folder.display()
+        )),
+    }
+}
+
+/// The files in `folder`, by name. A folder that does not exist has none.
+pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>, String> {
+    let paths =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<_> = match paths {
+        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+        paths => paths.map_err(|error| format!("{} cannot be read: {error}", folder.display()))?,
+    };
+    // Hidden files belong to editors, to macOS, or to a write that is under way.
+    paths.retain(|path| {
+        path.file_name()
+            .is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
+    });
+    paths.sort();
+    Ok(paths)
+}
+
+pub(super) fn is_saved_failure(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+}
+
+pub(super) fn load(path: &Path) -> Result<Saved, String> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u32,
+    }
+    let damaged = |reason: String| {
+        format!(
+            "the saved failure {} is damaged: {reason}. Restore or delete it.",
+            path.display()
+        )
+    };
+    let text = fs::read_to_string(path).map_err(|error| damaged(error.to_string()))?;
+    let text = text.trim_start_matches('\u{feff}');
+    let Version { format } =
+        serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
+    if format != FORMAT {
+        return Err(format!(
+            "the saved failure {} has format {format}, and this release of bakeoff reads format {FORMAT}",
+            path.display()
+        ));
+    }
+    let file: File = serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
+    let ticket = Ticket {
+        problem: file.problem,
+        shape: file.shape,
+        size: file.size,
+        recipe: ticket::read_recipe(&file.choices).map_err(damaged)?,
+        fingerprint: file
+            .fingerprint
+            .as_deref()
+            .map(ticket::read_fingerprint)
+            .transpose()
+            .map_err(damaged)?,
+        input: file.input,
+    };
+    Ok(Saved {
+        ticket,
+        verdict: file.verdict,
+    })
+}

@@ -1,0 +1,159 @@
+//! What a check is asked to do, and where it keeps its failures.
+
+use std::env::{self, VarError};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use crate::problem::AnyProblem;
+
+/// About how many cases a problem gets, over all of its shapes.
+pub const DEFAULT_CASES: u64 = 20_000;
+
+const DEFAULT_SEED: u64 = 1;
+
+/// The most that `BAKEOFF_CASES` may ask for. A band's cases are listed before they are run.
+const MOST_CASES: u64 = 100_000_000;
+
+/// What a check is asked to do.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The seed of every random case.
+    pub seed: u64,
+    /// About how many cases to run, if not [`DEFAULT_CASES`].
+    pub cases: Option<u64>,
+    /// The command that runs this check again.
+    pub replay_command: String,
+    /// The indices of the shapes to check, if not all.
+    pub shapes: Option<Vec<usize>>,
+    /// The indices of the contenders to check, if not all.
+    pub contenders: Option<Vec<usize>>,
+    /// A case to try first: a ticket from a failure's report, or the path of a file.
+    pub replay: Option<String>,
+    /// The folder of saved failures. Without one, nothing is saved or replayed.
+    pub regressions: Option<PathBuf>,
+    /// The folders in which cargo-fuzz leaves crashing inputs.
+    pub artifacts: Vec<PathBuf>,
+}
+
+impl Settings {
+    /// The defaults, with no files read or written.
+    pub fn new(replay_command: impl Into<String>) -> Self {
+        Self {
+            seed: DEFAULT_SEED,
+            cases: None,
+            replay_command: replay_command.into(),
+            shapes: None,
+            contenders: None,
+            replay: None,
+            regressions: None,
+            artifacts: Vec::new(),
+        }
+    }
+
+    /// The settings that the environment asks for.
+    ///
+    /// # Errors
+    ///
+    /// A sentence that names the variable whose value is no good.
+    pub fn from_env(replay_command: impl Into<String>) -> Result<Self, String> {
+        let cases = number("BAKEOFF_CASES")?;
+        if let Some(cases) = cases.filter(|cases| !(1..=MOST_CASES).contains(cases)) {
+            return Err(format!(
+                "BAKEOFF_CASES is {cases}; it has to be from 1 to {MOST_CASES}"
+            ));
+        }
+        let regressions = env::var_os("BAKEOFF_REGRESSIONS").filter(|folder| !folder.is_empty());
+        let mut artifacts = [workspace_root(), &package_root()]
+            .map(|root| root.join("fuzz").join("artifacts"))
+            .to_vec();
+        artifacts.dedup();
+        Ok(Self {
+            seed: number("BAKEOFF_SEED")?.unwrap_or(DEFAULT_SEED),
+            cases,
+            replay: text("BAKEOFF_REPLAY")?,
+            regressions: Some(regressions.map_or_else(
+                || workspace_root().join("bakeoff-regressions"),
+                PathBuf::from,
+            )),
+            artifacts,
+            ..Self::new(replay_command)
+        })
+    }
+
+    pub(super) fn shapes_of(&self, problem: &AnyProblem) -> Vec<usize> {
+        let is_wanted = |shape: &usize| {
+            self.shapes
+                .as_ref()
+                .is_none_or(|shapes| shapes.contains(shape))
+        };
+        (0..problem.shapes.len()).filter(is_wanted).collect()
+    }
+
+    /// How long one contender's calls may take over one band of sizes, before it sits out the rest.
+    pub(super) fn patience(&self) -> Duration {
+        Duration::from_secs(self.cases.unwrap_or(DEFAULT_CASES).div_ceil(DEFAULT_CASES))
+    }
+}
+
+/// A variable's value, unless it is unset or blank.
+fn text(name: &str) -> Result<Option<String>, String> {
+    match env::var(name) {
+        Ok(value) => Ok(Some(value.trim().to_owned()).filter(|value| !value.is_empty())),
+        Err(VarError::NotPresent) => Ok(None),
+        Err(VarError::NotUnicode(value)) => Err(format!("{name} is {value:?}, which is not text")),
+    }
+}
+
+fn number(name: &str) -> Result<Option<u64>, String> {
+    let parse = |text: String| {
+        let digits = text.replace('_', "");
+        let number = digits
+            .strip_prefix("0x")
+            .map_or_else(|| digits.parse(), |hex| u64::from_str_radix(hex, 16));
+        number.map_err(|_| {
+            format!(
+                "{name} is {text:?}, which is not a whole number from 0 to {}",
+                u64::MAX
+            )
+        })
+    };
+    text(name)?.map(parse).transpose()
+}
+
+fn package_root() -> PathBuf {
+    env::var_os("CARGO_MANIFEST_DIR")
+        .map(PathBuf::from)
+        .or_else(|| env::current_dir().ok())
+        .unwrap_or_default()
+}
+
+/// The root of the workspace that is being run. A `fuzz/` that is a workspace by itself has its parent's.
+pub(super) fn workspace_root() -> &'static Path {
+    static ROOT: OnceLock<PathBuf> = OnceLock::new();
+    ROOT.get_or_init(|| {
+        let package = package_root();
+        let root = locate_workspace(&package).unwrap_or(package);
+        let parent = root
+            .parent()
+            .filter(|parent| root.ends_with("fuzz") && parent.join("Cargo.toml").exists());
+        parent.and_then(locate_workspace).unwrap_or(root)
+    })
+}
+
+fn locate_workspace(folder: &Path) -> Option<PathBuf> {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo
+        .args(["locate-project", "--workspace", "--message-format", "plain"])
+        .current_dir(folder);
+    let output = cargo
+        .output()
+        .ok()
+        .filter(|output| output.status.success())?;
+    Some(
+        Path::new(str::from_utf8(&output.stdout).ok()?.trim_end())
+            .parent()?
+            .to_owned(),
+    )
+}

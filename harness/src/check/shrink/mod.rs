@@ -1,0 +1,178 @@
+//! Editing a tape into the simplest one that still fails.
+//!
+//! A pass proposes edits. The generator runs on each, so the input is valid whatever the edit did,
+//! and the tape that it records is kept if the failure stays and the tape is simpler.
+
+mod delete;
+mod draft;
+mod floats;
+mod lower;
+mod pairs;
+mod rearrange;
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+use std::ops::RangeInclusive;
+
+use crate::draw::Tape;
+use draft::Draft;
+
+/// There is no time left, or the run was interrupted.
+pub(super) struct Halt;
+
+/// Runs a size and its choices. If they fail in the way that is wanted, gives the tape they made.
+pub(super) type Oracle<'a> = &'a mut dyn FnMut(usize, Vec<i128>) -> Result<Option<Tape>, Halt>;
+
+type Pass = Result<(), Halt>;
+
+pub(super) struct Shrunk {
+    pub size: usize,
+    pub values: Vec<i128>,
+    /// False if it was halted.
+    pub is_finished: bool,
+}
+
+/// Shrinks a tape that fails at `size`. The size stays within `sizes`.
+pub(super) fn shrink(
+    size: usize,
+    sizes: RangeInclusive<usize>,
+    tape: Tape,
+    oracle: Oracle<'_>,
+) -> Shrunk {
+    let mut shrinker = Shrinker {
+        best: Draft::new(size, &sizes, tape),
+        sizes,
+        oracle,
+        tried: HashSet::new(),
+        hasher: RandomState::new(),
+        gains: 0,
+    };
+    let is_finished = shrinker.run().is_ok();
+    let mut values = shrinker.best.values;
+    Shrunk {
+        size: values.remove(0) as usize,
+        values,
+        is_finished,
+    }
+}
+
+struct Shrinker<'a> {
+    best: Draft,
+    sizes: RangeInclusive<usize>,
+    oracle: Oracle<'a>,
+    tried: HashSet<u64>,
+    hasher: RandomState,
+    /// How many edits were kept.
+    gains: u64,
+}
+
+impl Shrinker<'_> {
+    fn run(&mut self) -> Pass {
+        loop {
+            let gains = self.gains;
+            // Every later pass costs more on a long tape, so take the big cuts first.
+            loop {
+                let length = self.best.values.len();
+                self.delete_runs(delete::Effort::Glance)?;
+                self.lower(&[draft::SIZE])?;
+                self.hoist_spans()?;
+                if self.best.values.len() == length {
+                    break;
+                }
+            }
+            self.zero_runs()?;
+            self.delete_runs(delete::Effort::Full)?;
+            self.blank_spans()?;
+            self.join_lists()?;
+            self.lower_equal_values()?;
+            self.lower_each()?;
+            self.lower_pairs()?;
+            self.swap_siblings()?;
+            self.transfer_values()?;
+            if self.gains == gains {
+                self.lower_and_zero_the_rest()?;
+                self.lower_unevenly()?;
+                self.delete_pairs()?;
+                self.delete_windows()?;
+            }
+            if self.gains == gains {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Tries an edited copy of the best values, and says whether it took their place.
+    fn attempt(&mut self, mut values: Vec<i128>) -> Result<bool, Halt> {
+        let size = usize::try_from(values[draft::SIZE])
+            .ok()
+            .filter(|size| self.sizes.contains(size));
+        let Some(size) = size else { return Ok(false) };
+        if values == self.best.values || !self.tried.insert(self.hasher.hash_one(&values)) {
+            return Ok(false);
+        }
+        values.remove(draft::SIZE);
+        let draft = (self.oracle)(size, values)?.map(|tape| Draft::new(size, &self.sizes, tape));
+        let Some(draft) = draft.filter(|draft| draft.is_simpler_than(&self.best)) else {
+            return Ok(false);
+        };
+        self.best = draft;
+        self.gains += 1;
+        Ok(true)
+    }
+
+    /// Tries candidates until one is kept.
+    fn attempt_any(
+        &mut self,
+        candidates: impl IntoIterator<Item = Vec<i128>>,
+    ) -> Result<bool, Halt> {
+        for candidate in candidates {
+            if self.attempt(candidate)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Finds by bisection the largest amount, up to `most`, for which `edit` is kept.
+    fn bisect(&mut self, most: u128, edit: impl Fn(u128) -> Vec<i128>) -> Pass {
+        if self.attempt(edit(most))? {
+            return Ok(());
+        }
+        let (mut kept, mut refused) = (0, most);
+        while refused - kept > 1 {
+            let amount = kept + (refused - kept) / 2;
+            *if self.attempt(edit(amount))? {
+                &mut kept
+            } else {
+                &mut refused
+            } = amount;
+        }
+        Ok(())
+    }
+
+    /// Calls `visit` with 0, 1, 2 and so on, while that is below `count` of the best draft, which
+    /// `visit` may change.
+    fn each(
+        &mut self,
+        count: impl Fn(&Draft) -> usize,
+        mut visit: impl FnMut(&mut Self, usize) -> Pass,
+    ) -> Pass {
+        let mut index = 0;
+        while index < count(&self.best) {
+            visit(self, index)?;
+            index += 1;
+        }
+        Ok(())
+    }
+
+    /// Visits each choice but the size that could be simpler.
+    fn each_lowerable(&mut self, mut visit: impl FnMut(&mut Self, usize) -> Pass) -> Pass {
+        self.each(
+            |best| best.values.len(),
+            |this, place| match place == draft::SIZE || this.best.is_simplest(place) {
+                true => Ok(()),
+                false => visit(this, place),
+            },
+        )
+    }
+}

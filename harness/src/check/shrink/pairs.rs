@@ -1,0 +1,87 @@
+//! Passes that change two integers at once, for failures that hang on their difference or sum.
+
+use super::draft::moved;
+use super::{Pass, Shrinker};
+use crate::draw::Kind;
+
+/// How many later choices each one is paired with.
+const PARTNERS: usize = 8;
+
+impl Shrinker<'_> {
+    /// Moves two values by the same amount.
+    pub(super) fn lower_pairs(&mut self) -> Pass {
+        self.each_pair(|this, first, second| match this.best.is_simplest(second) {
+            true => Ok(()),
+            false => this.shift(first, second, 1),
+        })
+    }
+
+    /// Moves value from one choice to a later one, or swaps the two.
+    pub(super) fn transfer_values(&mut self) -> Pass {
+        self.each_pair(|this, first, second| {
+            let best = &this.best;
+            if best.domains[first] == best.domains[second]
+                && best.rank_at(second) < best.rank_at(first)
+            {
+                let mut values = best.values.clone();
+                values.swap(first, second);
+                if this.attempt(values)? {
+                    return Ok(());
+                }
+            }
+            this.shift(first, second, -1)
+        })
+    }
+
+    /// Lowers `first` as far as it goes, while `second` moves as much: the same way if `relation`
+    /// is 1, the other way if it is -1.
+    fn shift(&mut self, first: usize, second: usize, relation: i128) -> Pass {
+        let (slack, sign) = self.best.slack(first);
+        let (base, domain) = (self.best.values.clone(), self.best.domains[second]);
+        let edit = |amount| {
+            let mut values = base.clone();
+            values[first] = moved(base[first], sign, amount);
+            // Wrapping keeps a sum that has overflowed.
+            let value = moved(base[second], sign * relation, amount);
+            let beyond = |end: i128| (value.abs_diff(end) - 1) % domain.span().saturating_add(1);
+            values[second] = match value {
+                _ if value > domain.hi => moved(domain.lo, 1, beyond(domain.hi)),
+                _ if value < domain.lo => moved(domain.hi, -1, beyond(domain.lo)),
+                _ => value,
+            };
+            values
+        };
+        // Most pairs have nothing to do with each other, and the two ends show that cheaply.
+        if self.attempt(edit(slack))? || !self.attempt(edit(1))? {
+            return Ok(());
+        }
+        self.bisect(slack - 1, |amount| edit(amount + 1))
+    }
+
+    fn each_pair(&mut self, mut visit: impl FnMut(&mut Self, usize, usize) -> Pass) -> Pass {
+        self.each_lowerable(|this, first| {
+            let is_number = |this: &Self, place: usize| {
+                let kind = this.best.domains.get(place).map(|domain| domain.kind);
+                matches!(kind, Some(Kind::Int(_) | Kind::Char)) && !this.best.is_length[place]
+            };
+            let later = (first + 1..this.best.values.len()).filter(|&place| is_number(this, place));
+            // In a long tape that is mostly zeros, the few that are not belong together.
+            let mut partners: Vec<_> = later.clone().take(PARTNERS).collect();
+            partners.extend(
+                later
+                    .skip(PARTNERS)
+                    .filter(|&place| !this.best.is_simplest(place))
+                    .take(PARTNERS),
+            );
+            for second in partners {
+                if is_number(this, first)
+                    && is_number(this, second)
+                    && !this.best.is_simplest(first)
+                {
+                    visit(this, first, second)?;
+                }
+            }
+            Ok(())
+        })
+    }
+}

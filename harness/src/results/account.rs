@@ -1,0 +1,127 @@
+//! What a check found, in plain text.
+
+use super::{Checked, ContenderCheck, Counterexample, Role, Verdict};
+
+impl Checked {
+    /// A paragraph on each thing that fails the check. It is empty if the check passed.
+    pub fn account(&self, problem: &str) -> String {
+        let faults = self.faults.iter().map(|fault| {
+            let mut lines = vec![format!("{problem}: {}", fault.message)];
+            if let Some(case) = &fault.case {
+                lines.extend([
+                    format!("input: {}", case.input),
+                    origin(case),
+                    format!("replay: {}", case.replay),
+                ]);
+            }
+            lines
+        });
+        // A fault leaves everyone unjudged, and there is no need to say so of each.
+        let is_explained =
+            |contender: &ContenderCheck| contender.failure.is_none() && !self.faults.is_empty();
+        let failed = self
+            .contenders
+            .iter()
+            .filter(|contender| !contender.passed() && !is_explained(contender));
+        let paragraphs = faults.chain(failed.map(|contender| contender.account(problem)));
+        paragraphs
+            .map(|lines| lines.join("\n") + "\n")
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+
+    /// A line on each thing that went well, and on each limit of the check.
+    pub fn coverage(&self, problem: &str) -> String {
+        let mut lines = Vec::new();
+        for contender in self
+            .contenders
+            .iter()
+            .filter(|contender| contender.passed())
+        {
+            let ContenderCheck {
+                name,
+                verdict,
+                cases_compared,
+                cases_skipped,
+                ..
+            } = contender;
+            lines.push(match (&contender.failure, cases_skipped) {
+                (Some(failure), _) => format!(
+                    "{name} is known to be wrong, and was caught: {verdict} on {}",
+                    failure.case.input
+                ),
+                (None, 0) => format!("{name} agrees on {cases_compared} cases"),
+                (None, _) => {
+                    format!("{name} agrees on {cases_compared} cases, and skipped {cases_skipped}")
+                }
+            });
+            for limit in &contender.limits {
+                let lacking = match limit.verdict {
+                    Verdict::StackOverflow => "stack",
+                    Verdict::OutOfMemory => "memory",
+                    _ => "time",
+                };
+                lines.push(format!("{name} ran out of {lacking} on shape `{}` at size {}, and was not checked from there on", limit.shape, limit.size));
+            }
+        }
+        lines.extend(self.exhaustive.iter().map(|done| {
+            format!(
+                "every case of shape `{}` up to size {} was tried",
+                done.shape, done.up_to
+            )
+        }));
+        lines
+            .iter()
+            .chain(&self.notes)
+            .map(|line| format!("{problem}: {line}\n"))
+            .collect()
+    }
+}
+
+impl ContenderCheck {
+    fn account(&self, problem: &str) -> Vec<String> {
+        let role = if self.role == Role::Reference {
+            " (the reference)"
+        } else {
+            ""
+        };
+        let heading = format!("{problem}: {}{role}", self.name);
+        let Some(failure) = &self.failure else {
+            return vec![match (self.verdict, self.cases_skipped) {
+                (Verdict::Agrees, _) => format!(
+                    "{heading} is marked `known_wrong`, but was not caught in {} cases",
+                    self.cases_compared
+                ),
+                (_, 0) => format!(
+                    "{heading}: skipped: it was compared on no case, because no rival answered"
+                ),
+                (_, skipped) => {
+                    format!("{heading}: skipped: it was compared on no case, and skipped {skipped}")
+                }
+            }];
+        };
+        let mut lines = vec![
+            format!("{heading}: {}", self.verdict),
+            format!("input: {}", failure.case.input),
+        ];
+        lines.extend(
+            failure
+                .expected
+                .iter()
+                .map(|expected| format!("expected: {expected}")),
+        );
+        lines.push(format!("got: {}", failure.got));
+        lines.extend(failure.notes.iter().map(|note| format!("note: {note}")));
+        lines.push(origin(&failure.case));
+        lines.extend(failure.saved.iter().map(|path| format!("saved: {path}")));
+        lines.push(format!("replay: {}", failure.case.replay));
+        lines
+    }
+}
+
+fn origin(case: &Counterexample) -> String {
+    format!(
+        "case: shape `{}` at size {}, found by {}",
+        case.shape, case.size, case.found_by
+    )
+}

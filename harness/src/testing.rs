@@ -1,0 +1,111 @@
+//! Problems as tests.
+
+use std::rc::Rc;
+
+use crate::Problem;
+use crate::check::{Check, Judging, Settings};
+use crate::results::Checked;
+use crate::worker::{self, Assignment, Launch};
+
+/// Makes a `#[test]` of each problem, which fails unless all of its contenders agree.
+///
+/// An entry is the path of a `fn() -> Problem`, and `sort` gives the test `sort_agrees`. To choose
+/// the name, or to give type arguments, write `name = path::to::problem::<u32>`.
+///
+/// A failure is shrunk, printed with a command that replays it, and saved in
+/// `bakeoff-regressions/`. `BAKEOFF_SEED` and `BAKEOFF_CASES` change the cases and their number.
+///
+/// ```
+/// use bakeoff::Problem;
+///
+/// fn midpoint() -> Problem<(u32, u32), u32> {
+///     Problem::new("midpoint")
+///         .shape("any", |d, _| d.any::<(u32, u32)>())
+///         .reference("wide", |&(a, b)| ((u64::from(a) + u64::from(b)) / 2) as u32)
+///         .contender("bits", |&(a, b)| (a & b) + ((a ^ b) >> 1))
+/// }
+///
+/// bakeoff::tests!(midpoint, average = midpoint);
+/// ```
+#[macro_export]
+macro_rules! tests {
+    () => {};
+    ($name:ident = $problem:expr $(, $($rest:tt)*)?) => {
+        #[test]
+        fn $name() {
+            $crate::internal::test(module_path!(), stringify!($name), $problem);
+        }
+        $($crate::tests!($($rest)*);)?
+    };
+    ($($part:ident)::+ $(, $($rest:tt)*)?) => {
+        $crate::internal::paste! {
+            $crate::tests!([<$($part _)+ agrees>] = $($part)::+);
+        }
+        $($crate::tests!($($rest)*);)?
+    };
+    ($($other:tt)+) => {
+        compile_error!("each entry of `tests!` is `problem`, `path::to::problem` or `name = path::to::problem::<T>`, with commas between");
+    };
+}
+
+/// The body of the test `name` in `module`.
+pub fn test<I, O>(module: &str, name: &str, build: fn() -> Problem<I, O>) {
+    // A test's name leaves out its crate's.
+    let path = module
+        .split("::")
+        .skip(1)
+        .chain([name])
+        .collect::<Vec<_>>()
+        .join("::");
+    serve_if_worker(|_| build());
+    let settings = Settings::from_env(format!("cargo test {path}"))
+        .unwrap_or_else(|message| panic!("{message}"));
+    let problem = build();
+    let name = problem.erased.name.clone();
+    let checked = check(problem, test_arguments(&path), 0, settings);
+    print!("{}", checked.coverage(&name));
+    if !checked.passed() {
+        // A panic would add a backtrace of the harness, which says nothing about the contenders.
+        eprintln!("\n{}", checked.account(&name));
+        std::panic::resume_unwind(Box::new(checked.account(&name)));
+    }
+}
+
+/// The arguments that make a test binary run one test, with its stderr left alone.
+pub fn test_arguments(path: &str) -> Vec<String> {
+    [path, "--exact", "--nocapture", "--include-ignored"]
+        .map(String::from)
+        .to_vec()
+}
+
+/// If this process was started as a worker, becomes one for the problem that `build` makes of an index.
+pub fn serve_if_worker<I, O>(build: impl FnOnce(usize) -> Problem<I, O> + Send) {
+    if let Some(assignment) = Assignment::of_this_process() {
+        let index = assignment.problem;
+        worker::serve::<Judging>(assignment, || build(index).erased);
+    }
+}
+
+/// Checks a problem. Run with `arguments`, this executable has to reach [`serve_if_worker`], which
+/// is given `index`.
+pub fn check<I, O>(
+    problem: Problem<I, O>,
+    arguments: Vec<String>,
+    index: usize,
+    settings: Settings,
+) -> Checked {
+    let launch = Launch::Executable {
+        arguments,
+        problem: index,
+    };
+    let mut check = Check::new(Rc::new(problem.erased), launch, settings);
+    check
+        .run(&mut |_| {})
+        .expect("only a benchmark can be interrupted");
+    check.checked()
+}
+
+/// Forgets a problem's types, so that problems of different types fit in one list.
+pub fn erase<I, O>(problem: Problem<I, O>) -> Problem<(), ()> {
+    problem.retyped()
+}

@@ -1,0 +1,305 @@
+//! Who is at fault, and checks that compared nothing.
+
+use std::cell::Cell;
+
+use bakeoff::Problem;
+use bakeoff::internal::results::Verdict;
+
+use crate::rig::{
+    TRIGGER, assert_agrees, assert_says, check, checks, contender, failure, is_trigger, lengths,
+    settings,
+};
+
+fn off_by_one(list: &Vec<u8>) -> usize {
+    list.len() + usize::from(is_trigger(list))
+}
+
+fn no_reference() -> Problem<Vec<u8>, usize> {
+    Problem::new("lengths")
+        .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+        .sizes([64])
+}
+
+#[test]
+fn a_wrong_answer_is_told_in_full() {
+    let checked = check(|| {
+        lengths()
+            .contender("wrong", off_by_one)
+            .contender("right", |list| list.iter().count())
+    });
+    let account = checked.account("lengths");
+    assert!(
+        account.starts_with(
+            "lengths: wrong: wrong-answer\ninput: [0, 0, 200]\nexpected: 3\ngot: 4\ncase: "
+        ),
+        "{account}"
+    );
+    assert!(
+        account.contains("\nreplay: BAKEOFF_REPLAY='v1:lengths:bytes:3:tape,0*2,200:"),
+        "{account}"
+    );
+    assert_agrees(&checked, "right");
+}
+
+#[test]
+fn shrinking_keeps_the_kind_of_failure() {
+    // Below size 40 the same contender panics on the way down, and that must not draw the shrinker in.
+    let checked = check(|| {
+        let two_bugs = |list: &Vec<u8>| {
+            assert!(!(list.len() >= 20 && list.iter().all(|&byte| byte == 0)));
+            list.len() + usize::from(list.len() >= 40)
+        };
+        let shape = |d: &mut bakeoff::Draw, n| d.vec(n, |d| d.any::<u8>());
+        Problem::new("p")
+            .shape("bytes", shape)
+            .min_size(40)
+            .sizes([64])
+            .reference("len", Vec::len)
+            .contender("two-bugs", two_bugs)
+    });
+    let input = &failure(&checked, "two-bugs", Verdict::WrongAnswer)
+        .case
+        .input;
+    assert_eq!(*input, format!("{:?}", [vec![0; 39], vec![1]].concat()));
+}
+
+#[test]
+fn a_reference_that_panics_is_blamed_and_still_judges_the_other_cases() {
+    let checked = check(|| {
+        no_reference()
+            .reference("fragile", |list| list.len() + 0 / list.len())
+            .contender("wrong", off_by_one)
+    });
+    assert_eq!(
+        failure(&checked, "fragile", Verdict::Panic).case.input,
+        "[]"
+    );
+    assert_eq!(
+        failure(&checked, "wrong", Verdict::WrongAnswer).case.input,
+        TRIGGER
+    );
+    assert_says(&checked, &["fragile (the reference): panic"]);
+}
+
+#[test]
+fn when_all_agree_against_the_reference_it_says_so() {
+    let checked = check(|| {
+        no_reference()
+            .reference("odd-one", off_by_one)
+            .contender("a", Vec::len)
+            .contender("b", Vec::len)
+    });
+    assert_says(
+        &checked,
+        &["All 2 other contenders agree with each other against the reference: `odd-one`"],
+    );
+}
+
+#[test]
+fn without_a_reference_the_majority_decides_and_a_tie_blames_both() {
+    let check = checks(|rivals| {
+        (0..rivals).fold(
+            no_reference().contender("wrong", off_by_one),
+            |problem, n| problem.contender(format!("right-{n}"), Vec::len),
+        )
+    });
+    let majority = check(2, settings());
+    assert_eq!(
+        failure(&majority, "wrong", Verdict::WrongAnswer).case.input,
+        TRIGGER
+    );
+    assert_agrees(&majority, "right-0");
+    let tie = check(1, settings());
+    assert_eq!(
+        failure(&tie, "wrong", Verdict::WrongAnswer).case.input,
+        TRIGGER
+    );
+    assert_eq!(
+        failure(&tie, "right-0", Verdict::WrongAnswer).case.input,
+        TRIGGER
+    );
+    assert_says(&tie, &["no majority"]);
+}
+
+#[test]
+fn past_the_reference_s_reach_the_rest_meet_each_other() {
+    let checked = check(|| {
+        no_reference()
+            .reference_with("small", |c| c.call(Vec::len).max_size(8))
+            .contender("a", Vec::len)
+            .contender("b", Vec::len)
+            .contender("wrong", |list| list.len().min(20))
+    });
+    assert_eq!(
+        failure(&checked, "wrong", Verdict::WrongAnswer).case.size,
+        21
+    );
+    assert!(contender(&checked, "small").cases_skipped > 0);
+    assert_agrees(&checked, "a");
+}
+
+/// Wrong on one call in `period`.
+fn now_and_then(period: u32) -> impl Fn(&Vec<u8>) -> usize {
+    let calls = Cell::new(0);
+    move |list| {
+        calls.set(calls.get() + 1);
+        list.len() + usize::from(calls.get() % period == 0)
+    }
+}
+
+#[test]
+fn an_answer_that_changes_is_flaky() {
+    let checked = check(|| {
+        let calls = Cell::new(0);
+        let wears_out =
+            move |list: &Vec<u8>| list.len() + usize::from(calls.replace(calls.get() + 1) > 1_200);
+        lengths()
+            .contender("often", now_and_then(2))
+            .contender("seldom", now_and_then(500))
+            .contender("wears-out", wears_out)
+    });
+    assert_eq!(failure(&checked, "often", Verdict::Flaky).case.input, "[]");
+    failure(&checked, "seldom", Verdict::Flaky);
+    failure(&checked, "wears-out", Verdict::Flaky);
+    assert_agrees(&checked, "len");
+}
+
+#[test]
+fn a_flaky_reference_does_not_convict_its_rivals() {
+    let checked = check(|| {
+        no_reference()
+            .reference("shaky", now_and_then(5))
+            .contender("a", Vec::len)
+            .contender("b", Vec::len)
+    });
+    failure(&checked, "shaky", Verdict::Flaky);
+    assert_agrees(&checked, "a");
+}
+
+#[test]
+fn a_panic_in_the_problem_s_own_code_is_reported_as_that() {
+    let check = checks(|which| {
+        let problem = lengths().contender("right", Vec::len);
+        match which {
+            0 => problem.shape("needy", |d, n| vec![d.int(0..n as u8)]),
+            1 => problem.checker(|list, _| Ok(assert!(!is_trigger(list)))),
+            2 => problem.compare(|a, b| a / b == 1),
+            _ => problem.contender_with("picky", |c| c.call(Vec::len).accepts(|list| list[0] > 0)),
+        }
+    });
+    let phrases: [&[&str]; 4] = [
+        &[
+            "the generator of shape `needy`, at size 0, panicked",
+            "empty range",
+            "`min_size`",
+        ],
+        &["the checker panicked", "input: [0, 0, 200]\n"],
+        &["the comparison of outputs panicked", "input: []\n"],
+        &["the `accepts` condition of `picky` panicked"],
+    ];
+    for (which, phrases) in phrases.into_iter().enumerate() {
+        let checked = check(which, settings());
+        assert_says(&checked, phrases);
+        assert!(
+            checked
+                .contenders
+                .iter()
+                .all(|contender| contender.verdict == Verdict::Skipped),
+            "{checked:#?}"
+        );
+    }
+}
+
+#[test]
+fn a_checker_judges_the_reference_too() {
+    let checked = check(|| {
+        no_reference()
+            .reference("wrong", off_by_one)
+            .contender("right", Vec::len)
+            .checker(|list, &len| {
+                if len == list.len() {
+                    Ok(())
+                } else {
+                    Err("miscounted".into())
+                }
+            })
+    });
+    assert_says(
+        &checked,
+        &["wrong (the reference): wrong-answer", TRIGGER, "miscounted"],
+    );
+    assert_agrees(&checked, "right");
+}
+
+#[test]
+fn nan_under_plain_equality_is_the_comparison_s_fault() {
+    let check = checks(|is_tolerant| {
+        let problem = Problem::new("p")
+            .shape("any", |d, _| d.any::<f64>())
+            .reference("x", |&x| x)
+            .contender("also-x", |&x| x);
+        if is_tolerant == 1 {
+            problem.tolerance(0.0, 0.0)
+        } else {
+            problem
+        }
+    });
+    assert_says(
+        &check(0, settings()),
+        &["NaN differs from itself", "tolerance(0.0, 0.0)"],
+    );
+    assert!(check(1, settings()).passed());
+}
+
+#[test]
+fn a_check_that_compares_nothing_fails() {
+    let check = checks(|which| match which {
+        0 => Problem::new("p")
+            .reference("a", Vec::len)
+            .contender("b", Vec::len),
+        1 => lengths(),
+        2 => lengths()
+            .contender("a", Vec::len)
+            .contender_with("idle", |c| c.call(Vec::len).accepts(|_| false)),
+        3 => lengths().contender("len", Vec::len),
+        4 => lengths().contender("a", Vec::len).tolerance(1.0, 0.0),
+        5 => lengths().contender_with("right", |c| c.call(Vec::len).known_wrong()),
+        _ => no_reference()
+            .reference_with("even", |c| {
+                c.call(Vec::len).accepts(|list| list.len() % 2 == 0)
+            })
+            .contender_with("odd", |c| {
+                c.call(Vec::len).accepts(|list| list.len() % 2 == 1)
+            }),
+    });
+    let phrases = [
+        "no inputs",
+        "nothing to compare with",
+        "idle: skipped",
+        "duplicate name",
+        "absurd",
+        "was not caught",
+        "odd: skipped",
+    ];
+    for (which, phrase) in phrases.into_iter().enumerate() {
+        assert_says(&check(which, settings()), &[phrase]);
+    }
+}
+
+#[test]
+fn a_filter_never_leaves_the_reference_alone() {
+    let check = checks(|_| {
+        lengths()
+            .contender("a", Vec::len)
+            .contender("wrong", off_by_one)
+    });
+    let checked = check(
+        0,
+        bakeoff::internal::Settings {
+            contenders: Some(vec![0]),
+            ..settings()
+        },
+    );
+    assert!(checked.passed());
+    assert_eq!(checked.contenders.len(), 2);
+}

@@ -1,0 +1,241 @@
+//! Saved failures, replay commands and the fuzzer's leavings.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use bakeoff::Problem;
+use bakeoff::internal::Settings;
+use bakeoff::internal::results::Verdict;
+
+use crate::rig::{TRIGGER, assert_says, checks, failure, is_trigger, lengths, settings};
+
+const BROKEN: usize = 0;
+const MENDED: usize = 1;
+const REDRAWN: usize = 2;
+
+fn version(version: usize) -> Problem<Vec<u8>, usize> {
+    let offset = u8::from(version == REDRAWN);
+    Problem::new("lengths")
+        .shape("bytes", move |d, n| {
+            d.vec(n, |d| d.any::<u8>().wrapping_add(offset))
+        })
+        .sizes([64])
+        .reference("len", Vec::len)
+        .contender("new", move |list| {
+            list.len() + usize::from(version == BROKEN && is_trigger(list))
+        })
+}
+
+fn saving_in(folder: &Path) -> Settings {
+    Settings {
+        regressions: Some(folder.to_owned()),
+        ..settings()
+    }
+}
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect()
+}
+
+#[test]
+fn a_failure_is_saved_once_and_replayed_first() {
+    let check = checks(|which| version(which));
+    let folder = tempfile::tempdir().unwrap();
+    let first = check(BROKEN, saving_in(folder.path()));
+    let saved = failure(&first, "new", Verdict::WrongAnswer)
+        .saved
+        .clone()
+        .unwrap();
+    assert!(fs::read_to_string(&saved).unwrap().contains(TRIGGER));
+
+    let again = check(
+        BROKEN,
+        Settings {
+            seed: 99,
+            ..saving_in(folder.path())
+        },
+    );
+    assert_eq!(
+        (
+            failure(&again, "new", Verdict::WrongAnswer)
+                .case
+                .found_by
+                .as_str(),
+            again.cases
+        ),
+        ("a saved failure", 0)
+    );
+    assert!(check(MENDED, saving_in(folder.path())).passed());
+    assert_eq!(files(folder.path()), [PathBuf::from(saved)]);
+}
+
+#[test]
+fn a_file_of_format_1_still_opens() {
+    let check = checks(|which| version(which));
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/regressions-1");
+    let checked = check(BROKEN, saving_in(&folder));
+    let case = &failure(&checked, "new", Verdict::WrongAnswer).case;
+    assert_eq!(
+        (case.found_by.as_str(), case.input.as_str()),
+        ("a saved failure", TRIGGER)
+    );
+    assert!(checked.faults.is_empty());
+}
+
+#[test]
+fn a_changed_generator_is_reported_with_the_old_input() {
+    let check = checks(|which| version(which));
+    let folder = tempfile::tempdir().unwrap();
+    check(BROKEN, saving_in(folder.path()));
+    assert_says(
+        &check(REDRAWN, saving_in(folder.path())),
+        &[
+            "the generator changed",
+            "[1, 1, 201]",
+            "old input was [0, 0, 200]",
+        ],
+    );
+}
+
+#[test]
+fn a_damaged_or_newer_file_is_named_and_left_alone() {
+    let check = checks(|which| version(which));
+    let folder = tempfile::tempdir().unwrap();
+    check(BROKEN, saving_in(folder.path()));
+    let path = files(folder.path()).remove(0);
+    let whole = fs::read_to_string(&path).unwrap();
+    let damages = [
+        (whole[..whole.len() / 2].to_owned(), "is damaged"),
+        (String::new(), "is damaged"),
+        (whole.replace("tape,", "tape,x"), "is damaged"),
+        (
+            whole.replace("\"format\": 1", "\"format\": 2"),
+            "has format 2",
+        ),
+    ];
+    for (text, complaint) in damages {
+        fs::write(&path, &text).unwrap();
+        assert_says(
+            &check(MENDED, saving_in(folder.path())),
+            &[path.to_str().unwrap(), complaint],
+        );
+        assert_eq!(fs::read_to_string(&path).unwrap(), text);
+    }
+    fs::write(&path, format!("\u{feff}{}", whole.replace('\n', "\r\n"))).unwrap();
+    assert!(check(MENDED, saving_in(folder.path())).passed());
+}
+
+#[test]
+fn the_log_alone_replays_a_failure() {
+    let check = checks(|which| version(which));
+    let first = check(BROKEN, settings());
+    let ticket = failure(&first, "new", Verdict::WrongAnswer)
+        .case
+        .replay
+        .split('\'')
+        .nth(1)
+        .unwrap();
+    let replaying = |ticket: &str| Settings {
+        replay: Some(ticket.to_owned()),
+        ..settings()
+    };
+    assert_says(
+        &check(BROKEN, replaying(ticket)),
+        &[TRIGGER, "found by BAKEOFF_REPLAY"],
+    );
+    assert!(check(MENDED, replaying(ticket)).passed());
+    assert_says(
+        &check(REDRAWN, replaying(ticket)),
+        &["no longer gives the input"],
+    );
+    assert_says(
+        &check(MENDED, replaying(&ticket[..ticket.len() - 3])),
+        &["BAKEOFF_REPLAY names no file"],
+    );
+}
+
+#[test]
+fn a_hash_map_s_order_is_no_change_of_generator() {
+    let check = checks(|_| {
+        let map = |d: &mut bakeoff::Draw, n| {
+            d.vec(n, |d| d.any::<(u8, u8)>())
+                .into_iter()
+                .collect::<HashMap<_, _>>()
+        };
+        Problem::new("p")
+            .shape("map", map)
+            .sizes([64])
+            .reference("len", HashMap::len)
+            .contender("capped", |map| map.len().min(7))
+    });
+    let folder = tempfile::tempdir().unwrap();
+    check(0, saving_in(folder.path()));
+    let again = check(0, saving_in(folder.path()));
+    assert_eq!(
+        failure(&again, "capped", Verdict::WrongAnswer)
+            .case
+            .found_by,
+        "a saved failure"
+    );
+}
+
+#[test]
+fn a_known_wrong_contender_is_not_saved() {
+    let check = checks(|_| lengths().contender_with("planted", |c| c.call(|_| 0).known_wrong()));
+    let folder = tempfile::tempdir().unwrap();
+    assert!(check(0, saving_in(folder.path())).passed());
+    assert!(files(folder.path()).is_empty());
+}
+
+/// The first shape, at size 5.
+const FUZZED: [u8; 9] = [0, 0, 5, 0, 9, 8, 250, 7, 6];
+
+#[test]
+fn a_fuzzer_s_crash_is_replayed_and_shrunk() {
+    let check = checks(|which| version(which));
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("target")).unwrap();
+    fs::write(folder.path().join("target/crash-1"), FUZZED).unwrap();
+    let checked = check(
+        BROKEN,
+        Settings {
+            artifacts: vec![folder.path().to_owned()],
+            ..settings()
+        },
+    );
+    assert_says(&checked, &[TRIGGER, "found by libFuzzer"]);
+}
+
+#[test]
+fn fuzzing_shrinks_a_failure_and_saves_one_file() {
+    const TEST: &str = "keeping::fuzzing_shrinks_a_failure_and_saves_one_file";
+    if std::env::var_os(TEST).is_some() {
+        bakeoff::fuzz(|| version(MENDED), &FUZZED);
+        bakeoff::fuzz(|| version(BROKEN), &[]);
+        println!("so far so good");
+        return bakeoff::fuzz(|| version(BROKEN), &FUZZED);
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    let output = command
+        .args(["--exact", TEST])
+        .env(TEST, "1")
+        .env("BAKEOFF_REGRESSIONS", folder.path())
+        .output()
+        .unwrap();
+    let printed = String::from_utf8_lossy(&output.stdout);
+    assert!(
+        printed.contains("so far so good")
+            && printed.contains("lengths: new: wrong-answer\ninput: [0, 0, 200]\n"),
+        "{printed}"
+    );
+    let [path] = &files(folder.path())[..] else {
+        panic!("not one file")
+    };
+    assert!(fs::read_to_string(path).unwrap().contains(TRIGGER));
+}

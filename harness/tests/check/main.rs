@@ -1,0 +1,9 @@
+//! The check, from outside: what it finds, survives, blames and keeps.
+
+mod blaming;
+mod engines;
+mod keeping;
+mod macros;
+mod rig;
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+mod surviving;

@@ -1,0 +1,238 @@
+//! Contenders that crash, hang, or are merely slow.
+
+use std::hint::black_box;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{fs, process, thread};
+
+use bakeoff::Problem;
+use bakeoff::internal::results::Verdict;
+
+use crate::rig::{
+    TRIGGER, assert_agrees, assert_says, check, contender, failure, is_trigger, lengths,
+};
+
+fn recurse(depth: u64) -> usize {
+    let frame = black_box([0u8; 256]);
+    if depth == 0 {
+        0
+    } else {
+        recurse(depth - 1) + usize::from(black_box(frame)[0])
+    }
+}
+
+/// The right answer, but for the inputs on which `mishap` runs first.
+fn but(mishap: fn()) -> impl Fn(&Vec<u8>) -> usize {
+    move |list| {
+        if is_trigger(list) {
+            mishap();
+        }
+        list.len()
+    }
+}
+
+fn spin() {
+    while black_box(true) {}
+}
+
+#[test]
+fn each_crash_gets_its_own_verdict_and_the_others_are_still_judged() {
+    let checked = check(|| {
+        lengths()
+            .memory_limit(64 << 20)
+            .contender("panics", but(|| panic!("boom")))
+            .contender("overflows", but(|| assert_eq!(recurse(u64::MAX), 0)))
+            .contender("aborts", but(|| process::abort()))
+            .contender("exits", but(|| process::exit(0)))
+            // SAFETY: it is not. Page 0 is unmapped, and the fault is what is being tested.
+            .contender(
+                "segfaults",
+                but(|| unsafe { black_box(8 as *mut u8).write_volatile(1) }),
+            )
+            .contender(
+                "hoards",
+                but(|| {
+                    drop(Vec::from_iter(
+                        std::iter::repeat_with(|| vec![1u8; 1 << 20]).take_while(|_| true),
+                    ))
+                }),
+            )
+            .contender("prints", but(|| (println!("out"), eprintln!("err")).0))
+            .contender(
+                "reads",
+                but(|| assert_eq!(std::io::stdin().lines().count(), 0)),
+            )
+            .contender("right", |list| list.iter().count())
+    });
+    let crashes = [
+        ("panics", Verdict::Panic, "boom"),
+        ("overflows", Verdict::StackOverflow, "2 MiB"),
+        ("aborts", Verdict::Abort, "SIGABRT"),
+        ("exits", Verdict::Abort, "exited with code 0"),
+        ("segfaults", Verdict::Abort, "SIGSEGV"),
+        ("hoards", Verdict::OutOfMemory, "64 MiB"),
+    ];
+    for (name, verdict, detail) in crashes {
+        let failure = failure(&checked, name, verdict);
+        assert_eq!(failure.case.input, TRIGGER, "{name}");
+        assert!(failure.got.contains(detail), "{name}: {}", failure.got);
+    }
+    ["len", "prints", "reads", "right"]
+        .iter()
+        .for_each(|name| assert_agrees(&checked, name));
+}
+
+#[test]
+fn a_loop_and_a_deadlock_are_shrunk_timeouts() {
+    let checked = check(|| {
+        lengths()
+            .time_limit(Duration::from_millis(300))
+            .contender("spins", but(spin))
+            .contender("waits", but(|| thread::sleep(Duration::MAX)))
+            .contender("right", |list| list.iter().count())
+    });
+    assert_eq!(
+        failure(&checked, "spins", Verdict::Timeout).case.input,
+        TRIGGER
+    );
+    assert_eq!(
+        failure(&checked, "waits", Verdict::Timeout).case.input,
+        TRIGGER
+    );
+    assert_agrees(&checked, "right");
+}
+
+#[test]
+fn a_hang_that_needs_a_large_input_is_not_taken_for_slowness() {
+    let checked = check(|| {
+        let contender = |&n: &usize| if n > 1_000 { (spin(), n).1 } else { n };
+        Problem::new("p")
+            .shape("size", |_, n| n)
+            .time_limit(Duration::from_millis(300))
+            .reference("n", |&n| n)
+            .contender("stuck", contender)
+    });
+    assert_eq!(
+        failure(&checked, "stuck", Verdict::Timeout).case.input,
+        "1001"
+    );
+}
+
+#[test]
+fn a_contender_that_is_slow_at_large_sizes_meets_a_limit_and_agrees() {
+    let checked = check(|| {
+        let cubic = |&n: &usize| {
+            (
+                thread::sleep(Duration::from_nanos((n as u64).pow(3) * 20)),
+                n,
+            )
+                .1
+        };
+        Problem::new("p")
+            .shape("size", |_, n| n)
+            .time_limit(Duration::from_millis(500))
+            .reference("n", |&n| n)
+            .contender("cubic", cubic)
+    });
+    assert!(checked.passed(), "{}", checked.account("p"));
+    assert_eq!(
+        contender(&checked, "cubic").limits[0].verdict,
+        Verdict::Timeout
+    );
+    assert!(checked.coverage("p").contains("cubic ran out of time"));
+}
+
+#[test]
+fn running_out_is_a_limit_only_above_the_size_that_was_allowed() {
+    let checked = check(|| {
+        let deep =
+            |list: &Vec<u8>| list.len() + recurse(if list.len() > 100 { u64::MAX } else { 0 });
+        lengths()
+            .stack_limit(256 << 10)
+            .contender_with("allowed", |c| c.call(deep).may_run_out_above(100))
+            .contender_with("too-early", |c| c.call(deep).may_run_out_above(127))
+    });
+    assert_agrees(&checked, "allowed");
+    assert_eq!(
+        contender(&checked, "allowed").limits[0].verdict,
+        Verdict::StackOverflow
+    );
+    let failure = failure(&checked, "too-early", Verdict::StackOverflow);
+    assert_eq!(
+        (failure.case.size, failure.got.as_str()),
+        (101, "overflowed its stack of 256 KiB")
+    );
+}
+
+#[test]
+fn a_crash_in_the_generator_is_no_contender_s() {
+    let checked = check(|| {
+        lengths()
+            .check_shape("deep", |_, n| vec![0; n + recurse(u64::MAX)])
+            .contender("right", Vec::len)
+    });
+    assert_says(
+        &checked,
+        &["the generator of shape `deep`", "overflowed its stack"],
+    );
+    assert!(
+        checked
+            .contenders
+            .iter()
+            .all(|contender| contender.failure.is_none())
+    );
+}
+
+const PID_FILE: &str = "PID_FILE_OF_THE_WORKER";
+
+#[test]
+fn a_killed_parent_leaves_no_worker_behind() {
+    if let Some(path) = std::env::var_os(PID_FILE) {
+        let hang = move |_: &Vec<u8>| {
+            (
+                fs::write(&path, format!("{}\n", process::id())).unwrap(),
+                spin(),
+                0,
+            )
+                .2
+        };
+        check(|| {
+            lengths()
+                .time_limit(Duration::from_secs(60))
+                .contender("spins", hang.clone())
+        });
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("pid");
+    let mut parent = Command::new(std::env::current_exe().unwrap())
+        .args([
+            "--exact",
+            "surviving::a_killed_parent_leaves_no_worker_behind",
+        ])
+        .env(PID_FILE, &path)
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    let worker = eventually(|| {
+        fs::read_to_string(&path)
+            .ok()?
+            .strip_suffix('\n')?
+            .parse::<i32>()
+            .ok()
+    });
+    parent.kill().unwrap();
+    parent.wait().unwrap();
+    // An orphan that has ended stays a zombie until somebody adopts it.
+    let is_zombie = || {
+        fs::read_to_string(format!("/proc/{worker}/stat")).is_ok_and(|stat| stat.contains(") Z "))
+    };
+    // SAFETY: signal 0 only asks whether the process exists.
+    eventually(|| (unsafe { libc::kill(worker, 0) } != 0 || is_zombie()).then_some(()));
+}
+
+#[track_caller]
+fn eventually<T>(look: impl Fn() -> Option<T>) -> T {
+    let looks = (0..3_000).map(|_| (thread::sleep(Duration::from_millis(10)), look()).1);
+    looks.flatten().next().expect("it did not happen")
+}
