@@ -9,6 +9,8 @@ mod draw;
 mod fuzzing;
 #[doc(hidden)]
 pub mod internal;
+#[cfg(feature = "bench")]
+mod measure;
 mod problem;
 #[cfg(feature = "report")]
 mod report;
