@@ -27,6 +27,13 @@ pub mod analysis {
     };
 }
 
+/// What `main!` expands to.
+#[cfg(feature = "bench")]
+pub mod driver {
+    pub use crate::driver::{Erased, Listed, Target, main};
+    pub use crate::measure::{AnyAllocator, Counting, Indirect, settle};
+}
+
 /// Reading results and writing reports.
 #[cfg(feature = "report")]
 pub mod report {

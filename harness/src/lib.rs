@@ -6,6 +6,8 @@ mod analysis;
 mod atomic;
 mod check;
 mod draw;
+#[cfg(feature = "bench")]
+mod driver;
 mod fuzzing;
 #[doc(hidden)]
 pub mod internal;

@@ -140,7 +140,17 @@ mod tests {
     fn slugs_are_safe_short_and_distinct() {
         let long = "x".repeat(70);
         let names = [
-            "a/b", "a_b", "a|b", "A_b", "a&b", "..", "report", "</script>", "é", &long, &long[1..],
+            "a/b",
+            "a_b",
+            "a|b",
+            "A_b",
+            "a&b",
+            "..",
+            "report",
+            "</script>",
+            "é",
+            &long,
+            &long[1..],
         ];
         let slugs: HashSet<_> = names.iter().map(|name| slug(name, 21)).collect();
         assert_eq!(slugs.len(), names.len());

@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Blame, allocator, blamed};
+use super::{Blame, allocator, blamed, pacer};
 use crate::draw::derive_seed;
 use crate::problem::{AnyProblem, Case, Recipe, Source, Value};
-use crate::worker::{Beacon, Party};
+use crate::worker::{Beacon, Death, Party};
 
 /// The sizes of a pool's inputs add up to about this.
 const TOTAL_SIZE: usize = 65_536;
@@ -67,6 +67,13 @@ impl Inputs {
             recipe: Recipe::Uniform(seed),
         };
         self.seeds().map(case).collect()
+    }
+
+    /// The inputs of the block of calls that a worker died in.
+    pub fn suspects(&self, death: &Death) -> Vec<Case> {
+        let (first, calls) = pacer::fatal_block(death);
+        let cases = self.cases().into_iter().cycle().skip(first % self.len());
+        cases.take(calls.clamp(1, self.len())).collect()
     }
 
     pub(super) fn len(&self) -> usize {

@@ -13,7 +13,9 @@ mod stack;
 pub use allocator::{AnyAllocator, Counting, Indirect, settle};
 pub(crate) use criterion::set_home as set_criterion_home;
 pub(crate) use inputs::Inputs;
-pub(crate) use instructions::{Callgrind, Job, LONGEST_CALL as LONGEST_COUNTED_CALL, missing_tools};
+pub(crate) use instructions::{
+    Callgrind, Job, LONGEST_CALL as LONGEST_COUNTED_CALL, missing_tools,
+};
 pub(crate) use rounds::Schedule;
 pub(crate) use service::Measuring;
 
@@ -45,6 +47,8 @@ pub(crate) struct Profile {
 /// Why an outside tool gave no figures.
 #[derive(Debug)]
 pub(crate) enum Setback {
+    /// Its process died, which may be one contender's doing.
+    Crashed(String),
     Failed(String),
     Interrupted,
 }
@@ -52,7 +56,7 @@ pub(crate) enum Setback {
 impl From<Stop> for Setback {
     fn from(stop: Stop) -> Self {
         match stop {
-            Stop::Died(death) => Self::Failed(format!("it {}", death.detail)),
+            Stop::Died(death) => Self::Crashed(format!("its process {}", death.detail)),
             Stop::Interrupted => Self::Interrupted,
         }
     }
@@ -65,10 +69,20 @@ impl From<io::Error> for Setback {
 }
 
 /// Whose code panicked, and how.
-type Blame = (Party, String);
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Blame {
+    party: Party,
+    detail: String,
+    /// As in a [`Death`].
+    case: u64,
+}
 
 fn blamed<T>(beacon: &Beacon, party: Party, code: impl FnOnce() -> T) -> Result<T, Blame> {
-    beacon.guard(party, code).map_err(|panic| (party, panic))
+    beacon.guard(party, code).map_err(|detail| Blame {
+        party,
+        detail,
+        case: beacon.case(),
+    })
 }
 
 /// Takes the measurements of one problem. A panic in the problem's code comes back as a death.
@@ -183,18 +197,28 @@ impl Meter {
         allowance: Allowance,
     ) -> Result<T, Stop> {
         let reply = self.worker.ask(request, allowance)?.and_then(|answer| {
-            let garbled = |error| (Party::Harness, format!("gave a garbled answer: {error}"));
+            let garbled = |error| Blame {
+                party: Party::Harness,
+                detail: format!("gave a garbled answer: {error}"),
+                case: 0,
+            };
             postcard::from_bytes(&answer).map_err(garbled)
         });
-        reply.map_err(|(party, detail)| {
-            // What a panic leaves behind must not be measured.
-            self.worker.restart();
-            Stop::Died(Death {
-                verdict: Verdict::Panic,
-                detail,
-                party,
-                case: 0,
-            })
-        })
+        reply.map_err(
+            |Blame {
+                 party,
+                 detail,
+                 case,
+             }| {
+                // What a panic leaves behind must not be measured.
+                self.worker.restart();
+                Stop::Died(Death {
+                    verdict: Verdict::Panic,
+                    detail,
+                    party,
+                    case,
+                })
+            },
+        )
     }
 }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::allocator;
 use super::clock::Clock;
 use crate::problem::{AnyContender, Block, Value};
+use crate::worker::{Beacon, Death};
 
 // A block's prepared values and outputs all exist at once. These bounds keep them in the cache.
 const MOST_CALLS: usize = 4_096;
@@ -16,11 +17,13 @@ const MOST_HELD_BYTES: usize = 4 << 20;
 pub(super) struct Subject<'a> {
     pub contender: &'a AnyContender,
     pub pool: &'a [Value],
+    pub beacon: &'a Beacon,
 }
 
 impl Subject<'_> {
     /// Runs a block whose outputs are dropped.
     pub fn run(self, first: usize, calls: usize, mut observer: impl FnMut(&mut dyn FnMut())) {
+        self.beacon.set_case((first as u64) << 32 | calls as u64);
         self.contender.run(Block {
             inputs: self.pool,
             first,
@@ -29,6 +32,11 @@ impl Subject<'_> {
             keep_output: false,
         });
     }
+}
+
+/// The first input and the calls of the block that a worker died in.
+pub(super) fn fatal_block(death: &Death) -> (usize, usize) {
+    ((death.case >> 32) as usize, death.case as u32 as usize)
 }
 
 /// What has been learnt of a contender's pace on a pool.
@@ -151,6 +159,7 @@ mod tests {
         let subject = Subject {
             contender: &problem.erased.contenders[0],
             pool: &[0_u8, 1, 2].map(Value::new),
+            beacon: &Beacon::private(),
         };
         let mut pacer = Pacer::new(Clock::new(), subject);
         pacer.calls = 4;

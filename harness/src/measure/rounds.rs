@@ -132,9 +132,8 @@ impl Meter {
                     }
                 }
                 Err(Stop::Died(death)) => {
-                    let is_dead = |runner: &&mut Runner| {
-                        death.party == Party::Contender(runner.contender)
-                    };
+                    let is_dead =
+                        |runner: &&mut Runner| death.party == Party::Contender(runner.contender);
                     match field.iter().position(is_dead) {
                         Some(dead) => field.remove(dead).samples = Err(death),
                         None => return Err(Stop::Died(death)),

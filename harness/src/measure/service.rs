@@ -77,7 +77,10 @@ impl Service for Measuring {
             Request::Criterion(inputs, contenders, folder) => {
                 let group = criterion::group(&self.problem, &inputs);
                 self.load(inputs, beacon)?;
-                let subjects: Vec<_> = contenders.iter().map(|&c| self.subject(c)).collect();
+                let subjects: Vec<_> = contenders
+                    .iter()
+                    .map(|&c| self.subject(c, beacon))
+                    .collect();
                 let stack_bytes = self.problem.limits.stack_bytes;
                 encode(blamed(beacon, Party::Harness, || {
                     criterion::run(&folder, &group, &subjects, self.clock, stack_bytes);
@@ -108,16 +111,17 @@ impl Measuring {
         Ok(self)
     }
 
-    fn subject(&self, contender: usize) -> Subject<'_> {
+    fn subject<'a>(&'a self, contender: usize, beacon: &'a Beacon) -> Subject<'a> {
         Subject {
             contender: &self.problem.contenders[contender],
             pool: &self.pool,
+            beacon,
         }
     }
 
     /// How long one call takes with its `prepare`.
     fn call(&self, contender: usize, beacon: &Beacon) -> Result<Duration, Blame> {
-        let mut call = || self.subject(contender).run(0, 1, |work| work());
+        let mut call = || self.subject(contender, beacon).run(0, 1, |work| work());
         blamed(beacon, Party::Contender(contender), || {
             self.clock.steady(&mut call)
         })
@@ -165,6 +169,7 @@ impl Measuring {
             let subject = Subject {
                 contender: &self.problem.contenders[turn.contender],
                 pool: &self.pool,
+                beacon,
             };
             let pacer = match self.pacers.entry(turn.contender) {
                 Entry::Occupied(known) => known.into_mut(),
@@ -189,12 +194,7 @@ impl Measuring {
     }
 
     /// An SVG document, if the contender accepts the input.
-    fn draw(
-        &self,
-        index: usize,
-        drawing: usize,
-        beacon: &Beacon,
-    ) -> Result<Option<String>, Blame> {
+    fn draw(&self, index: usize, drawing: usize, beacon: &Beacon) -> Result<Option<String>, Blame> {
         let (contender, input) = (&self.problem.contenders[index], &self.pool[0]);
         if !blamed(beacon, Party::Condition(index), || contender.accepts(input))? {
             return Ok(None);

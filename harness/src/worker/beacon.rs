@@ -81,7 +81,7 @@ impl Beacon {
         self.0.case.store(case, Relaxed);
     }
 
-    pub(super) fn case(&self) -> u64 {
+    pub fn case(&self) -> u64 {
         self.0.case.load(Relaxed)
     }
 

@@ -10,6 +10,7 @@ use crate::measure::pacer::Subject;
 use crate::measure::service::STACK_SLACK;
 use crate::measure::{Inputs, Setback, allocator};
 use crate::problem::AnyProblem;
+use crate::worker::Beacon;
 
 /// The argument, followed by a scratch folder, that makes this executable the counted process.
 pub(super) const FLAG: &str = "--bakeoff-counted";
@@ -47,7 +48,7 @@ impl Job {
     }
 
     /// Makes the calls, on a stack like the worker's.
-    pub fn run(self, build: fn() -> AnyProblem) -> io::Result<()> {
+    pub fn run(self, build: impl FnOnce() -> AnyProblem + Send + 'static) -> io::Result<()> {
         let stack_bytes = self.stack_bytes.saturating_add(STACK_SLACK);
         let builder = thread::Builder::new().stack_size(stack_bytes);
         let calling = builder.spawn(move || self.call_all(&build()))?;
@@ -59,10 +60,15 @@ impl Job {
         let shape = problem.shape_named(&self.shape);
         self.inputs.shape = shape.ok_or_else(|| io::Error::other("the shape is gone"))?;
         let pool: &[_] = &self.inputs.generate(problem).collect::<Vec<_>>();
+        let beacon = &Beacon::private();
         let call = |name: &String| {
             let contender = (problem.contenders.iter().find(|c| c.name == *name))
                 .filter(|contender| pool.iter().all(|input| contender.accepts(input)))?;
-            let subject = Subject { contender, pool };
+            let subject = Subject {
+                contender,
+                pool,
+                beacon,
+            };
             // What a contender sets up once is not counted.
             subject.run(0, 1, |work| work());
             // A block of no calls counts our own share.

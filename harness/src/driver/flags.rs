@@ -1,0 +1,106 @@
+//! The command line of `cargo bench`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Parser;
+use clap::builder::NonEmptyStringValueParser;
+
+use crate::analysis::parse_percent;
+
+const AFTER_HELP: &str = "\
+Exit codes: 0 all is well; 1 a contender failed, or regressed; 2 bad usage or input; 130 interrupted.";
+
+/// Check the contenders against each other, measure them, and write a report.
+#[derive(Debug, Parser)]
+#[command(name = "cargo bench --", bin_name = "cargo bench --", after_help = AFTER_HELP)]
+#[command(args_override_self = true)]
+pub(super) struct Flags {
+    /// Run only what has this in its `problem/shape/contender`. The reference always runs
+    pub filter: Option<String>,
+
+    /// Measure two small sizes, with fewer cases and rounds
+    #[arg(long)]
+    pub quick: bool,
+
+    /// Name what would be measured, and run nothing
+    #[arg(long)]
+    pub list: bool,
+
+    /// Check, and measure nothing
+    #[arg(long, conflicts_with_all = ["baseline", "save_baseline"])]
+    pub check_only: bool,
+
+    /// The seed of every generated input [default: $BAKEOFF_SEED, else a fixed one]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub seed: Option<u64>,
+
+    /// End the whole run within this time, with less measuring if need be
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    pub budget: Option<Duration>,
+
+    /// Where to write the report [default: $BAKEOFF_OUT, else target/bakeoff]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+
+    /// Keep the results under this name, for --baseline
+    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    pub save_baseline: Option<String>,
+
+    /// Compare with a saved baseline, or with the results.json at this path
+    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    pub baseline: Option<String>,
+
+    /// Fail if a figure has grown by more than this since the baseline [default: 10]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
+    #[arg(requires = "baseline", allow_negative_numbers = true)]
+    pub fail_above: Option<f64>,
+
+    /// Leave out criterion's estimates and pages
+    #[arg(long)]
+    pub no_criterion: bool,
+
+    /// Leave out the instruction counts
+    #[arg(long)]
+    pub no_instructions: bool,
+
+    /// Open the report in a browser
+    #[arg(long)]
+    pub open: bool,
+
+    /// Cargo adds it.
+    #[arg(long, hide = true)]
+    bench: bool,
+
+    /// Editors add it, for the built-in harness.
+    #[arg(long, alias = "no-capture", alias = "show-output", hide = true)]
+    nocapture: bool,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.trim().trim_end_matches('s').parse().ok();
+    seconds
+        // Longer than any run, and short enough to add to any clock.
+        .filter(|seconds: &f64| *seconds > 0.0 && seconds.is_finite())
+        .map(|seconds| Duration::from_secs_f64(seconds.min(1e8)))
+        .ok_or("expected a number of seconds above 0, such as 60")
+}
+
+impl Flags {
+    /// The arguments that make the same measurements again.
+    pub fn to_repeat(&self, seed: u64) -> Vec<String> {
+        let switches = [
+            (self.quick, "--quick"),
+            (self.check_only, "--check-only"),
+            (self.no_criterion, "--no-criterion"),
+            (self.no_instructions, "--no-instructions"),
+        ];
+        let mut arguments: Vec<_> = self.filter.iter().cloned().collect();
+        arguments.extend((switches.iter().filter(|(is_on, _)| *is_on)).map(|(_, s)| s.to_string()));
+        if let Some(budget) = self.budget {
+            arguments.extend(["--budget".to_owned(), budget.as_secs_f64().to_string()]);
+        }
+        arguments.extend(["--seed".to_owned(), seed.to_string()]);
+        arguments
+    }
+}

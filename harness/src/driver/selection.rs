@@ -1,0 +1,92 @@
+//! What of a problem the filter asks for.
+
+use std::collections::BTreeSet;
+
+use crate::problem::AnyProblem;
+use crate::results::Role;
+
+/// The shapes that take part, each with its contenders, all as indices.
+#[derive(Debug, PartialEq)]
+pub(super) struct Selection(Vec<(usize, Vec<usize>)>);
+
+impl Selection {
+    /// There is none if the filter matches nothing of this problem.
+    pub fn new(problem: &AnyProblem, filter: &str) -> Option<Self> {
+        let all = || 0..problem.contenders.len();
+        let shapes = (0..problem.shapes.len()).filter_map(|shape| {
+            let matches = |contender| path(problem, shape, contender).contains(filter);
+            let runs = |&c: &usize| matches(c) || problem.contenders[c].role == Role::Reference;
+            (all().any(matches)).then(|| (shape, all().filter(runs).collect()))
+        });
+        let shapes: Vec<_> = shapes.collect();
+        // A problem with no shapes has no paths, and still has to fail its check.
+        (!shapes.is_empty() || problem.name.contains(filter)).then_some(Self(shapes))
+    }
+
+    pub fn shapes(&self) -> Vec<usize> {
+        self.0.iter().map(|(shape, _)| *shape).collect()
+    }
+
+    /// Those that take part in any shape.
+    pub fn contenders(&self) -> Vec<usize> {
+        let all = self.0.iter().flat_map(|(_, contenders)| contenders);
+        Vec::from_iter(all.copied().collect::<BTreeSet<_>>())
+    }
+
+    /// Each shape with the contenders that may be ranked, if it has any.
+    pub fn rivals(&self, problem: &AnyProblem) -> Vec<(usize, Vec<usize>)> {
+        let mut shapes = self.0.clone();
+        for (_, contenders) in &mut shapes {
+            contenders.retain(|&index| problem.contenders[index].role != Role::KnownWrong);
+        }
+        shapes.retain(|(_, contenders)| !contenders.is_empty());
+        shapes
+    }
+
+    /// The same, for the shapes that are measured.
+    pub fn measured(&self, problem: &AnyProblem) -> Vec<(usize, Vec<usize>)> {
+        let mut shapes = self.rivals(problem);
+        shapes.retain(|(shape, _)| problem.measures(&problem.shapes[*shape]));
+        shapes
+    }
+}
+
+/// What the filter is matched against.
+pub(super) fn path(problem: &AnyProblem, shape: usize, contender: usize) -> String {
+    let (shape, contender) = (&problem.shapes[shape], &problem.contenders[contender]);
+    format!("{}/{}/{}", problem.name, shape.name, contender.name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Problem;
+
+    fn problem() -> AnyProblem {
+        let problem = Problem::new("sum")
+            .shape("small", |d, _| d.any::<u8>())
+            .check_shape("edge", |_, _| 0)
+            .reference("loop", |&n| n)
+            .contender("fold", |&n| n)
+            .contender("simd", |&n| n)
+            .contender_with("lossy", |c| c.call(|_| 0).known_wrong());
+        problem.erased
+    }
+
+    #[test]
+    fn a_filter_picks_contenders_by_shape_and_keeps_the_reference() {
+        let problem = problem();
+        let selected = |filter| Selection::new(&problem, filter).map(|selection| selection.0);
+        assert_eq!(selected("small/simd"), Some(vec![(0, vec![0, 2])]));
+        assert_eq!(selected("sum/edge"), Some(vec![(1, vec![0, 1, 2, 3])]));
+        assert_eq!(selected("product"), None);
+    }
+
+    #[test]
+    fn neither_check_shapes_nor_planted_mistakes_are_measured() {
+        let problem = problem();
+        let all = Selection::new(&problem, "").unwrap();
+        assert_eq!(all.measured(&problem), [(0, vec![0, 1, 2])]);
+        assert_eq!(all.contenders(), [0, 1, 2, 3]);
+    }
+}
