@@ -8,6 +8,8 @@ mod markdown;
 mod summary;
 mod table;
 mod terminal;
+#[cfg(test)]
+mod tests;
 
 pub use criterion_pages::gather_criterion_pages;
 pub use file::{LoadError, load, save};

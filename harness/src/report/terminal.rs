@@ -41,6 +41,14 @@ fn problem(problem: &ProblemConclusions) -> Vec<String> {
         printable(&problem.title),
         indented(sentences)
     )];
+    let account = checked.account(&problem.title);
+    blocks.push(
+        account
+            .lines()
+            .map(printable)
+            .collect::<Vec<_>>()
+            .join("\n"),
+    );
     let mut times = shapes(problem, in_full);
     let mut lines = times.iter().flat_map(|table| table.lines());
     if lines.any(|line| line.chars().count() > WIDEST) {

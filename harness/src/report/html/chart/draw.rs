@@ -131,9 +131,11 @@ pub fn bars(plot: Plot, width: Width) -> Drawn<Chart> {
             let bar = Rectangle::new([(0.0, top - 0.5), (value.value, top - 0.8)], BLACK.filled());
             context.plotting_area().draw(&bar)?;
             let label = format!("{}: {}", each.contender, value.text);
-            context
-                .plotting_area()
-                .draw(&Text::new(label, (canvas.x.range().start, top), FONT))?;
+            context.plotting_area().draw(&Text::new(
+                label,
+                (canvas.x.range().start, top - 0.12),
+                FONT,
+            ))?;
             Ok(mark(context, (value.value, top - 0.65), value))
         })?;
         series.push(DrawnSeries {

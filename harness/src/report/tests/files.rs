@@ -1,0 +1,101 @@
+use std::fs;
+
+use super::{awkward, crossing, data};
+use crate::analysis::analyse;
+use crate::analysis::tests::simulated::row;
+use crate::report::{load, save, write};
+use crate::results::Results;
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<Results, String> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("some.json");
+    fs::write(&path, bytes).unwrap();
+    load(&path).map_err(|error| error.to_string())
+}
+
+#[test]
+fn a_report_is_four_files_whatever_the_names_and_holds_its_results() {
+    let (folder, results) = (tempfile::tempdir().unwrap(), awkward());
+    let page = write(folder.path(), &analyse(&results, None)).unwrap();
+    assert_eq!(page, folder.path().join("index.html"));
+    let mut files: Vec<_> = fs::read_dir(&folder)
+        .unwrap()
+        .map(|file| file.unwrap().file_name())
+        .collect();
+    files.sort();
+    assert_eq!(
+        files,
+        ["index.html", "results.json", "summary.json", "summary.md"]
+    );
+    assert_eq!(load(&folder.path().join("results.json")).unwrap(), results);
+}
+
+#[test]
+fn saving_keeps_every_digit_and_drops_what_json_cannot_hold() {
+    let (folder, mut results) = (tempfile::tempdir().unwrap(), crossing());
+    row(&mut results, 0, 0)
+        .costs
+        .insert("ratio".to_owned(), f64::NAN);
+    let path = folder.path().join("new/base.json");
+    save(&path, &results).unwrap();
+    assert_eq!(load(&path).unwrap(), crossing());
+}
+
+#[test]
+fn results_open_as_windows_saves_them() {
+    let text = format!(
+        "\u{feff}{}",
+        fs::read_to_string(data("awkward.json"))
+            .unwrap()
+            .replace('\n', "\r\n")
+    );
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+    for bytes in [
+        text.clone().into_bytes(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+    ] {
+        assert_eq!(read(bytes), Ok(awkward()));
+    }
+}
+
+#[test]
+fn a_file_that_is_no_results_is_refused_by_name_and_cause() {
+    let changed = |change: fn(&mut Results)| {
+        let mut results = crossing();
+        change(&mut results);
+        serde_json::to_string(&results).unwrap()
+    };
+    for (text, cause) in [
+        (r#"{"format": 2, "problems": 7}"#.to_owned(), "has format 2"),
+        (" \n".to_owned(), "is empty"),
+        (
+            r#"{"format": 1, "regressions": []}"#.to_owned(),
+            "is a summary",
+        ),
+        ("{}".to_owned(), "missing field `format`"),
+        (changed(|_| {})[..500].to_owned(), "EOF"),
+        (
+            changed(|results| row(results, 0, 0).samples[0] = -1.0),
+            "has a time of -1.0 ns",
+        ),
+        (
+            changed(|results| row(results, 0, 0).contender = "z".to_owned()),
+            "was never checked",
+        ),
+        (
+            changed(|results| row(results, 0, 0).contender = "b".to_owned()),
+            "has two rows",
+        ),
+        (
+            changed(|results| results.problems[0].points[1].size = 10),
+            "appears twice",
+        ),
+    ] {
+        let error = read(text).unwrap_err();
+        assert!(
+            error.contains("some.json") && error.contains(cause),
+            "{error}"
+        );
+    }
+}

@@ -1,0 +1,169 @@
+use super::{awkward, crossing};
+use crate::analysis::analyse;
+use crate::analysis::tests::simulated::{Simulator, row};
+use crate::report::html;
+use crate::results::{CriterionEstimate, Results};
+
+fn page(results: &Results) -> String {
+    html::page(&analyse(results, None), |page| !page.contains("gone")).unwrap()
+}
+
+/// The heights of one contender's markers in the first chart with this label.
+fn heights(page: &str, label: &str, contender: &str) -> Vec<f64> {
+    let (_, rest) = page
+        .split_once(&format!(r#"role="img" aria-label="{label}"#))
+        .unwrap();
+    let (chart, _) = rest.split_once("</figure>").unwrap();
+    let markers = chart
+        .split("<use")
+        .filter(|marker| marker.contains(&format!("<title>{contender}: ")));
+    let y = |marker: &str| {
+        marker
+            .split(r#" y=""#)
+            .nth(1)?
+            .split('"')
+            .next()?
+            .parse::<f64>()
+            .ok()
+    };
+    markers.map(|marker| -y(marker).unwrap()).collect()
+}
+
+#[test]
+fn names_and_inputs_stay_text() {
+    let page = page(&awkward());
+    for markup in [
+        "<u8>",
+        "<b>",
+        "<i>",
+        "<u>",
+        "<a|b>",
+        "<img src=x",
+        "<!--",
+        "</svg>|",
+        "a&b",
+        "<dir>",
+    ] {
+        assert!(!page.contains(markup), "{markup}");
+    }
+    assert_eq!(
+        ["<script", "</script", "<style"].map(|tag| page.matches(tag).count()),
+        [1; 3]
+    );
+    for text in [
+        "Vec&lt;u8&gt;",
+        "a&amp;b",
+        "&amp;lt;",
+        "{{ 1 }}",
+        "&lt;u&gt;planted",
+    ] {
+        assert!(page.contains(text), "{text}");
+    }
+}
+
+#[test]
+fn failures_and_what_the_run_lacks_are_shown() {
+    let page = page(&awkward());
+    for text in [
+        "Partial results",
+        "Filtered run",
+        "BAKEOFF_REPLAY=0102",
+        "stack-overflow",
+        "align-loops",
+    ] {
+        assert!(page.contains(text), "{text}");
+    }
+    assert!(!self::page(&crossing()).contains("class=\"caveat\""));
+}
+
+#[test]
+fn time_is_drawn_on_a_logarithmic_scale_with_its_crossover() {
+    let page = page(&crossing());
+    let (a, b) = (heights(&page, "Time", "a"), heights(&page, "Time", "b"));
+    assert!(a[0] < b[0] && a[1] > b[1]);
+    let slopes = (a[2] - a[1]) / (b[1] - b[0]);
+    assert!((slopes - 2.0).abs() < 0.1, "{slopes}");
+    assert_eq!(heights(&page, "Time", "c").len(), 2);
+    assert!(page.contains("≈ 380") && page.contains("b overtakes a between 10 and 1,000"));
+    assert!(
+        page.contains("<title>b: 260× (2"),
+        "the speed-up of b against a"
+    );
+}
+
+#[test]
+fn criterion_is_linked_only_to_pages_in_its_folder() {
+    let linking = |to: &str| {
+        let mut results = crossing();
+        let estimate = CriterionEstimate {
+            ns: 1.0,
+            interval: [1.0, 1.0],
+            page: Some(to.to_owned()),
+        };
+        row(&mut results, 0, 0).criterion = Some(estimate);
+        let page = page(&results);
+        let links = page
+            .split(r#"<a href=""#)
+            .skip(1)
+            .filter_map(|rest| rest.split('"').next());
+        links
+            .filter(|link| !link.starts_with('#'))
+            .collect::<String>()
+    };
+    assert_eq!(
+        linking("criterion/a&b #1?%/index.html"),
+        "criterion/a%26b%20%231%3F%25/index.html"
+    );
+    for page in [
+        "criterion/gone/index.html",
+        "criterion/../../index.html",
+        "/index.html",
+        "javascript:x",
+    ] {
+        assert_eq!(linking(page), "", "{page}");
+    }
+}
+
+#[test]
+fn any_sizes_and_costs_can_be_drawn() {
+    let values = [
+        0.0,
+        -0.0,
+        1.0,
+        -1.0,
+        5e-324,
+        1e-99,
+        1e99,
+        -1e99,
+        f64::MAX,
+        f64::NAN,
+    ];
+    for sizes in [&[0][..], &[0, 1], &[1_000, 1_001], &[1, usize::MAX]] {
+        let mut results = Simulator::new(0).run(sizes, &[("a", &|_| 0.0), ("b", &|_| 1.0)]);
+        for (index, &value) in values.iter().enumerate() {
+            for (offset, other) in [value, values[(index + 1) % values.len()]]
+                .into_iter()
+                .enumerate()
+            {
+                let cost = format!("cost {index} {offset}");
+                row(&mut results, 0, 0).costs.insert(cost.clone(), value);
+                row(&mut results, 0, 1).costs.insert(cost, other);
+            }
+        }
+        let page = page(&results);
+        assert!(!page.contains("NaN") && !page.contains("inf"), "{sizes:?}");
+        assert!(
+            !page.contains(r#" y="-"#) && !page.contains(r#" x="-"#),
+            "{sizes:?}"
+        );
+    }
+}
+
+#[test]
+fn a_run_without_problems_or_without_times_says_so() {
+    let mut results = crossing();
+    results.problems[0].points.clear();
+    assert!(page(&results).contains("Nothing was timed."));
+    results.problems.clear();
+    assert!(page(&results).contains("No problem was run."));
+}

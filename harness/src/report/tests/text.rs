@@ -1,0 +1,178 @@
+use serde_json::{Value, json};
+
+use super::{awkward, crossing};
+use crate::analysis::tests::simulated::{Simulator, row};
+use crate::analysis::{Gate, analyse};
+use crate::report::{html, markdown, summary, terminal};
+use crate::results::Results;
+
+fn summary(results: &Results) -> Value {
+    serde_json::from_str(&summary::json(&analyse(results, None)).unwrap()).unwrap()
+}
+
+/// Later releases may add keys, so only those of `expected` are compared.
+fn assert_has(actual: &Value, expected: &Value) {
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(actual.get(key), Some(value), "{key}");
+    }
+}
+
+#[test]
+fn the_summary_has_the_promised_keys() {
+    let mut results = crossing();
+    row(&mut results, 2, 0).samples = vec![30.0; 20];
+    row(&mut results, 2, 1).samples = vec![10.0; 20];
+    let summary = summary(&results);
+    assert_has(
+        &summary,
+        &json!({"format": 1, "complete": true, "filter": null, "regressions": []}),
+    );
+    let problem = &summary["problems"][0];
+    assert_has(problem, &json!({"name": "p"}));
+    assert_has(
+        &problem["contenders"][0],
+        &json!({"name": "a", "role": "reference", "verdict": "agrees", "cases_compared": 41_200,
+                "input": null, "growth": {"s": "n^2"}}),
+    );
+    let point = &problem["points"][2];
+    assert_has(
+        point,
+        &json!({"shape": "s", "size": 100_000, "fastest": ["b"]}),
+    );
+    assert_has(
+        &point["rows"][0],
+        &json!({"contender": "a", "status": "measured", "standing": "slower", "ns": 30.0, "ratio": 3.0,
+                "ratio_interval": [3.0, 3.0], "instructions": 30_000_000_000_u64, "heap_bytes": 1_000,
+                "stack_bytes": 64, "costs": {}}),
+    );
+    assert_has(
+        &point["rows"][2],
+        &json!({"contender": "c", "status": "too-slow", "standing": null, "ns": null, "ratio": null,
+                "ratio_interval": null, "instructions": null, "heap_bytes": null, "stack_bytes": null}),
+    );
+    let crossover = &problem["crossovers"][0];
+    assert_has(
+        crossover,
+        &json!({"shape": "s", "before": "a", "after": "b"}),
+    );
+    assert!((370..390).contains(&crossover["size"].as_u64().unwrap()));
+}
+
+#[test]
+fn the_summary_keeps_names_and_inputs_as_they_are() {
+    let summary = summary(&awkward());
+    assert_has(
+        &summary,
+        &json!({"complete": false, "filter": "<b>|", "passed": false}),
+    );
+    assert_has(
+        &summary["problems"][0]["contenders"][9],
+        &json!({"name": "<u>planted</u>", "role": "known-wrong", "verdict": "panic",
+                "input": r#"[</script><script>console.error("ran")</script>]"#}),
+    );
+}
+
+#[test]
+fn names_stay_text_in_markdown() {
+    let text = markdown::summary(&analyse(&awkward(), None));
+    let ours = [
+        "<code>",
+        "</code>",
+        "<details><summary>",
+        "</summary>",
+        "</details>",
+    ];
+    assert!(
+        !ours
+            .iter()
+            .fold(text.clone(), |text, tag| text.replace(tag, ""))
+            .contains('<')
+    );
+    for name in [
+        "<code>Vec&lt;u8&gt;</code>",
+        "`a&b`",
+        r"<code>x\|y</code>",
+        r"<code>\`\*é\*\`\\n",
+    ] {
+        assert!(text.contains(name), "{name}");
+    }
+    let tables: Vec<_> = text
+        .split("\n\n")
+        .filter(|block| block.starts_with('|'))
+        .collect();
+    assert_eq!(tables.len(), 5);
+    for table in tables {
+        let bars: Vec<_> = table
+            .lines()
+            .map(|line| line.replace(r"\|", "").matches('|').count())
+            .collect();
+        assert!(bars.iter().all(|&each| each == bars[0]), "{table}");
+    }
+}
+
+#[test]
+fn the_terminal_gets_the_evidence_and_no_control_characters() {
+    let text = terminal(&analyse(&awkward(), None));
+    assert!(
+        text.chars()
+            .all(|character| character == '\n' || !character.is_control())
+    );
+    for part in [
+        r#"input: "</script>"#,
+        "the shape <b> panicked",
+        "Partial results",
+        "Filtered run",
+    ] {
+        assert!(text.contains(part), "{part} in {text}");
+    }
+    assert_eq!(text.matches("align-loops").count(), 1);
+}
+
+#[test]
+fn a_wide_ranking_is_abridged_for_the_terminal() {
+    let printed = |sizes: &[usize]| {
+        let results = Simulator::new(0).run(sizes, &[("slow", &|n| 4.0 * n), ("fast", &|n| n)]);
+        terminal(&analyse(&results, None))
+    };
+    assert_eq!(printed(&[10, 100]).matches(" (fastest)").count(), 2);
+    let wide = printed(&[1, 10, 100, 1_000, 10_000, 100_000, 1_000_000]);
+    assert!(
+        wide.lines().all(|line| line.chars().count() <= 100),
+        "{wide}"
+    );
+    assert!(
+        wide.contains("4.0×") && wide.contains("* fastest"),
+        "{wide}"
+    );
+}
+
+#[test]
+fn every_form_says_what_regressed() {
+    let (baseline, mut now) = (crossing(), crossing());
+    row(&mut now, 0, 0).instructions = Some(390);
+    let conclusions = analyse(
+        &now,
+        Some(Gate {
+            baseline: &baseline,
+            fail_above: 10.0,
+        }),
+    );
+    let json = summary::json(&conclusions).unwrap();
+    assert_has(
+        &serde_json::from_str::<Value>(&json).unwrap()["regressions"][0],
+        &json!({"problem": "p", "shape": "s", "size": 10, "contender": "a", "metric": "instructions",
+                "before": 300.0, "after": 390.0, "percent": 30.0}),
+    );
+    let page = html::page(&conclusions, |_| false).unwrap();
+    for text in [
+        terminal(&conclusions),
+        markdown::summary(&conclusions),
+        page,
+    ] {
+        assert!(
+            text.contains("instructions 300 → 390 (+30.0%)")
+                && text.contains("1 figure regressed."),
+            "{text}"
+        );
+    }
+}
