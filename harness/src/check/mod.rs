@@ -21,6 +21,8 @@ mod ticket;
 
 pub(crate) use fuzzed::Fuzzer;
 pub(crate) use judging::Judging;
+#[cfg(feature = "bench")]
+pub(crate) use settings::workspace_root;
 pub use settings::{DEFAULT_CASES, Settings};
 pub(crate) use smoke::smoke;
 

@@ -130,7 +130,7 @@ fn package_root() -> PathBuf {
 }
 
 /// The root of the workspace that is being run. A `fuzz/` that is a workspace by itself has its parent's.
-pub(super) fn workspace_root() -> &'static Path {
+pub(crate) fn workspace_root() -> &'static Path {
     static ROOT: OnceLock<PathBuf> = OnceLock::new();
     ROOT.get_or_init(|| {
         let package = package_root();

@@ -5,6 +5,7 @@ use std::{env, fs};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use crate::check::workspace_root;
 use crate::report;
 use crate::results::Results;
 
@@ -53,9 +54,10 @@ fn resolved(path: &Path) -> PathBuf {
     let here = env::current_dir().unwrap_or_default();
     let package = env::var_os("CARGO_MANIFEST_DIR").and_then(|path| fs::canonicalize(path).ok());
     let was_started_by_cargo = package.is_some() && package == fs::canonicalize(&here).ok();
-    let root = (here.ancestors())
-        .find(|folder| was_started_by_cargo && folder.join("Cargo.lock").is_file());
-    root.unwrap_or(&here).join(path)
+    match was_started_by_cargo && path.is_relative() {
+        true => workspace_root().join(path),
+        false => here.join(path),
+    }
 }
 
 /// Cargo's target folder: the one that holds this executable, if it has not been moved.

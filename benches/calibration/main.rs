@@ -1,0 +1,67 @@
+//! Measures the harness itself, on problems whose answers are known.
+//!
+//! `cargo bench --bench calibration -- [PART]` prints each figure beside its target, and exits
+//! with 1 if any is missed. The parts are `ranking`, `crossover`, `growth`, `memory`, `overhead`
+//! and `gate`. Each starts this executable again as an ordinary bench target, and reads its
+//! `summary.json`.
+
+mod gate;
+mod kernels;
+mod known;
+mod lab;
+mod ranking;
+
+use std::env;
+use std::process::ExitCode;
+
+use lab::Lab;
+
+type Part = fn(&mut Lab);
+
+const PARTS: [(&str, Part); 6] = [
+    ("ranking", ranking::calibrate),
+    ("crossover", known::calibrate_crossovers),
+    ("growth", known::calibrate_growth),
+    ("memory", known::calibrate_memory),
+    ("overhead", known::calibrate_overhead),
+    ("gate", gate::calibrate),
+];
+
+fn main() -> ExitCode {
+    match env::var(lab::ROLE).as_deref() {
+        Ok(lab::SUBJECT) => subject(),
+        Ok(ranking::RIVAL) => ranking::run_criterion(),
+        _ => calibrate(),
+    }
+}
+
+fn subject() -> ExitCode {
+    bakeoff::main!(
+        twins = ranking::twins,
+        gap = ranking::gap,
+        crossover = known::crossover,
+        growth = known::growth,
+        memory = known::memory,
+        overhead = known::overhead,
+        huge = known::huge,
+        gated = gate::gated,
+    );
+    main()
+}
+
+fn calibrate() -> ExitCode {
+    let wanted: Vec<_> = env::args().skip(1).filter(|arg| arg != "--bench").collect();
+    let names = PARTS.map(|(name, _)| name);
+    if let Some(unknown) = wanted.iter().find(|arg| !names.contains(&arg.as_str())) {
+        eprintln!("error: `{unknown}` is none of {}", names.join(", "));
+        return ExitCode::from(2);
+    }
+    let mut lab = Lab::new();
+    for (name, part) in PARTS {
+        if wanted.is_empty() || wanted.iter().any(|arg| arg == name) {
+            println!("{name}");
+            part(&mut lab);
+        }
+    }
+    lab.exit_code()
+}

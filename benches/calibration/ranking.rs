@@ -1,0 +1,136 @@
+//! False winners and missed gaps on a busy machine: ours, and plain criterion's in the same time.
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use bakeoff::Problem;
+use criterion::Criterion;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+use crate::kernels::{kernels, on_parts};
+use crate::lab::{Lab, beside_busy_loops, cores, items, json, succeed};
+
+/// The role in which this executable is a plain criterion benchmark.
+pub const RIVAL: &str = "criterion";
+
+const TRIALS: usize = 100;
+const SIZE: usize = 2_000;
+
+/// The second contender does this many parts of the work where the first does ten.
+const PROBLEMS: [(&str, usize); 2] = [("twins", 10), ("gap", 11)];
+
+/// A gap below this is no gap to the harness. Criterion is judged with it and without.
+const FLOOR: f64 = 1.03;
+
+/// Which kernel to run, and on what.
+type Trial = (usize, Vec<u32>);
+
+pub fn twins() -> Problem<Trial, ()> {
+    pair(PROBLEMS[0])
+}
+
+pub fn gap() -> Problem<Trial, ()> {
+    pair(PROBLEMS[1])
+}
+
+/// A shape for each trial.
+fn pair((name, parts): (&str, usize)) -> Problem<Trial, ()> {
+    let add_trial = |problem: Problem<Trial, ()>, trial: usize| {
+        problem.shape(trial.to_string(), move |d, n| {
+            (trial % 4, d.vec(n, |d| d.any()))
+        })
+    };
+    (0..TRIALS)
+        .fold(Problem::new(name), add_trial)
+        .sizes([SIZE])
+        .check_up_to(4)
+        .reference("first", |trial| run::<0>(trial, 10))
+        .contender("second", move |trial| run::<1>(trial, parts))
+}
+
+fn run<const COPY: u32>((kernel, words): &Trial, parts: usize) {
+    on_parts(kernels::<COPY>()[*kernel], words, parts);
+}
+
+/// The same trials one after the other, on as many inputs, at 100 ms a contender.
+pub fn run_criterion() -> ExitCode {
+    let mut criterion = Criterion::default()
+        .without_plots()
+        .warm_up_time(Duration::from_millis(20))
+        .measurement_time(Duration::from_millis(80))
+        .sample_size(20)
+        .nresamples(2_000);
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    for (name, parts) in PROBLEMS {
+        for trial in 0..TRIALS {
+            let mut input = || (trial % 4, (0..SIZE).map(|_| random.next_u32()).collect());
+            let pool: Vec<Trial> = (0..65_536 / SIZE).map(|_| input()).collect();
+            let mut inputs = pool.iter().cycle();
+            let mut next = || inputs.next().expect("a cycle has no end");
+            criterion.bench_function(&format!("{name}-{trial}-first"), |bencher| {
+                bencher.iter(|| run::<0>(next(), 10));
+            });
+            criterion.bench_function(&format!("{name}-{trial}-second"), |bencher| {
+                bencher.iter(|| run::<1>(next(), parts));
+            });
+        }
+    }
+    ExitCode::SUCCESS
+}
+
+pub fn calibrate(lab: &mut Lab) {
+    let mut loads = vec![1, cores()];
+    loads.dedup();
+    for loops in loads {
+        println!(" with a busy loop on {loops} of {} cores", cores());
+        beside_busy_loops(loops, || under_load(lab, loops));
+    }
+}
+
+fn under_load(lab: &mut Lab, loops: usize) {
+    let [twins, gap] = PROBLEMS.map(|(name, _)| {
+        let summary = lab.summary(name, &["--no-instructions"]);
+        let winners = items(&summary["points"]).iter().map(|point| {
+            let fastest = items(&point["fastest"]);
+            (fastest.len() == 1).then(|| fastest[0] == "first")
+        });
+        winners.collect::<Vec<_>>()
+    });
+    let (wrong, found) = tally(&twins, &gap);
+    let is_whole = twins.len() == TRIALS;
+    lab.score(
+        "false winners in 100",
+        wrong,
+        "at most 2",
+        is_whole && wrong <= 2,
+    );
+    lab.score("10% gaps found in 100", found, "at least 95", found >= 95);
+
+    let home = lab.folder().join(format!("criterion-{loops}"));
+    succeed(lab.command(RIVAL).env("CRITERION_HOME", &home));
+    let interval = |name: &str, trial: usize, contender: &str| {
+        let estimates = json(&home.join(format!("{name}-{trial}-{contender}/new/estimates.json")));
+        let has_slope = !estimates["slope"].is_null();
+        let interval = &estimates[if has_slope { "slope" } else { "mean" }]["confidence_interval"];
+        ["lower_bound", "upper_bound"].map(|end| interval[end].as_f64().expect("a number"))
+    };
+    for (rule, floor) in [("apart", 1.0), ("3% apart", FLOOR)] {
+        let [twins, gap] = PROBLEMS.map(|(name, _)| {
+            let winner = |trial| {
+                let [first, second] = ["first", "second"].map(|c| interval(name, trial, c));
+                let (wins, loses) = (first[1] * floor < second[0], second[1] * floor < first[0]);
+                (wins || loses).then_some(wins)
+            };
+            (0..TRIALS).map(winner).collect::<Vec<_>>()
+        });
+        let (wrong, found) = tally(&twins, &gap);
+        println!("  criterion, intervals {rule}: {wrong} false winners, {found} gaps found");
+    }
+}
+
+/// The false winners and the gaps found. A trial is whether the first won, if either did.
+fn tally(twins: &[Option<bool>], gap: &[Option<bool>]) -> (usize, usize) {
+    let found = gap.iter().filter(|&&winner| winner == Some(true));
+    (twins.iter().flatten().count(), found.count())
+}

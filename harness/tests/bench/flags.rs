@@ -1,0 +1,118 @@
+//! Flags, baselines and exit codes, and the target as a test binary.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::problems::{BROKEN, EXTRA};
+use crate::run::{BRIEF, Scratch, Test, ended, named};
+
+pub fn tests() -> Vec<Test> {
+    named![
+        list_names_what_the_filter_would_measure,
+        bad_usage_is_refused_before_anything_runs,
+        check_only_measures_nothing,
+        the_gate_passes_the_same_code_and_fails_more_memory,
+        a_damaged_or_newer_baseline_is_refused,
+        without_the_bench_flag_it_is_a_test_binary,
+    ]
+}
+
+fn list_names_what_the_filter_would_measure() {
+    let scratch = Scratch::new();
+    let listed = scratch.bench("random/thr --list").exits(0).stdout;
+    assert_eq!(listed, "sum/random/once\nsum/random/thrice\n");
+    assert!(scratch.is_empty());
+}
+
+fn bad_usage_is_refused_before_anything_runs() {
+    let scratch = Scratch::new();
+    let refusals = [
+        ("--quik", "--quick"),
+        ("nothing", "no problem/shape/contender contains `nothing`"),
+        ("--budget 0", "seconds above 0"),
+        ("--budget -1", "seconds above 0"),
+        ("--budget nan", "seconds above 0"),
+        ("--seed x", "--seed"),
+        ("--fail-above 5", "--baseline"),
+        ("--baseline a --fail-above -5", "percentage"),
+        ("--baseline absent", "there is no baseline `absent`"),
+        ("--check-only --save-baseline a", "cannot be used with"),
+    ];
+    for (arguments, cause) in refusals {
+        let run = scratch.bench(arguments).exits(2).says(cause);
+        assert_eq!(run.stdout, "");
+    }
+    let mut command = scratch.command("--bench");
+    ended(command.env("BAKEOFF_SEED", "x"))
+        .exits(2)
+        .says("BAKEOFF_SEED");
+    assert!(scratch.is_empty());
+
+    fs::write(scratch.path("file"), "").unwrap();
+    scratch.bench("--out file").exits(2).says("cannot write to");
+}
+
+fn check_only_measures_nothing() {
+    let scratch = Scratch::new();
+    scratch.bench("sum/ --check-only --out elsewhere").exits(0);
+    let problem = &scratch.json("elsewhere/summary.json")["problems"][0];
+    assert_eq!(problem["points"], json!([]));
+    assert_eq!(problem["contenders"][2]["verdict"], "wrong-answer");
+    assert!(!scratch.path("out").exists());
+}
+
+fn the_gate_passes_the_same_code_and_fails_more_memory() {
+    let scratch = Scratch::new();
+    let changed = |flags: &str| {
+        let mut command = scratch.command(&format!("gated/ {BRIEF} {flags} --bench"));
+        ended(command.env(EXTRA, ""))
+    };
+    scratch
+        .bench(&format!("gated/ {BRIEF} --save-baseline ../a"))
+        .exits(0);
+    let saved = scratch.json("out/baselines/..%2Fa.json");
+    scratch
+        .bench(&format!("gated/ {BRIEF} --baseline out/results.json"))
+        .exits(0);
+    changed("--baseline ../a --fail-above 35").exits(0);
+
+    changed("--baseline ../a --save-baseline ../a")
+        .exits(1)
+        .says("peak heap");
+    let regression = &scratch.json("out/summary.json")["regressions"][0];
+    assert_eq!(
+        (&regression["before"], &regression["after"]),
+        (&json!(1e3), &json!(1.3e3))
+    );
+    assert_eq!(scratch.json("out/baselines/..%2Fa.json"), saved);
+}
+
+fn a_damaged_or_newer_baseline_is_refused() {
+    let scratch = Scratch::new();
+    fs::create_dir_all(scratch.path("out/baselines")).unwrap();
+    for (text, cause) in [
+        ("{\"format\": 1, \"com", "damaged"),
+        ("{\"format\": 99}", "format 99"),
+    ] {
+        fs::write(scratch.path("out/baselines/old.json"), text).unwrap();
+        scratch.bench("--baseline old").exits(2).says(cause);
+    }
+    assert!(!scratch.path("out/results.json").exists());
+}
+
+fn without_the_bench_flag_it_is_a_test_binary() {
+    let scratch = Scratch::new();
+    let test = |arguments| ended(&mut scratch.command(arguments)).exits(0);
+    let listed = test("--list --format terse").stdout;
+    assert!(
+        listed.starts_with("sum: test\nmemory: test\nproblems::late: test\n"),
+        "{listed}"
+    );
+    assert!(listed.contains("\nscalar: test\n"), "{listed}");
+    assert_eq!(test("--list --format terse --ignored").stdout, "");
+    test("--exact scalar --nocapture").says("1 passed");
+    let mut broken = scratch.command("--exact problems::gated");
+    ended(broken.env(BROKEN, "")).exits(101).says("it differs");
+    assert!(scratch.is_empty());
+}

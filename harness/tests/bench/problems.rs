@@ -1,0 +1,173 @@
+//! The bench target's problems. None is told apart by its speed alone.
+
+use std::fmt::Debug;
+use std::hint::black_box;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+use std::{env, thread};
+
+use bakeoff::{Drawable, Problem};
+
+pub const MIB: usize = 1 << 20;
+
+/// The variable that stands in for a change to `gated`.
+pub const EXTRA: &str = "BAKEOFF_TEST_EXTRA";
+
+/// The variable that makes `gated` wrong.
+pub const BROKEN: &str = "BAKEOFF_TEST_BROKEN";
+
+/// The variable that names the file which `endless` makes once it is stuck.
+pub const STUCK: &str = "BAKEOFF_TEST_STUCK";
+
+fn lists<O: Debug + PartialEq + 'static>(name: &str) -> Problem<Vec<u8>, O> {
+    Problem::new(name)
+        .shape("random", |d, n| d.vec(n, |d| d.any::<u8>()))
+        .sizes([1_000, 4_000])
+        .check_up_to(8)
+}
+
+fn total(bytes: &[u8]) -> u64 {
+    bytes.iter().map(|&byte| u64::from(byte)).sum()
+}
+
+pub fn sum() -> Problem<Vec<u8>, u64> {
+    lists("sum")
+        .sizes([1_000, 4_000, 8_000])
+        .reference("once", |v| total(v))
+        .contender("thrice", |v| (total(v) + total(v) + total(v)) / 3)
+        .contender_with("planted", |c| c.call(|_| 0).known_wrong())
+        .cost("length", |v, _| v.len() as f64)
+        .picture("random", 3, |v, _| format!("<svg>{}</svg>", v.len()))
+}
+
+pub fn memory() -> Problem<Vec<u8>, Vec<u8>> {
+    let buffer = || drop(black_box(vec![0_u8; MIB]));
+    Problem::new("memory")
+        .input("zeros", 2 * MIB, || vec![0; 2 * MIB])
+        .reference_with("in-place", |c| c.in_place(|v| v.swap(0, 1)))
+        .contender_with("buffer", |c| c.in_place(move |_| (buffer(), buffer()).0))
+        .contender_with("thread", |c| {
+            c.in_place(move |_| thread::spawn(buffer).join().unwrap())
+        })
+        .contender_with("owned", |c| {
+            c.staged(move |run| {
+                let run = run.prepare(Vec::clone);
+                run.time(move |v| (drop(v), buffer()).0)
+                    .finish(|()| vec![0; 2 * MIB])
+            })
+        })
+        .contender_with("stack", |c| {
+            c.in_place(|_| black_box(&mut [0_u8; 50_000]).swap(0, 1))
+        })
+}
+
+/// Mistakes that show only at a size that is measured and not checked.
+pub fn late() -> Problem<Vec<u8>, usize> {
+    static CALLS: AtomicU64 = AtomicU64::new(0);
+    lists("late")
+        .sizes([20, 40])
+        .reference("right", Vec::len)
+        .contender("wrong", |v| v.len().min(30))
+        .contender("panics", |v| {
+            if v.len() > 30 {
+                panic!("too long")
+            } else {
+                v.len()
+            }
+        })
+        .contender("wears-out", |v| {
+            // Only in the rounds, so that the check cannot reproduce it.
+            let is_timed =
+                env::var("BAKEOFF_WORKER").is_ok_and(|role| role.contains("\"measure\""));
+            assert!(!is_timed || CALLS.fetch_add(1, Relaxed) < 5, "worn out");
+            v.len()
+        })
+}
+
+pub fn limited() -> Problem<usize, usize> {
+    fn descend(depth: usize) -> usize {
+        let frame = black_box([depth; 128]);
+        if depth == 0 {
+            0
+        } else {
+            descend(depth - 1) + black_box(frame)[0].min(1)
+        }
+    }
+    Problem::new("limited")
+        .shape("depth", |_, n| n)
+        .sizes([10, 100_000, 200_000])
+        .check_up_to(4)
+        .time_limit(Duration::from_millis(400))
+        .reference_with("sleepy", |c| {
+            c.call(|&n| (thread::sleep(Duration::from_secs(n as u64 / 100)), n).1)
+        })
+        .contender_with("recursive", |c| {
+            c.call(|&n| descend(n)).may_run_out_above(100)
+        })
+        .contender_with("small", |c| c.call(|&n| n).max_size(10))
+        .contender_with("picky", |c| c.call(|&n| n).accepts(|&n| n < 150_000))
+        .contender("flat", |&n| n)
+}
+
+pub fn awkward() -> Problem<u8, u8> {
+    Problem::new("Vec<u8>")
+        .input("..", 1, || 7)
+        .reference("a/b", |&n| n)
+        .contender("a|b", |&n| n)
+}
+
+pub fn scalar<T: Drawable + Copy + Debug + PartialEq + 'static>() -> Problem<T, T> {
+    Problem::new("scalar")
+        .shape("any", |d, _| d.any::<T>())
+        .reference("copy", |&n| n)
+        .contender("twin", |&n| n)
+}
+
+pub fn faulty() -> Problem<usize, usize> {
+    Problem::new("faulty")
+        .shape(
+            "short",
+            |_, n| if n > 50 { panic!("no such input") } else { n },
+        )
+        .sizes([10, 100])
+        .check_up_to(4)
+        .reference("copy", |&n| n)
+        .contender("twin", |&n| n)
+}
+
+/// Only the reference is timed, so that the gate has nothing but exact figures to compare.
+pub fn gated() -> Problem<u8, u8> {
+    let bytes = if env::var_os(EXTRA).is_some() {
+        1_300
+    } else {
+        1_000
+    };
+    let error = u8::from(env::var_os(BROKEN).is_some());
+    Problem::new("gated")
+        .input("one", 1, || 1)
+        .reference("buffer", move |&n| black_box(vec![n + error; bytes])[0])
+        .checker(|a, b| {
+            if a == b {
+                Ok(())
+            } else {
+                Err("it differs".into())
+            }
+        })
+}
+
+/// Its second size never ends.
+pub fn endless() -> Problem<usize, usize> {
+    Problem::new("endless")
+        .shape("size", |_, n| n)
+        .sizes([10, 100])
+        .check_up_to(4)
+        .time_limit(Duration::from_secs(600))
+        .reference("copy", |&n| n)
+        .contender("stuck", |&n| {
+            if let (100, Some(file)) = (n, env::var_os(STUCK)) {
+                std::fs::write(file, std::process::id().to_string()).unwrap();
+                thread::sleep(Duration::from_secs(600));
+            }
+            n
+        })
+}
