@@ -103,7 +103,7 @@ pub fn growth() -> Problem<Vec<u32>, ()> {
     for (name, _, largest, algorithm) in ALGORITHMS {
         problem = problem.contender_with(name, |entry| {
             entry
-                .call(move |words| drop(black_box(algorithm(words))))
+                .call(move |words| _ = black_box(algorithm(words)))
                 .max_size(largest)
         });
     }

@@ -45,11 +45,12 @@ impl Tool<'_> {
 
 impl Contest {
     pub fn apply(&mut self, tool: Tool, progress: &mut Progress) -> Result<(), Interrupted> {
+        let mut is_broken = false;
         for course in self.courses.clone() {
             for (size, step) in tool.steps(&course, self.results.run.quick) {
                 let is_it =
                     |timed: &Timed| (timed.inputs.shape, timed.inputs.size) == (course.shape, size);
-                let Some(timed) = self.timed.iter().position(is_it) else {
+                let Some(timed) = self.timed.iter().position(is_it).filter(|_| !is_broken) else {
                     progress.skip(step);
                     continue;
                 };
@@ -57,7 +58,10 @@ impl Contest {
                 match tool {
                     Tool::Callgrind => {
                         progress.begin(step, &format!("counting instructions of {place}"));
-                        self.count(timed)?;
+                        if let Some(cause) = self.count(timed)? {
+                            self.note(format!("Instructions were not measured: {cause}."));
+                            is_broken = true;
+                        }
                     }
                     Tool::Criterion(report) => {
                         progress.begin(step, &format!("running criterion on {place}"));
@@ -70,7 +74,8 @@ impl Contest {
         Ok(())
     }
 
-    fn count(&mut self, timed: usize) -> Result<(), Interrupted> {
+    /// Returns the reason if nothing at all could be counted.
+    fn count(&mut self, timed: usize) -> Result<Option<String>, Interrupted> {
         let mut contenders = self.ranked_at(timed);
         // The untimed stages run under valgrind too.
         contenders.retain(|&(index, whole_call)| {
@@ -78,8 +83,12 @@ impl Contest {
             ns <= LONGEST_COUNTED_CALL.as_nanos() as f64 && whole_call <= 10 * LONGEST_COUNTED_CALL
         });
         let contenders: Vec<_> = contenders.into_iter().map(|(index, _)| index).collect();
+        if contenders.is_empty() {
+            return Ok(None);
+        }
         let mut batches = vec![&contenders[..]];
-        while let Some(batch) = batches.pop().filter(|batch| !batch.is_empty()) {
+        let mut crashes = Vec::new();
+        while let Some(batch) = batches.pop() {
             match self.meter.instructions(&self.timed[timed].inputs, batch) {
                 Ok(counts) => {
                     for (&index, count) in batch.iter().zip(counts) {
@@ -88,20 +97,23 @@ impl Contest {
                 }
                 // One contender may use an instruction that valgrind does not know.
                 Err(Setback::Crashed(_)) if batch.len() > 1 => batches.extend(batch.chunks(1)),
-                Err(Setback::Crashed(cause)) => {
-                    let (problem, name) =
-                        (&self.problem.name, &self.problem.contenders[batch[0]].name);
-                    self.note(format!(
-                        "Some instructions of `{name}` in {problem} were not counted: {cause}."
-                    ));
-                }
-                Err(Setback::Failed(cause)) => {
-                    self.note(format!("Instructions were not counted: {cause}."));
-                }
+                Err(Setback::Crashed(cause)) => crashes.push((batch[0], cause)),
+                Err(Setback::Failed(cause)) => return Ok(Some(cause)),
                 Err(Setback::Interrupted) => return Err(Interrupted),
             }
         }
-        Ok(())
+        if crashes.len() == contenders.len() {
+            let cause =
+                "no contender ran under valgrind, which knows no AVX-512 (see `target-cpu`)";
+            return Ok(crashes.pop().map(|(_, last)| format!("{cause}; {last}")));
+        }
+        for (index, _) in crashes {
+            let (problem, name) = (&self.problem.name, &self.problem.contenders[index].name);
+            self.note(format!(
+                "In {problem}, `{name}` crashed under valgrind, so it lacks instruction counts."
+            ));
+        }
+        Ok(None)
     }
 
     fn estimate(&mut self, timed: usize, report: &Path) -> Result<(), Interrupted> {

@@ -85,7 +85,7 @@ impl Job {
         let called = fs::read(self.scratch.join(CALLED_FILE))?;
         let called: Vec<bool> = serde_json::from_slice(&called).map_err(io::Error::from)?;
         means(&called, self.inputs.len(), dumps).ok_or_else(|| {
-            let cause = "callgrind did not find the calls. Is the executable stripped?";
+            let cause = "callgrind found no symbols; set `strip = false` in [profile.bench]";
             Setback::Failed(cause.to_owned())
         })
     }

@@ -31,18 +31,24 @@ const ALLOWANCE: Allowance = Allowance {
 
 /// If instructions cannot be counted on this machine, a sentence that says what to install.
 pub(crate) fn missing_tools() -> Option<String> {
-    let starts = |program| {
+    let complaint = |program: &str, argument: &str| {
         let mut command = Command::new(program);
-        command.arg("--version").stdin(Stdio::null());
-        command.output().is_ok()
+        let output = command.arg(argument).stdin(Stdio::null()).output().ok()?;
+        Some(String::from_utf8_lossy(&output.stderr).into_owned())
     };
+    // The runner has no `--version`, but says so if it is newer or older than the one it is given.
+    let has_runner = complaint(iai::RUNNER, iai::VERSION)
+        .is_some_and(|complaint| !complaint.contains("than iai-callgrind"));
+    let cargo = std::env::var("CARGO").unwrap_or_else(|_| "cargo".to_owned());
+    let lacks = |program| complaint(program, "--version").is_none();
     let install_runner = format!(
         "run `cargo install iai-callgrind-runner --version {}`",
         iai::VERSION
     );
     let steps = [
-        (!starts("valgrind")).then_some("install valgrind (Linux only)"),
-        (!starts(iai::RUNNER)).then_some(install_runner.as_str()),
+        lacks("valgrind").then_some("install valgrind (Linux only)"),
+        (!has_runner).then_some(install_runner.as_str()),
+        lacks(&cargo).then_some("put cargo on the PATH"),
     ];
     let steps: Vec<_> = steps.into_iter().flatten().collect();
     (!steps.is_empty()).then(|| {
