@@ -29,7 +29,13 @@ impl Heading {
 
     #[inline]
     fn after_right_turns(self, turns: usize) -> Self {
-        Self::ALL[(self as usize + turns) % 4]
+        // This compiles to arithmetic, where indexing `ALL` would put a load in every turn.
+        match (self as usize + turns) % 4 {
+            0 => Self::Up,
+            1 => Self::Right,
+            2 => Self::Down,
+            _ => Self::Left,
+        }
     }
 
     /// The index one cell this way from `index`, in a grid stored as rows of `width` cells.
@@ -52,7 +58,8 @@ impl Point {
     /// The next cell toward `heading`.
     #[inline]
     pub(super) fn next(self, heading: Heading) -> Self {
-        let (down, right) = [(-1, 0), (0, 1), (1, 0), (0, -1)][heading as usize];
+        const STEPS: &[(i32, i32); 4] = &[(-1, 0), (0, 1), (1, 0), (0, -1)];
+        let (down, right) = STEPS[heading as usize];
         Self {
             row: self.row + down,
             col: self.col + right,

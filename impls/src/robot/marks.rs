@@ -22,11 +22,11 @@ impl BitGrid {
     #[inline]
     fn locate(&mut self, Point { row, col }: Point) -> (&mut u64, u64) {
         let tile = Point {
-            row: row.div_euclid(8),
-            col: col.div_euclid(8),
+            row: row >> 3,
+            col: col >> 3,
         };
         let index = self.0.reach(tile, 0);
-        let bit = 1 << (row.rem_euclid(8) * 8 + col.rem_euclid(8));
+        let bit = 1 << ((row & 7) * 8 + (col & 7));
         (&mut self.0[index], bit)
     }
 }

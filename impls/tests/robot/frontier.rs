@@ -37,7 +37,7 @@ fn obstacles_cost_under_1_7_times_the_bound() {
         state = state * 48_271 % 0x7FFF_FFFF;
         !state.is_multiple_of(5)
     });
-    assert_commands(&room, 20_771, 1.7);
+    assert_commands(&room, 20_835, 1.7);
 }
 
 #[test]

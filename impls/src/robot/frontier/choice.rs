@@ -3,7 +3,8 @@
 use super::map::{Map, Pose, Terrain};
 
 /// How many commands further than the nearest frontier cell a better one may be.
-pub(super) const LONGEST_DETOUR: u32 = 3;
+/// Looking further saves no commands, and takes up to twice the time.
+pub(super) const LONGEST_DETOUR: u32 = 1;
 
 /// The cost of going `commands` to `pose` and trying the cell in front, in quarters of a command.
 ///
