@@ -51,7 +51,7 @@ impl Work {
                 return Err(refusal(name, &why).into());
             }
             "linked-list" => (best(task)?, "rotations", 1e8),
-            "vecdeque" => (best(task)?, "rotations", 1e9),
+            "vecdeque" => (best(task)?, "rotations", 5e8),
             "index-arithmetic" => (targets * targets.saturating_sub(1) / 2, "comparisons", 2e9),
             _ => return Ok(None),
         };

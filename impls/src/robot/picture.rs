@@ -45,3 +45,27 @@ fn lane(cells: &[Cell]) -> String {
     let y = y0.midpoint(y1) + LANE * (x1 - x0).signum();
     format!(" {x},{y}")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::robot::{Robot, Simulator};
+
+    #[test]
+    fn going_and_coming_back_are_two_lines() {
+        let room = Room::new(&[[true, false], [true, true]], Cell::new(1, 0)).unwrap();
+        let mut robot = Simulator::new(&room).with_route();
+        robot.step();
+        robot.turn_left();
+        robot.turn_left();
+        robot.step();
+        robot.turn_left();
+        robot.step();
+        let svg = route(&room, &robot.finish());
+        assert!(
+            svg.contains(r#"points="8,24 11,16 5,16 16,27 24,24""#),
+            "{svg}"
+        );
+        assert!(svg.contains(r#"d="M16 0h16v16h-16z""#), "{svg}");
+    }
+}

@@ -148,3 +148,40 @@ fn room(mut grid: Grid, row: usize, col: usize) -> Room {
     grid[row][col] = true;
     Room::new(&grid, Cell::new(row, col)).expect("a shape makes a rectangle within the limits")
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::test_runner::{TestError, TestRunner};
+
+    use super::*;
+    use crate::robot::{Simulator, known_wrong};
+
+    /// Whether the robot that keeps no marks circles for ever, as it does round any 2 x 2 block.
+    fn circles(room: &Room) -> bool {
+        let mut simulator = Simulator::new(room);
+        simulator.run(known_wrong::no_marks);
+        simulator.finish().was_stopped()
+    }
+
+    #[test]
+    fn proptest_alone_catches_a_planted_bug() {
+        let outcome = TestRunner::deterministic().run(&strategy(36), |room| {
+            proptest::prop_assert!(!circles(&room));
+            Ok(())
+        });
+        assert!(matches!(outcome, Err(TestError::Fail(_, room)) if circles(&room)));
+    }
+
+    #[test]
+    fn quickcheck_alone_catches_a_planted_bug_and_shrinks_it() {
+        let mut generator = Gen::from_size_and_seed(100, 489);
+        let mut rooms = (0..100).map(|_| Room::arbitrary(&mut generator));
+        let mut room = rooms
+            .find(|room| room.size() > 20 && circles(room))
+            .unwrap();
+        while let Some(simpler) = room.shrink().find(circles) {
+            room = simpler;
+        }
+        assert_eq!((room.size(), room.reachable()), (4, 4), "{room:?}");
+    }
+}

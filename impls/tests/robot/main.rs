@@ -5,6 +5,8 @@ mod cases;
 mod decode;
 mod frontier;
 mod laws;
+#[cfg(feature = "problems")]
+mod problems;
 mod rooms;
 mod simulator;
 mod text;

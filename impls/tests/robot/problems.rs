@@ -1,0 +1,3 @@
+//! Whatever the problem lists, against its checker.
+
+bakeoff::tests!(robot = bakeoff_impls::robot::problem::robot);
