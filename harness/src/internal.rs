@@ -5,7 +5,8 @@
 use std::fmt::Debug;
 
 use crate::Problem;
-use crate::problem::Value;
+use crate::check::fuzzed_case;
+use crate::problem::{Source, Value};
 use crate::results::Role;
 
 pub use pastey::paste;
@@ -69,6 +70,21 @@ pub fn contenders<I, O>(problem: &Problem<I, O>) -> Vec<Listing> {
             may_run_out_above: contender.may_run_out_above,
         })
         .collect()
+}
+
+/// The names of the shapes that a fuzzer can steer, and which of them `bytes` make a case of.
+pub fn fuzzed_shapes<'a, I, O>(
+    problem: &'a Problem<I, O>,
+    bytes: &[u8],
+) -> (Vec<&'a str>, &'a str) {
+    let shapes = &problem.erased.shapes;
+    let drawn = shapes
+        .iter()
+        .filter(|shape| matches!(shape.source, Source::Drawn(_)));
+    (
+        drawn.map(|shape| shape.name.as_str()).collect(),
+        &shapes[fuzzed_case(&problem.erased, bytes).shape].name,
+    )
 }
 
 /// Calls a contender on this thread. There is no output if it does not exist or accept the input.

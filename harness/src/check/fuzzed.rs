@@ -14,7 +14,7 @@ use crate::worker::{Beacon, Launch, Party, Service};
 
 /// The case that some bytes stand for: a byte for the shape, a byte for how large the size may be,
 /// two for the size, and then the choices. Missing bytes are zeros.
-pub(super) fn case(problem: &AnyProblem, bytes: &[u8]) -> Case {
+pub(crate) fn case(problem: &AnyProblem, bytes: &[u8]) -> Case {
     let byte = |index: usize| usize::from(bytes.get(index).copied().unwrap_or(0));
     // Only a drawn shape lets the fuzzer steer, so the others are fuzzed only for want of one.
     let is_drawn = |shape: &usize| matches!(problem.shapes[*shape].source, Source::Drawn(_));

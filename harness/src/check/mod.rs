@@ -19,7 +19,7 @@ mod sketch;
 mod smoke;
 mod ticket;
 
-pub(crate) use fuzzed::Fuzzer;
+pub(crate) use fuzzed::{Fuzzer, case as fuzzed_case};
 pub(crate) use judging::Judging;
 #[cfg(feature = "bench")]
 pub(crate) use settings::workspace_root;

@@ -1,0 +1,67 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: .ci/run
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: quick-report
+          path: |
+            reports/
+            !reports/sample/
+            bakeoff-regressions/
+            fuzz/artifacts/
+
+  # A problem is measured on one machine, so its times stay comparable.
+  bench:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        problem: [hilbert, hilbert-encode, hilbert-64, hilbert-encode-64, queue, robot]
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/install-tools
+      - run: cargo bench -- "$PROBLEM/" --out "$PWD/results"
+        env:
+          PROBLEM: ${{ matrix.problem }}
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: results-${{ matrix.problem }}
+          path: results/
+
+  report:
+    needs: bench
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: results-*
+          path: results
+      - run: cargo run -p bakeoff-cli -- report results/*/results.json --out report
+      - name: Post the summary
+        if: always()
+        run: cat report/summary.md >> "$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: report
+          path: report/

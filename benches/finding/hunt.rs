@@ -1,0 +1,29 @@
+//! Running bakeoff's check on a problem whose contender `fails` is wrong.
+
+use bakeoff::Problem;
+use bakeoff::internal::results::Failure;
+use bakeoff::internal::{self, Settings};
+
+/// Checks the problem that a worker, started with `arguments`, builds from `index`.
+pub fn hunt(
+    problem: Problem<(), ()>,
+    arguments: Vec<String>,
+    index: usize,
+    seed: u64,
+) -> Option<Failure> {
+    let checked = internal::check(
+        problem,
+        arguments,
+        index,
+        Settings {
+            seed,
+            ..Settings::new("")
+        },
+    );
+    assert!(checked.faults.is_empty(), "{:?}", checked.faults);
+    checked
+        .contenders
+        .into_iter()
+        .find(|contender| contender.name == "fails")?
+        .failure
+}

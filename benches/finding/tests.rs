@@ -1,0 +1,59 @@
+//! One seed of the shrinking challenge and of the planted bugs.
+
+mod challenge;
+mod hunt;
+mod planted;
+mod rivals;
+
+use bakeoff::internal::{serve_if_worker, test_arguments};
+
+use hunt::hunt;
+
+#[test]
+fn every_challenge_shrinks_to_its_minimum() {
+    let challenges = challenge::all();
+    serve_if_worker(|index| (challenges[index].problem)());
+    for (index, challenge) in challenges.iter().enumerate() {
+        let failure = hunt(
+            (challenge.problem)(),
+            test_arguments("every_challenge_shrinks_to_its_minimum"),
+            index,
+            1,
+        );
+        let input = failure.expect(challenge.name).case.input;
+        assert!(
+            challenge.smallest.contains(&input),
+            "{}: {input}",
+            challenge.name
+        );
+    }
+}
+
+#[test]
+fn every_planted_bug_is_found() {
+    let bugs = planted::all();
+    serve_if_worker(|index| (bugs[index].problem)());
+    for (index, bug) in bugs.iter().enumerate() {
+        let failure = hunt(
+            (bug.problem)(),
+            test_arguments("every_planted_bug_is_found"),
+            index,
+            1,
+        );
+        assert!(failure.is_some(), "{}", bug.name);
+    }
+}
+
+#[test]
+fn the_rivals_find_an_easy_bug_and_no_bug_where_there_is_none() {
+    assert!(
+        planted::all()[0]
+            .rivals
+            .iter()
+            .all(|hunt| hunt(1).is_some())
+    );
+    assert_eq!(
+        rivals::proptest(1, |_: &bool| true).or(rivals::quickcheck(1, |_: &bool| true)),
+        None
+    );
+}
