@@ -1,6 +1,7 @@
 //! How well the check finds and shrinks bugs, over 20 seeds, and how fast it is.
 //!
-//! `cargo bench --bench finding -- [FILTER]` prints Markdown tables.
+//! `cargo bench --bench finding -- [FILTER]` prints Markdown tables. FILTER is a substring of
+//! `challenge/NAME`, `bug/NAME` or `speed`.
 
 mod challenge;
 mod hunt;
@@ -50,6 +51,7 @@ fn main() {
         .skip(1)
         .find(|argument| !argument.starts_with('-'))
         .unwrap_or_default();
+    let is_wanted = |table: &str, row: &str| format!("{table}/{row}").contains(&filter);
     let shrunk =
         |index, seed| hunt(build(index), Vec::new(), index, seed).map(|failure| failure.case.input);
 
@@ -57,7 +59,7 @@ fn main() {
     for (index, challenge) in challenges
         .iter()
         .enumerate()
-        .filter(|(_, challenge)| challenge.name.contains(&filter))
+        .filter(|(_, challenge)| is_wanted("challenge", challenge.name))
     {
         let inputs = SEEDS.map(|seed| shrunk(index, seed).unwrap_or("not found".to_owned()));
         let (minimal, mut others): (Vec<_>, Vec<_>) =
@@ -76,7 +78,7 @@ fn main() {
     for (index, bug) in bugs
         .iter()
         .enumerate()
-        .filter(|(_, bug)| bug.name.contains(&filter))
+        .filter(|(_, bug)| is_wanted("bug", bug.name))
     {
         let [proptest, quickcheck] = bug.rivals.each_ref().map(score);
         println!(
@@ -86,7 +88,7 @@ fn main() {
         );
     }
 
-    if "speed".contains(&filter) {
+    if is_wanted("speed", "") {
         let start = Instant::now();
         let checked = internal::check(
             build(speeds),

@@ -1,5 +1,4 @@
 //! Check several implementations of one function against each other.
-#![allow(dead_code, unused_imports)]
 
 #[cfg(feature = "report")]
 mod analysis;
