@@ -1,5 +1,6 @@
 //! Problems as tests.
 
+use std::io::{self, Write};
 use std::rc::Rc;
 
 use crate::Problem;
@@ -102,6 +103,10 @@ pub fn check<I, O>(
     check
         .run(&mut |_| {})
         .expect("only a benchmark can be interrupted");
+    if let Some(warning) = check.unisolated() {
+        // Past the test runner's capture, which would hide it when the test passes.
+        let _ = writeln!(io::stderr(), "{warning}");
+    }
     check.checked()
 }
 

@@ -11,6 +11,7 @@ mod judge;
 mod judging;
 mod plan;
 mod recall;
+mod record;
 mod saved;
 mod settings;
 mod shrink;
@@ -151,10 +152,13 @@ impl Check {
     /// What has been found so far.
     pub fn checked(&self) -> Checked {
         let mut checked = self.docket.checked(&self.problem);
+        checked.notes.extend(self.unisolated().map(str::to_owned));
         checked
-            .notes
-            .extend(self.worker.unisolated().map(str::to_owned));
-        checked
+    }
+
+    /// A sentence for the user, if the contenders had to run in this process.
+    pub fn unisolated(&self) -> Option<&str> {
+        self.worker.unisolated()
     }
 
     /// Tries every case of the smallest sizes, and takes those sizes off the plan.

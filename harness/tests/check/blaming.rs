@@ -10,6 +10,7 @@ use crate::rig::{
     settings,
 };
 
+#[expect(clippy::ptr_arg, reason = "a contender takes `&I`")]
 fn off_by_one(list: &Vec<u8>) -> usize {
     list.len() + usize::from(is_trigger(list))
 }
@@ -25,7 +26,7 @@ fn a_wrong_answer_is_told_in_full() {
     let checked = check(|| {
         lengths()
             .contender("wrong", off_by_one)
-            .contender("right", |list| list.iter().count())
+            .contender("right", Vec::len)
     });
     let account = checked.account("lengths");
     assert!(
@@ -67,7 +68,7 @@ fn shrinking_keeps_the_kind_of_failure() {
 fn a_reference_that_panics_is_blamed_and_still_judges_the_other_cases() {
     let checked = check(|| {
         no_reference()
-            .reference("fragile", |list| list.len() + 0 / list.len())
+            .reference("fragile", |list| list.len().checked_sub(1).unwrap() + 1)
             .contender("wrong", off_by_one)
     });
     assert_eq!(
@@ -140,10 +141,10 @@ fn past_the_reference_s_reach_the_rest_meet_each_other() {
 
 /// Wrong on one call in `period`.
 fn now_and_then(period: u32) -> impl Fn(&Vec<u8>) -> usize {
-    let calls = Cell::new(0);
+    let calls = Cell::new(0u32);
     move |list| {
         calls.set(calls.get() + 1);
-        list.len() + usize::from(calls.get() % period == 0)
+        list.len() + usize::from(calls.get().is_multiple_of(period))
     }
 }
 
@@ -182,7 +183,13 @@ fn a_panic_in_the_problem_s_own_code_is_reported_as_that() {
         let problem = lengths().contender("right", Vec::len);
         match which {
             0 => problem.shape("needy", |d, n| vec![d.int(0..n as u8)]),
-            1 => problem.checker(|list, _| Ok(assert!(!is_trigger(list)))),
+            1 => problem.checker(|list, _| {
+                if is_trigger(list) {
+                    panic!("boom")
+                } else {
+                    Ok(())
+                }
+            }),
             2 => problem.compare(|a, b| a / b == 1),
             _ => problem.contender_with("picky", |c| c.call(Vec::len).accepts(|list| list[0] > 0)),
         }

@@ -1,4 +1,8 @@
 //! Saved failures, replay commands and the fuzzer's leavings.
+#![expect(
+    clippy::redundant_closure,
+    reason = "the rig finds the test by its closure"
+)]
 
 use std::collections::HashMap;
 use std::fs;

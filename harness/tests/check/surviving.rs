@@ -31,6 +31,11 @@ fn but(mishap: fn()) -> impl Fn(&Vec<u8>) -> usize {
     }
 }
 
+fn segfault() {
+    // SAFETY: it is not. Page 0 is unmapped, and the fault is what is being tested.
+    unsafe { black_box(8 as *mut u8).write_volatile(1) }
+}
+
 fn spin() {
     while black_box(true) {}
 }
@@ -44,11 +49,7 @@ fn each_crash_gets_its_own_verdict_and_the_others_are_still_judged() {
             .contender("overflows", but(|| assert_eq!(recurse(u64::MAX), 0)))
             .contender("aborts", but(|| process::abort()))
             .contender("exits", but(|| process::exit(0)))
-            // SAFETY: it is not. Page 0 is unmapped, and the fault is what is being tested.
-            .contender(
-                "segfaults",
-                but(|| unsafe { black_box(8 as *mut u8).write_volatile(1) }),
-            )
+            .contender("segfaults", but(segfault))
             .contender(
                 "hoards",
                 but(|| {
@@ -62,7 +63,7 @@ fn each_crash_gets_its_own_verdict_and_the_others_are_still_judged() {
                 "reads",
                 but(|| assert_eq!(std::io::stdin().lines().count(), 0)),
             )
-            .contender("right", |list| list.iter().count())
+            .contender("right", Vec::len)
     });
     let crashes = [
         ("panics", Verdict::Panic, "boom"),
@@ -89,7 +90,7 @@ fn a_loop_and_a_deadlock_are_shrunk_timeouts() {
             .time_limit(Duration::from_millis(300))
             .contender("spins", but(spin))
             .contender("waits", but(|| thread::sleep(Duration::MAX)))
-            .contender("right", |list| list.iter().count())
+            .contender("right", Vec::len)
     });
     assert_eq!(
         failure(&checked, "spins", Verdict::Timeout).case.input,

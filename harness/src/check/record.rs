@@ -1,0 +1,168 @@
+//! Writing a failure or a fault down, with what it takes to replay it.
+
+use super::inquest::{Evidence, Ruling};
+use super::judge::Finding;
+use super::judging::Tally;
+use super::sitting::Origin;
+use super::ticket::Ticket;
+use super::{Check, Interrupted, saved};
+use crate::problem::{Case, Recipe, Source};
+use crate::results::{Counterexample, Failure, Role};
+use crate::worker::Party;
+
+/// A longer ticket gives way to that of the case as it was found, which is a seed.
+const LONGEST_TICKET: usize = 4_000;
+
+impl Check {
+    pub(super) fn convict(
+        &mut self,
+        contender: usize,
+        mut found: Evidence,
+        mut shrunk: Evidence,
+        origin: &Origin,
+    ) -> Result<(), Interrupted> {
+        let is_repeatable = self.fill_in_input(&mut shrunk)?;
+        let mut notes = shrunk.finding.notes.clone();
+        if !is_repeatable {
+            notes.push("The shape gives different inputs for the same choices, so this case cannot be replayed. It should take all of its randomness from `Draw`.".to_owned());
+        }
+        let mut ticket = self.ticket(&shrunk);
+        if ticket.to_string().len() > LONGEST_TICKET
+            && self.ticket(&found).to_string().len() <= LONGEST_TICKET
+        {
+            self.fill_in_input(&mut found)?;
+            ticket = self.ticket(&found);
+        }
+        let (verdict, entrant) = (shrunk.finding.verdict, &self.problem.contenders[contender]);
+        let saved = match (origin, &self.settings.regressions) {
+            _ if entrant.role == Role::KnownWrong || !is_repeatable => None,
+            (Origin::Saved(path), _) => Some(path.clone()),
+            (_, Some(folder)) => saved::save(folder, &ticket, &entrant.name, verdict)
+                .map_err(|note| notes.push(note))
+                .ok(),
+            (_, None) => None,
+        };
+        let failure = Failure {
+            case: self.counterexample(&shrunk, &found.case, &ticket, origin),
+            expected: shrunk.finding.expected,
+            got: shrunk.finding.got,
+            notes,
+            saved: saved.map(|path| path.display().to_string()),
+        };
+        self.docket.convict(contender, verdict, failure);
+        // It was the standard that a rival fell short of, even if that is all it ever gets to be.
+        if contender != 0 && self.problem.contenders[0].role == Role::Reference {
+            self.docket.count(
+                0,
+                Tally {
+                    compared: 1,
+                    ..Tally::default()
+                },
+            );
+        }
+        Ok(())
+    }
+
+    pub(super) fn record_fault(
+        &mut self,
+        found: Evidence,
+        origin: &Origin,
+    ) -> Result<(), Interrupted> {
+        let Ruling::Guilty(mut shrunk) = self.investigate(&found)? else {
+            unreachable!("only a contender has limits")
+        };
+        if shrunk.finding.party != Party::Generator {
+            self.fill_in_input(&mut shrunk)?;
+        }
+        let case = self.counterexample(&shrunk, &found.case, &self.ticket(&shrunk), origin);
+        self.docket.fault(
+            self.fault_message(&shrunk.finding, &shrunk.case),
+            Some(case),
+        );
+        self.docket.abandon(found.case.shape);
+        Ok(())
+    }
+
+    fn fault_message(&self, finding: &Finding, case: &Case) -> String {
+        let culprit = match finding.party {
+            Party::Generator => format!(
+                "the generator of shape `{}`, at size {},",
+                self.problem.shapes[case.shape].name, case.size
+            ),
+            Party::Checker if self.problem.checker.is_some() => "the checker".to_owned(),
+            Party::Checker => "the comparison of outputs".to_owned(),
+            Party::Describer => "a `Debug` implementation".to_owned(),
+            Party::Condition(index) => format!(
+                "the `accepts` condition of `{}`",
+                self.problem.contenders[index].name
+            ),
+            Party::Harness | Party::Contender(_) => "the worker, outside any call,".to_owned(),
+        };
+        let advice = match finding.party {
+            Party::Generator if finding.verdict.ran_out() => {
+                Some("If that size is too large for it, set `sizes` or `check_up_to`.")
+            }
+            Party::Generator if case.size <= 1 => {
+                Some("If that size is too small for it, set `min_size`.")
+            }
+            Party::Harness => {
+                Some("A contender may have corrupted memory, or left a thread running.")
+            }
+            _ => None,
+        };
+        let remarks = finding.notes.iter().map(String::as_str).chain(advice);
+        remarks.fold(
+            format!("{culprit} {}.", finding.got.trim_end_matches('.')),
+            |message, remark| format!("{message} {remark}"),
+        )
+    }
+
+    /// Gives evidence its input if a crash lost it, and says whether the case gives that input again.
+    fn fill_in_input(&mut self, evidence: &mut Evidence) -> Result<bool, Interrupted> {
+        let again = self.sketch(&evidence.case)?;
+        let is_repeatable = evidence
+            .input
+            .as_ref()
+            .zip(again.as_ref())
+            .is_none_or(|(a, b)| a.fingerprint == b.fingerprint);
+        evidence.input = evidence.input.take().or(again);
+        Ok(is_repeatable)
+    }
+
+    fn ticket(&self, evidence: &Evidence) -> Ticket {
+        Ticket::new(&self.problem, &evidence.case, evidence.input.as_ref())
+    }
+
+    fn counterexample(
+        &self,
+        shrunk: &Evidence,
+        found: &Case,
+        ticket: &Ticket,
+        origin: &Origin,
+    ) -> Counterexample {
+        let shape = &self.problem.shapes[found.shape];
+        let found_by = match (origin, &shape.source, &found.recipe) {
+            (Origin::Saved(_), ..) => "a saved failure",
+            (Origin::Replayed, ..) => "BAKEOFF_REPLAY",
+            (_, Source::Fixed { .. }, _) => "a fixed input",
+            (_, _, Recipe::Bytes(_)) => "libFuzzer",
+            (_, Source::Native(native), _) => native.library,
+            (_, _, Recipe::Proptest(_)) => "proptest",
+            (_, _, Recipe::Quickcheck(_)) => "quickcheck",
+            (_, _, Recipe::Counting(_)) => "exhaustive search",
+            (_, _, Recipe::Uniform(_) | Recipe::Tape(_) | Recipe::Native(..)) => "a measured input",
+        };
+        Counterexample {
+            shape: shape.name.clone(),
+            size: shrunk.case.size,
+            input: shrunk
+                .input
+                .as_ref()
+                .map_or("(none could be shown)".to_owned(), |input| {
+                    input.text.clone()
+                }),
+            found_by: found_by.to_owned(),
+            replay: format!("BAKEOFF_REPLAY='{ticket}' {}", self.settings.replay_command),
+        }
+    }
+}
