@@ -230,12 +230,11 @@ impl Draw {
     /// If the type refuses 100 lists of bytes in a row.
     #[track_caller]
     pub fn arbitrary<T: for<'a> Arbitrary<'a>>(&mut self) -> T {
-        let lengths = match T::size_hint(0) {
-            (_, Some(most)) => most..=most,
-            (_, None) => self.lengths_up_to(16 + 8 * self.size),
-        };
         let attempt = |_| {
-            let bytes: Vec<u8> = self.vec(lengths.clone(), Self::any);
+            let bytes: Vec<u8> = match T::size_hint(0) {
+                (_, Some(most)) => self.vec(most, Self::any),
+                (_, None) => self.list_up_to(16 + 8 * self.size, Self::any),
+            };
             T::arbitrary(&mut Unstructured::new(&bytes)).ok()
         };
         (0..100)

@@ -1,7 +1,5 @@
 //! The primitives under [`Draw`]'s methods: they take values from the fill and put them on the tape.
 
-use std::ops::RangeInclusive;
-
 use super::distinct::Remaining;
 use super::{Choice, Dice, Domain, Draw, Fill, List, Tape};
 
@@ -39,15 +37,6 @@ impl Draw {
         self.tape.as_ref().map_or(0, |tape| tape.choices.len())
     }
 
-    /// The lengths for a list that only the size bounds.
-    pub(super) fn lengths_up_to(&self, longest: usize) -> RangeInclusive<usize> {
-        if let Fill::Uniform(_) = self.fill {
-            longest..=longest
-        } else {
-            0..=longest
-        }
-    }
-
     pub(super) fn choose(&mut self, domain: Domain) -> i128 {
         let value = self.propose(domain);
         self.record(value, domain);
@@ -81,13 +70,38 @@ impl Draw {
         &mut self,
         shortest: usize,
         longest: usize,
-        mut element: impl FnMut(&mut Self) -> T,
+        element: impl FnMut(&mut Self) -> T,
     ) -> Vec<T> {
         let length = (shortest < longest).then(|| self.position());
         let len = match length {
             Some(_) => self.choose(Domain::indices(shortest, longest)) as usize,
             None => shortest,
         };
+        self.elements(length, len, element)
+    }
+
+    /// A list that only the size bounds. While measuring, it is as long as it may be.
+    pub(super) fn list_up_to<T>(
+        &mut self,
+        longest: usize,
+        element: impl FnMut(&mut Self) -> T,
+    ) -> Vec<T> {
+        if longest == 0 || !matches!(self.fill, Fill::Uniform(_)) {
+            return self.list(0, longest, element);
+        }
+        // On the tape all the same, or a replay would read the first element as the length.
+        let length = self.position();
+        self.record(longest as i128, Domain::indices(0, longest));
+        self.elements(Some(length), longest, element)
+    }
+
+    /// `length` is the place of the choice that gave `len`.
+    fn elements<T>(
+        &mut self,
+        length: Option<usize>,
+        len: usize,
+        mut element: impl FnMut(&mut Self) -> T,
+    ) -> Vec<T> {
         let Some(tape) = &self.tape else {
             return (0..len).map(|_| element(self)).collect();
         };

@@ -188,7 +188,7 @@ impl sealed::Drawable for String {
 impl<T: Drawable> Drawable for Vec<T> {}
 impl<T: Drawable> sealed::Drawable for Vec<T> {
     fn draw(draw: &mut Draw) -> Self {
-        draw.vec(draw.lengths_up_to(draw.size), Draw::any)
+        draw.list_up_to(draw.size, Draw::any)
     }
 }
 
