@@ -51,6 +51,7 @@ where
 {
     let mut problem = Problem::new(name)
         .shape(format!("order-{measured_order}"), move |d, n| shapes::random(d, n, measured_order))
+        .check_shape("low-order", shapes::low_order)
         .check_shape("any-order", shapes::any_order)
         .check_shape("consecutive", shapes::consecutive)
         .check_shape("off-curve", shapes::off_curve)

@@ -13,14 +13,16 @@ type Count = Result<u128, Error>;
 /// `queue`: the fewest rotations for a [`Task`].
 pub fn queue() -> Problem<Task, Result<u128, Error>> {
     let problem = Problem::new("queue")
+        .check_shape("part", shapes::part)
         .shape("permutation", shapes::permutation)
         .shape("far-side", shapes::far_side)
         .shape("huge-ring", shapes::huge_ring)
-        .check_shape("part", shapes::part)
         .check_shape("crowded", shapes::crowded)
         .from_strategy("strategy", shapes::strategy)
         .from_quickcheck("arbitrary")
         .sizes([50, 300, 2_000, 15_000, 100_000, 1_000_000])
+        // Enough for `rank-tree` to deal into buckets. Beyond it the reference takes all the time.
+        .check_up_to(2_500)
         .reference_with("linked-list", building(linked_list::count_rotations))
         .contender_with("vecdeque", building(vecdeque::count_rotations))
         .contender("index-arithmetic", plain(index_arithmetic::count_rotations))

@@ -74,3 +74,24 @@ impl Filter {
         self.0[word] & bits == bits
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A poor filter still gives right answers, but sorts the whole list for them.
+    #[test]
+    fn few_targets_are_suspected_wrongly() {
+        const KEYS: u64 = 60_000;
+        for stride in [1, 1_000, 1 << 32, 16_666_666_666_661] {
+            let mut filter = Filter::new(KEYS as usize);
+            let mut suspects = 0;
+            for key in (1..=KEYS).map(|index| index * stride) {
+                suspects += u64::from(filter.may_contain(key));
+                filter.insert(key);
+                assert!(filter.may_contain(key));
+            }
+            assert!(suspects < KEYS / 100, "{suspects} at stride {stride}");
+        }
+    }
+}

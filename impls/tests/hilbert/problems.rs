@@ -2,8 +2,12 @@
 
 use bakeoff::internal::results::Role;
 use bakeoff::internal::{call, contenders};
-use bakeoff_impls::hilbert::problem::{Batch, hilbert, hilbert_64};
+use bakeoff_impls::hilbert::problem::{
+    Batch, hilbert, hilbert_64, hilbert_encode, hilbert_encode_64,
+};
 use bakeoff_impls::hilbert::text::{answer, parse};
+
+bakeoff::tests!(hilbert, hilbert_encode, hilbert_64, hilbert_encode_64);
 
 #[test]
 fn every_contender_gives_the_known_answers() {

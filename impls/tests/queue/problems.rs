@@ -5,6 +5,8 @@ use bakeoff::internal::{call, contenders};
 use bakeoff_impls::queue::problem::queue;
 use bakeoff_impls::queue::text::parse;
 
+bakeoff::tests!(queue);
+
 #[test]
 fn every_contender_gives_the_known_answers() {
     let problem = queue();

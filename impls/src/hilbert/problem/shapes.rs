@@ -13,6 +13,12 @@ pub(super) fn random<S: Step, P: Point<S>>(d: &mut Draw, len: usize, order: u32)
     Batch::numbered(order, d.vec(len, |d| d.int(0..=last_number(order))))
 }
 
+/// Curves so small that the check can try every point.
+pub(super) fn low_order<S: Step, P: Point<S>>(d: &mut Draw, len: usize) -> Batch<S, P> {
+    let order = d.int(0..=3);
+    random(d, len, order)
+}
+
 pub(super) fn any_order<S: Step, P: Point<S>>(d: &mut Draw, len: usize) -> Batch<S, P> {
     let order = d.int(0..=S::MAX_ORDER);
     random(d, len, order)
