@@ -19,7 +19,7 @@ impl<S, P, Q, F> Call<S, P, Q> for F where
 }
 
 /// A buffer for the output. It is not zeroed, which would leave its pages to fault on the clock.
-pub(super) fn buffer<S: Step, Q: Point<S>>(len: usize) -> Vec<Q> {
+fn buffer<S: Step, Q: Point<S>>(len: usize) -> Vec<Q> {
     vec![Q::numbered(S::MAX_ORDER, u64::MAX - 1); len]
 }
 
@@ -27,13 +27,22 @@ pub(super) fn buffer<S: Step, Q: Point<S>>(len: usize) -> Vec<Q> {
 pub(super) fn slices<S: Step, P: Point<S>, Q: Point<S>>(
     convert: impl Fn(Curve<S>, &[P], &mut [Q]) -> Result<(), Error> + 'static,
 ) -> impl Call<S, P, Q> {
-    |entry: Entry<Batch<S, P>, _>| {
-        entry.staged(move |run| {
-            run.prepare(|batch| (batch, buffer::<S, Q>(batch.points.len())))
-                .time_mut(|(batch, output)| convert(batch.curve, &batch.points, output))
-                .finish(|((_, output), result)| result.map(|()| output))
-        })
-    }
+    |entry| staged(entry, Box::new(convert))
+}
+
+type Convert<S, P, Q> = Box<dyn Fn(Curve<S>, &[P], &mut [Q]) -> Result<(), Error>>;
+
+/// The stages are compiled once for a problem, not for each contender. That costs every contender
+/// one indirect call a batch, and saves much of the crate's build time.
+fn staged<S: Step, P: Point<S>, Q: Point<S>>(
+    entry: Entry<Batch<S, P>, Converted<Q>>,
+    convert: Convert<S, P, Q>,
+) -> Contender<Batch<S, P>, Converted<Q>> {
+    entry.staged(move |run| {
+        run.prepare(|batch| (batch, buffer::<S, Q>(batch.points.len())))
+            .time_mut(|(batch, output)| convert(batch.curve, &batch.points, output))
+            .finish(|((_, output), result)| result.map(|()| output))
+    })
 }
 
 /// A function of one point, called for each.
