@@ -1,4 +1,32 @@
-//! Check several implementations of one function against each other.
+//! Check several implementations of one function against each other, and find the fastest.
+//!
+//! Describe a [`Problem`] once: shapes that generate inputs from a [`Draw`], and the contenders.
+//! One line then makes it a test ([`tests!`]), a benchmark with a report (`main!`), or a fuzz
+//! target ([`fuzz`]).
+//!
+//! ```
+//! use bakeoff::Problem;
+//!
+//! pub fn count_spaces() -> Problem<String, usize> {
+//!     Problem::new("count-spaces")
+//!         .shape("prose", |d, n| d.string(n, "ab \n"))
+//!         .reference("chars", |s| s.chars().filter(|&c| c == ' ').count())
+//!         .contender("bytes", |s| s.bytes().filter(|&b| b == b' ').count())
+//! }
+//!
+//! bakeoff::tests!(count_spaces);
+//! ```
+//!
+//! The default feature, `bench`, gives `main!`. Turn it off to test and fuzz without building
+//! criterion or the report.
+#![cfg_attr(
+    not(feature = "bench"),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "a problem also holds what only measuring reads"
+    )
+)]
 
 #[cfg(feature = "report")]
 mod analysis;
@@ -22,3 +50,7 @@ mod worker;
 pub use draw::{Draw, Drawable, Float, Int, Len};
 pub use fuzzing::fuzz;
 pub use problem::{Approx, Contender, Done, Entry, Prepared, Problem, Run, Timed};
+
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+struct Readme;

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::dice::Dice;
 use super::lean::Leaning;
 use super::tape::Tape;
 
@@ -35,12 +36,6 @@ impl Leaning {
             return None;
         }
         let dice = &mut self.dice;
-        // Ends are where loops go wrong, so they get as many turns as the whole middle.
-        let place = |dice: &mut super::Dice, last: usize| match dice.below(4) {
-            0 => 0,
-            1 => last,
-            _ => dice.below(last + 1),
-        };
         let lists = tape.lists.len();
         let (pattern, copies) = if lists > 0 && !dice.one_in(4) {
             let list = if dice.one_in(3) {
@@ -108,4 +103,18 @@ impl Leaning {
             self.copying = 0..0;
         }
     }
+}
+
+/// A place in `0..=last`, most often one where a loop over a list begins, ends or changes gear.
+fn place(dice: &mut Dice, last: usize) -> usize {
+    let block = 2 << dice.below(last.max(2).ilog2() as usize);
+    let seam = match dice.below(10) {
+        0 => return 0,
+        1..=2 => return last,
+        3..=4 => return dice.below(last + 1),
+        5..=6 => last.div_ceil(2),
+        7 => block,
+        _ => (last + 1) / block * block,
+    };
+    (seam + dice.pick(&[0, 1, 1])).saturating_sub(1).min(last)
 }
