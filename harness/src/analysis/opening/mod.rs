@@ -33,7 +33,7 @@ impl ProblemConclusions<'_> {
     }
 
     /// Who has the lowest of a cost at every point at which it can be compared.
-    fn cheapest(&self) -> Vec<Sentence> {
+    pub fn cheapest(&self) -> Vec<Sentence> {
         let winners = self.costs().into_iter().filter_map(|cost| {
             let mut contests = self.points().filter_map(|point| {
                 let mut values: Vec<_> = (point.rows.iter())

@@ -55,12 +55,12 @@ fn digest(problem: &ProblemConclusions) -> Vec<Sentence> {
         Some(next) if next.place == 2 => {
             let points = counted(first.timed + first.missed, "point");
             format!(
-                "First overall, unbeaten at {} of {points}.",
+                "First in time, and unbeaten at {} of {points}.",
                 first.fastest_at
             )
         }
         None if problem.overall.len() == 1 => "The only one ranked.".to_owned(),
-        _ => "The data does not separate them overall.".to_owned(),
+        _ => "The times do not separate them.".to_owned(),
     };
     let mut digest = vec![lead.into()];
     digest.extend(next.map(|next| say!("Next is ", name(next.contender), gap(first, next), ".")));
@@ -73,6 +73,7 @@ fn digest(problem: &ProblemConclusions) -> Vec<Sentence> {
             "."
         ));
     }
+    digest.extend(problem.cheapest());
     digest
 }
 
@@ -93,6 +94,7 @@ fn coverage(checked: &Checked) -> Vec<Sentence> {
         checked
             .exhaustive
             .iter()
+            .filter(|each| each.up_to > 0)
             .map(|each| (each.up_to, each.shape.as_str())),
     );
     let reach = sizes

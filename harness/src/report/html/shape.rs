@@ -44,21 +44,20 @@ pub fn section(problem: &ProblemConclusions, shape: &Shape) -> io::Result<Value>
         speed_ups.push(context! { against, chart => plot.draw(Width::Half)? });
     }
 
-    let (mut counts, mut zeros) = (Vec::new(), Vec::new());
+    let (mut counts, mut uniform) = (Vec::new(), Vec::new());
     let costs = problem.costs().into_iter().map(Metric::Cost);
     for metric in CHARTED.into_iter().chain(costs) {
         let plot = plot(problem, shape, metric.unit(), |point, contender| {
             let value = metric.of(point.row(contender)?.measured()?)?;
             Some((value, metric.unit().show(value)))
         });
-        let values = plot.values();
-        if values.iter().any(|&value| value != 0.0) {
+        if is_same_for_all(shape, metric) {
+            uniform.push(metric.label());
+        } else {
             let chart = plot.draw(Width::Third)?;
             counts.extend(
                 chart.map(|chart| context! { label => metric.label().capitalised(), chart }),
             );
-        } else if !values.is_empty() {
-            zeros.push(metric.label());
         }
     }
 
@@ -73,9 +72,9 @@ pub fn section(problem: &ProblemConclusions, shape: &Shape) -> io::Result<Value>
         speed_ups,
         default_against,
         counts,
-        zeros => list(zeros),
+        uniform => list(uniform),
         sizes => sizes.collect::<Vec<_>>(),
-        fullest_size => shape.points.iter().max_by_key(|point| point.ranking().len()).map(|point| point.size),
+        fullest_size => shape.points.iter().max_by_key(|point| figures_at(point)).map(|point| point.size),
         times => table::times(problem, shape),
         figures => table::figures(problem, shape),
         costs => table::costs(problem, shape),
@@ -110,6 +109,29 @@ fn plot<'a>(
         series: series.collect(),
         rules: Vec::new(),
     }
+}
+
+/// Whether a chart would be one line, in the colour of whoever was drawn last.
+fn is_same_for_all(shape: &Shape, metric: Metric) -> bool {
+    let by_point = shape.points.iter().map(|point| {
+        let values = point
+            .rows
+            .iter()
+            .filter_map(|row| metric.of(row.measured()?));
+        values.collect::<Vec<_>>()
+    });
+    let mut contested = by_point.filter(|values| values.len() > 1).peekable();
+    contested.peek().is_some()
+        && contested.all(|values| values.iter().all(|value| *value == values[0]))
+}
+
+/// How much was measured at a point.
+fn figures_at(point: &RankedPoint) -> usize {
+    let rows = point.rows.iter().filter_map(|row| row.measured());
+    rows.map(|row| {
+        1 + usize::from(row.instructions.is_some()) + usize::from(row.criterion.is_some())
+    })
+    .sum()
 }
 
 fn crossovers(shape: &Shape) -> Vec<Rule> {

@@ -160,6 +160,15 @@ fn any_sizes_and_costs_can_be_drawn() {
 }
 
 #[test]
+fn a_figure_is_charted_only_if_contenders_differ_in_it() {
+    let mut results = crossing();
+    row(&mut results, 1, 1).stack_bytes = Some(65);
+    let page = page(&results);
+    assert!(page.contains("not charted: peak heap."));
+    assert_eq!(heights(&page, "Peak stack", "b").len(), 3);
+}
+
+#[test]
 fn a_run_without_problems_or_without_times_says_so() {
     let mut results = crossing();
     results.problems[0].points.clear();
