@@ -17,20 +17,23 @@ pub fn sentences(problem: &ProblemConclusions) -> Vec<Sentence> {
                 Verdict::OutOfMemory => "memory",
                 _ => "time",
             };
-            let places = grouped(places).into_iter();
-            let places =
-                places.map(|(size, shapes)| say!("at size ", count(size), " on ", names(&shapes)));
             let run = by_number(who.len(), " runs out of ", " run out of ");
-            say!(
-                list(who.iter().map(|who| name(who))),
-                run,
-                resource,
-                " ",
-                list(places),
-                "."
-            )
+            say!(names(&who), run, resource, earliest(places), ".")
         })
         .collect()
+}
+
+/// The smallest size with its shapes. The tables have the sizes of the others.
+fn earliest(mut places: Vec<(usize, &str)>) -> Sentence {
+    places.sort_by_key(|&(size, _)| size);
+    let later = places.split_off(places.partition_point(|&(size, _)| size == places[0].0));
+    let shapes = |places: &[(usize, &str)]| list(places.iter().map(|(_, shape)| name(shape)));
+    let first = say!(" at size ", count(places[0].0), " on ", shapes(&places));
+    if later.is_empty() {
+        first
+    } else {
+        say!(first, ", and later on ", shapes(&later))
+    }
 }
 
 /// On each shape, the smallest size at which it ran out, whether while checked or measured.

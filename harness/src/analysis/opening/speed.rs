@@ -120,6 +120,15 @@ impl<'a> Clause<'_, 'a> {
         })
     }
 
+    /// Whether the leader is shown to beat all others at most of the points where it has a rival.
+    fn is_mostly_won(&self) -> bool {
+        let contested = self.points.iter().filter(|point| !is_alone(point));
+        let won = contested
+            .clone()
+            .filter(|point| self.level_at(point).is_empty());
+        won.count() * 2 > contested.count()
+    }
+
     /// Who leads and how clearly, and whether that is a plain "is fastest".
     fn subject(&self, said_fastest: bool) -> (Sentence, bool) {
         let leader = self.reign.leader;
@@ -133,11 +142,7 @@ impl<'a> Clause<'_, 'a> {
             } else {
                 (say!("the lead is undecided between ", who), false)
             }
-        } else if self
-            .points
-            .iter()
-            .all(|point| is_alone(point) || !self.level_at(point).is_empty())
-        {
+        } else if !self.is_mostly_won() {
             (say!("nothing is shown to beat ", name(leader)), false)
         } else {
             (
@@ -180,46 +185,61 @@ impl<'a> Clause<'_, 'a> {
     /// The sizes at which the clause says too much.
     fn caveats(&self) -> Sentence {
         let peers = self.peers();
-        let all_alone = self.points.iter().all(|point| is_alone(point));
-        let caveats = self.points.iter().flat_map(|point| {
+        let levels = self.points.iter().filter_map(|&point| {
             let mut level = self.level_at(point);
             level.retain(|rival| !peers.contains(rival));
-            let how = if self.all_tied(point, &level) {
-                "tied with "
-            } else {
-                "undecided against "
-            };
-            let unverified = (point.fastest().into_iter()).any(|who| {
-                point
-                    .row(who)
-                    .is_some_and(|row| row.status == Status::Unverified)
-            });
-            let alone = is_alone(point) && !all_alone;
-            let caveats = [
-                (!level.is_empty()).then(|| say!(how, names(&level))),
-                match (alone, unverified) {
-                    (true, true) => Some(say!("alone and unverified")),
-                    (true, false) => Some(say!("the only one timed")),
-                    (false, true) => Some(say!("unverified")),
-                    (false, false) => None,
-                },
-            ];
-            caveats
-                .into_iter()
-                .flatten()
-                .map(|caveat| (caveat, count(point.size)))
+            (!level.is_empty()).then_some((level, point))
         });
-        let caveats = grouped(caveats);
-        let last = caveats.len().saturating_sub(1);
-        (caveats.into_iter().enumerate())
-            .map(|(index, (caveat, sizes))| {
-                let (open, close) = (
-                    if index == 0 { " (" } else { "; " },
-                    if index == last { ")" } else { "" },
-                );
-                say!(open, caveat, " at ", list(sizes), close)
-            })
-            .collect()
+        let levels = grouped(levels).into_iter().map(|(rivals, points)| {
+            let how = match points
+                .iter()
+                .filter(|point| self.all_tied(point, &rivals))
+                .count()
+            {
+                0 => "undecided against ",
+                tied if tied == points.len() => "tied with ",
+                _ => "tied or undecided against ",
+            };
+            say!(how, names(&rivals), self.at(&points))
+        });
+        let doubts = self
+            .points
+            .iter()
+            .filter_map(|&point| Some((self.doubt(point)?, point)));
+        let doubts = grouped(doubts)
+            .into_iter()
+            .map(|(doubt, points)| say!(doubt, self.at(&points)));
+        let caveats = levels
+            .chain(doubts)
+            .reduce(|all, next| say!(all, "; ", next));
+        caveats
+            .map(|caveats| say!(" (", caveats, ")"))
+            .unwrap_or_default()
+    }
+
+    /// What weakens a lead at this point, besides a rival's time.
+    fn doubt(&self, point: &RankedPoint) -> Option<&'static str> {
+        let is_unverified = |who| {
+            point
+                .row(who)
+                .is_some_and(|row| row.status == Status::Unverified)
+        };
+        let alone = is_alone(point) && !self.points.iter().all(|point| is_alone(point));
+        match (alone, point.fastest().into_iter().any(is_unverified)) {
+            (true, true) => Some("alone and unverified"),
+            (true, false) => Some("the only one timed"),
+            (false, true) => Some("unverified"),
+            (false, false) => None,
+        }
+    }
+
+    /// Which of the reign's points these are, unless they are all of them.
+    fn at(&self, points: &[&RankedPoint]) -> Sentence {
+        match (points.len(), self.points.len()) {
+            (some, all) if some == all => Sentence::default(),
+            (..=2, _) => say!(" at ", list(points.iter().map(|point| count(point.size)))),
+            (some, all) => say!(format!(" at {some} of {all} sizes")),
+        }
     }
 }
 

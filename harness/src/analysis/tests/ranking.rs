@@ -1,6 +1,6 @@
 use super::simulated::{Simulator, row, sentences};
 use crate::analysis::{Outcome, analyse};
-use crate::results::{Results, Role, Status, Verdict};
+use crate::results::{Limit, Results, Role, Status, Verdict};
 
 const SIZES: [usize; 3] = [10, 100, 1_000];
 
@@ -74,6 +74,30 @@ fn the_lowest_time_is_not_called_fastest_without_the_rounds_to_show_it() {
 }
 
 #[test]
+fn a_lead_at_a_minority_of_sizes_is_not_told_as_a_win() {
+    let story = |level_from: f64| {
+        let rival = |n| if n < level_from { 2.0 * n } else { n };
+        let mut results =
+            Simulator::new(0).run(&[1, 10, 100, 1_000], &[("a", &|n| n), ("b", &rival)]);
+        for point in &mut results.problems[0].points {
+            point
+                .rows
+                .iter_mut()
+                .for_each(|row| row.samples = vec![row.instructions.unwrap() as f64; 10]);
+        }
+        sentences(&results).remove(1)
+    };
+    assert_eq!(
+        story(1_000.0),
+        "a is fastest from size 1 to 1,000 (tied with b at 1,000)."
+    );
+    assert_eq!(
+        story(10.0),
+        "Nothing is shown to beat a from size 1 to 1,000 (tied with b at 3 of 4 sizes)."
+    );
+}
+
+#[test]
 fn a_failure_in_the_check_or_at_one_size_bars_a_contender_everywhere() {
     let (mut checked, mut measured) = (two(), two());
     checked.problems[0].checked.contenders[1].verdict = Verdict::WrongAnswer;
@@ -121,11 +145,17 @@ fn running_out_and_unverified_outputs_are_told() {
     row(&mut results, 2, 0).status = Status::RanOut;
     row(&mut results, 2, 0).ran_out = Some(Verdict::StackOverflow);
     row(&mut results, 2, 1).status = Status::Unverified;
+    let limit = Limit {
+        shape: "t".to_owned(),
+        size: 500,
+        verdict: Verdict::StackOverflow,
+    };
+    results.problems[0].checked.contenders[0].limits.push(limit);
     assert_eq!(
         sentences(&results)[1..],
         [
             "b is fastest from size 10 to 1,000, by 4.0× at 100 (alone and unverified at 1,000).",
-            "a runs out of stack at size 1,000 on s."
+            "a runs out of stack at size 500 on t, and later on s."
         ]
     );
     assert_eq!(analyse(&results, None).exit_code(), 0);
