@@ -1,6 +1,7 @@
 //! The regression gate: what changed since a baseline.
 
 mod rows;
+mod times;
 
 use serde::Serialize;
 

@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Change, Effect};
-use crate::analysis::paired::{FLOOR, Ratio};
 use crate::analysis::point::{RankedPoint, RankedRow};
-use crate::analysis::{Metric, ProblemConclusions, figure};
+use crate::analysis::{Metric, ProblemConclusions};
 use crate::results::{Row, Status, Verdict};
 
 /// A frame or two. Inlining moves a shallow stack by this much, which is a large percentage.
@@ -15,6 +14,7 @@ const STACK_SLACK_BYTES: f64 = 128.0;
 const NEAR_THE_LIMIT: f64 = 0.25;
 
 /// A row, and where it stands.
+#[derive(Clone, Copy)]
 pub struct Side<'a> {
     pub problem: &'a ProblemConclusions<'a>,
     pub point: &'a RankedPoint<'a>,
@@ -54,11 +54,9 @@ impl Pair<'_> {
                         _ => figures.lost.push(metric.label().to_string()),
                     }
                 }
-                if let Some((before, after)) = self.time_ratios(comparisons) {
+                if let Some(ratios) = self.time_ratios(comparisons) {
                     figures.compared += 1;
-                    figures
-                        .changes
-                        .extend(self.time_change(before, after, limit));
+                    figures.changes.extend(self.time_change(ratios, limit));
                 }
             }
             (None, None) => {}
@@ -98,56 +96,6 @@ impl Pair<'_> {
         })
     }
 
-    /// Its time as a multiple of the reference's, then and now.
-    fn time_ratios(&self, comparisons: usize) -> Option<(Ratio, Ratio)> {
-        let reference = self.new.problem.field.reference()?;
-        let ratio = |side: &Side| {
-            let ratio = Ratio::of(
-                side.row.samples()?,
-                side.point.row(reference)?.samples()?,
-                comparisons,
-            );
-            ratio.interval.is_some().then_some(ratio)
-        };
-        (reference != self.new.row.contender).then_some((ratio(&self.old)?, ratio(&self.new)?))
-    }
-
-    fn time_change(&self, before: Ratio, after: Ratio, limit: f64) -> Option<Change> {
-        let ([old_low, old_high], [new_low, new_high]) = (before.interval?, after.interval?);
-        let past = (1.0 + limit).max(FLOOR);
-        let (effect, excuse) = if new_low > old_high * past {
-            match self.excuse() {
-                Some(excuse) => (Effect::Inconclusive, format!(", {excuse}")),
-                None => (Effect::Regression, String::new()),
-            }
-        } else if new_high * past < old_low {
-            (Effect::Improvement, String::new())
-        } else {
-            return None;
-        };
-        let [was, is] = [before, after].map(|ratio| figure::significant(ratio.median, 3));
-        let text = format!("time against the reference {was}× → {is}×");
-        let mut change = self
-            .change("time_ratio", effect, text)
-            .with_values(before.median, after.median);
-        change.description += &excuse;
-        Some(change)
-    }
-
-    /// Why a worse time ratio may say nothing about this contender.
-    fn excuse(&self) -> Option<&'static str> {
-        let cpu = |side: &Side<'_>| side.problem.results.run.machine.cpu.clone();
-        let reference = self.new.problem.field.reference()?;
-        let work = |side: &Side| side.point.row(reference)?.measured()?.instructions;
-        let reference_got_faster = (work(&self.old).zip(work(&self.new)))
-            .is_some_and(|(old, new)| new as f64 * FLOOR < old as f64);
-        if cpu(&self.old) != cpu(&self.new) {
-            Some("on another processor")
-        } else {
-            reference_got_faster.then_some("but the reference does less work than before")
-        }
-    }
-
     fn effect_of_dropping_out(&self) -> Effect {
         let timed_out = self.new.row.status == Status::TooSlow
             || self
@@ -164,7 +112,7 @@ impl Pair<'_> {
         }
     }
 
-    fn change(&self, metric: &str, effect: Effect, description: String) -> Change {
+    pub(super) fn change(&self, metric: &str, effect: Effect, description: String) -> Change {
         Change {
             problem: self.new.problem.results.name.clone(),
             shape: self.new.point.point.shape.clone(),
@@ -181,7 +129,7 @@ impl Pair<'_> {
 }
 
 impl Change {
-    fn with_values(mut self, before: f64, after: f64) -> Self {
+    pub(super) fn with_values(mut self, before: f64, after: f64) -> Self {
         (self.before, self.after) = (Some(before), Some(after));
         self.percent =
             Some((after - before) / before.abs() * 100.0).filter(|percent| percent.is_finite());

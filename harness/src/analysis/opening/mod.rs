@@ -11,6 +11,7 @@ impl ProblemConclusions<'_> {
     /// Whether they agree, who is fastest where, who is cheapest, and who ran out.
     pub fn sentences(&self) -> Vec<Sentence> {
         let mut sentences = agreement::sentences(self);
+        sentences.extend(self.first_overall());
         sentences.extend(speed::sentences(&self.shapes));
         sentences.extend(self.cheapest());
         sentences.extend(limits::sentences(self));
@@ -30,6 +31,15 @@ impl ProblemConclusions<'_> {
         costs.sort_unstable();
         costs.dedup();
         costs
+    }
+
+    /// With several shapes there are several stories, and this sums them up.
+    fn first_overall(&self) -> Option<Sentence> {
+        let first = self.overall.iter().filter(|place| place.place == 1);
+        let first: Vec<_> = first.map(|place| place.contender).collect();
+        let rank = by_number(first.len(), " ranks first.", " share first place.");
+        (self.shapes.len() > 1 && self.overall.len() > 1)
+            .then(|| say!("Over all shapes and sizes, ", names(&first), rank))
     }
 
     /// Who has the lowest of a cost at every point at which it can be compared.

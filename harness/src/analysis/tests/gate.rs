@@ -1,4 +1,4 @@
-use super::simulated::{Simulator, row};
+use super::simulated::{Model, Simulator, row};
 use crate::analysis::{DEFAULT_FAIL_ABOVE, Effect, Gate, analyse, parse_percent};
 use crate::results::{Results, Row, Status};
 
@@ -146,6 +146,46 @@ fn a_faster_reference_does_not_fail_its_rivals() {
         (gated.exit_code, gated.metrics(Effect::Inconclusive)),
         (0, vec!["time_ratio"; 2])
     );
+}
+
+/// The effects on `b` when its times and those of `c` grow by these factors at the two sizes.
+fn drifted(b: [f64; 2], c: [f64; 2], prepare: fn(Results) -> Results) -> Vec<Effect> {
+    let models: [Model; 3] = [("a", &|n| 2.0 * n), ("b", &|n| n), ("c", &|n| n)];
+    let baseline = prepare(Simulator::new(0).run(&[100, 1_000], &models));
+    let mut now = baseline.clone();
+    for (contender, factors) in [(1, b), (2, c)] {
+        for (point, factor) in factors.into_iter().enumerate() {
+            row(&mut now, point, contender)
+                .samples
+                .iter_mut()
+                .for_each(|ns| *ns *= factor);
+        }
+    }
+    let conclusions = analyse(
+        &now,
+        Some(Gate {
+            baseline: &baseline,
+            fail_above: 10.0,
+        }),
+    );
+    let changes = conclusions.comparison.unwrap().changes.into_iter();
+    changes
+        .filter(|change| change.contender == "b")
+        .map(|change| change.effect)
+        .collect()
+}
+
+#[test]
+fn a_change_in_time_alone_fails_only_if_it_is_borne_out() {
+    use Effect::{Improvement, Inconclusive, Regression};
+    let (same, counted) = ([1.0; 2], std::convert::identity);
+    assert_eq!(drifted([1.4; 2], same, uncounted), [Regression; 2]);
+    assert_eq!(drifted([1.4; 2], same, counted), [Inconclusive; 2]);
+    assert_eq!(drifted([1.4; 2], [1.4; 2], uncounted), [Inconclusive; 2]);
+    assert_eq!(drifted([1.0, 1.4], same, uncounted), [Inconclusive]);
+    assert_eq!(drifted([1.0, 2.1], [1.0, 2.1], counted), [Regression]);
+    assert_eq!(drifted([0.7; 2], same, uncounted), [Improvement; 2]);
+    assert_eq!(drifted([0.7; 2], same, counted), []);
 }
 
 #[test]

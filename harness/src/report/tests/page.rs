@@ -67,6 +67,7 @@ fn failures_and_what_the_run_lacks_are_shown() {
     for text in [
         "Partial results",
         "Filtered run",
+        "ranks first",
         "BAKEOFF_REPLAY=0102",
         "stack-overflow",
         "align-loops",
