@@ -44,3 +44,17 @@ impl Marks for BitGrid {
         *tile & bit != 0
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_64_cells_of_a_tile_share_a_word() {
+        let mut grid = BitGrid::new();
+        for (row, col) in (-16..-8).flat_map(|row| (8..16).map(move |col| (row, col))) {
+            grid.mark(Point { row, col });
+        }
+        assert_eq!(*grid.locate(Point { row: -9, col: 8 }).0, u64::MAX);
+    }
+}

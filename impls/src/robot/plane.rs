@@ -87,3 +87,16 @@ impl<T> IndexMut<usize> for Plane<T> {
         &mut self.values[index]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_side_that_is_passed_moves_and_by_half_the_length() {
+        assert_eq!(widen(&(-4..6), -2, 2), -4..6);
+        assert_eq!(widen(&(-4..6), 3, 2), -4..6);
+        assert_eq!(widen(&(-4..6), -3, 2), -10..6);
+        assert_eq!(widen(&(-4..6), 4, 2), -4..12);
+    }
+}

@@ -60,3 +60,8 @@ fn only_the_longer_arm_of_a_corridor_is_walked_once() {
     assert_eq!(lower_bound(&drawn("^...")), 3 + (2 * 10 - 1));
     assert_eq!(lower_bound(&drawn(".^..")), 3 + 1 + (2 * 10 - 1));
 }
+
+#[test]
+fn a_cell_that_joins_two_loops_makes_no_bridge() {
+    assert_eq!(lower_bound(&drawn("..#/.^./#..")), 6 + (2 * 10 - 1));
+}
