@@ -6,7 +6,7 @@ use super::{Cell, Cleaning, Room};
 const CELL: i64 = 16;
 
 /// How far the route keeps to its right, so that going and coming back are two lines.
-const LANE: i64 = 3;
+const LANE: i64 = 2;
 
 /// Walls are grey, and the route runs from a green dot to an orange square.
 pub(super) fn route(room: &Room, cleaning: &Cleaning) -> String {
@@ -38,12 +38,13 @@ fn square(cell: Cell) -> String {
     format!("M{x} {y}h{CELL}v{CELL}h-{CELL}z")
 }
 
-/// The middle of the edge that a move crosses, moved to the robot's right.
+/// One move, kept to the robot's right and cut short at both ends, so that turns join up.
 fn lane(cells: &[Cell]) -> String {
     let ((x0, y0), (x1, y1)) = (centre(cells[0]), centre(cells[1]));
-    let x = x0.midpoint(x1) - LANE * (y1 - y0).signum();
-    let y = y0.midpoint(y1) + LANE * (x1 - x0).signum();
-    format!(" {x},{y}")
+    let (dx, dy) = (LANE * (x1 - x0).signum(), LANE * (y1 - y0).signum());
+    let (from_x, from_y) = (x0 + dx - dy, y0 + dy + dx);
+    let (to_x, to_y) = (x1 - dx - dy, y1 - dy + dx);
+    format!(" {from_x},{from_y} {to_x},{to_y}")
 }
 
 #[cfg(test)]
@@ -63,7 +64,7 @@ mod tests {
         robot.step();
         let svg = route(&room, &robot.finish());
         assert!(
-            svg.contains(r#"points="8,24 11,16 5,16 16,27 24,24""#),
+            svg.contains(r#"points="8,24 10,22 10,10 6,10 6,22 10,26 22,26 24,24""#),
             "{svg}"
         );
         assert!(svg.contains(r#"d="M16 0h16v16h-16z""#), "{svg}");

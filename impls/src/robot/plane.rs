@@ -39,8 +39,9 @@ impl<T: Copy + Default> Plane<T> {
         self.index_of(point.row, point.col)
     }
 
+    /// The index of a cell that the plane holds.
     #[inline]
-    fn index_of(&self, row: i32, col: i32) -> usize {
+    pub(super) fn index_of(&self, row: i32, col: i32) -> usize {
         (row - self.rows.start) as usize * self.width() + (col - self.cols.start) as usize
     }
 

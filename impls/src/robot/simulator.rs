@@ -42,13 +42,14 @@ pub struct Simulator<'a> {
 impl<'a> Simulator<'a> {
     /// A robot at the start of `room`, facing up, with a budget of 64 calls a cell.
     pub fn new(room: &'a Room) -> Self {
+        let floor = |&open: &bool| if open { Floor::Dirty } else { Floor::Wall };
         Self {
             room,
             index: room.index(room.start()),
             heading: Heading::Up,
             budget: BUDGET_PER_CELL * room.size() as u64,
             cleaning: Cleaning {
-                is_clean: vec![false; room.layout().len()],
+                floor: room.layout().iter().map(floor).collect(),
                 moves: 0,
                 bumps: 0,
                 turns: 0,
@@ -108,7 +109,7 @@ impl Robot for Simulator<'_> {
     fn step(&mut self) -> bool {
         self.charge();
         let ahead = self.heading.next_index(self.index, self.room.stride());
-        if !self.room.layout()[ahead] {
+        if self.cleaning.floor[ahead] == Floor::Wall {
             self.cleaning.bumps += 1;
             return false;
         }
@@ -133,7 +134,7 @@ impl Robot for Simulator<'_> {
     #[inline]
     fn clean(&mut self) {
         self.charge();
-        self.cleaning.is_clean[self.index] = true;
+        self.cleaning.floor[self.index] = Floor::Clean;
     }
 }
 
@@ -143,11 +144,19 @@ fn extend_route(route: &mut Vec<Cell>, room: &Room, index: usize) {
     route.push(room.cell(index));
 }
 
+/// Walls are kept with the dirt, so that a step and a cleaning share one cache miss.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Floor {
+    Wall,
+    Dirty,
+    Clean,
+}
+
 /// What a robot did in a [`Simulator`].
 #[derive(Clone, PartialEq, Eq)]
 pub struct Cleaning {
     /// By the room's indices.
-    is_clean: Vec<bool>,
+    floor: Vec<Floor>,
     moves: u64,
     bumps: u64,
     turns: u64,
@@ -158,7 +167,10 @@ pub struct Cleaning {
 impl Cleaning {
     /// How many different cells were cleaned.
     pub fn cleaned(&self) -> usize {
-        self.is_clean.iter().filter(|&&clean| clean).count()
+        self.floor
+            .iter()
+            .filter(|&&floor| floor == Floor::Clean)
+            .count()
     }
 
     /// Steps that succeeded.
@@ -194,8 +206,8 @@ impl Cleaning {
     /// The first cell, in reading order, that could be reached and was not cleaned.
     /// `room` is the one that was simulated.
     pub fn first_missed(&self, room: &Room) -> Option<Cell> {
-        let mut cells = room.flood_fill().into_iter().zip(&self.is_clean);
-        let missed = cells.position(|(reachable, &clean)| reachable && !clean)?;
+        let mut cells = room.flood_fill().into_iter().zip(&self.floor);
+        let missed = cells.position(|(reachable, &floor)| reachable && floor == Floor::Dirty)?;
         Some(room.cell(missed))
     }
 }

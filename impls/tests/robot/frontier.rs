@@ -2,7 +2,9 @@
 //!
 //! The exact counts guard its weights: a change to those has to be made on purpose.
 
-use bakeoff_impls::robot::{Room, lower_bound, text};
+use std::collections::HashMap;
+
+use bakeoff_impls::robot::{Cell, Room, lower_bound, text};
 
 use crate::rooms::{FRONTIER, build, clean};
 
@@ -37,11 +39,34 @@ fn obstacles_cost_under_1_7_times_the_bound() {
         state = state * 48_271 % 0x7FFF_FFFF;
         !state.is_multiple_of(5)
     });
-    assert_commands(&room, 20_835, 1.7);
+    assert_commands(&room, 20_651, 1.7);
 }
 
 #[test]
 fn a_maze_costs_under_1_6_times_the_bound() {
     let room = text::parse(include_str!("../cases/maze.map")).unwrap();
-    assert_commands(&room, 2_274, 1.6);
+    assert_commands(&room, 2_243, 1.6);
+}
+
+#[test]
+fn a_branch_of_a_maze_is_finished_before_it_is_left() {
+    let maze = include_str!("../cases/maze.map");
+    for start in (0..10).flat_map(|row| (0..20).map(move |col| Cell::new(2 * row + 1, 2 * col + 1)))
+    {
+        let room = text::parse_with_start(maze, start).unwrap();
+        let cleaning = clean(&room, FRONTIER);
+        let mut crossings = HashMap::new();
+        for step in cleaning.route().unwrap().windows(2) {
+            *crossings.entry(step).or_insert(0) += 1;
+        }
+        // Stepping back to finish a cell, so as to leave nothing behind, repeats a single step.
+        let is_repeated = |step: &[Cell]| crossings[step] > 1;
+        let mut walks = cleaning.route().unwrap().windows(4);
+        assert!(
+            !walks.any(|walk| walk.windows(2).all(is_repeated)
+                && walk[0] != walk[2]
+                && walk[1] != walk[3]),
+            "{start}"
+        );
+    }
 }

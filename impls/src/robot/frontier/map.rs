@@ -85,10 +85,17 @@ impl Map {
         self.frontier_len
     }
 
-    /// How many frontier cells lie beside `index`.
-    pub(super) fn frontier_around(&self, index: usize) -> usize {
-        let is_frontier = |&way: &Heading| self.terrain(self.next(index, way)) == Terrain::Frontier;
-        Heading::ALL.into_iter().filter(is_frontier).count()
+    /// How many cells of `terrain` lie beside `index`.
+    #[inline]
+    pub(super) fn around(&self, index: usize, terrain: Terrain) -> usize {
+        let matches = |&way: &Heading| self.terrain(self.next(index, way)) == terrain;
+        Heading::ALL.into_iter().filter(matches).count()
+    }
+
+    /// The index of a point that was entered.
+    #[inline]
+    pub(super) fn index_of(&self, point: Point) -> usize {
+        self.squares.index_of(point.row, point.col)
     }
 
     #[inline]

@@ -2,19 +2,21 @@
 //!
 //! The robot remembers walls, so it bumps each once. It turns the short way, and stops where it is
 //! when no unexplored cell is left beside an explored one. Among the nearest such cells it prefers
-//! those hemmed in by what it knows, since a gap left behind costs a trip later.
+//! those hemmed in by what it knows, since a gap left behind costs a trip later. In a maze it
+//! finishes each branch before it leaves.
 //!
 //! A trip of d commands is found by a search of O(d²) steps, and long trips are rare, so time is
 //! close to linear in the n reachable cells, at 1 to 5 commands a cell. Space is two bytes a cell
 //! of their bounding box, and a word a cell of the widest search.
 
 mod choice;
+mod focus;
 mod map;
 mod search;
 
 use super::Robot;
 use super::compass::{Heading, Point};
-use choice::Focus;
+use focus::History;
 use map::Map;
 use search::{Command, Search};
 
@@ -24,11 +26,11 @@ pub fn clean_room(robot: &mut impl Robot) {
     let mut search = Search::default();
     let mut here = Point::START;
     let mut pose = map.enter(here, Heading::Up);
-    let mut newest = None;
+    let mut history = History::new();
     robot.clean();
 
     while map.frontier_len() > 0 {
-        let focus = newest.map_or(Focus::Anywhere, |newest| Focus::after(&map, newest));
+        let focus = history.focus(&map);
         let mut heading = pose.heading;
         pose = search.plan(&mut map, pose, focus);
         for command in search.commands() {
@@ -52,7 +54,7 @@ pub fn clean_room(robot: &mut impl Robot) {
             robot.clean();
             here = here.next(heading);
             pose = map.enter(here, heading);
-            newest = Some(pose);
+            history.record(&map, here, pose);
         } else {
             map.bump(pose);
         }

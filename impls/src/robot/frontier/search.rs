@@ -2,7 +2,8 @@
 
 use std::mem;
 
-use super::choice::{Focus, LONGEST_DETOUR, cost};
+use super::choice::{LONGEST_DETOUR, cost};
+use super::focus::Focus;
 use super::map::{Map, Pose, Terrain};
 
 /// A cell's trail has two bits a heading: the command that reached that pose, or 0 if none has.
@@ -47,7 +48,7 @@ impl Search {
         let (mut commands, mut most_commands) = (0, u32::MAX);
         self.next_level.clear();
         self.visit(map, from, Command::Step);
-        while commands <= most_commands && !self.next_level.is_empty() {
+        while !self.next_level.is_empty() {
             mem::swap(&mut self.level, &mut self.next_level);
             self.next_level.clear();
             for at in 0..self.level.len() {
