@@ -61,12 +61,12 @@ fn a_branch_of_a_maze_is_finished_before_it_is_left() {
         }
         // Stepping back to finish a cell, so as to leave nothing behind, repeats a single step.
         let is_repeated = |step: &[Cell]| crossings[step] > 1;
-        let mut walks = cleaning.route().unwrap().windows(4);
-        assert!(
-            !walks.any(|walk| walk.windows(2).all(is_repeated)
-                && walk[0] != walk[2]
-                && walk[1] != walk[3]),
-            "{start}"
-        );
+        let is_second_walk = |walk: &[Cell]| walk[0] != walk[2] && walk.windows(2).all(is_repeated);
+        let second_walk = cleaning
+            .route()
+            .unwrap()
+            .windows(3)
+            .find(|walk| is_second_walk(walk));
+        assert_eq!(second_walk, None, "from {start}");
     }
 }
