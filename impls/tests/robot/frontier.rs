@@ -55,18 +55,14 @@ fn a_branch_of_a_maze_is_finished_before_it_is_left() {
     {
         let room = text::parse_with_start(maze, start).unwrap();
         let cleaning = clean(&room, FRONTIER);
-        let mut crossings = HashMap::new();
-        for step in cleaning.route().unwrap().windows(2) {
-            *crossings.entry(step).or_insert(0) += 1;
+        let route = cleaning.route().unwrap();
+        let mut last_taken = HashMap::new();
+        for (at, step) in route.windows(2).enumerate() {
+            // A step is taken again only if it was half of a step in and straight back out.
+            if let Some(before) = last_taken.insert(step, at) {
+                let mut near = route[before.saturating_sub(1)..before + 3].windows(3);
+                assert!(near.any(|walk| walk[0] == walk[2]), "{step:?} from {start}");
+            }
         }
-        // Stepping back to finish a cell, so as to leave nothing behind, repeats a single step.
-        let is_repeated = |step: &[Cell]| crossings[step] > 1;
-        let is_second_walk = |walk: &[Cell]| walk[0] != walk[2] && walk.windows(2).all(is_repeated);
-        let second_walk = cleaning
-            .route()
-            .unwrap()
-            .windows(3)
-            .find(|walk| is_second_walk(walk));
-        assert_eq!(second_walk, None, "from {start}");
     }
 }
