@@ -13,7 +13,7 @@ use crate::results::{Checked, Role};
 use crate::worker::{Beacon, Launch, Party, Service};
 
 /// The case that some bytes stand for: a byte for the shape, a byte for how large the size may be,
-/// two for the size, and then the choices. Missing bytes are zeros.
+/// and two for the size. The choices follow.
 pub(crate) fn case(problem: &AnyProblem, bytes: &[u8]) -> Case {
     let byte = |index: usize| usize::from(bytes.get(index).copied().unwrap_or(0));
     // Only a drawn shape lets the fuzzer steer, so the others are fuzzed only for want of one.
@@ -26,9 +26,9 @@ pub(crate) fn case(problem: &AnyProblem, bytes: &[u8]) -> Case {
     let sizes = problem.checked_sizes(&problem.shapes[shape]);
     // Small cases are fast, so most bytes give one.
     let reach = match byte(1) {
-        0..128 => 16,
-        128..208 => 64,
-        208..244 => 512,
+        0..160 => 16,
+        160..232 => 64,
+        232..254 => 512,
         _ => usize::MAX,
     };
     let offset =
@@ -36,7 +36,7 @@ pub(crate) fn case(problem: &AnyProblem, bytes: &[u8]) -> Case {
     Case {
         shape,
         size: sizes.start() + offset,
-        recipe: Recipe::Bytes(bytes.get(4..).unwrap_or_default().to_vec()),
+        recipe: Recipe::Bytes(bytes.to_vec()),
     }
 }
 
@@ -84,7 +84,11 @@ impl Fuzzer {
         let settings = Settings::from_env("cargo test")?;
         let draft = match (finding.party, &settings.regressions) {
             (Party::Contender(index), Some(folder)) => {
-                let ticket = Ticket::new(&self.problem, &case, hearing.input.as_ref());
+                let ticket = Ticket::new(
+                    &self.problem,
+                    &self.spelled_out(&case),
+                    hearing.input.as_ref(),
+                );
                 saved::save(
                     folder,
                     &ticket,
@@ -124,5 +128,16 @@ impl Fuzzer {
             ..Checked::default()
         }
         .account(&self.problem.name))
+    }
+
+    fn spelled_out(&self, case: &Case) -> Case {
+        let shape = &self.problem.shapes[case.shape];
+        match (&shape.source, shape.generate(case.size, &case.recipe)) {
+            (Source::Drawn(_), Some((_, tape))) => Case {
+                recipe: Recipe::Tape(tape.values()),
+                ..*case
+            },
+            _ => case.clone(),
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::inquest::{Evidence, Ruling};
 use super::judge::Finding;
-use super::judging::Tally;
+use super::judging::{Reply, Request, Tally};
 use super::sitting::Origin;
 use super::ticket::Ticket;
 use super::{Check, Interrupted, saved};
@@ -10,7 +10,7 @@ use crate::problem::{Case, Recipe, Source};
 use crate::results::{Counterexample, Failure, Role};
 use crate::worker::Party;
 
-/// A longer ticket gives way to that of the case as it was found, which is a seed.
+/// In a replay command, a longer ticket gives way to that of the case as it was found, which is a seed.
 const LONGEST_TICKET: usize = 4_000;
 
 impl Check {
@@ -26,24 +26,26 @@ impl Check {
         if !is_repeatable {
             notes.push("The shape gives different inputs for the same choices, so this case cannot be replayed. It should take all of its randomness from `Draw`.".to_owned());
         }
-        let mut ticket = self.ticket(&shrunk);
-        if ticket.to_string().len() > LONGEST_TICKET
+        let spelled_out = self.spelled_out(&shrunk.case)?;
+        let kept = Ticket::new(&self.problem, &spelled_out, shrunk.input.as_ref());
+        let mut printed = self.ticket(&shrunk);
+        if printed.to_string().len() > LONGEST_TICKET
             && self.ticket(&found).to_string().len() <= LONGEST_TICKET
         {
             self.fill_in_input(&mut found)?;
-            ticket = self.ticket(&found);
+            printed = self.ticket(&found);
         }
         let (verdict, entrant) = (shrunk.finding.verdict, &self.problem.contenders[contender]);
         let saved = match (origin, &self.settings.regressions) {
             _ if entrant.role == Role::KnownWrong || !is_repeatable => None,
             (Origin::Saved(path), _) => Some(path.clone()),
-            (_, Some(folder)) => saved::save(folder, &ticket, &entrant.name, verdict)
+            (_, Some(folder)) => saved::save(folder, &kept, &entrant.name, verdict)
                 .map_err(|note| notes.push(note))
                 .ok(),
             (_, None) => None,
         };
         let failure = Failure {
-            case: self.counterexample(&shrunk, &found.case, &ticket, origin),
+            case: self.counterexample(&shrunk, &found.case, &printed, origin),
             expected: shrunk.finding.expected,
             got: shrunk.finding.got,
             notes,
@@ -127,6 +129,18 @@ impl Check {
             .is_none_or(|(a, b)| a.fingerprint == b.fingerprint);
         evidence.input = evidence.input.take().or(again);
         Ok(is_repeatable)
+    }
+
+    /// The same case as the choices that it makes, which no later release will draw differently.
+    fn spelled_out(&mut self, case: &Case) -> Result<Case, Interrupted> {
+        let is_drawn = matches!(self.problem.shapes[case.shape].source, Source::Drawn(_));
+        Ok(match self.ask(Request::Tape(case.clone()))? {
+            Some(Reply::Tape(tape)) if is_drawn => Case {
+                recipe: Recipe::Tape(tape.values()),
+                ..*case
+            },
+            _ => case.clone(),
+        })
     }
 
     fn ticket(&self, evidence: &Evidence) -> Ticket {

@@ -14,8 +14,8 @@ pub(crate) enum Fill {
     Replay(std::vec::IntoIter<i128>),
     /// Given values, then the lowest ones, for counting through every case.
     Counting(std::vec::IntoIter<i128>),
-    /// A fuzzer's bytes, then the simplest values.
-    Bytes(std::vec::IntoIter<u8>),
+    /// A fuzzer's bytes, then the values that another fill invents, or the simplest.
+    Bytes(std::vec::IntoIter<u8>, Option<Box<Fill>>),
 }
 
 impl Fill {
@@ -36,7 +36,7 @@ impl Fill {
             Self::Replay(values) | Self::Counting(values) => {
                 values.next().map(|value| domain.clamp(value))
             }
-            Self::Bytes(bytes) => (bytes.len() > 0).then(|| read(bytes, domain)),
+            Self::Bytes(bytes, _) => (bytes.len() > 0).then(|| read(bytes, domain)),
         }
     }
 
@@ -45,7 +45,8 @@ impl Fill {
         match self {
             Self::Leaning(leaning) => leaning.value(domain, tape),
             Self::Counting(_) => domain.lo,
-            Self::Uniform(_) | Self::Replay(_) | Self::Bytes(_) => domain.simplest(),
+            Self::Bytes(_, Some(rest)) => rest.invented(domain, tape),
+            Self::Uniform(_) | Self::Replay(_) | Self::Bytes(_, None) => domain.simplest(),
         }
     }
 }

@@ -15,7 +15,7 @@ fn with_every_fill(mut check: impl FnMut(&mut Draw)) {
             Fill::leaning(seed, Box::new(move || dice.word())),
             Fill::Replay(noise.clone().into_iter()),
             Fill::Counting(noise.into_iter()),
-            Fill::Bytes(bytes.into_iter()),
+            Fill::Bytes(bytes.into_iter(), None),
         ];
         fills
             .into_iter()
@@ -122,7 +122,7 @@ fn a_fuzzer_s_bytes_are_read_as_they_stand() {
         &[9],
     ]
     .concat();
-    let d = &mut Draw::new(Fill::Bytes(bytes.into_iter()), 0);
+    let d = &mut Draw::new(Fill::Bytes(bytes.into_iter(), None), 0);
     assert_eq!(
         (
             d.any::<u32>(),

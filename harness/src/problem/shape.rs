@@ -6,6 +6,9 @@ use super::native::Native;
 use super::{Value, proptest, quickcheck};
 use crate::draw::{Draw, Fill, Tape};
 
+/// The bytes of a fuzzer's input that come before the choices.
+const FUZZED_HEADER: usize = 4;
+
 /// A named source of inputs.
 pub(crate) struct Shape {
     pub name: String,
@@ -47,7 +50,7 @@ pub(crate) enum Recipe {
     Tape(Vec<i128>),
     /// These values, then the lowest.
     Counting(Vec<i128>),
-    /// A fuzzer's bytes.
+    /// A fuzzer's bytes, with the header that chose the shape and size.
     Bytes(Vec<u8>),
     /// A native shape's value, shrunk by its library along this path.
     Native(u64, Vec<u32>),
@@ -61,7 +64,15 @@ impl Recipe {
             Self::Quickcheck(seed) => Fill::leaning(*seed, quickcheck::words(*seed)),
             Self::Tape(values) => Fill::Replay(values.clone().into_iter()),
             Self::Counting(values) => Fill::Counting(values.clone().into_iter()),
-            Self::Bytes(bytes) => Fill::Bytes(bytes.clone().into_iter()),
+            Self::Bytes(bytes) => {
+                let (header, choices) = bytes.split_at(bytes.len().min(FUZZED_HEADER));
+                // libFuzzer is slow to make its inputs longer, and zeros alone would find little
+                // meanwhile. The header is the seed, so that editing a choice leaves the rest alone.
+                let seed = Self::Bytes(header.to_vec()).native().0;
+                let leans = header.get(1).is_some_and(|byte| byte % 2 == 1);
+                let rest = leans.then(|| Box::new(Self::Proptest(seed).fill()));
+                Fill::Bytes(Vec::from(choices).into_iter(), rest)
+            }
         }
     }
 

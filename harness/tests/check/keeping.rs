@@ -189,6 +189,43 @@ fn a_hash_map_s_order_is_no_change_of_generator() {
 }
 
 #[test]
+fn a_long_input_is_saved_as_its_choices_and_replayed_from_its_seed() {
+    let check = checks(|_| {
+        let long = |d: &mut bakeoff::Draw, _| {
+            (1..=500)
+                .map(|i| d.int(i << 40..=i << 40 | 9))
+                .collect::<Vec<u64>>()
+        };
+        Problem::new("p")
+            .shape("long", long)
+            .reference("len", Vec::len)
+            .contender("zero", |_| 0)
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let first = check(0, saving_in(folder.path()));
+    let found = failure(&first, "zero", Verdict::WrongAnswer);
+    assert!(
+        fs::read_to_string(found.saved.as_ref().unwrap())
+            .unwrap()
+            .contains("\"tape,1099511627776,")
+    );
+    assert!(found.case.replay.len() < 100, "{}", found.case.replay);
+    let ticket = found.case.replay.split('\'').nth(1).map(str::to_owned);
+    let again = check(
+        0,
+        Settings {
+            replay: ticket,
+            ..settings()
+        },
+    );
+    let replayed = &failure(&again, "zero", Verdict::WrongAnswer).case;
+    assert_eq!(
+        (&replayed.input, replayed.found_by.as_str()),
+        (&found.case.input, "BAKEOFF_REPLAY")
+    );
+}
+
+#[test]
 fn a_known_wrong_contender_is_not_saved() {
     let check = checks(|_| lengths().contender_with("planted", |c| c.call(|_| 0).known_wrong()));
     let folder = tempfile::tempdir().unwrap();

@@ -1,5 +1,8 @@
 //! Problems as fuzz targets.
 
+#[cfg(unix)]
+mod overflow;
+
 use std::any::TypeId;
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -41,6 +44,8 @@ pub fn fuzz<I: 'static, O: 'static>(problem: fn() -> Problem<I, O>, bytes: &[u8]
     let fuzzer = FUZZERS
         .with_borrow(|fuzzers| fuzzers.get(&key).cloned())
         .unwrap_or_else(|| {
+            #[cfg(unix)]
+            overflow::let_the_fuzzer_see_it();
             let fuzzer = Rc::new(
                 Fuzzer::new(problem().erased).unwrap_or_else(|mistakes| panic!("{mistakes}")),
             );
