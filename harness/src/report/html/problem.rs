@@ -21,6 +21,7 @@ pub fn section(problem: &ProblemConclusions) -> io::Result<Value> {
         .map(|shape| shape::section(problem, shape));
     let first = problem.overall.iter().filter(|place| place.place == 1);
     Ok(context! {
+        name => problem.results.name,
         title => problem.title,
         passed => problem.passed(),
         first => first.map(|place| series(problem, place.contender)).collect::<Vec<_>>(),

@@ -13,7 +13,8 @@ pub fn changes(comparison: &Comparison) -> Table {
     ];
     let lines = effects.into_iter().flat_map(|(effect, word, tone)| {
         let mut changes: Vec<_> = comparison.with(effect).collect();
-        let extent = |percent: Option<f64>| percent.map_or(f64::INFINITY, f64::abs);
+        let extent =
+            |percent: Option<f64>| percent.map_or(f64::INFINITY, |percent| percent.abs().round());
         changes.sort_by(|a, b| extent(b.percent).total_cmp(&extent(a.percent)));
         changes.into_iter().map(move |change| {
             let cells = vec![

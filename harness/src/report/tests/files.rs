@@ -1,8 +1,8 @@
 use std::fs;
 
 use super::{awkward, crossing, data};
-use crate::analysis::analyse;
 use crate::analysis::tests::simulated::row;
+use crate::analysis::{Gate, analyse};
 use crate::report::{load, save, write};
 use crate::results::Results;
 
@@ -28,6 +28,25 @@ fn a_report_is_four_files_whatever_the_names_and_holds_its_results() {
         ["index.html", "results.json", "summary.json", "summary.md"]
     );
     assert_eq!(load(&folder.path().join("results.json")).unwrap(), results);
+}
+
+/// Both files come from real runs of `robot/obstacles`, and have to open in every later release.
+#[test]
+fn results_and_a_baseline_of_format_1_open() {
+    let [results, baseline] =
+        ["results.json", "baseline.json"].map(|file| load(&data("format-1").join(file)).unwrap());
+    let conclusions = analyse(
+        &results,
+        Some(Gate {
+            baseline: &baseline,
+            fail_above: 10.0,
+        }),
+    );
+    assert_eq!(conclusions.exit_code(), 0);
+    let robot = &conclusions.problems[0];
+    assert_eq!(robot.overall.last().unwrap().contender, "frontier");
+    assert_eq!(robot.results.pictures.len(), 2);
+    assert_eq!(conclusions.comparison.unwrap().compared, 90);
 }
 
 #[test]

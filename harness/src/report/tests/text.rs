@@ -164,6 +164,7 @@ fn every_form_says_what_regressed() {
                 "before": 300.0, "after": 390.0, "percent": 30.0}),
     );
     let page = html::page(&conclusions, |_| false).unwrap();
+    assert!(page.contains("✗ regressed"));
     for text in [
         terminal(&conclusions),
         markdown::summary(&conclusions),

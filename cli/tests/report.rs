@@ -1,0 +1,181 @@
+//! `bakeoff report`, run as a user runs it, on the committed results of format 1.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const PAGE: &str = "criterion/a b/report/index.html";
+
+/// A folder to run the command in.
+struct Desk(TempDir);
+
+struct Ran {
+    code: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Desk {
+    /// With `a/results.json`, and a copy from another machine as `b/results.json`.
+    fn new() -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../harness/tests/data");
+        let mut results: Value =
+            serde_json::from_slice(&fs::read(data.join("format-1/results.json")).unwrap()).unwrap();
+        first_row(&mut results)["criterion"] =
+            json!({"ns": 1.0, "interval": [1.0, 1.0], "page": PAGE});
+        desk.write("a/results.json", &results);
+        results["problems"][0]["run"]["machine"]["cpu"] = json!("Another processor");
+        desk.write("b/results.json", &results);
+        desk
+    }
+
+    fn write(&self, file: &str, content: &(impl ToString + ?Sized)) {
+        let path = self.0.path().join(file);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content.to_string()).unwrap();
+    }
+
+    fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.0.path().join(file)).unwrap()
+    }
+
+    fn json(&self, file: &str) -> Value {
+        serde_json::from_str(&self.read(file)).unwrap()
+    }
+
+    fn report(&self, arguments: &str) -> Ran {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_bakeoff"));
+        let output = command
+            .current_dir(&self.0)
+            .arg("report")
+            .args(arguments.split(' '))
+            .output()
+            .unwrap();
+        Ran {
+            code: output.status.code().unwrap(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
+fn first_row(results: &mut Value) -> &mut Value {
+    &mut results["problems"][0]["points"][0]["rows"][0]
+}
+
+#[test]
+fn redrawing_gives_the_same_report_each_time() {
+    let desk = Desk::new();
+    let ran = desk.report("a/results.json --out out");
+    assert_eq!((ran.code, ran.stderr.as_str()), (0, ""));
+    assert!(
+        ran.stdout.trim_end().ends_with("index.html"),
+        "{}",
+        ran.stdout
+    );
+    assert_eq!(desk.json("out/results.json"), desk.json("a/results.json"));
+
+    let page = desk.read("out/index.html");
+    assert_eq!(desk.report("out out/results.json --out out").code, 0);
+    assert_eq!(desk.read("out/index.html"), page);
+}
+
+#[test]
+fn merged_runs_keep_their_machines_and_their_criterion_pages() {
+    let desk = Desk::new();
+    for run in ["a", "b"] {
+        desk.write(&format!("{run}/{PAGE}"), run);
+        desk.write(&format!("{run}/criterion/a b/report/plot.svg"), run);
+    }
+    // In the second order `b` is also the destination, so its pages stay where they are.
+    for (out, kept, moved) in [("out", "a", "b"), ("b", "b", "a")] {
+        assert_eq!(desk.report(&format!("a b --out {out}")).code, 0);
+        let page = desk.read(&format!("{out}/index.html"));
+        assert!(page.contains("(run 2 of 2)") && page.contains("Another processor"));
+        for (folder, run) in [("criterion", kept), ("criterion/run-2", moved)] {
+            assert!(page.contains(&format!("href=\"{folder}/a%20b/report/index.html\"")));
+            assert_eq!(
+                desk.read(&format!("{out}/{folder}/a b/report/plot.svg")),
+                run
+            );
+        }
+    }
+}
+
+#[test]
+fn a_missing_page_is_not_replaced_by_another_runs() {
+    let desk = Desk::new();
+    desk.write(&format!("b/{PAGE}"), "b");
+    assert_eq!(desk.report("a b --out out").code, 0);
+    assert_eq!(
+        desk.read("out/index.html")
+            .matches("href=\"criterion")
+            .count(),
+        1
+    );
+}
+
+#[test]
+fn a_regression_is_exit_1_unless_the_threshold_allows_it() {
+    let desk = Desk::new();
+    let mut results = desk.json("a/results.json");
+    for (file, instructions) in [("old.json", 1_000), ("new.json", 1_300)] {
+        first_row(&mut results)["instructions"] = json!(instructions);
+        desk.write(file, &results);
+    }
+    let ran = desk.report("new.json --out out --baseline old.json");
+    assert_eq!(ran.code, 1);
+    assert!(
+        ran.stdout.contains("instructions 1,000 → 1,300 (+30.0%)"),
+        "{}",
+        ran.stdout
+    );
+    assert_eq!(
+        desk.report("new.json --out out --baseline old.json --fail-above 31")
+            .code,
+        0
+    );
+}
+
+#[test]
+fn a_failed_contender_is_exit_1() {
+    let desk = Desk::new();
+    let mut results = desk.json("a/results.json");
+    first_row(&mut results)["status"] = json!("failed");
+    desk.write("failed.json", &results);
+    assert_eq!(desk.report("failed.json --out out").code, 1);
+    assert_eq!(desk.json("out/summary.json")["passed"], false);
+}
+
+#[test]
+fn bad_input_is_exit_2_and_one_line_and_changes_nothing() {
+    let desk = Desk::new();
+    desk.write("newer.json", r#"{"format": 2}"#);
+    desk.write("cut.json", &desk.read("a/results.json")[..100]);
+    let before = desk.read("b/results.json");
+    for (arguments, cause) in [
+        ("a none.json --out b", "cannot read none.json"),
+        ("a newer.json --out b", "newer.json has format 2"),
+        ("a --baseline newer.json --out b", "newer.json has format 2"),
+        ("a --baseline none.json --out b", "cannot read none.json"),
+        ("a --baseline cut.json --out b", "cut.json is damaged"),
+        (
+            "a --baseline b/results.json --out b",
+            "would replace the baseline",
+        ),
+        ("a --out cut.json", "cannot write the report in cut.json"),
+    ] {
+        let ran = desk.report(arguments);
+        assert_eq!(
+            (ran.code, ran.stdout.as_str(), ran.stderr.lines().count()),
+            (2, "", 1),
+            "{arguments}"
+        );
+        assert!(ran.stderr.contains(cause), "{}", ran.stderr);
+    }
+    assert_eq!(desk.read("b/results.json"), before);
+}
