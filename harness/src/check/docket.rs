@@ -123,6 +123,12 @@ impl Docket {
         self.records[contender].tally += tally;
     }
 
+    /// Counts a case for a contender that has none yet.
+    pub fn vouch(&mut self, contender: usize) {
+        let compared = &mut self.records[contender].tally.compared;
+        *compared = (*compared).max(1);
+    }
+
     pub fn convict(&mut self, contender: usize, verdict: Verdict, failure: Failure) {
         self.records[contender]
             .failure

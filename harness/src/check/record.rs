@@ -2,7 +2,7 @@
 
 use super::inquest::{Evidence, Ruling};
 use super::judge::Finding;
-use super::judging::{Reply, Request, Tally};
+use super::judging::{Reply, Request};
 use super::sitting::Origin;
 use super::ticket::Ticket;
 use super::{Check, Interrupted, saved};
@@ -54,13 +54,7 @@ impl Check {
         self.docket.convict(contender, verdict, failure);
         // It was the standard that a rival fell short of, even if that is all it ever gets to be.
         if contender != 0 && self.problem.contenders[0].role == Role::Reference {
-            self.docket.count(
-                0,
-                Tally {
-                    compared: 1,
-                    ..Tally::default()
-                },
-            );
+            self.docket.vouch(0);
         }
         Ok(())
     }
