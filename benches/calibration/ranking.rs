@@ -1,7 +1,8 @@
 //! False winners and missed gaps on a busy machine: ours, and plain criterion's in the same time.
 
+use std::env;
 use std::process::ExitCode;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bakeoff::Problem;
 use criterion::Criterion;
@@ -13,6 +14,9 @@ use crate::lab::{Lab, beside_busy_loops, cores, items, json, succeed};
 
 /// The role in which this executable is a plain criterion benchmark.
 pub const RIVAL: &str = "criterion";
+
+/// The variable that gives it the milliseconds for each contender of a trial.
+const MILLISECONDS: &str = "BAKEOFF_CALIBRATION_MS";
 
 const TRIALS: usize = 100;
 const SIZE: usize = 2_000;
@@ -53,12 +57,14 @@ fn run<const COPY: u32>((kernel, words): &Trial, parts: usize) {
     on_parts(kernels::<COPY>()[*kernel], words, parts);
 }
 
-/// The same trials one after the other, on as many inputs, at 100 ms a contender.
+/// The same trials one after the other, on as many inputs.
 pub fn run_criterion() -> ExitCode {
+    let milliseconds = env::var(MILLISECONDS).ok().and_then(|ms| ms.parse().ok());
+    let time = Duration::from_millis(milliseconds.expect("a number of milliseconds"));
     let mut criterion = Criterion::default()
         .without_plots()
-        .warm_up_time(Duration::from_millis(20))
-        .measurement_time(Duration::from_millis(80))
+        .warm_up_time(time / 5)
+        .measurement_time(time * 4 / 5)
         .sample_size(20)
         .nresamples(2_000);
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
@@ -89,6 +95,7 @@ pub fn calibrate(lab: &mut Lab) {
 }
 
 fn under_load(lab: &mut Lab, loops: usize) {
+    let start = Instant::now();
     let [twins, gap] = PROBLEMS.map(|(name, _)| {
         let summary = lab.summary(name, &["--no-instructions"]);
         let winners = items(&summary["points"]).iter().map(|point| {
@@ -97,6 +104,9 @@ fn under_load(lab: &mut Lab, loops: usize) {
         });
         winners.collect::<Vec<_>>()
     });
+    // The rounds call for 100 ms. Criterion also gets all that we spend around them.
+    let milliseconds = start.elapsed().as_millis() / (4 * TRIALS) as u128;
+    println!("  time for each contender, with checking and setting up: {milliseconds} ms");
     let (wrong, found) = tally(&twins, &gap);
     let is_whole = twins.len() == TRIALS;
     lab.score(
@@ -108,7 +118,9 @@ fn under_load(lab: &mut Lab, loops: usize) {
     lab.score("10% gaps found in 100", found, "at least 95", found >= 95);
 
     let home = lab.folder().join(format!("criterion-{loops}"));
-    succeed(lab.command(RIVAL).env("CRITERION_HOME", &home));
+    let mut rival = lab.command(RIVAL);
+    rival.env(MILLISECONDS, milliseconds.to_string());
+    succeed(rival.env("CRITERION_HOME", &home));
     let interval = |name: &str, trial: usize, contender: &str| {
         let estimates = json(&home.join(format!("{name}-{trial}-{contender}/new/estimates.json")));
         let has_slope = !estimates["slope"].is_null();

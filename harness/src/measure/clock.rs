@@ -29,11 +29,23 @@ impl Clock {
     /// As [`wall`](Self::wall), less any time for which another process had this thread's core.
     /// It costs system calls, so it is for work that is too long to fit between two preemptions.
     pub fn steady(self, work: &mut dyn FnMut()) -> Duration {
-        let before = Usage::now();
+        let watch = Watch::start();
         let wall = self.wall(work);
-        let usage = Usage::now().zip(before);
-        let unhindered = usage.and_then(|(after, before)| after.unhindered_since(before));
-        unhindered.map_or(wall, |cpu| cpu.clamp(SHORTEST, wall))
+        (watch.cpu_if_preempted()).map_or(wall, |cpu| cpu.clamp(SHORTEST, wall))
+    }
+}
+
+/// Notices when another process takes this thread's core. It can only on Linux.
+pub(super) struct Watch(Option<Usage>);
+
+impl Watch {
+    pub fn start() -> Self {
+        Self(Usage::now())
+    }
+
+    /// The thread's CPU time since the start, if it has been preempted.
+    pub fn cpu_if_preempted(&self) -> Option<Duration> {
+        Usage::now()?.unhindered_since(self.0?)
     }
 }
 

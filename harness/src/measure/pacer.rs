@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::allocator;
-use super::clock::Clock;
+use super::clock::{Clock, Watch};
 use crate::problem::{AnyContender, Block, Value};
 use crate::worker::{Beacon, Death};
 
@@ -78,6 +78,15 @@ impl Pacer {
 
     /// Calls for `slice` off the record, to warm the caches and to fit the length of a block.
     pub fn warm(&mut self, subject: Subject, slice: Duration) {
+        let watch = Watch::start();
+        self.fit(subject, slice);
+        // Whoever took the core has emptied the caches again.
+        if watch.cpu_if_preempted().is_some() && self.calls > 1 {
+            self.fit(subject, slice);
+        }
+    }
+
+    fn fit(&mut self, subject: Subject, slice: Duration) {
         let start = Instant::now();
         loop {
             let block = Instant::now();
@@ -97,13 +106,19 @@ impl Pacer {
 
     /// Calls for `slice`, and at least once. Returns the nanoseconds of a call.
     pub fn sample(&mut self, subject: Subject, slice: Duration) -> f64 {
+        // A long call answers for its own preemptions, and a short one can do without the block.
+        let watch = (!self.has_long_calls()).then(Watch::start);
         let start = Instant::now();
-        let (mut time, mut calls) = (Duration::ZERO, 0);
-        while calls == 0 || start.elapsed() < slice {
-            time += self.block(subject, self.calls);
-            calls += self.calls;
+        let (mut time, mut last, mut blocks) = (Duration::ZERO, Duration::ZERO, 0);
+        while blocks == 0 || start.elapsed() < slice {
+            last = self.block(subject, self.calls);
+            (time, blocks) = (time + last, blocks + 1);
         }
-        time.as_nanos() as f64 / calls as f64
+        // A preemption outlasts the slice, so it is the last block that suffered.
+        if blocks > 1 && watch.is_some_and(|watch| watch.cpu_if_preempted().is_some()) {
+            (time, blocks) = (time - last, blocks - 1);
+        }
+        time.as_nanos() as f64 / (blocks * self.calls) as f64
     }
 
     /// The time on the clock of exactly this many calls.
