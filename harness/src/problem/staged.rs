@@ -1,5 +1,6 @@
 //! The stages of a call: what is on the clock, and what is not.
 
+use std::cell::Cell;
 use std::hint::black_box;
 use std::marker::PhantomData;
 use std::mem::needs_drop;
@@ -103,7 +104,7 @@ fn observe<A, R>(
     keep: bool,
 ) -> Option<R> {
     if !keep && !needs_drop::<R>() {
-        observer(&mut || {
+        rehearsed(observer, || {
             arguments
                 .by_ref()
                 .for_each(|argument| drop(black_box(work(black_box(argument)))));
@@ -111,8 +112,24 @@ fn observe<A, R>(
         return None;
     }
     let mut results = Vec::with_capacity(arguments.len());
-    observer(&mut || results.extend(arguments.by_ref().map(|argument| work(black_box(argument)))));
+    rehearsed(observer, || {
+        results.extend(arguments.by_ref().map(|argument| work(black_box(argument))));
+    });
     black_box(&mut results).pop().filter(|_| keep)
+}
+
+/// Enters the timed code once to no effect, and then under `observer`. A large `prepare` leaves it
+/// out of the caches, and fetching it can take longer than a short call.
+fn rehearsed(observer: Observer<'_>, mut calls: impl FnMut()) {
+    let is_live = Cell::new(false);
+    let timed: &mut dyn FnMut() = &mut || {
+        if is_live.get() {
+            calls();
+        }
+    };
+    black_box(&mut *timed)();
+    is_live.set(true);
+    observer(timed);
 }
 
 /// A staged call whose timed stage has given an `R`.
