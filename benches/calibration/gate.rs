@@ -17,7 +17,7 @@ pub fn gated() -> Problem<Vec<u32>, ()> {
     let [hash, branch, sort, boxes] = kernels::<0>();
     Problem::new("gated")
         .shape("random", |d, n| d.vec(n, |d| d.any::<u32>()))
-        .sizes([2_000, 20_000])
+        .sizes([1_300, 13_000])
         .check_up_to(16)
         .reference("hash", move |words| on_parts(hash, words, 10))
         .contender("branch", move |words| on_parts(branch, words, 10))

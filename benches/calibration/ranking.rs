@@ -19,7 +19,7 @@ pub const RIVAL: &str = "criterion";
 const MILLISECONDS: &str = "BAKEOFF_CALIBRATION_MS";
 
 const TRIALS: usize = 100;
-const SIZE: usize = 2_000;
+const SIZE: usize = 1_300;
 
 /// The second contender does this many parts of the work where the first does ten.
 const PROBLEMS: [(&str, usize); 2] = [("twins", 10), ("gap", 11)];
@@ -71,7 +71,7 @@ pub fn run_criterion() -> ExitCode {
     for (name, parts) in PROBLEMS {
         for trial in 0..TRIALS {
             let mut input = || (trial % 4, (0..SIZE).map(|_| random.next_u32()).collect());
-            let pool: Vec<Trial> = (0..65_536 / SIZE).map(|_| input()).collect();
+            let pool: Vec<Trial> = (0..262_144 / SIZE).map(|_| input()).collect();
             let mut inputs = pool.iter().cycle();
             let mut next = || inputs.next().expect("a cycle has no end");
             criterion.bench_function(&format!("{name}-{trial}-first"), |bencher| {

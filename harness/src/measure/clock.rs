@@ -6,6 +6,9 @@ use std::time::{Duration, Instant};
 /// No reading is shorter, so that every ratio exists.
 const SHORTEST: Duration = Duration::from_nanos(1);
 
+/// The CPU time that the worker's other thread may take, when it wakes to look for its parent.
+const HOUSEKEEPING: Duration = Duration::from_micros(100);
+
 #[derive(Clone, Copy)]
 pub(super) struct Clock {
     /// What it reads for no work at all.
@@ -73,7 +76,7 @@ impl Usage {
     fn unhindered_since(self, before: Self) -> Option<Duration> {
         let own = self.thread_cpu.checked_sub(before.thread_cpu)?;
         let all = self.process_cpu.checked_sub(before.process_cpu)?;
-        let worked_alone = self.waits == before.waits && all <= own.mul_f64(1.05);
+        let worked_alone = self.waits == before.waits && all <= own.mul_f64(1.05) + HOUSEKEEPING;
         (worked_alone && self.preemptions > before.preemptions).then_some(own)
     }
 

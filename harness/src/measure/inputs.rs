@@ -12,11 +12,11 @@ use crate::draw::derive_seed;
 use crate::problem::{AnyProblem, Case, Recipe, Source, Value};
 use crate::worker::{Beacon, Death, Party};
 
-/// The sizes of a pool's inputs add up to about this.
-const TOTAL_SIZE: usize = 65_536;
+/// The sizes of a pool's inputs add up to about this. A Zen 5 learns 32,000 random branches.
+const TOTAL_SIZE: usize = 262_144;
 const MOST_INPUTS: usize = 16_384;
 /// A pool far past the cache misleads too, and an input may be far larger than its size suggests.
-const MOST_BYTES: usize = 2 << 20;
+const MOST_BYTES: usize = 1 << 20;
 const LONGEST_GENERATION: Duration = Duration::from_millis(100);
 
 /// A pool, as a recipe that any worker can follow.
