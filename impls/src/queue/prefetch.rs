@@ -1,8 +1,5 @@
 //! Asking for memory early. Past the size of the cache, waiting for it is most of the work.
 
-/// How many targets ahead to ask: enough work to cover a trip to memory.
-pub(super) const AHEAD: usize = 24;
-
 /// Starts to load `items[index]` into the cache. Any index is harmless.
 #[inline(always)]
 pub(super) fn prefetch<T>(items: &[T], index: usize) {

@@ -4,10 +4,13 @@
 //! picks out the few targets that may have come before, and only those are compared.
 
 use super::bits::Bits;
-use super::prefetch::{AHEAD, prefetch};
+use super::prefetch::prefetch;
 
 /// Up to this many elements for each target, a bit for every element is the cheaper way.
 const DENSE: u64 = 16;
+
+/// How many targets ahead to prefetch: enough work to cover a trip to memory.
+const AHEAD: usize = 24;
 
 /// Targets for each word of a filter. Fewer than one in a hundred is then suspected wrongly.
 const PER_WORD: usize = 6;

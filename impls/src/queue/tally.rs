@@ -30,6 +30,23 @@ impl Tally {
         self.len -= 1;
     }
 
+    /// [`remove`](Self::remove) for each rank, in a form that vectorises. The ring must fit a `u32`.
+    #[inline(always)]
+    pub(super) fn remove_all(&mut self, ranks: &[u32]) {
+        let Some((&first, later)) = ranks.split_first() else {
+            return;
+        };
+        self.remove(first.into());
+        let (mut len, mut rotations) = (self.len as u32, 0);
+        for (&front, &rank) in ranks.iter().zip(later) {
+            let distance = rank.abs_diff(front);
+            rotations += u64::from(distance.min(len - distance));
+            len -= 1;
+        }
+        self.rotations += u128::from(rotations);
+        (self.front, self.len) = (ranks[later.len()].into(), len.into());
+    }
+
     #[inline(always)]
     pub(super) fn rotations(&self) -> u128 {
         self.rotations

@@ -19,7 +19,7 @@ fn a_count_can_pass_32_and_64_bits() {
 
 #[test]
 fn rings_on_both_sides_of_each_change_of_method_agree() {
-    for len in [1, 2, 63, 64, 127, 128, 129, 2_047, 2_048, 20_000] {
+    for len in [1, 2, 63, 64, 127, 128, 129, 2_047, 2_048, 40_000] {
         for per_target in [1, 4, 64] {
             for ring in [0, 1].map(|more| per_target * len as u64 + more) {
                 count(ring, &scattered(ring, len));

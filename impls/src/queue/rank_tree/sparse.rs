@@ -54,7 +54,7 @@ pub(super) fn count(ring: u64, targets: &[u64]) -> Option<u128> {
     }
 
     let mut tally = Tally::new(ring);
-    let mut removed = Counts::new(buckets.count());
+    let mut removed = Counts::<u32>::new(buckets.count());
     for &target in targets {
         let bucket = buckets.of(target);
         let smaller = u64::from(removed.insert(bucket)) + dealt[cursors[bucket]];
@@ -68,16 +68,16 @@ pub(super) fn count(ring: u64, targets: &[u64]) -> Option<u128> {
 /// Replaces each key by the number of smaller keys before it. `None` if two are equal.
 #[inline(always)]
 fn count_smaller_before(keys: &mut [u64]) -> Option<()> {
-    if let Some(counts) = count_by_slots(keys) {
-        for (key, count) in keys.iter_mut().zip(counts) {
-            *key = count.into();
+    let counts = match count_by_slots(keys) {
+        Some(counts) => counts,
+        None => {
+            let (ranks, mut counts) = (compress(keys)?, vec![0; keys.len()]);
+            RankSet::new(keys.len() as u64).insert_all(&ranks, &mut counts)?;
+            counts
         }
-    } else {
-        let ranks = compress(keys)?;
-        let mut seen = RankSet::new(keys.len() as u64);
-        for (key, rank) in keys.iter_mut().zip(ranks) {
-            *key = seen.insert(rank.into())?.into();
-        }
+    };
+    for (key, count) in keys.iter_mut().zip(counts) {
+        *key = count.into();
     }
     Some(())
 }
@@ -90,7 +90,7 @@ fn count_by_slots(keys: &[u64]) -> Option<Vec<u32>> {
 
     let len = u16::try_from(keys.len()).ok()?;
     let slots = Ranges::over(keys, (SLOTS_PER_KEY * keys.len()).min(MAX_SLOTS));
-    let mut seen = Counts::new(slots.count());
+    let mut seen = Counts::<u16>::new(slots.count());
     let mut latest = vec![NONE; slots.count()];
     let mut previous = vec![NONE; keys.len()];
     let mut counts = vec![0; keys.len()];
