@@ -131,3 +131,32 @@ fn bytes_mut<W: Word>(words: &mut [W]) -> &mut [u8] {
     // SAFETY: as in `bytes`, and whatever bytes are written make a valid integer.
     unsafe { slice::from_raw_parts_mut(words.as_mut_ptr().cast(), size_of_val(words)) }
 }
+
+/// The fallback gives the same answers, so only these tests notice a kernel that never runs.
+#[cfg(all(test, target_arch = "x86_64"))]
+mod tests {
+    use super::*;
+
+    fn runs_a_kernel<const ENCODE: bool>(widest: Widest, points: usize) -> bool {
+        let (curve, bytes) = (Curve::<u64>::new(32).unwrap(), vec![0; 8 * points]);
+        convert::<_, ENCODE>(widest, curve, &bytes, &mut bytes.clone()).is_some()
+    }
+
+    #[test]
+    fn a_block_goes_to_a_kernel_if_the_processor_has_one() {
+        let avx2 = is_x86_feature_detected!("avx2");
+        assert_eq!(has_avx2(), avx2);
+        for widest in [Widest::Avx2, Widest::Avx512] {
+            assert_eq!(runs_a_kernel::<false>(widest, 64), avx2);
+            assert_eq!(runs_a_kernel::<true>(widest, 64), avx2);
+        }
+    }
+
+    #[test]
+    fn avx512_runs_only_where_it_is_allowed() {
+        // Only its decoder takes so few points.
+        let avx512 = is_x86_feature_detected!("avx512vbmi") && is_x86_feature_detected!("gfni");
+        assert_eq!(runs_a_kernel::<false>(Widest::Avx512, 16), avx512);
+        assert!(!runs_a_kernel::<false>(Widest::Avx2, 16));
+    }
+}

@@ -141,3 +141,28 @@ impl Ranges {
         ((key - self.min) >> self.shift) as usize
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Sorting gives the same answers, so only this test notices if it is always needed.
+    #[test]
+    fn keys_that_are_spread_out_need_no_sort() {
+        let keys: Vec<u64> = (0..1_000).map(|index| (index * 7 % 1_000) << 40).collect();
+        let smaller = |index: usize| {
+            keys[..index]
+                .iter()
+                .filter(|&&key| key < keys[index])
+                .count()
+        };
+        let expected = (0..keys.len()).map(|index| smaller(index) as u32).collect();
+        assert_eq!(count_by_slots(&keys), Some(expected));
+    }
+
+    #[test]
+    fn keys_that_crowd_together_are_left_to_the_sort() {
+        let keys: Vec<u64> = (0..1_000).chain([1 << 40]).collect();
+        assert_eq!(count_by_slots(&keys), None);
+    }
+}
