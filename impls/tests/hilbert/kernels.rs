@@ -168,6 +168,28 @@ fn the_first_point_off_the_curve_is_named_wherever_it_is() {
     }
 }
 
+/// A check that added the points up, or took their XOR, would miss these.
+#[test]
+fn equal_points_off_the_curve_do_not_cancel() {
+    let curve = Curve::<u32>::new(15).unwrap();
+    for (name, decode, encode) in kernels::<u32>() {
+        for other in 1..256 {
+            let (mut steps, mut cells) = ([0; 256], [[0; 2]; 256]);
+            for place in [0, other] {
+                (steps[place], cells[place]) = (1 << 31, [0, 1 << 15]);
+            }
+            assert!(
+                decode(curve, &steps, &mut [[0; 2]; 256]).is_err(),
+                "{name} at {other}"
+            );
+            assert!(
+                encode(curve, &cells, &mut [0; 256]).is_err(),
+                "{name} at {other}"
+            );
+        }
+    }
+}
+
 #[test]
 fn slices_of_different_lengths_are_refused() {
     let curve = Curve::<u32>::new(4).unwrap();

@@ -1,10 +1,10 @@
 //! `hakmem`: the published crate, which scans bits to decode and has an AVX-512 kernel to encode.
 //!
 //! It offers calls for a point, calls for a batch, and `dispatch!`, which compiles a loop for the
-//! processor's widest vectors. These are the fastest mixes of them that we found. Its plain
-//! `decode_columns` is less than half as fast.
+//! processor's widest vectors. These are the fastest mixes of them that we found, with AVX-512 and
+//! with AVX2 alone. Its plain `decode_columns` is less than half as fast.
 //!
-//! Time O(log order) a point. Space 3 KiB of stack at most.
+//! Time O(log order) a point. Space 6 KiB of stack at most.
 
 use ::hakmem::dispatch;
 use ::hakmem::prelude::{Hilbert2, Morton2};
@@ -16,39 +16,91 @@ use crate::hilbert::{Cell, Step};
 const DECODE_BLOCK: usize = 256;
 const ENCODE_BLOCK: usize = 1024;
 
-/// A step type that the crate has batch calls for.
-pub(super) trait Key: Step {
-    fn decode(order: u32, steps: &[Self], cells: &mut [Cell<Self>]);
-    fn encode(order: u32, cells: &[Cell<Self>], steps: &mut [Self]);
-}
-
 pub(super) fn decode<S: Key>() -> impl Call<S, S, Cell<S>> {
-    unchecked(S::decode)
+    let by_columns = S::MAX_ORDER == 16 || stops_at_avx2();
+    unchecked(if by_columns {
+        S::decode_by_columns
+    } else {
+        S::decode_each
+    })
 }
 
 pub(super) fn encode<S: Key>() -> impl Call<S, Cell<S>, S> {
-    unchecked(S::encode)
+    // The batch call has kernels for AVX-512 and NEON, but none for AVX2.
+    let by_batch = !stops_at_avx2();
+    unchecked(move |order, cells, steps| S::encode(by_batch, order, cells, steps))
 }
 
-/// No trait of the crate has its batch calls, so this cannot be a generic function.
-macro_rules! encode_by_morton_codes {
-    () => {
-        fn encode(order: u32, cells: &[Cell<Self>], steps: &mut [Self]) {
-            for (cells, steps) in cells
-                .chunks(ENCODE_BLOCK)
-                .zip(steps.chunks_mut(ENCODE_BLOCK))
-            {
+fn stops_at_avx2() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return matches!(::hakmem::isa::detect(), ::hakmem::isa::Level::X86V3(_));
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
+
+/// A step type that the crate has batch calls for.
+pub(super) trait Key: Step {
+    fn decode_each(order: u32, steps: &[Self], cells: &mut [Cell<Self>]);
+    fn decode_by_columns(order: u32, steps: &[Self], cells: &mut [Cell<Self>]);
+    fn encode(by_batch: bool, order: u32, cells: &[Cell<Self>], steps: &mut [Self]);
+}
+
+/// No trait of the crate has its batch calls, so these cannot be generic functions.
+macro_rules! keys {
+    ($($key:ty),*) => {$(
+        impl Key for $key {
+            fn decode_each(order: u32, steps: &[Self], cells: &mut [Cell<Self>]) {
                 dispatch!(|_cpu| {
-                    for (&cell, step) in cells.iter().zip(&mut *steps) {
-                        let [x, y] = full_width(order, cell);
-                        *step = Morton2::<Self>::encode(x.into(), y.into()).code();
+                    for (&step, cell) in steps.iter().zip(cells) {
+                        let (x, y) = Hilbert2::from_index(step).decode_order(order);
+                        *cell = [x as _, y as _];
                     }
                 });
-                Hilbert2::<Self>::from_morton_in_place(steps);
+            }
+
+            fn decode_by_columns(order: u32, steps: &[Self], cells: &mut [Cell<Self>]) {
+                let [codes, xs, ys] = &mut [[0; DECODE_BLOCK]; 3];
+                let blocks = steps.chunks(DECODE_BLOCK).zip(cells.chunks_mut(DECODE_BLOCK));
+                for (steps, cells) in blocks {
+                    let len = steps.len();
+                    dispatch!(|_cpu| {
+                        for (&step, code) in steps.iter().zip(&mut *codes) {
+                            *code = Hilbert2::from_index(step).to_morton().code();
+                        }
+                        let [first, second] = full_width(order, [&mut xs[..len], &mut ys[..len]]);
+                        Morton2::<Self>::decode_columns(&codes[..len], first, second);
+                        for (cell, (&x, &y)) in cells.iter_mut().zip(xs.iter().zip(&*ys)) {
+                            *cell = [x as _, y as _];
+                        }
+                    });
+                }
+            }
+
+            fn encode(by_batch: bool, order: u32, cells: &[Cell<Self>], steps: &mut [Self]) {
+                let blocks = cells.chunks(ENCODE_BLOCK).zip(steps.chunks_mut(ENCODE_BLOCK));
+                for (cells, steps) in blocks {
+                    dispatch!(|_cpu| {
+                        for (&cell, step) in cells.iter().zip(&mut *steps) {
+                            let [x, y] = full_width(order, cell);
+                            *step = Morton2::<Self>::encode(x.into(), y.into()).code();
+                        }
+                    });
+                    if by_batch {
+                        Hilbert2::<Self>::from_morton_in_place(steps);
+                    } else {
+                        dispatch!(|_cpu| {
+                            for step in steps {
+                                *step = Hilbert2::from_morton(Morton2::from_code(*step)).index();
+                            }
+                        });
+                    }
+                }
             }
         }
-    };
+    )*};
 }
+
+keys!(u32, u64);
 
 /// The batch calls are for the largest curve, which has `x` and `y` exchanged at odd orders.
 #[inline(always)]
@@ -56,39 +108,32 @@ fn full_width<T>(order: u32, [x, y]: [T; 2]) -> [T; 2] {
     if order % 2 == 1 { [y, x] } else { [x, y] }
 }
 
-impl Key for u32 {
-    fn decode(order: u32, steps: &[u32], cells: &mut [[u16; 2]]) {
-        let [codes, xs, ys] = &mut [[0; DECODE_BLOCK]; 3];
-        for (steps, cells) in steps
-            .chunks(DECODE_BLOCK)
-            .zip(cells.chunks_mut(DECODE_BLOCK))
-        {
-            let len = steps.len();
-            dispatch!(|_cpu| {
-                for (&step, code) in steps.iter().zip(&mut *codes) {
-                    *code = Hilbert2::from_index(step).to_morton().code();
-                }
-                let [first, second] = full_width(order, [&mut xs[..len], &mut ys[..len]]);
-                Morton2::<u32>::decode_columns(&codes[..len], first, second);
-                for (cell, (&x, &y)) in cells.iter_mut().zip(xs.iter().zip(&*ys)) {
-                    *cell = [x as u16, y as u16];
-                }
-            });
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hilbert::Curve;
+
+    /// The check sees only the mixes that this processor picks.
+    fn every_mix_follows_the_walk<S: Key>(order: u32) {
+        let cells: Vec<_> = Curve::<S>::new(order).unwrap().walk().take(2_000).collect();
+        let steps: Vec<_> = (0..2_000).map(S::from).collect();
+        for decode in [S::decode_each, S::decode_by_columns] {
+            let mut decoded = vec![cells[1]; cells.len()];
+            decode(order, &steps, &mut decoded);
+            assert_eq!(decoded, cells);
+        }
+        for by_batch in [false, true] {
+            let mut encoded = vec![steps[1]; steps.len()];
+            S::encode(by_batch, order, &cells, &mut encoded);
+            assert_eq!(encoded, steps);
         }
     }
 
-    encode_by_morton_codes!();
-}
-
-impl Key for u64 {
-    fn decode(order: u32, steps: &[u64], cells: &mut [[u32; 2]]) {
-        dispatch!(|_cpu| {
-            for (&step, cell) in steps.iter().zip(cells) {
-                let (x, y) = Hilbert2::from_index(step).decode_order(order);
-                *cell = [x as u32, y as u32];
-            }
-        });
+    #[test]
+    fn every_mix_is_right_at_odd_and_even_orders() {
+        for order in [15, 16] {
+            every_mix_follows_the_walk::<u32>(order);
+            every_mix_follows_the_walk::<u64>(order);
+        }
     }
-
-    encode_by_morton_codes!();
 }

@@ -138,8 +138,8 @@ mod tests {
     use super::*;
 
     fn runs_a_kernel<const ENCODE: bool>(widest: Widest, points: usize) -> bool {
-        let (curve, bytes) = (Curve::<u64>::new(32).unwrap(), vec![0; 8 * points]);
-        convert::<_, ENCODE>(widest, curve, &bytes, &mut bytes.clone()).is_some()
+        let (curve, input) = (Curve::<u64>::new(32).unwrap(), vec![0u64; points]);
+        convert::<_, ENCODE>(widest, curve, bytes(&input), bytes_mut(&mut input.clone())).is_some()
     }
 
     #[test]
