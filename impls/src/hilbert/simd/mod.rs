@@ -158,5 +158,11 @@ mod tests {
         let avx512 = is_x86_feature_detected!("avx512vbmi") && is_x86_feature_detected!("gfni");
         assert_eq!(runs_a_kernel::<false>(Widest::Avx512, 16), avx512);
         assert!(!runs_a_kernel::<false>(Widest::Avx2, 16));
+        if avx512 {
+            let curve = Curve::<u32>::new(16).unwrap();
+            // SAFETY: the processor has the features that the kernel is compiled for.
+            let union = unsafe { avx512::encode::<_, 4>(curve, &[1; 512], &mut [0; 512]) };
+            assert_eq!(union, Some(0x0101_0101));
+        }
     }
 }
