@@ -61,6 +61,17 @@ fn solve_queue(shape: &str, ring: fn(usize) -> u64) {
         (MAX_TARGETS, &mut || drop(parse(&large))),
         (MAX_TARGETS, &mut || solve(&task)),
     );
+    // Parsing checks the targets too, and this is how much of its time that takes.
+    let mut copies = vec![task.targets().to_vec(); ROUNDS];
+    let mut checked = Vec::new();
+    compare(
+        &format!("{shape}, M = 10^7: checking alone, then parsing"),
+        ROUNDS,
+        (MAX_TARGETS, &mut || {
+            checked.extend(copies.pop().map(|copy| queue::Task::new(task.ring(), copy)))
+        }),
+        (MAX_TARGETS, &mut || drop(parse(&large))),
+    );
     compare(
         &format!("{shape}, both: at M = 10^7, then at 10^6"),
         ROUNDS,

@@ -235,7 +235,10 @@ mod tests {
         let (inputs, takers) = settled(&problem, 0);
         assert_eq!(takers, [0, 2]);
         assert!(inputs.is_narrowed());
-        let values: Vec<u8> = inputs.generate(&problem).map(Value::into_inner).collect();
+        let values: Vec<u8> = inputs
+            .generate(&problem)
+            .map(Value::into_inner::<u8>)
+            .collect();
         assert_eq!(values.len(), inputs.len());
         assert!(!values.contains(&0));
         assert_eq!(inputs.first(20).cases(), inputs.cases()[..20]);
