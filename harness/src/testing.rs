@@ -65,6 +65,8 @@ pub fn test<I, O>(module: &str, name: &str, build: fn() -> Problem<I, O>) {
     let name = problem.erased.name.clone();
     let checked = check(problem, test_arguments(&path), 0, settings);
     print!("{}", checked.coverage(&name));
+    // A hang could hide behind it, so it is not for `--nocapture` alone.
+    warn(&checked.slowness(&name));
     if !checked.passed() {
         // A panic would add a backtrace of the harness, which says nothing about the contenders.
         eprintln!("\n{}", checked.account(&name));
@@ -104,8 +106,7 @@ pub fn check<I, O>(
         .run(&mut |_| {})
         .expect("only a benchmark can be interrupted");
     if let Some(warning) = check.unisolated() {
-        // Past the test runner's capture, which would hide it when the test passes.
-        let _ = writeln!(io::stderr(), "{warning}");
+        warn(&format!("{warning}\n"));
     }
     check.checked()
 }
@@ -113,4 +114,10 @@ pub fn check<I, O>(
 /// Forgets a problem's types, so that problems of different types fit in one list.
 pub fn erase<I, O>(problem: Problem<I, O>) -> Problem<(), ()> {
     problem.retyped()
+}
+
+/// Prints past the test runner's capture, which hides all that a passing test says.
+fn warn(lines: &str) {
+    // There is nowhere to report that stderr is closed.
+    let _ = io::stderr().write_all(lines.as_bytes());
 }

@@ -99,7 +99,7 @@ fn main() {
                 ..Settings::new("")
             },
         );
-        assert!(checked.passed() && checked.notes.is_empty(), "{checked:?}");
+        assert!(checked.passed(), "{checked:?}");
         println!(
             "\nTrivial cases a second, in a worker: {:.0}",
             checked.cases as f64 / start.elapsed().as_secs_f64()

@@ -17,7 +17,7 @@ pub(super) struct Docket {
     faults: Vec<Fault>,
     pub cases: u64,
     pub exhaustive: Vec<Exhaustive>,
-    pub notes: Vec<String>,
+    notes: Vec<String>,
     pub is_finished: bool,
 }
 
@@ -162,6 +162,12 @@ impl Docket {
     pub fn fault(&mut self, message: String, case: Option<Counterexample>) {
         if self.faults.iter().all(|fault| fault.message != message) {
             self.faults.push(Fault { message, case });
+        }
+    }
+
+    pub fn note(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
         }
     }
 

@@ -11,9 +11,17 @@ use super::sketch::Sketch;
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Recipe, Value};
 use crate::results::Verdict;
-use crate::worker::{Allowance, Beacon, Party, Service, Stop, Worker};
+use crate::worker::{Allowance, Beacon, Party, Service, Stop, Worker, memory_in_use};
 
-pub(crate) struct Judging(Rc<AnyProblem>);
+/// A worker that has kept this share of its memory limit is replaced. It is looked at after 1, 2,
+/// 4, 8… cases of a hearing, so a steady leak gets at most twice as far.
+const BLOATED: usize = 4;
+
+pub(crate) struct Judging {
+    problem: Rc<AnyProblem>,
+    /// The memory that this process had before its first case.
+    resting_bytes: usize,
+}
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Request {
@@ -102,6 +110,8 @@ pub(crate) struct Hearing {
     pub stopped_at: usize,
     /// That case's input.
     pub input: Option<Sketch>,
+    /// It ended early, before a leak could make an innocent call run out of memory.
+    pub is_bloated: bool,
 }
 
 /// Has a worker judge some cases. Its death is a finding like any other.
@@ -123,7 +133,10 @@ pub(super) fn hear(
         Ok(Reply::Heard(hearing)) => Ok(hearing),
         Ok(_) => unreachable!("a hearing is answered in kind"),
         Err(Stop::Died(death)) => Ok(Hearing {
-            findings: vec![Finding::new(death.party, death.verdict, &death.detail)],
+            findings: vec![Finding {
+                was_growing: death.was_growing,
+                ..Finding::new(death.party, death.verdict, &death.detail)
+            }],
             stopped_at: (death.case as usize).min(cases.len() - 1),
             ..Hearing::default()
         }),
@@ -137,7 +150,10 @@ impl Service for Judging {
     type Reply = Reply;
 
     fn new(problem: Rc<AnyProblem>) -> Self {
-        Self(problem)
+        Self {
+            problem,
+            resting_bytes: memory_in_use(),
+        }
     }
 
     fn handle(&mut self, request: Request, beacon: &Beacon) -> Reply {
@@ -153,7 +169,7 @@ impl Service for Judging {
                     .flatten()
                     .and_then(|(input, _)| {
                         let judge = Judge {
-                            problem: &self.0,
+                            problem: &self.problem,
                             beacon,
                             input: &input,
                             care: Care::Full,
@@ -190,7 +206,7 @@ impl Judging {
             match self.input(case, beacon) {
                 Ok(Some((input, draws))) => {
                     let judge = Judge {
-                        problem: &self.0,
+                        problem: &self.problem,
                         beacon,
                         input: &input,
                         care,
@@ -202,6 +218,11 @@ impl Judging {
                     }
                     hearing.passed += 1;
                     hearing.draws += draws;
+                    drop(input);
+                    hearing.is_bloated = hearing.passed.is_power_of_two() && self.is_bloated();
+                    if hearing.is_bloated {
+                        break;
+                    }
                 }
                 Ok(None) => break,
                 Err(message) => {
@@ -215,9 +236,14 @@ impl Judging {
         hearing
     }
 
+    fn is_bloated(&self) -> bool {
+        memory_in_use().saturating_sub(self.resting_bytes)
+            > self.problem.limits.memory_bytes / BLOATED
+    }
+
     fn hear_one(&self, judge: &Judge<'_>, size: usize, seats: &[Seat], hearing: &mut Hearing) {
         let fits = |seat: &Seat| {
-            size < seat.ran_out_at && size <= self.0.contenders[seat.contender].max_size
+            size < seat.ran_out_at && size <= self.problem.contenders[seat.contender].max_size
         };
         let mut panel = Vec::with_capacity(seats.len());
         for (seat, tally) in seats.iter().zip(&hearing.tallies) {
@@ -265,7 +291,7 @@ impl Judging {
         // A measured input may be so large that its tape would dwarf it.
         if let Recipe::Uniform(seed) = case.recipe {
             return beacon.guard(Party::Generator, || {
-                Some((self.0.shapes[case.shape].uniform(case.size, seed), 0))
+                Some((self.problem.shapes[case.shape].uniform(case.size, seed), 0))
             });
         }
         Ok(self
@@ -275,7 +301,7 @@ impl Judging {
 
     fn generate(&self, case: &Case, beacon: &Beacon) -> Result<Option<(Value, Tape)>, String> {
         beacon.guard(Party::Generator, || {
-            self.0.shapes[case.shape].generate(case.size, &case.recipe)
+            self.problem.shapes[case.shape].generate(case.size, &case.recipe)
         })
     }
 }

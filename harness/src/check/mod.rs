@@ -1,7 +1,7 @@
 //! Finding out whether the contenders agree.
 //!
 //! Cases come in this order: saved failures, every small case, random cases from small to large,
-//! and fixed inputs. A contender leaves at its first failure, which is then shrunk and saved.
+//! some more from large to small, and fixed inputs. A contender leaves at its first failure, which is then shrunk and saved.
 
 mod docket;
 mod exhaustive;
@@ -100,6 +100,13 @@ impl Check {
                 .iter_mut()
                 .try_for_each(|plan| self.sample(plan, band))?;
         }
+        for plan in &plans {
+            for cases in plan.descents() {
+                let seats = self.docket.seats(plan.shape, self.settings.patience());
+                self.sit(&cases, seats, &Origin::Generated)?;
+            }
+        }
+        self.note_reach(&plans);
         for shape in shapes {
             if let Source::Fixed { size, .. } = self.problem.shapes[shape].source {
                 let case = Case {
@@ -203,7 +210,7 @@ impl Check {
         let shape = self.problem.shapes[plan.shape].name.clone();
         if plan.outgrows(band) && !self.problem.has_check_up_to() {
             plan.sizes = first.size..=first.size - 1;
-            self.docket.notes.push(format!(
+            self.docket.note(format!(
                 "Shape `{shape}` was checked below size {} only, because its inputs grow faster than the size. `check_up_to` takes it further.",
                 first.size
             ));
@@ -220,6 +227,16 @@ impl Check {
             self.docket.thinned(contender, first.size);
         }
         Ok(())
+    }
+
+    /// Says where the cases end, if that is short of the sizes that are measured.
+    fn note_reach(&mut self, plans: &[Plan]) {
+        let reach = plans.iter().map(|plan| *plan.sizes.end()).max();
+        if let Some(reach) = reach.filter(|reach| self.problem.sizes().last() > Some(reach)) {
+            self.docket.note(format!(
+                "The search for bugs went up to size {reach}. `check_up_to` takes it further."
+            ));
+        }
     }
 
     /// The reply to a request that runs no contender. There is none if the worker died of it.

@@ -18,6 +18,9 @@ const SUPERLINEAR_DRAWS: f64 = 64.0;
 /// Such a shape is left off when one case would take more draws than this.
 const MOST_DRAWS: f64 = 2e6;
 
+/// The share of cases that come in no order of size, on top of the rest.
+const MIXED_SHARE: f64 = 0.03;
+
 /// The bands are 0, 1, 2 to 3, 4 to 7 and so on.
 const BANDS: u32 = usize::BITS + 1;
 
@@ -27,6 +30,8 @@ pub(super) struct Plan {
     pub cases: f64,
     /// The sizes that are still worth random cases.
     pub sizes: RangeInclusive<usize>,
+    /// The smallest size of all.
+    smallest: usize,
     /// The sum of the weights of all of its bands.
     total_weight: f64,
     declared: Vec<usize>,
@@ -55,6 +60,7 @@ pub(super) fn plans(problem: &AnyProblem, shapes: &[usize], seed: u64, cases: u6
                 .filter_map(|band| within(band, &sizes))
                 .map(|sizes| weight(&sizes))
                 .sum(),
+            smallest: *sizes.start(),
             sizes,
             declared: problem.sizes(),
             // By name, so that adding a shape leaves the others' inputs alone.
@@ -94,8 +100,7 @@ impl Plan {
         pinned.sort_unstable();
         pinned.dedup();
 
-        let count =
-            self.cases * weight(&sizes) / self.total_weight / (self.draws / USUAL_DRAWS).max(1.0);
+        let count = self.cases * weight(&sizes) / self.total_weight / self.heaviness();
         let seed = derive_seed(self.seed, band.into());
         let mut dice = Dice::new(seed);
         let size = |index: usize| match pinned.get(index) {
@@ -107,6 +112,39 @@ impl Plan {
             .map(size)
             .collect();
         sizes.sort_unstable();
+        self.cases_of(sizes, seed)
+    }
+
+    /// Cases whose sizes fall, first among the small sizes and then from the largest down. A
+    /// contender that keeps a buffer between calls goes wrong only on a short input after a long one.
+    pub fn descents(&self) -> [Vec<Case>; 2] {
+        let sizes = self.smallest..=*self.sizes.end();
+        if sizes.start() >= sizes.end() {
+            return Default::default();
+        }
+        let seeds = [BANDS, BANDS + 1].map(|salt| derive_seed(self.seed, salt.into()));
+        let mut dice = Dice::new(seeds[0]);
+        let spread = (sizes.end() - sizes.start()).min(2 * OVERHEAD) + 1;
+        let count = self.cases * MIXED_SHARE / cost(self.smallest) as f64 / self.heaviness();
+        let mixed = (0..count as usize)
+            .map(|_| self.smallest + dice.below(spread))
+            .collect();
+        let bands = (0..BANDS).rev().filter_map(|band| within(band, &sizes));
+        let falling = bands
+            .map(|band| band.start() + dice.below(band.end() - band.start() + 1))
+            .collect();
+        [
+            self.cases_of(mixed, seeds[0]),
+            self.cases_of(falling, seeds[1]),
+        ]
+    }
+
+    /// How many times the usual work its cases are.
+    fn heaviness(&self) -> f64 {
+        (self.draws / USUAL_DRAWS).max(1.0)
+    }
+
+    fn cases_of(&self, sizes: Vec<usize>, seed: u64) -> Vec<Case> {
         let case = |(index, size): (usize, usize)| {
             let seed = derive_seed(seed, index as u64);
             let recipe = match index % 2 {

@@ -77,7 +77,10 @@ impl Check {
             sitting.passed += hearing.passed;
             sitting.draws += hearing.draws;
             self.docket.cases += hearing.passed as u64;
-            if hearing.findings.is_empty() && hearing.passed < batch.len() {
+            if hearing.is_bloated {
+                self.worker.restart();
+                self.docket.note("The worker's memory kept growing from case to case, so it was replaced. Something may leak.".to_owned());
+            } else if hearing.findings.is_empty() && hearing.passed < batch.len() {
                 break;
             }
             self.deal_with_all(&batch[hearing.stopped_at], hearing, origin, &mut sitting)?;

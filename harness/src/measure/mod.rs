@@ -213,6 +213,7 @@ impl Meter {
                 // What a panic leaves behind must not be measured.
                 self.worker.restart();
                 Stop::Died(Death {
+                    was_growing: false,
                     verdict: Verdict::Panic,
                     detail,
                     party,

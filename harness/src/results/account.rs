@@ -1,6 +1,6 @@
 //! What a check found, in plain text.
 
-use super::{Checked, ContenderCheck, Counterexample, Role, Verdict};
+use super::{Checked, ContenderCheck, Counterexample, Limit, Role, Verdict};
 
 impl Checked {
     /// A paragraph on each thing that fails the check. It is empty if the check passed.
@@ -55,14 +55,7 @@ impl Checked {
                     format!("{name} agrees on {cases_compared} cases, and skipped {cases_skipped}")
                 }
             });
-            for limit in &contender.limits {
-                let lacking = match limit.verdict {
-                    Verdict::StackOverflow => "stack",
-                    Verdict::OutOfMemory => "memory",
-                    _ => "time",
-                };
-                lines.push(format!("{name} ran out of {lacking} on shape `{}` at size {}, and was not checked from there on", limit.shape, limit.size));
-            }
+            lines.extend(contender.limits.iter().map(|limit| limit.told_of(name)));
         }
         lines.extend(self.exhaustive.iter().map(|done| {
             format!(
@@ -75,6 +68,32 @@ impl Checked {
             .chain(&self.notes)
             .map(|line| format!("{problem}: {line}\n"))
             .collect()
+    }
+
+    /// A line on each size at which a contender was too slow to check.
+    pub fn slowness(&self, problem: &str) -> String {
+        let mut lines = String::new();
+        for ContenderCheck { name, limits, .. } in &self.contenders {
+            let timeouts = limits
+                .iter()
+                .filter(|limit| limit.verdict == Verdict::Timeout);
+            lines.extend(timeouts.map(|limit| format!("{problem}: {}\n", limit.told_of(name))));
+        }
+        lines
+    }
+}
+
+impl Limit {
+    fn told_of(&self, contender: &str) -> String {
+        let lacking = match self.verdict {
+            Verdict::StackOverflow => "stack",
+            Verdict::OutOfMemory => "memory",
+            _ => "time",
+        };
+        format!(
+            "{contender} ran out of {lacking} on shape `{}` at size {}, and was not checked from there on",
+            self.shape, self.size
+        )
     }
 }
 

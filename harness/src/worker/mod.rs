@@ -13,7 +13,7 @@ mod isolated;
 mod isolated;
 
 pub(crate) use beacon::{Beacon, Party};
-pub(crate) use isolated::serve;
+pub(crate) use isolated::{memory_in_use, serve};
 
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -110,6 +110,8 @@ pub(crate) struct Death {
     pub party: Party,
     /// The number last given to [`Beacon::set_case`].
     pub case: u64,
+    /// Whether it was stopped while it was still taking more and more memory.
+    pub was_growing: bool,
 }
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);

@@ -23,3 +23,7 @@ impl Process {
 pub(crate) fn serve<S: Service>(_: Assignment, _: impl FnOnce() -> AnyProblem + Send) -> ! {
     unreachable!("no worker is ever started here")
 }
+
+pub(crate) fn memory_in_use() -> usize {
+    0
+}

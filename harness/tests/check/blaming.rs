@@ -1,6 +1,6 @@
 //! Who is at fault, and checks that compared nothing.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use bakeoff::Problem;
 use bakeoff::internal::results::Verdict;
@@ -92,7 +92,10 @@ fn when_all_agree_against_the_reference_it_says_so() {
     });
     assert_says(
         &checked,
-        &["All 2 other contenders agree with each other against the reference: `odd-one`"],
+        &[
+            "All the other contenders (2) agree with each other against the reference",
+            "`odd-one` is wrong",
+        ],
     );
 }
 
@@ -163,6 +166,33 @@ fn an_answer_that_changes_is_flaky() {
     failure(&checked, "seldom", Verdict::Flaky);
     failure(&checked, "wears-out", Verdict::Flaky);
     assert_agrees(&checked, "len");
+}
+
+#[test]
+fn a_buffer_left_over_from_a_longer_input_is_caught() {
+    let check = checks(|is_tiny| {
+        let scratch = RefCell::new(Vec::new());
+        let stale = move |list: &Vec<u8>| {
+            let mut scratch = scratch.borrow_mut();
+            let len = scratch.len().max(list.len());
+            scratch.resize(len, 0);
+            scratch[..list.len()].copy_from_slice(list);
+            scratch.iter().copied().max().unwrap_or(0)
+        };
+        // The tiny problem has nothing left for the random bands once its cases are counted.
+        let (values, size) = if is_tiny == 1 { (2, 4) } else { (255, 256) };
+        Problem::new("p")
+            .shape("bytes", move |d, n| d.vec(n, |d| d.int(0..values)))
+            .sizes([size])
+            .reference("max", |list| list.iter().copied().max().unwrap_or(0))
+            .contender("stale", stale)
+    });
+    for is_tiny in 0..2 {
+        assert_says(
+            &check(is_tiny, settings()),
+            &["stale: flaky", "what earlier calls left behind"],
+        );
+    }
 }
 
 #[test]

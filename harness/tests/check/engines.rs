@@ -70,10 +70,9 @@ fn counting_tries_every_small_case_and_says_how_far_it_got() {
             .contender("needle", needle)
     });
     let clean = check(0, settings());
-    assert_eq!(
-        (clean.exhaustive[0].up_to, clean.cases),
-        (5, 1 + 3 + 9 + 27 + 81 + 243)
-    );
+    assert_eq!(clean.exhaustive[0].up_to, 5);
+    // The counted ones, 60 in no order of size, and one from each of the 4 bands.
+    assert_eq!(clean.cases, 1 + 3 + 9 + 27 + 81 + 243 + 60 + 4);
     let planted = check(1, settings());
     assert_eq!(
         failure(&planted, "needle", Verdict::WrongAnswer)
@@ -109,6 +108,12 @@ fn counting_knows_permutations_and_dependent_choices() {
         [0, 1, 2].map(|which| check(which, settings()).cases),
         [24, 24, 15]
     );
+}
+
+#[test]
+fn it_says_where_the_search_ended_if_larger_sizes_are_measured() {
+    let checked = check(|| lengths().contender("right", Vec::len).check_up_to(20));
+    assert!(checked.coverage("p").contains("went up to size 20."));
 }
 
 #[test]

@@ -104,6 +104,41 @@ fn a_loop_and_a_deadlock_are_shrunk_timeouts() {
 }
 
 #[test]
+fn a_runaway_that_meets_the_time_limit_first_is_out_of_memory() {
+    let checked = check(|| {
+        let trickle = || loop {
+            std::mem::forget(black_box(vec![1u8; 1 << 20]));
+            thread::sleep(Duration::from_millis(2));
+        };
+        lengths()
+            .time_limit(Duration::from_millis(400))
+            .contender("trickles", but(trickle))
+    });
+    assert_eq!(
+        failure(&checked, "trickles", Verdict::OutOfMemory)
+            .case
+            .input,
+        TRIGGER
+    );
+}
+
+#[test]
+fn a_leak_is_noted_and_blamed_on_no_bystander() {
+    let checked = check(|| {
+        lengths()
+            .memory_limit(128 << 20)
+            .contender("leaks", |list| {
+                (std::mem::forget(black_box(vec![1u8; 200_000])), list.len()).1
+            })
+            .contender("needy", |list| {
+                black_box(Vec::<u8>::with_capacity(8 << 20)).len() + list.len()
+            })
+    });
+    assert!(checked.passed(), "{}", checked.account("p"));
+    assert!(checked.coverage("p").contains("may leak"));
+}
+
+#[test]
 fn a_hang_that_needs_a_large_input_is_not_taken_for_slowness() {
     let checked = check(|| {
         let contender = |&n: &usize| if n > 1_000 { (spin(), n).1 } else { n };
@@ -140,7 +175,7 @@ fn a_contender_that_is_slow_at_large_sizes_meets_a_limit_and_agrees() {
         contender(&checked, "cubic").limits[0].verdict,
         Verdict::Timeout
     );
-    assert!(checked.coverage("p").contains("cubic ran out of time"));
+    assert!(checked.slowness("p").contains("cubic ran out of time"));
 }
 
 #[test]

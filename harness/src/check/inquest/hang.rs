@@ -28,7 +28,7 @@ impl Inquest<'_> {
     pub(super) fn hang(&mut self, found: &Evidence) -> Result<Ruling, Interrupted> {
         let (limit, size) = (self.problem.limits.time, found.case.size);
         if let Source::Fixed { .. } = self.problem.shapes[found.case.shape].source {
-            return Ok(as_found(found));
+            return Ok(with_advice(found));
         }
         let short = (limit / 100).max(SHORTEST_LIMIT).min(limit);
         let small = self.reduce_size(
@@ -46,8 +46,14 @@ impl Inquest<'_> {
         {
             let reduced = self.reduce(case, self.within(short), SHRINK_TIME)?;
             match self.trial(&reduced.case, self.strict())? {
-                Trial::Failed(evidence) if evidence.finding.verdict == Verdict::Timeout => {
-                    return Ok(Ruling::Guilty(reduced.noted_in(*evidence).into()));
+                Trial::Failed(evidence) if evidence.finding.verdict.ran_out() => {
+                    let evidence = reduced.noted_in(*evidence);
+                    // A second round means that some smaller input was slow, and finished.
+                    return Ok(if is_last {
+                        with_advice(&evidence)
+                    } else {
+                        Ruling::Guilty(evidence.into())
+                    });
                 }
                 Trial::Passed(took) if self.explains(took, reduced.case.size, size) => {
                     return Ok(Ruling::Limit);
@@ -60,7 +66,7 @@ impl Inquest<'_> {
                 _ => {}
             }
         }
-        Ok(as_found(found))
+        Ok(with_advice(found))
     }
 
     /// Whether a call that `took` so long at size `from` would pass the limit at size `to`.
@@ -93,9 +99,9 @@ impl Inquest<'_> {
     }
 }
 
-fn as_found(found: &Evidence) -> Ruling {
-    let mut evidence = found.clone();
-    let advice = "If it is only slow on this input, give it a `max_size` or `may_run_out_above`, or raise `time_limit`.";
+fn with_advice(evidence: &Evidence) -> Ruling {
+    let mut evidence = evidence.clone();
+    let advice = "If it is only slow on this input, narrow the shape, keep the input from it with `max_size` or `accepts`, or raise `time_limit`.";
     evidence.finding.notes.push(advice.to_owned());
     Ruling::Guilty(evidence.into())
 }

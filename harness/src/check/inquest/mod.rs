@@ -84,14 +84,20 @@ impl<'a> Inquest<'a> {
 
     /// `bystanders` are asked whose side they take.
     pub fn run(mut self, found: &Evidence, bystanders: &[usize]) -> Result<Ruling, Interrupted> {
-        let evidence = match (self.accused, self.verdict) {
-            (Party::Contender(_), Verdict::Timeout) => return self.hang(found),
+        let mut evidence = match (self.accused, self.verdict) {
+            (Party::Contender(_), Verdict::Timeout) => match self.hang(found)? {
+                Ruling::Guilty(evidence) => *evidence,
+                Ruling::Limit => return Ok(Ruling::Limit),
+            },
             (Party::Contender(_), _) => self.misconduct(found)?,
             (Party::Checker | Party::Condition(_), Verdict::Panic | Verdict::WrongAnswer) => self
                 .shrink_and_confirm(found, self.hasty(Duration::ZERO))?
                 .unwrap_or_else(|| found.clone()),
             _ => found.clone(),
         };
+        if evidence.finding.verdict == Verdict::Timeout && evidence.finding.is_runaway() {
+            evidence.finding.verdict = Verdict::OutOfMemory;
+        }
         Ok(Ruling::Guilty(
             self.ask_bystanders(evidence, bystanders)?.into(),
         ))
@@ -109,7 +115,9 @@ impl<'a> Inquest<'a> {
             Trial::Passed(took) => return self.flaky(found, took),
             _ => return self.flaky(found, Duration::ZERO),
         };
-        self.verdict = repeated.finding.verdict;
+        if !self.is_same_kind(&repeated) {
+            self.verdict = repeated.finding.verdict;
+        }
         // Haste can lead to a case that fails only when hurried, or only after other calls.
         let careful = Terms {
             care: Care::Glance,
@@ -131,13 +139,15 @@ impl<'a> Inquest<'a> {
             is_fresh: false,
             ..self.strict()
         };
-        let mut evidence = self
-            .shrink_and_confirm(found, terms)?
-            .unwrap_or_else(|| found.clone());
+        let shrunk = match self.trial(&found.case, terms)? {
+            Trial::Failed(_) => self.shrink_and_confirm(found, terms)?,
+            _ => None,
+        };
+        let mut evidence = shrunk.unwrap_or_else(|| found.clone());
         let finding = &mut evidence.finding;
         if finding.verdict != Verdict::Flaky {
             let note = format!(
-                "This was a {}, which did not come again with the same input in a new process. It hangs on chance, or on earlier calls.",
+                "This failure ({}) did not come again with the same input in a new process. It depends on chance, or on what earlier calls left behind, such as a buffer or a cache.",
                 finding.verdict
             );
             finding.notes.push(note);
@@ -202,6 +212,7 @@ impl<'a> Inquest<'a> {
 
     fn is_same_kind(&self, evidence: &Evidence) -> bool {
         [self.verdict, Verdict::Flaky].contains(&evidence.finding.verdict)
+            || (self.verdict == Verdict::OutOfMemory && evidence.finding.is_runaway())
     }
 
     fn strict(&self) -> Terms {

@@ -120,7 +120,7 @@ impl Judge<'_> {
         }
         let reference = self.name(&turns[0]);
         Ok((rivals.len() > 1).then(|| {
-            format!("All {} other contenders agree with each other against the reference: `{reference}` may be the one that is wrong.", rivals.len())
+            format!("All the other contenders ({}) agree with each other against the reference: either they share a mistake, or `{reference}` is wrong.", rivals.len())
         }))
     }
 

@@ -27,9 +27,16 @@ pub(crate) struct Finding {
     pub expected: Option<String>,
     pub got: String,
     pub notes: Vec<String>,
+    /// Whether it was stopped while it was still taking more and more memory.
+    pub was_growing: bool,
 }
 
 impl Finding {
+    /// Whether it is a runaway allocation. In a debug build, one may meet the time limit first.
+    pub fn is_runaway(&self) -> bool {
+        self.verdict == Verdict::OutOfMemory || self.was_growing
+    }
+
     pub fn new(party: Party, verdict: Verdict, got: &str) -> Self {
         let panel = match party {
             Party::Contender(index) | Party::Condition(index) => vec![index],
@@ -42,6 +49,7 @@ impl Finding {
             expected: None,
             got: sketch::brief(got),
             notes: Vec::new(),
+            was_growing: false,
         }
     }
 }

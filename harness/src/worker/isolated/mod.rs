@@ -9,3 +9,4 @@ mod wire;
 
 pub(crate) use child::serve;
 pub(super) use parent::Process;
+pub(crate) use usage::memory_in_use;

@@ -141,6 +141,7 @@ impl Process {
             detail,
             party: self.beacon.party(),
             case: self.beacon.case(),
+            was_growing: false,
         })
     }
 

@@ -11,6 +11,12 @@ pub struct Usage {
     pub resident_bytes: usize,
 }
 
+/// The bytes of this process that count toward its memory limit.
+pub fn memory_in_use() -> usize {
+    let resident = || Some(of(std::process::id())?.resident_bytes);
+    own_data_bytes().or_else(resident).unwrap_or(0)
+}
+
 pub fn forbid_core_files() {
     // SAFETY: the pointer is to a live value. If the call fails, core files are merely written.
     unsafe {

@@ -13,8 +13,8 @@ const LONGEST_GAP: Duration = Duration::from_millis(50);
 /// What the executable and its stack keep resident, on top of the limit.
 const RESIDENT_SLACK: usize = 64 << 20;
 
-/// How many times its limit a call may take, if it is on course to run out of memory by then.
-const GRACE: f64 = 4.0;
+/// A call that has taken less memory than this is not running away.
+const RUNAWAY_BYTES: usize = 8 << 20;
 
 pub struct Watchdog {
     pid: u32,
@@ -24,12 +24,15 @@ pub struct Watchdog {
     charged: Duration,
     /// The memory that was resident when that stretch was first seen.
     resident_before: usize,
+    /// The time that had been charged when the resident memory last rose.
+    grew_at: Duration,
 }
 
 struct Look {
     step: u64,
     at: Instant,
     cpu: Duration,
+    resident: usize,
 }
 
 impl Watchdog {
@@ -40,6 +43,7 @@ impl Watchdog {
             last: None,
             charged: Duration::ZERO,
             resident_before: 0,
+            grew_at: Duration::ZERO,
         }
     }
 
@@ -52,6 +56,7 @@ impl Watchdog {
             step,
             at: Instant::now(),
             cpu: usage.map_or(Duration::ZERO, |usage| usage.cpu),
+            resident,
         };
         match &self.last {
             Some(last) if last.step == step => {
@@ -62,8 +67,16 @@ impl Watchdog {
                     true => now.cpu.saturating_sub(last.cpu).min(elapsed),
                     false => elapsed,
                 };
+                if resident > last.resident {
+                    self.grew_at = self.charged;
+                }
             }
-            _ => (self.charged, self.resident_before) = (Duration::ZERO, resident),
+            _ => {
+                *self = Self {
+                    resident_before: resident,
+                    ..Self::new(self.pid, self.allowance)
+                }
+            }
         }
         self.last = Some(now);
 
@@ -77,16 +90,17 @@ impl Watchdog {
         } else {
             setup
         };
-        // In a debug build, a runaway allocation may need longer than the limit to show what it is.
-        // A growing buffer asks for too much when it is half as large as the memory.
-        let filled =
-            resident.saturating_sub(self.resident_before) as f64 / (memory_bytes / 2) as f64;
-        let overtime = self.charged.div_duration_f64(limit);
-        let is_filling_up = overtime < GRACE && filled * GRACE > overtime;
-        let (verdict, detail) = if self.charged > limit && !is_filling_up {
+        let taken = resident.saturating_sub(self.resident_before);
+        let was_growing = taken >= RUNAWAY_BYTES && self.grew_at > limit / 4 * 3;
+        let (verdict, detail) = if self.charged > limit {
+            let growth = if was_growing {
+                format!(", and had taken {} MiB and rising", taken >> 20)
+            } else {
+                String::new()
+            };
             (
                 Verdict::Timeout,
-                format!("was still running after {limit:?}"),
+                format!("was still running after {limit:?}{growth}"),
             )
         } else if resident > memory_bytes.saturating_add(RESIDENT_SLACK) {
             (
@@ -101,6 +115,7 @@ impl Watchdog {
             detail,
             party,
             case,
+            was_growing,
         })
     }
 }
