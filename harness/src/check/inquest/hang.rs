@@ -9,7 +9,6 @@ use super::{Evidence, Inquest, Ruling, Terms, Trial};
 use crate::check::Interrupted;
 use crate::check::judge::Care;
 use crate::problem::Source;
-use crate::results::Verdict;
 
 /// How long one round of shrinking may take. The two calls that use the whole limit come on top.
 const SHRINK_TIME: Duration = Duration::from_secs(5);

@@ -9,6 +9,9 @@ use crate::draw::{Domain, Kind, List, Tape};
 /// The place of the size, which is shrunk like any other choice.
 pub(super) const SIZE: usize = 0;
 
+/// How many choices at each end of a run of equal ones count as its ends.
+const RUN_END: usize = 8;
+
 pub(super) struct Draft {
     pub values: Vec<i128>,
     pub domains: Vec<Domain>,
@@ -85,6 +88,14 @@ impl Draft {
 
     pub fn is_simplest(&self, place: usize) -> bool {
         self.values[place] == self.domains[place].simplest()
+    }
+
+    /// Whether the choices for some way on both sides of this one are equal to it.
+    pub fn is_deep_in_a_run(&self, place: usize) -> bool {
+        let around = place
+            .checked_sub(RUN_END)
+            .and_then(|start| self.values.get(start..=place + RUN_END));
+        around.is_some_and(|around| around.iter().all(|&value| value == self.values[place]))
     }
 
     /// The distance from a choice to its simplest value, and the sign of a step toward it.

@@ -165,11 +165,14 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Visits each choice but the size that could be simpler.
+    /// Visits each choice but the size that could be simpler. A long run is worn down from its ends.
     fn each_lowerable(&mut self, mut visit: impl FnMut(&mut Self, usize) -> Pass) -> Pass {
         self.each(
             |best| best.values.len(),
-            |this, place| match place == draft::SIZE || this.best.is_simplest(place) {
+            |this, place| match place == draft::SIZE
+                || this.best.is_simplest(place)
+                || this.best.is_deep_in_a_run(place)
+            {
                 true => Ok(()),
                 false => visit(this, place),
             },
