@@ -117,6 +117,20 @@ fn it_says_where_the_search_ended_if_larger_sizes_are_measured() {
 }
 
 #[test]
+fn a_sum_that_overflows_is_shrunk_to_the_fewest_elements() {
+    let checked = check(|| {
+        let sum = |list: &Vec<u8>| list.iter().map(|&byte| u32::from(byte)).sum::<u32>();
+        let shape = |d: &mut bakeoff::Draw, n| d.vec(n, |d| d.any::<u8>());
+        Problem::new("p")
+            .shape("bytes", shape)
+            .reference("wide", sum)
+            .contender("narrow", move |list| sum(list) % 65_536)
+    });
+    let input = &failure(&checked, "narrow", Verdict::WrongAnswer).case.input;
+    assert_eq!(*input, format!("{:?}", [vec![1], vec![255; 257]].concat()));
+}
+
+#[test]
 fn a_fixed_input_is_checked() {
     let checked = check(|| planted(Problem::new("p").input("file", 4, || vec![1, 2, 3, 255])));
     assert_says(&checked, &["input: [1, 2, 3, 255]", "a fixed input"]);

@@ -81,6 +81,7 @@ impl Shrinker<'_> {
                 }
             }
             self.zero_runs()?;
+            self.pile_up_sums()?;
             self.delete_runs(delete::Effort::Full)?;
             self.blank_spans()?;
             self.join_lists()?;

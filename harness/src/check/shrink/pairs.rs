@@ -1,4 +1,4 @@
-//! Passes that change two integers at once, for failures that hang on their difference or sum.
+//! Passes that change several integers at once, for failures that hang on their difference or sum.
 
 use super::draft::moved;
 use super::{Pass, Shrinker};
@@ -31,6 +31,33 @@ impl Shrinker<'_> {
             }
             this.shift(first, second, -1)
         })
+    }
+
+    /// Keeps a list's sum, and puts it in as few elements as can hold it. Moving value pair by pair
+    /// would take as many steps as a bubble sort.
+    pub(super) fn pile_up_sums(&mut self) -> Pass {
+        self.each(
+            |best| best.lists.len(),
+            |this, index| {
+                let (best, list) = (&this.best, &this.best.lists[index]);
+                let places = list.choices(0..list.len());
+                let is_number = |place: usize| {
+                    matches!(best.domains[place].kind, Kind::Int(_)) && !best.is_length[place]
+                };
+                let sum = places.clone().try_fold(0i128, |sum, place| {
+                    let above = best.values[place].checked_sub(best.domains[place].simplest());
+                    sum.checked_add(above.filter(|_| is_number(place))?)
+                });
+                let Some(mut left) = sum else { return Ok(()) };
+                let mut values = best.values.clone();
+                for place in places.rev() {
+                    let (domain, simplest) = (best.domains[place], best.domains[place].simplest());
+                    values[place] = domain.clamp(simplest.saturating_add(left));
+                    left -= values[place] - simplest;
+                }
+                this.attempt(values).map(drop)
+            },
+        )
     }
 
     /// Lowers `first` as far as it goes, while `second` moves as much: the same way if `relation`
