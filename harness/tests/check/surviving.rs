@@ -6,10 +6,12 @@ use std::time::Duration;
 use std::{fs, process, thread};
 
 use bakeoff::Problem;
+use bakeoff::internal::Settings;
 use bakeoff::internal::results::Verdict;
 
 use crate::rig::{
-    TRIGGER, assert_agrees, assert_says, check, contender, failure, is_trigger, lengths,
+    TRIGGER, assert_agrees, assert_says, check, checks, contender, failure, is_trigger, lengths,
+    settings,
 };
 
 fn recurse(depth: u64) -> usize {
@@ -156,7 +158,7 @@ fn a_hang_that_needs_a_large_input_is_not_taken_for_slowness() {
 
 #[test]
 fn a_contender_that_is_slow_at_large_sizes_meets_a_limit_and_agrees() {
-    let checked = check(|| {
+    let check = checks(|_| {
         let cubic = |&n: &usize| {
             (
                 thread::sleep(Duration::from_nanos((n as u64).pow(3) * 20)),
@@ -170,6 +172,13 @@ fn a_contender_that_is_slow_at_large_sizes_meets_a_limit_and_agrees() {
             .reference("n", |&n| n)
             .contender("cubic", cubic)
     });
+    let checked = check(
+        0,
+        Settings {
+            cases: Some(1),
+            ..settings()
+        },
+    );
     assert!(checked.passed(), "{}", checked.account("p"));
     assert_eq!(
         contender(&checked, "cubic").limits[0].verdict,

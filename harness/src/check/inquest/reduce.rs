@@ -15,7 +15,7 @@ const SMALL: usize = 64;
 
 pub(super) struct Reduced {
     pub case: Case,
-    /// False if time ran out.
+    /// False if it was cut short.
     is_finished: bool,
 }
 
@@ -26,7 +26,7 @@ impl Reduced {
             evidence
                 .finding
                 .notes
-                .push("Shrinking ran out of time, so a smaller input may fail too.".to_owned());
+                .push("Shrinking was cut short, so a smaller input may fail too.".to_owned());
         }
         evidence
     }

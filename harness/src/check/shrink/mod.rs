@@ -17,7 +17,10 @@ use std::ops::RangeInclusive;
 use crate::draw::Tape;
 use draft::Draft;
 
-/// There is no time left, or the run was interrupted.
+/// After this many edits in a row that shorten nothing, what is left to gain is in the last digits.
+const PATIENCE: usize = 8_000;
+
+/// There is no time or patience left, or the run was interrupted.
 pub(super) struct Halt;
 
 /// Runs a size and its choices. If they fail in the way that is wanted, gives the tape they made.
@@ -46,6 +49,7 @@ pub(super) fn shrink(
         tried: HashSet::new(),
         hasher: RandomState::new(),
         gains: 0,
+        last_shortened: 0,
     };
     let is_finished = shrinker.run().is_ok();
     let mut values = shrinker.best.values;
@@ -64,6 +68,8 @@ struct Shrinker<'a> {
     hasher: RandomState,
     /// How many edits were kept.
     gains: u64,
+    /// How many had been tried when the tape last became shorter.
+    last_shortened: usize,
 }
 
 impl Shrinker<'_> {
@@ -111,11 +117,17 @@ impl Shrinker<'_> {
         if values == self.best.values || !self.tried.insert(self.hasher.hash_one(&values)) {
             return Ok(false);
         }
+        if self.tried.len() - self.last_shortened > PATIENCE {
+            return Err(Halt);
+        }
         values.remove(draft::SIZE);
         let draft = (self.oracle)(size, values)?.map(|tape| Draft::new(size, &self.sizes, tape));
         let Some(draft) = draft.filter(|draft| draft.is_simpler_than(&self.best)) else {
             return Ok(false);
         };
+        if draft.values.len() < self.best.values.len() {
+            self.last_shortened = self.tried.len();
+        }
         self.best = draft;
         self.gains += 1;
         Ok(true)
