@@ -66,11 +66,11 @@ impl<S: Step> Curve<S> {
 
     #[inline]
     pub(super) fn check_cell(self, [x, y]: Cell<S>) -> Result<(), Error> {
-        let side = self.side();
-        if (x | y).into() < side {
+        // The side less one. Comparing with the side itself compiles to a shift for every point.
+        if (x | y).into() <= self.last_step.into() >> self.order {
             return Ok(());
         }
-        let cell = [x.into(), y.into()];
+        let (cell, side) = ([x.into(), y.into()], self.side());
         Err(Error::CellOffCurve { cell, side })
     }
 }

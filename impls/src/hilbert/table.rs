@@ -5,7 +5,7 @@
 //! without the frame above, so its lookups form a chain.
 //!
 //! Time O(1) a point: 4 lookups for `u32` steps, 8 for `u64`. Space 8 KiB of tables to decode and
-//! 2 KiB to encode.
+//! 9 KiB to encode.
 
 use super::frame::{Frame, tabulate};
 use super::step::cell;
@@ -97,35 +97,42 @@ pub fn encode<S: Step>(curve: Curve<S>, cell: Cell<S>) -> Result<S, Error> {
     let differ = (x << 4 ^ y) & HIGH_NIBBLES;
     let (upper, lower) = (x ^ differ >> 4, y ^ differ);
 
-    let mut entry = shift_of(Frame::transposed_if(curve.is_transposed()));
+    let mut table = &SQUARES[usize::from(Frame::transposed_if(curve.is_transposed()).index())];
     let mut step = 0;
     for byte in (0..S::MAX_ORDER / 8).rev() {
         for squares in [upper, lower] {
-            let row = SQUARES[usize::from((squares >> (8 * byte)) as u8)];
-            entry = row.wrapping_shr(entry as u32);
-            step = (step << 8) + (entry >> 8 & 0xFF);
+            let square = usize::from((squares >> (8 * byte)) as u8);
+            step = (step << 8) + u64::from(table.digits[square]);
+            table = table.below[square];
         }
     }
     Ok(S::truncate(step))
 }
 
-/// Where a row keeps the entry for `frame`.
-const fn shift_of(frame: Frame) -> u64 {
-    16 * frame.index() as u64
+/// Four levels in one frame, by four bits of `x` above four of `y`.
+#[derive(Clone, Copy)]
+struct Squares {
+    digits: [u8; 256],
+    /// The table of the frame below. A pointer to it takes fewer instructions to follow than an index.
+    below: [&'static Squares; 256],
 }
 
-/// By four bits of `x` above four of `y`: a row of four entries, one for each frame. An entry is a
-/// byte of digits above the shift of the frame below. So rows load in parallel, and all that waits
-/// for the level above is one shift.
-static SQUARES: [u64; 256] = {
-    let mut rows = [0; 256];
+static SQUARES: [Squares; Frame::COUNT] = {
+    let mut tables = [Squares {
+        digits: [0; 256],
+        below: [&SQUARES[0]; 256],
+    }; Frame::COUNT];
     let mut index = 0;
     while index < 256 * Frame::COUNT {
         let (digits, frame) = ((index / Frame::COUNT) as u8, Frame::from_index(index));
         let to = frame.descend(digits, 4);
-        let entry = 256 * digits as u64 + shift_of(to.frame);
-        rows[(16 * to.x + to.y) as usize] += entry << shift_of(frame);
+        let (table, square) = (
+            &mut tables[frame.index() as usize],
+            (16 * to.x + to.y) as usize,
+        );
+        table.digits[square] = digits;
+        table.below[square] = &SQUARES[to.frame.index() as usize];
         index += 1;
     }
-    rows
+    tables
 };
