@@ -7,6 +7,7 @@
 //! Time O(M log M), with a logarithm to base 16. Space O(M).
 
 mod counts;
+mod crown;
 mod dense;
 mod sparse;
 mod word;
