@@ -29,6 +29,17 @@ fn rings_on_both_sides_of_each_change_of_method_agree() {
 }
 
 #[test]
+fn rings_on_both_sides_of_the_crown_agree() {
+    let len = 16_385;
+    // In order, the targets fill one slot, and so the bytes that count the latest of them.
+    let in_order: Vec<u64> = (1..=len as u64).collect();
+    for ring in [len as u64, 32_769, 1 << 20, (1 << 20) + 1] {
+        count(ring, &scattered(ring, len));
+        count(ring, &in_order);
+    }
+}
+
+#[test]
 fn targets_that_crowd_into_one_bucket_agree() {
     for len in [200, 65_535, 65_536, 70_000] {
         for width in [len as u64, 1 << 40] {
