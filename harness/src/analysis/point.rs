@@ -8,6 +8,9 @@ use super::field::Field;
 use super::paired::{Pace, Ratio, median, pairs};
 use crate::results::{Point, Row, Status};
 
+/// Below this ratio to the best, a time is told by way of the best's.
+const CLOSE: f64 = 2.0;
+
 /// Where a contender stands against the best at a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -78,6 +81,11 @@ pub fn standings(series: &[&[f64]]) -> Vec<Timing> {
             Pace::Slower => Standing::Slower,
             Pace::Tied => Standing::Tied,
             Pace::Undecided | Pace::Faster => Standing::Undecided,
+        };
+        // On a machine whose speed wanders, close rivals' own medians can fall in the wrong order.
+        let ns = match ratio.median < CLOSE {
+            true => ratio.median * median(series[best]),
+            false => ns,
         };
         Timing {
             ns,

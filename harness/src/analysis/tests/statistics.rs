@@ -131,3 +131,17 @@ fn the_median_is_the_middle() {
         [2.0, 3.0]
     );
 }
+
+#[test]
+fn a_slower_contender_never_shows_the_lower_time() {
+    // The machine halves its speed a turn earlier for the faster one.
+    let faster: Vec<f64> = (0..41)
+        .map(|round| if round < 20 { 100.0 } else { 200.0 })
+        .collect();
+    let slower: Vec<f64> = (0..41)
+        .map(|round| if round < 21 { 125.0 } else { 250.0 })
+        .collect();
+    let timings = standings(&[&faster, &slower]);
+    assert_eq!(timings[1].standing, Standing::Slower);
+    assert_eq!([timings[0].ns, timings[1].ns], [200.0, 250.0]);
+}
