@@ -50,10 +50,7 @@ pub(crate) struct Fuzzer {
 impl Fuzzer {
     /// The error says what is wrong with the problem's description.
     pub fn new(problem: AnyProblem) -> Result<Self, String> {
-        let mistakes = problem.mistakes();
-        if !mistakes.is_empty() {
-            return Err(format!("{}: {}", problem.name, mistakes.join("; ")));
-        }
+        problem.require_sound()?;
         let problem = Rc::new(problem);
         Ok(Self {
             judging: Judging::new(Rc::clone(&problem)),
@@ -82,13 +79,15 @@ impl Fuzzer {
 
         // Nothing survives a crash in this process, so save the case before shrinking risks one.
         let settings = Settings::from_env("cargo test")?;
+        let mut check = Check::new(
+            Rc::clone(&self.problem),
+            Launch::InProcess,
+            settings.clone(),
+        );
+        let spelled_out = check.spelled_out(&case).map_err(|_| "interrupted")?;
         let draft = match (finding.party, &settings.regressions) {
             (Party::Contender(index), Some(folder)) => {
-                let ticket = Ticket::new(
-                    &self.problem,
-                    &self.spelled_out(&case),
-                    hearing.input.as_ref(),
-                );
+                let ticket = Ticket::new(&self.problem, &spelled_out, hearing.input.as_ref());
                 saved::save(
                     folder,
                     &ticket,
@@ -99,7 +98,6 @@ impl Fuzzer {
             }
             _ => None,
         };
-        let mut check = Check::new(Rc::clone(&self.problem), Launch::InProcess, settings);
         let mut sitting = Sitting::new(self.problem.contenders.len(), seats);
         check
             .deal_with_all(&case, hearing, &Origin::Generated, &mut sitting)
@@ -128,16 +126,5 @@ impl Fuzzer {
             ..Checked::default()
         }
         .account(&self.problem.name))
-    }
-
-    fn spelled_out(&self, case: &Case) -> Case {
-        let shape = &self.problem.shapes[case.shape];
-        match (&shape.source, shape.generate(case.size, &case.recipe)) {
-            (Source::Drawn(_), Some((_, tape))) => Case {
-                recipe: Recipe::Tape(tape.values()),
-                ..*case
-            },
-            _ => case.clone(),
-        }
     }
 }

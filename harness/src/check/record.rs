@@ -126,7 +126,7 @@ impl Check {
     }
 
     /// The same case as the choices that it makes, which no later release will draw differently.
-    fn spelled_out(&mut self, case: &Case) -> Result<Case, Interrupted> {
+    pub(super) fn spelled_out(&mut self, case: &Case) -> Result<Case, Interrupted> {
         let is_drawn = matches!(self.problem.shapes[case.shape].source, Source::Drawn(_));
         Ok(match self.ask(Request::Tape(case.clone()))? {
             Some(Reply::Tape(tape)) if is_drawn => Case {

@@ -141,8 +141,7 @@ impl Check {
         let is_known_slow = verdict == Verdict::Timeout
             && matches!(self.problem.shapes[*shape].source, Source::Fixed { .. })
             && self.docket.has_limit_by(contender, *size);
-        let may_run_out =
-            verdict.ran_out() && *size > self.problem.contenders[contender].may_run_out_above;
+        let may_run_out = self.problem.contenders[contender].may_run_out(verdict, *size);
         let ruling = match may_run_out || is_known_slow {
             true => Ruling::Limit,
             false => self.investigate(&found)?,

@@ -10,10 +10,7 @@ const SMALL: usize = 8;
 /// Judges each contender on one small case, in this process.
 pub(crate) fn smoke(problem: &AnyProblem) -> Result<(), String> {
     let name = &problem.name;
-    let mistakes = problem.mistakes();
-    if !mistakes.is_empty() {
-        return Err(format!("{name}: {}", mistakes.join("; ")));
-    }
+    problem.require_sound()?;
     let size_of = |shape| {
         let sizes = problem.checked_sizes(shape);
         SMALL.clamp(*sizes.start(), *sizes.end())

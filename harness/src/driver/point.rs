@@ -171,7 +171,7 @@ impl Contest {
         rows: &mut Rows,
     ) -> Result<(), Stop> {
         let (verdict, size) = (death.verdict, inputs.size);
-        if !self.may_run_out(index, verdict, size) {
+        if !self.problem.contenders[index].may_run_out(verdict, size) {
             // The check does not call a reference that has nobody to judge.
             let rival = running(rows).into_iter().find(|&other| other != index);
             let is_reference = self.problem.contenders[index].role == Role::Reference;
@@ -192,13 +192,9 @@ impl Contest {
         Ok(())
     }
 
-    fn may_run_out(&self, index: usize, verdict: Verdict, size: usize) -> bool {
-        verdict.ran_out() && size > self.problem.contenders[index].may_run_out_above
-    }
-
     /// Retires a contender, and says so, if what ended its call is no failure at this size.
     fn excuse(&self, index: usize, verdict: Verdict, size: usize, rows: &mut Rows) -> bool {
-        if self.may_run_out(index, verdict, size) {
+        if self.problem.contenders[index].may_run_out(verdict, size) {
             retire(rows, index, Status::RanOut, Some(verdict));
         } else if verdict == Verdict::Timeout {
             retire(rows, index, Status::TooSlow, None);

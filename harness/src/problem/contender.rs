@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::marker::PhantomData;
 
 use super::{Block, Done, Run, Value};
-use crate::results::Role;
+use crate::results::{Role, Verdict};
 
 /// A contender that has a name, and has yet to say how it is called.
 ///
@@ -129,6 +129,11 @@ pub(crate) struct AnyContender {
 impl AnyContender {
     pub fn accepts(&self, input: &Value) -> bool {
         self.conditions.iter().all(|condition| condition(input))
+    }
+
+    /// Whether a call that ended so, at this size, met a limit rather than failed.
+    pub fn may_run_out(&self, verdict: Verdict, size: usize) -> bool {
+        verdict.ran_out() && size > self.may_run_out_above
     }
 
     /// Runs a block of calls. There is an output if the block asks to keep it.

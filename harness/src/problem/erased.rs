@@ -198,6 +198,14 @@ impl AnyProblem {
         mistakes
     }
 
+    /// Fails with all of the [`mistakes`](Self::mistakes) on one line, if there are any.
+    pub fn require_sound(&self) -> Result<(), String> {
+        match &self.mistakes()[..] {
+            [] => Ok(()),
+            mistakes => Err(format!("{}: {}", self.name, mistakes.join("; "))),
+        }
+    }
+
     /// The index of the shape with this name.
     pub fn shape_named(&self, name: &str) -> Option<usize> {
         self.shapes.iter().position(|shape| shape.name == name)

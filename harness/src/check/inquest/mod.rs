@@ -255,8 +255,7 @@ impl<'a> Inquest<'a> {
         }
         let is_excused = |finding: &Finding| match finding.party {
             Party::Contender(index) => {
-                finding.verdict.ran_out()
-                    && case.size > self.problem.contenders[index].may_run_out_above
+                self.problem.contenders[index].may_run_out(finding.verdict, case.size)
             }
             _ => false,
         };
