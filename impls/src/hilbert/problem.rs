@@ -68,8 +68,11 @@ where
     if simd_avx2::is_available() {
         problem = problem.contender_with("simd-avx2", D::pick(slices(simd_avx2::decode_slice), slices(simd_avx2::encode_slice)));
     }
-    let problem = problem
+    problem = problem
         .contender_with("fast_hilbert", D::pick(fast_hilbert::decode(), fast_hilbert::encode()))
-        .contender_with("hakmem", D::pick(hakmem::decode(), hakmem::encode()));
+        .contender_with("hakmem", D::pick(hakmem::decode(hakmem::widest()), hakmem::encode(hakmem::widest())));
+    if let Some(avx2) = hakmem::held_to_avx2() {
+        problem = problem.contender_with("hakmem-avx2", D::pick(hakmem::decode(avx2), hakmem::encode(avx2)));
+    }
     wrong::add::<S, D>(problem)
 }

@@ -7,50 +7,69 @@
 //! Time O(log order) a point. Space 6 KiB of stack at most.
 
 use ::hakmem::dispatch;
+use ::hakmem::isa::{self, Level};
 use ::hakmem::prelude::{Hilbert2, Morton2};
 
 use super::calls::{Call, unchecked};
 use crate::hilbert::{Cell, Step};
 
 /// Points that go through all the stages together, so that they stay in the nearest cache.
-const DECODE_BLOCK: usize = 256;
-const ENCODE_BLOCK: usize = 1024;
+const COLUMN_BLOCK: usize = 256;
+const IN_PLACE_BLOCK: usize = 1024;
 
-pub(super) fn decode<S: Key>() -> impl Call<S, S, Cell<S>> {
-    let by_columns = S::MAX_ORDER == 16 || stops_at_avx2();
-    unchecked(if by_columns {
+/// The widest vectors that the processor has.
+pub(super) fn widest() -> Level {
+    isa::detect()
+}
+
+/// AVX2, if the processor has more. It is the fair rival of `simd-avx2`.
+pub(super) fn held_to_avx2() -> Option<Level> {
+    isa::available().find(|&level| stops_at_avx2(level) && level != widest())
+}
+
+pub(super) fn decode<S: Key>(level: Level) -> impl Call<S, S, Cell<S>> {
+    let decode = if S::MAX_ORDER == 16 || stops_at_avx2(level) {
         S::decode_by_columns
     } else {
         S::decode_each
+    };
+    unchecked(move |order, steps, cells| decode(level, order, steps, cells))
+}
+
+pub(super) fn encode<S: Key>(level: Level) -> impl Call<S, Cell<S>, S> {
+    // The batch call has kernels for AVX-512 and NEON, but none for AVX2.
+    let by_columns = stops_at_avx2(level);
+    unchecked(move |order, cells, steps| {
+        if by_columns {
+            S::encode_by_columns(level, order, cells, steps);
+        } else {
+            S::encode_in_place(order, cells, steps);
+        }
     })
 }
 
-pub(super) fn encode<S: Key>() -> impl Call<S, Cell<S>, S> {
-    // The batch call has kernels for AVX-512 and NEON, but none for AVX2.
-    let by_batch = !stops_at_avx2();
-    unchecked(move |order, cells, steps| S::encode(by_batch, order, cells, steps))
-}
-
-fn stops_at_avx2() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return matches!(::hakmem::isa::detect(), ::hakmem::isa::Level::X86V3(_));
-    #[cfg(not(target_arch = "x86_64"))]
-    false
+fn stops_at_avx2(level: Level) -> bool {
+    match level {
+        #[cfg(target_arch = "x86_64")]
+        Level::X86V3(_) => true,
+        _ => false,
+    }
 }
 
 /// A step type that the crate has batch calls for.
 pub(super) trait Key: Step {
-    fn decode_each(order: u32, steps: &[Self], cells: &mut [Cell<Self>]);
-    fn decode_by_columns(order: u32, steps: &[Self], cells: &mut [Cell<Self>]);
-    fn encode(by_batch: bool, order: u32, cells: &[Cell<Self>], steps: &mut [Self]);
+    fn decode_each(level: Level, order: u32, steps: &[Self], cells: &mut [Cell<Self>]);
+    fn decode_by_columns(level: Level, order: u32, steps: &[Self], cells: &mut [Cell<Self>]);
+    fn encode_in_place(order: u32, cells: &[Cell<Self>], steps: &mut [Self]);
+    fn encode_by_columns(level: Level, order: u32, cells: &[Cell<Self>], steps: &mut [Self]);
 }
 
 /// No trait of the crate has its batch calls, so these cannot be generic functions.
 macro_rules! keys {
     ($($key:ty),*) => {$(
         impl Key for $key {
-            fn decode_each(order: u32, steps: &[Self], cells: &mut [Cell<Self>]) {
-                dispatch!(|_cpu| {
+            fn decode_each(level: Level, order: u32, steps: &[Self], cells: &mut [Cell<Self>]) {
+                dispatch!(level, |_cpu| {
                     for (&step, cell) in steps.iter().zip(cells) {
                         let (x, y) = Hilbert2::from_index(step).decode_order(order);
                         *cell = [x as _, y as _];
@@ -58,12 +77,12 @@ macro_rules! keys {
                 });
             }
 
-            fn decode_by_columns(order: u32, steps: &[Self], cells: &mut [Cell<Self>]) {
-                let [codes, xs, ys] = &mut [[0; DECODE_BLOCK]; 3];
-                let blocks = steps.chunks(DECODE_BLOCK).zip(cells.chunks_mut(DECODE_BLOCK));
+            fn decode_by_columns(level: Level, order: u32, steps: &[Self], cells: &mut [Cell<Self>]) {
+                let [codes, xs, ys] = &mut [[0; COLUMN_BLOCK]; 3];
+                let blocks = steps.chunks(COLUMN_BLOCK).zip(cells.chunks_mut(COLUMN_BLOCK));
                 for (steps, cells) in blocks {
                     let len = steps.len();
-                    dispatch!(|_cpu| {
+                    dispatch!(level, |_cpu| {
                         for (&step, code) in steps.iter().zip(&mut *codes) {
                             *code = Hilbert2::from_index(step).to_morton().code();
                         }
@@ -76,8 +95,8 @@ macro_rules! keys {
                 }
             }
 
-            fn encode(by_batch: bool, order: u32, cells: &[Cell<Self>], steps: &mut [Self]) {
-                let blocks = cells.chunks(ENCODE_BLOCK).zip(steps.chunks_mut(ENCODE_BLOCK));
+            fn encode_in_place(order: u32, cells: &[Cell<Self>], steps: &mut [Self]) {
+                let blocks = cells.chunks(IN_PLACE_BLOCK).zip(steps.chunks_mut(IN_PLACE_BLOCK));
                 for (cells, steps) in blocks {
                     dispatch!(|_cpu| {
                         for (&cell, step) in cells.iter().zip(&mut *steps) {
@@ -85,15 +104,25 @@ macro_rules! keys {
                             *step = Morton2::<Self>::encode(x.into(), y.into()).code();
                         }
                     });
-                    if by_batch {
-                        Hilbert2::<Self>::from_morton_in_place(steps);
-                    } else {
-                        dispatch!(|_cpu| {
-                            for step in steps {
-                                *step = Hilbert2::from_morton(Morton2::from_code(*step)).index();
-                            }
-                        });
-                    }
+                    Hilbert2::<Self>::from_morton_in_place(steps);
+                }
+            }
+
+            fn encode_by_columns(level: Level, order: u32, cells: &[Cell<Self>], steps: &mut [Self]) {
+                let [xs, ys] = &mut [[0; COLUMN_BLOCK]; 2];
+                let blocks = cells.chunks(COLUMN_BLOCK).zip(steps.chunks_mut(COLUMN_BLOCK));
+                for (cells, steps) in blocks {
+                    let len = cells.len();
+                    dispatch!(level, |_cpu| {
+                        for (cell, (x, y)) in cells.iter().zip(xs.iter_mut().zip(&mut *ys)) {
+                            [*x, *y] = [cell[0].into(), cell[1].into()];
+                        }
+                        let [first, second] = full_width(order, [&xs[..len], &ys[..len]]);
+                        Morton2::<Self>::encode_columns(first, second, steps);
+                        for step in steps {
+                            *step = Hilbert2::from_morton(Morton2::from_code(*step)).index();
+                        }
+                    });
                 }
             }
         }
@@ -117,16 +146,19 @@ mod tests {
     fn every_mix_follows_the_walk<S: Key>(order: u32) {
         let cells: Vec<_> = Curve::<S>::new(order).unwrap().walk().take(2_000).collect();
         let steps: Vec<_> = (0..2_000).map(S::from).collect();
-        for decode in [S::decode_each, S::decode_by_columns] {
-            let mut decoded = vec![cells[1]; cells.len()];
-            decode(order, &steps, &mut decoded);
-            assert_eq!(decoded, cells);
-        }
-        for by_batch in [false, true] {
+        for level in isa::available() {
+            for decode in [S::decode_each, S::decode_by_columns] {
+                let mut decoded = vec![cells[1]; cells.len()];
+                decode(level, order, &steps, &mut decoded);
+                assert_eq!(decoded, cells);
+            }
             let mut encoded = vec![steps[1]; steps.len()];
-            S::encode(by_batch, order, &cells, &mut encoded);
+            S::encode_by_columns(level, order, &cells, &mut encoded);
             assert_eq!(encoded, steps);
         }
+        let mut encoded = vec![steps[1]; steps.len()];
+        S::encode_in_place(order, &cells, &mut encoded);
+        assert_eq!(encoded, steps);
     }
 
     #[test]

@@ -96,9 +96,11 @@ fn convert<S: Step, const ENCODE: bool>(
             return Some(union);
         }
     }
-    let kernel = match size_of::<S>() {
-        4 => avx2::convert::<S, 4, ENCODE>,
-        _ => avx2::convert::<S, 8, ENCODE>,
+    let kernel = match (size_of::<S>(), ENCODE) {
+        (4, false) => avx2::decode::<S, 4>,
+        (4, true) => avx2::encode::<S, 4>,
+        (_, false) => avx2::decode::<S, 8>,
+        (_, true) => avx2::encode::<S, 8>,
     };
     // SAFETY: the kernel runs only if the processor has AVX2.
     avx2::is_available().then(|| unsafe { kernel(curve, input, output) })?
