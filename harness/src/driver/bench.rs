@@ -11,6 +11,7 @@ use clap::Parser;
 use super::contest::{Contest, Plan};
 use super::extras::Tool;
 use super::flags::Flags;
+use super::folders::Baseline;
 use super::progress::Progress;
 use super::{BAD_USAGE, Listed, Target, circumstances, folders, say, selection, stopping};
 use crate::analysis::{DEFAULT_FAIL_ABOVE, Gate, analyse};
@@ -151,12 +152,12 @@ fn compete(
 /// Writes the report, prints the ranking, and returns the exit code of the conclusions.
 fn conclude(
     results: &Results,
-    baseline: Option<&Results>,
+    baseline: Option<&Baseline>,
     flags: &Flags,
     folder: &Path,
 ) -> Result<u8, String> {
     let gate = baseline.map(|baseline| Gate {
-        baseline,
+        baseline: &baseline.results,
         fail_above: flags.fail_above.unwrap_or(DEFAULT_FAIL_ABOVE),
     });
     let conclusions = analyse(results, gate);
@@ -172,17 +173,12 @@ fn conclude(
             say(&format!(
                 "The baseline `{name}` was not saved: the run is partial."
             ));
-        } else if code == 1 && flags.baseline == flags.save_baseline {
+        } else if code != 0 && baseline.is_some_and(|baseline| baseline.is_at(&path)) {
             say(&format!(
                 "The baseline `{name}` was not replaced by a run that failed against it."
             ));
         } else {
-            report::save(&path, results)
-                .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
-            say(&format!(
-                "Saved the baseline `{name}` as {}",
-                path.display()
-            ));
+            save_baseline(name, &path, results)?;
         }
     }
     if flags.open
@@ -192,6 +188,17 @@ fn conclude(
     }
     print(&format!("\nReport: {}\n", page.display()))?;
     Ok(code)
+}
+
+fn save_baseline(name: &str, path: &Path, results: &Results) -> Result<(), String> {
+    let file = path.display();
+    let kept = folders::save_baseline(path, results)
+        .map_err(|error| format!("cannot write {file}: {error}"))?;
+    say(&format!("Saved the baseline `{name}` as {file}"));
+    if !kept.is_empty() {
+        say(&format!("It keeps from before: {}", kept.join(", ")));
+    }
+    Ok(())
 }
 
 /// Writes to stdout. A reader that has left, as `head` does, is no error.

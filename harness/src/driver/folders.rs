@@ -1,10 +1,11 @@
 //! Where the report and the baselines are kept.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, io};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use crate::analysis::merge;
 use crate::check::workspace_root;
 use crate::report;
 use crate::results::Results;
@@ -27,13 +28,27 @@ pub(super) fn prepare(folder: &Path) -> Result<(), String> {
         .map_err(|error| format!("cannot write to {}: {error}", folder.display()))
 }
 
+/// Earlier results that a run is compared with.
+pub(super) struct Baseline {
+    path: PathBuf,
+    pub results: Results,
+}
+
+impl Baseline {
+    /// Whether it was read from this file, by whatever name.
+    pub fn is_at(&self, path: &Path) -> bool {
+        let [own, other] = [&self.path, path].map(|path| fs::canonicalize(path).ok());
+        own.is_some() && own == other
+    }
+}
+
 pub(super) fn baseline(report: &Path, name: &str) -> PathBuf {
     let file = format!("{}.json", utf8_percent_encode(name, ESCAPED));
     report.join("baselines").join(file)
 }
 
 /// Reads the baseline with this name, or else the results at this path.
-pub(super) fn load_baseline(report: &Path, name: &str) -> Result<Results, String> {
+pub(super) fn load_baseline(report: &Path, name: &str) -> Result<Baseline, String> {
     let (saved, path) = (baseline(report, name), resolved(Path::new(name)));
     let path = match (saved.exists(), path.is_file()) {
         (true, _) => saved,
@@ -45,7 +60,27 @@ pub(super) fn load_baseline(report: &Path, name: &str) -> Result<Results, String
             ));
         }
     };
-    report::load(&path).map_err(|error| format!("the baseline `{name}` is of no use: {error}"))
+    let results = report::load(&path)
+        .map_err(|error| format!("the baseline `{name}` is of no use: {error}"))?;
+    Ok(Baseline { path, results })
+}
+
+/// Replaces a baseline. The problems that a filter left out stay in it, or the gate would pass
+/// them from then on. Returns their names.
+pub(super) fn save_baseline(path: &Path, results: &Results) -> io::Result<Vec<String>> {
+    let mut runs = Vec::new();
+    let mut kept = Vec::new();
+    if results.filter.is_some()
+        && let Ok(mut earlier) = report::load(path)
+    {
+        let was_run = |name: &str| results.problems.iter().any(|new| new.name == name);
+        earlier.problems.retain(|old| !was_run(&old.name));
+        kept.extend(earlier.problems.iter().map(|old| old.name.clone()));
+        runs.extend((!kept.is_empty()).then_some(earlier));
+    }
+    runs.push(results.clone());
+    report::save(path, &merge(runs))?;
+    Ok(kept)
 }
 
 /// Cargo starts a benchmark in its package's folder, which is rarely where the user is. A relative

@@ -13,6 +13,9 @@ pub fn tests() -> Vec<Test> {
         bad_usage_is_refused_before_anything_runs,
         check_only_measures_nothing,
         the_gate_passes_the_same_code_and_fails_more_memory,
+        a_failing_run_spares_its_baseline_under_any_name,
+        a_run_with_nothing_to_compare_spares_its_baseline,
+        a_filtered_run_replaces_only_its_own_problems_in_a_baseline,
         a_damaged_or_newer_baseline_is_refused,
         without_the_bench_flag_it_is_a_test_binary,
     ]
@@ -86,6 +89,44 @@ fn the_gate_passes_the_same_code_and_fails_more_memory() {
         (&json!(1e3), &json!(1.3e3))
     );
     assert_eq!(scratch.json("out/baselines/..%2Fa.json"), saved);
+}
+
+fn a_failing_run_spares_its_baseline_under_any_name() {
+    let scratch = Scratch::new();
+    let save = format!("gated/ {BRIEF} --save-baseline a");
+    scratch.bench(&save).exits(0);
+    let saved = scratch.json("out/baselines/a.json");
+    let mut command = scratch.command(&format!("{save} --baseline out/baselines/a.json --bench"));
+    ended(command.env(EXTRA, "")).exits(1).says("not replaced");
+    assert_eq!(scratch.json("out/baselines/a.json"), saved);
+}
+
+fn a_run_with_nothing_to_compare_spares_its_baseline() {
+    let scratch = Scratch::new();
+    let save = format!("{BRIEF} --save-baseline a");
+    scratch.bench(&format!("gated/ {save}")).exits(0);
+    let saved = scratch.json("out/baselines/a.json");
+    let run = scratch.bench(&format!("scalar/ {save} --baseline a"));
+    run.exits(2).says("not replaced");
+    assert_eq!(scratch.json("out/baselines/a.json"), saved);
+}
+
+fn a_filtered_run_replaces_only_its_own_problems_in_a_baseline() {
+    let scratch = Scratch::new();
+    let save = format!("{BRIEF} --save-baseline a");
+    let changed = |flags: &str| {
+        let mut command = scratch.command(&format!("gated/ {flags} --bench"));
+        ended(command.env(EXTRA, ""))
+    };
+    let compare = format!("{BRIEF} --baseline a");
+    scratch.bench(&format!("gated/ {save}")).exits(0);
+    scratch.bench(&format!("scalar/ {save}")).exits(0);
+    changed(&compare).exits(1).says("peak heap");
+
+    changed(&save).exits(0).says("scalar");
+    changed(&compare).exits(0);
+    let problems = &scratch.json("out/baselines/a.json")["problems"];
+    assert_eq!(problems.as_array().unwrap().len(), 2);
 }
 
 fn a_damaged_or_newer_baseline_is_refused() {
