@@ -132,11 +132,11 @@ fn compete(
 
     for (plan, settings, mut run) in checks {
         run.notes.extend(missing_tools.clone());
-        contests.push(plan.check(settings, run, &mut progress)?);
+        plan.check(settings, run, &mut progress, contests)?;
     }
     for contest in contests.iter_mut().filter(|c| !c.courses.is_empty()) {
         contest.time(&mut progress)?;
-        contest.draw()?;
+        contest.collect_pictures(&progress)?;
     }
     for tool in tools {
         for contest in &mut *contests {

@@ -75,39 +75,50 @@ impl Plan {
         steps
     }
 
+    /// Adds the problem to `contests`, unless its check is cut short before anything has failed.
     pub fn check(
         self,
         mut settings: Settings,
         run: Run,
         progress: &mut Progress,
-    ) -> Result<Contest, Interrupted> {
+        contests: &mut Vec<Contest>,
+    ) -> Result<(), Interrupted> {
         let problem = self.problem;
         let effort = progress.begin(Step::Check, &format!("checking {}", problem.name));
         settings.cases = settings.cases.or(effort.fewer_cases());
         settings.shapes = Some(self.selection.shapes());
         settings.contenders = Some(self.selection.contenders());
         let mut check = Check::new(Rc::clone(&problem), self.launch.clone(), settings);
-        check.run(&mut |share| progress.advance(share))?;
+        let outcome = check.run(&mut |share| progress.advance(share));
+        let mut checked = check.checked();
+        if outcome.is_err() {
+            // Half a check says nothing of the others.
+            (checked.contenders).retain(|c| c.verdict.is_failure() && !c.passed());
+            if checked.passed() {
+                return outcome;
+            }
+        }
         let results = ProblemResults {
             name: problem.name.clone(),
             run,
-            checked: check.checked(),
+            checked,
             points: Vec::new(),
             pictures: Vec::new(),
         };
-        if !results.checked.passed() {
-            progress.tell(&results.checked.account(&problem.name));
-        }
-        Ok(Contest {
+        let mut contest = Contest {
             meter: Meter::new(Rc::clone(&problem), self.launch),
             problem,
             selection: self.selection,
             courses: self.courses,
             check,
             faults: Vec::new(),
+            told: String::new(),
             timed: Vec::new(),
             results,
-        })
+        };
+        contest.tell_failures(progress);
+        contests.push(contest);
+        outcome
     }
 }
 
@@ -127,6 +138,9 @@ pub(super) struct Contest {
     pub check: Check,
     /// Those that only measuring showed.
     faults: Vec<Fault>,
+    /// The account of the failures that was last printed.
+    told: String,
+    /// The declared points.
     pub timed: Vec<Timed>,
     pub results: ProblemResults,
 }
@@ -211,15 +225,11 @@ impl Contest {
 
     /// Measures a point. Returns false if the problem's own code failed there.
     fn sit(&mut self, sitting: &Sitting, progress: &Progress) -> Result<bool, Interrupted> {
-        let before = self.results.checked.account(&self.problem.name);
         let outcome = self.measure_point(sitting);
         if let Err(Stop::Died(death)) = &outcome {
             self.fault(death, sitting.course.shape, sitting.size);
         }
-        let account = self.results.checked.account(&self.problem.name);
-        if account != before {
-            progress.tell(&account);
-        }
+        self.tell_failures(progress);
         match outcome {
             Err(Stop::Interrupted) => Err(Interrupted),
             outcome => Ok(outcome.is_ok()),
@@ -249,6 +259,15 @@ impl Contest {
     pub fn take_verdicts(&mut self) {
         self.results.checked = self.check.checked();
         self.results.checked.faults.extend(self.faults.clone());
+    }
+
+    /// Prints what has failed, if that has changed.
+    pub fn tell_failures(&mut self, progress: &Progress) {
+        let account = self.results.checked.account(&self.problem.name);
+        if account != self.told {
+            progress.tell(&account);
+            self.told = account;
+        }
     }
 
     /// Tells the reader something, once.

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use super::contest::{Contest, Course};
 use super::effort::Effort;
+use super::stopping;
 use crate::analysis::median;
 use crate::check::{Interrupted, Verified};
 use crate::draw::derive_seed;
-use crate::measure::Inputs;
+use crate::measure::{Inputs, Series};
 use crate::problem::Case;
 use crate::results::{Point, Purpose, Role, Row, Status, Verdict};
 use crate::worker::{Death, Party, Stop};
@@ -21,7 +22,7 @@ pub(super) struct Sitting<'a> {
     pub effort: Effort,
 }
 
-/// A declared point that has been timed.
+/// A point that has been timed.
 pub(super) struct Timed {
     /// Its index in the results.
     pub point: usize,
@@ -39,40 +40,22 @@ impl Contest {
     /// Adds the point to the results. A death that is returned is not a contender's.
     pub fn measure_point(&mut self, sitting: &Sitting) -> Result<(), Stop> {
         let (course, size, effort) = (sitting.course, sitting.size, sitting.effort);
-        let seed = self.results.run.seed;
         let opening = |&index: &usize| (index, self.opening_row(index, sitting));
         let mut rows: Rows = course.contenders.iter().map(opening).collect();
-        let mut inputs = Inputs::new(course.shape, size, seed, course.ignores_size);
-        let mut calls = Vec::new();
-        if !running(&rows).is_empty() {
-            inputs = self.survey(&inputs, &mut rows)?;
-            calls = self.profile(&inputs, sitting, &mut rows)?;
-
-            let all_calls = calls.iter().map(|&(_, call)| call).sum();
-            let cases = inputs.first(effort.verified_inputs(all_calls)).cases();
-            let mut panel = running(&rows);
-            panel.extend(self.witness(sitting));
-            self.verify(&cases, &panel, size, &mut rows)?;
-            calls.retain(|(index, _)| is_running(&rows[index]));
-
-            let schedule = effort.schedule(calls.len());
-            let order = derive_seed(seed, self.results.points.len() as u64);
-            for series in self.meter.rounds(&inputs, &calls, schedule, order)? {
-                match series.samples {
-                    Ok(samples) => row(&mut rows, series.contender).samples = samples,
-                    Err(death) => self.look_into(series.contender, &death, &inputs, &mut rows)?,
-                }
+        let outcome = match self.fill(sitting, &mut rows) {
+            Ok(timed) => {
+                (self.timed).extend((sitting.purpose == Purpose::Declared).then_some(timed));
+                Ok(())
             }
-            calls.retain(|(index, _)| is_running(&rows[index]));
-        }
-        if sitting.purpose == Purpose::Declared {
-            let point = self.results.points.len();
-            self.timed.push(Timed {
-                point,
-                inputs,
-                calls,
-            });
-        }
+            Err(stop) => {
+                // The check has no record of these failures, so their rows have to stay.
+                rows.retain(|_, row| row.status == Status::Failed && row.ran_out.is_some());
+                if rows.is_empty() {
+                    return Err(stop);
+                }
+                Err(stop)
+            }
+        };
         self.results.points.push(Point {
             shape: self.problem.shapes[course.shape].name.clone(),
             size,
@@ -80,7 +63,45 @@ impl Contest {
             call_limit_ns: Some(effort.call_limit(self.problem.limits.time).as_nanos() as f64),
             rows: rows.into_values().collect(),
         });
-        Ok(())
+        outcome
+    }
+
+    /// Takes the figures of those in the running.
+    fn fill(&mut self, sitting: &Sitting, rows: &mut Rows) -> Result<Timed, Stop> {
+        let (course, size, effort) = (sitting.course, sitting.size, sitting.effort);
+        let (seed, point) = (self.results.run.seed, self.results.points.len());
+        let mut inputs = Inputs::new(course.shape, size, seed, course.ignores_size);
+        let mut calls = Vec::new();
+        if !running(rows).is_empty() {
+            inputs = self.survey(&inputs, rows)?;
+            calls = self.profile(&inputs, sitting, rows)?;
+
+            let all_calls = calls.iter().map(|&(_, call)| call).sum();
+            let cases = inputs.first(effort.verified_inputs(all_calls)).cases();
+            let mut panel = running(rows);
+            panel.extend(self.witness(sitting));
+            self.verify(&cases, &panel, size, rows)?;
+            calls.retain(|(index, _)| is_running(&rows[index]));
+
+            let schedule = effort.schedule(calls.len());
+            let order = derive_seed(seed, point as u64);
+            let (all_series, mut outcome) = self.meter.rounds(&inputs, &calls, schedule, order);
+            for Series { contender, samples } in all_series {
+                match samples {
+                    Ok(samples) => row(rows, contender).samples = samples,
+                    Err(death) => {
+                        outcome = outcome.and(self.look_into(contender, &death, &inputs, rows));
+                    }
+                }
+            }
+            outcome?;
+            calls.retain(|(index, _)| is_running(&rows[index]));
+        }
+        Ok(Timed {
+            point,
+            inputs,
+            calls,
+        })
     }
 
     /// Whether a contender has been right so far.
@@ -171,25 +192,36 @@ impl Contest {
         rows: &mut Rows,
     ) -> Result<(), Stop> {
         let (verdict, size) = (death.verdict, inputs.size);
+        let mut outcome = Ok(());
         if !self.problem.contenders[index].may_run_out(verdict, size) {
             // The check does not call a reference that has nobody to judge.
             let rival = running(rows).into_iter().find(|&other| other != index);
             let is_reference = self.problem.contenders[index].role == Role::Reference;
             let mut panel = vec![index];
             panel.extend(rival.filter(|_| is_reference));
-            self.verify(&inputs.suspects(death), &panel, size, rows)?;
+            outcome = self.verify(&inputs.suspects(death), &panel, size, rows);
+        }
+        // Whoever signalled us may have signalled the worker too.
+        if verdict == Verdict::Abort && stopping::was_signalled() {
+            return Err(Stop::Interrupted);
         }
         if is_running(&rows[&index]) && !self.excuse(index, verdict, size, rows) {
             retire(rows, index, Status::Failed, Some(verdict));
+            let sequel = match outcome {
+                Ok(()) => {
+                    "The check could not make that happen again: \
+                     the contender may keep state between calls."
+                }
+                Err(_) => "The run ended before the input was found.",
+            };
             self.note(format!(
-                "While {} was measured, `{}` {}. The check could not make that happen again: \
-                 the contender may keep state between calls.",
+                "While {} was measured, `{}` {}. {sequel}",
                 self.label(inputs.shape, size),
                 rows[&index].contender,
                 death.detail,
             ));
         }
-        Ok(())
+        outcome
     }
 
     /// Retires a contender, and says so, if what ended its call is no failure at this size.
@@ -219,8 +251,8 @@ impl Contest {
         rows: &mut Rows,
     ) -> Result<(), Stop> {
         let answers = self.check.verify(cases, panel);
-        let answers = answers.map_err(|Interrupted| Stop::Interrupted)?;
         self.take_verdicts();
+        let answers = answers.map_err(|Interrupted| Stop::Interrupted)?;
         for (&index, answer) in panel.iter().zip(answers) {
             match answer {
                 _ if !rows.contains_key(&index) => {}

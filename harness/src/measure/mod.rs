@@ -16,7 +16,7 @@ pub(crate) use inputs::Inputs;
 pub(crate) use instructions::{
     Callgrind, Job, LONGEST_CALL as LONGEST_COUNTED_CALL, missing_tools,
 };
-pub(crate) use rounds::Schedule;
+pub(crate) use rounds::{Schedule, Series};
 pub(crate) use service::Measuring;
 
 use std::collections::BTreeMap;
@@ -164,14 +164,14 @@ impl Meter {
             .collect())
     }
 
-    /// One of the problem's drawings of a contender's output, if it accepts the first input.
-    pub fn draw(
+    /// A picture of a contender's output, if it accepts the first input.
+    pub fn picture(
         &mut self,
         inputs: &Inputs,
         contender: usize,
         drawing: usize,
     ) -> Result<Option<String>, Stop> {
-        let request = Request::Draw(inputs.first(1), contender, drawing);
+        let request = Request::Picture(inputs.first(1), contender, drawing);
         self.ask(request, self.roomy())
     }
 

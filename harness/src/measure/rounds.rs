@@ -63,14 +63,14 @@ struct Runner {
 
 impl Meter {
     /// Times contenders, each given with the time of its call. Equal indices in their samples are
-    /// the same round.
+    /// the same round. Rounds that are stopped still say who had died.
     pub fn rounds(
         &mut self,
         inputs: &Inputs,
         contenders: &[(usize, Duration)],
         schedule: Schedule,
         seed: u64,
-    ) -> Result<Vec<Series>, Stop> {
+    ) -> (Vec<Series>, Result<(), Stop>) {
         let rounds = schedule.most_rounds.max(schedule.fewest_rounds);
         let mut runners: Vec<_> = (contenders.iter())
             .map(|&(contender, call)| Runner {
@@ -82,7 +82,7 @@ impl Meter {
             .collect();
         let mut dice = Dice::new(seed);
         let time_each = schedule.time_each / schedule.workers as u32;
-        for worker in 0..schedule.workers {
+        let outcome = (0..schedule.workers).try_for_each(|worker| {
             self.worker.restart();
             (runners.iter_mut()).for_each(|runner| runner.spent = Duration::ZERO);
             // Dealt out in turn, so that even the first few rounds are spread over all workers.
@@ -96,13 +96,14 @@ impl Meter {
                 }
                 self.round(inputs, round, field, &mut dice)?;
             }
-        }
+            Ok(())
+        });
         let unbroken = |samples: Vec<Option<f64>>| samples.into_iter().map_while(|ns| ns).collect();
         let series = runners.into_iter().map(|runner| Series {
             contender: runner.contender,
             samples: runner.samples.map(unbroken),
         });
-        Ok(series.collect())
+        (series.collect(), outcome)
     }
 
     /// If a contender dies, the round is run again without it.

@@ -29,7 +29,7 @@ pub(crate) enum Request {
     Profile(Inputs, usize),
     Round(Inputs, Vec<Turn>),
     Criterion(Inputs, Vec<usize>, PathBuf),
-    Draw(Inputs, usize, usize),
+    Picture(Inputs, usize, usize),
 }
 
 pub(crate) struct Measuring {
@@ -86,9 +86,10 @@ impl Service for Measuring {
                     criterion::run(&folder, &group, &subjects, self.clock, stack_bytes);
                 }))
             }
-            Request::Draw(inputs, contender, drawing) => {
-                encode(self.load(inputs, beacon)?.draw(contender, drawing, beacon))
-            }
+            Request::Picture(inputs, contender, drawing) => encode(
+                self.load(inputs, beacon)?
+                    .picture(contender, drawing, beacon),
+            ),
         }
     }
 }
@@ -194,7 +195,12 @@ impl Measuring {
     }
 
     /// An SVG document, if the contender accepts the input.
-    fn draw(&self, index: usize, drawing: usize, beacon: &Beacon) -> Result<Option<String>, Blame> {
+    fn picture(
+        &self,
+        index: usize,
+        drawing: usize,
+        beacon: &Beacon,
+    ) -> Result<Option<String>, Blame> {
         let (contender, input) = (&self.problem.contenders[index], &self.pool[0]);
         if !blamed(beacon, Party::Condition(index), || contender.accepts(input))? {
             return Ok(None);

@@ -10,6 +10,7 @@ pub fn tests() -> Vec<Test> {
         a_quick_run_measures_two_sizes_and_writes_the_report,
         heap_and_stack_are_those_of_the_timed_stage,
         a_scalar_problem_is_measured_once,
+        a_crossover_is_narrowed_down_between_the_declared_sizes,
         instructions_follow_the_work,
         missing_tools_cost_only_their_column,
         criterion_has_a_page_for_each_contender_whatever_its_name,
@@ -77,6 +78,17 @@ fn a_scalar_problem_is_measured_once() {
         column(&scratch.problem(), "twin", "status"),
         json!(["measured"])
     );
+}
+
+fn a_crossover_is_narrowed_down_between_the_declared_sizes() {
+    let scratch = Scratch::new();
+    scratch.bench(&format!("crossing/ {BRIEF}")).exits(0);
+    let crossover = &scratch.problem()["crossovers"][0];
+    assert_eq!(crossover["before"], "early");
+    assert_eq!(crossover["after"], "late");
+    let [low, high] = [0, 1].map(|end| crossover["between"][end].as_u64().unwrap());
+    assert!((250..300).contains(&low), "{crossover}");
+    assert!((300..360).contains(&high), "{crossover}");
 }
 
 fn instructions_follow_the_work() {

@@ -36,6 +36,9 @@ fn subject() -> ExitCode {
         problems::faulty,
         problems::gated,
         problems::endless,
+        problems::doomed,
+        problems::pictured,
+        problems::crossing,
     );
     main()
 }

@@ -1,10 +1,11 @@
-//! The bench target's problems. None is told apart by its speed alone.
+//! The bench target's problems. Only `crossing` is told apart by speed, and it sleeps.
 
 use std::fmt::Debug;
 use std::hint::black_box;
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
-use std::{env, thread};
+use std::{env, fs, process, thread};
 
 use bakeoff::{Drawable, Problem};
 
@@ -16,7 +17,7 @@ pub const EXTRA: &str = "BAKEOFF_TEST_EXTRA";
 /// The variable that makes `gated` wrong.
 pub const BROKEN: &str = "BAKEOFF_TEST_BROKEN";
 
-/// The variable that names the file which `endless` makes once it is stuck.
+/// The variable that names the file in which a stuck contender leaves its process id.
 pub const STUCK: &str = "BAKEOFF_TEST_STUCK";
 
 fn lists<O: Debug + PartialEq + 'static>(name: &str) -> Problem<Vec<u8>, O> {
@@ -28,6 +29,17 @@ fn lists<O: Debug + PartialEq + 'static>(name: &str) -> Problem<Vec<u8>, O> {
 
 fn total(bytes: &[u8]) -> u64 {
     bytes.iter().map(|&byte| u64::from(byte)).sum()
+}
+
+fn is_being_measured() -> bool {
+    env::var("BAKEOFF_WORKER").is_ok_and(|role| role.contains("\"measure\""))
+}
+
+fn get_stuck() {
+    if let Some(file) = env::var_os(STUCK) {
+        fs::write(file, process::id().to_string()).unwrap();
+        thread::sleep(Duration::from_secs(600));
+    }
 }
 
 pub fn sum() -> Problem<Vec<u8>, u64> {
@@ -77,9 +89,8 @@ pub fn late() -> Problem<Vec<u8>, usize> {
         })
         .contender("wears-out", |v| {
             // Only in the rounds, so that the check cannot reproduce it.
-            let is_timed =
-                env::var("BAKEOFF_WORKER").is_ok_and(|role| role.contains("\"measure\""));
-            assert!(!is_timed || CALLS.fetch_add(1, Relaxed) < 5, "worn out");
+            let is_worn = is_being_measured() && CALLS.fetch_add(1, Relaxed) >= 5;
+            assert!(!is_worn, "worn out");
             v.len()
         })
 }
@@ -164,10 +175,66 @@ pub fn endless() -> Problem<usize, usize> {
         .time_limit(Duration::from_secs(600))
         .reference("copy", |&n| n)
         .contender("stuck", |&n| {
-            if let (100, Some(file)) = (n, env::var_os(STUCK)) {
-                std::fs::write(file, std::process::id().to_string()).unwrap();
-                thread::sleep(Duration::from_secs(600));
+            if n == 100 {
+                get_stuck();
             }
             n
         })
+}
+
+/// `flawed` fails in the stage that the shape is named after, and from then on `stuck` is stuck.
+pub fn doomed() -> Problem<(&'static str, usize), usize> {
+    static CALLS: AtomicU64 = AtomicU64::new(0);
+    let wear_out_after = |calls| {
+        if is_being_measured() && CALLS.fetch_add(1, Relaxed) >= calls {
+            fs::write("worn", "").unwrap();
+            panic!("worn out");
+        }
+    };
+    let stages = ["check", "profile", "verify", "rounds"].into_iter();
+    let add_shape = |problem: Problem<_, _>, stage| problem.shape(stage, move |_, n| (stage, n));
+    (stages.fold(Problem::new("doomed"), add_shape))
+        .sizes([10, 100])
+        .check_up_to(4)
+        .time_limit(Duration::from_secs(600))
+        .reference("copy", |&(_, n)| n)
+        .contender("flawed", move |&(stage, n)| {
+            match (stage, n) {
+                ("check", 2) | ("verify", 100) => return 0,
+                ("profile", 100) => wear_out_after(0),
+                ("rounds", 100) => wear_out_after(5),
+                _ => {}
+            }
+            n
+        })
+        .contender("stuck", |&(_, n)| {
+            if Path::new("regressions").exists() || Path::new("worn").exists() {
+                get_stuck();
+            }
+            n
+        })
+}
+
+/// Mistakes that show only on the input of its picture.
+pub fn pictured() -> Problem<usize, usize> {
+    Problem::new("pictured")
+        .shape("size", |_, n| n)
+        .sizes([10])
+        .check_up_to(4)
+        .reference("copy", |&n| n)
+        .contender("twin", |&n| n)
+        .contender("wrong", |&n| n.min(20))
+        .contender("panics", |&n| if n > 20 { panic!("too big") } else { n })
+        .picture("size", 30, |_, n| format!("<svg>{n}</svg>"))
+}
+
+/// The lead changes hands at size 300.
+pub fn crossing() -> Problem<usize, ()> {
+    let nap_if = |is_slow: bool| thread::sleep(Duration::from_millis(5 * u64::from(is_slow)));
+    Problem::new("crossing")
+        .shape("size", |_, n| n)
+        .sizes([100, 1_000])
+        .check_up_to(1)
+        .reference("early", move |&n| nap_if(n >= 300))
+        .contender("late", move |&n| nap_if(n < 300))
 }

@@ -1,5 +1,6 @@
 //! Running the bench target in a scratch folder.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 use std::{env, fs};
@@ -52,11 +53,18 @@ impl Scratch {
 
     /// The target as `cargo test` starts it.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env::current_exe().unwrap());
+        let mut command = self.command_of(env::current_exe().unwrap());
         command.args(arguments.split_whitespace());
+        command
+    }
+
+    /// Any program, in the target's folder and environment.
+    pub fn command_of(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
         command.current_dir(self.0.path()).env(SUBJECT, "");
         command
             .env_remove("BAKEOFF_SEED")
+            .env_remove("BAKEOFF_REPLAY")
             .env("BAKEOFF_CASES", "40");
         command.env("BAKEOFF_OUT", "out");
         command.env("BAKEOFF_REGRESSIONS", self.path("regressions"));

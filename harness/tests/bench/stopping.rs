@@ -1,17 +1,22 @@
 //! Runs that end early.
 
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
-use std::{fs, thread};
+use std::{env, fs, thread};
 
 use serde_json::json;
 
 use crate::problems::STUCK;
-use crate::run::{BRIEF, Ended, Scratch, Test, column, ended, named};
+use crate::run::{BRIEF, Ended, Scratch, Test, column, ended, find, named, row};
 
 pub fn tests() -> Vec<Test> {
     named![
         ctrl_c_writes_what_was_finished_and_leaves_no_worker,
+        a_run_under_nohup_outlives_a_hangup,
+        a_failure_in_a_check_that_is_cut_short_stands,
+        a_crash_in_a_first_call_stands_if_its_point_is_cut_short,
+        a_wrong_answer_stands_if_its_point_is_cut_short,
+        a_crash_in_rounds_that_are_cut_short_stands,
         a_budget_cuts_a_slow_call_short,
         a_budget_too_small_to_check_anything_is_no_success,
     ]
@@ -23,26 +28,30 @@ fn signal(name: &str, process: &str) -> bool {
     kill.output().unwrap().status.success()
 }
 
-fn ctrl_c_writes_what_was_finished_and_leaves_no_worker() {
-    let scratch = Scratch::new();
-    let mut command = scratch.command(&format!("endless/ {BRIEF} --save-baseline a --bench"));
+/// Starts a run, and waits for a contender to get stuck. Returns it with that worker's id.
+fn stuck(scratch: &Scratch, mut command: Command) -> (Child, String) {
     command.env(STUCK, scratch.path("stuck"));
-    let mut run = (command
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn())
-    .unwrap();
-    let worker = loop {
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut run = command.spawn().unwrap();
+    loop {
         match fs::read_to_string(scratch.path("stuck")) {
-            Ok(worker) if !worker.is_empty() => break worker,
+            Ok(worker) if !worker.is_empty() => return (run, worker),
             _ => thread::sleep(Duration::from_millis(10)),
         }
         assert_eq!(run.try_wait().unwrap(), None, "it never got stuck");
-    };
-    assert!(signal("INT", &run.id().to_string()));
-    Ended::from(run.wait_with_output().unwrap())
-        .exits(130)
-        .says("Partial results");
+    }
+}
+
+fn end(run: Child, signal_name: &str) -> Ended {
+    assert!(signal(signal_name, &run.id().to_string()));
+    run.wait_with_output().unwrap().into()
+}
+
+fn ctrl_c_writes_what_was_finished_and_leaves_no_worker() {
+    let scratch = Scratch::new();
+    let command = scratch.command(&format!("endless/ {BRIEF} --save-baseline a --bench"));
+    let (run, worker) = stuck(&scratch, command);
+    end(run, "INT").exits(130).says("Partial results");
 
     assert!(!signal("0", &worker), "the worker is still there");
     assert_eq!(scratch.json("out/summary.json")["complete"], false);
@@ -51,6 +60,51 @@ fn ctrl_c_writes_what_was_finished_and_leaves_no_worker() {
         json!(["measured"])
     );
     assert!(!scratch.path("out/baselines").exists());
+}
+
+fn a_run_under_nohup_outlives_a_hangup() {
+    let scratch = Scratch::new();
+    let mut nohup = scratch.command_of("nohup");
+    nohup.arg(env::current_exe().unwrap());
+    nohup.args(format!("endless/ {BRIEF} --bench").split(' '));
+    let (mut run, _) = stuck(&scratch, nohup);
+    assert!(signal("HUP", &run.id().to_string()));
+    thread::sleep(Duration::from_secs(1));
+    assert_eq!(run.try_wait().unwrap(), None, "the hangup ended it");
+    end(run, "TERM").exits(130).says("Partial results");
+}
+
+/// Presses Ctrl-C just after `flawed` has failed in this stage.
+fn assert_failure_stands(stage: &str, verdict: &str) {
+    let scratch = Scratch::new();
+    let command = scratch.command(&format!("doomed/{stage}/ {BRIEF} --bench"));
+    let (run, _) = stuck(&scratch, command);
+    end(run, "INT").exits(1).says("Partial results");
+    let problem = scratch.problem();
+    let flawed = find(&problem["contenders"], "name", "flawed");
+    assert_eq!(flawed["verdict"], verdict);
+    if stage == "check" {
+        assert_eq!(problem["contenders"], json!([flawed]));
+    } else {
+        assert_eq!(row(&problem, 0, "flawed")["status"], "failed");
+        assert_eq!(row(&problem, 0, "stuck")["status"], "measured");
+    }
+}
+
+fn a_failure_in_a_check_that_is_cut_short_stands() {
+    assert_failure_stands("check", "wrong-answer");
+}
+
+fn a_crash_in_a_first_call_stands_if_its_point_is_cut_short() {
+    assert_failure_stands("profile", "panic");
+}
+
+fn a_wrong_answer_stands_if_its_point_is_cut_short() {
+    assert_failure_stands("verify", "wrong-answer");
+}
+
+fn a_crash_in_rounds_that_are_cut_short_stands() {
+    assert_failure_stands("rounds", "panic");
 }
 
 fn a_budget_cuts_a_slow_call_short() {

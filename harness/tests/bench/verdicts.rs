@@ -9,6 +9,7 @@ use crate::run::{BRIEF, Scratch, Test, column, find, named, row};
 pub fn tests() -> Vec<Test> {
     let mut tests = named![
         a_mistake_at_a_measured_size_is_caught_and_never_ranked,
+        a_mistake_on_the_input_of_a_picture_is_caught_and_never_drawn,
         a_generator_that_fails_at_a_measured_size_is_blamed,
     ];
     if cfg!(any(target_os = "linux", target_os = "macos")) {
@@ -47,6 +48,21 @@ fn a_mistake_at_a_measured_size_is_caught_and_never_ranked() {
         fs::read_dir(scratch.path("regressions")).unwrap().count(),
         2
     );
+}
+
+fn a_mistake_on_the_input_of_a_picture_is_caught_and_never_drawn() {
+    let scratch = Scratch::new();
+    let run = scratch.bench(&format!("pictured/ {BRIEF}")).exits(1);
+    assert!(run.stderr.contains("too big"), "{}", run.stderr);
+    let problem = scratch.problem();
+    for (name, verdict) in [("wrong", "wrong-answer"), ("panics", "panic")] {
+        let contender = find(&problem["contenders"], "name", name);
+        assert_eq!(contender["verdict"], verdict);
+        assert_eq!(column(&problem, name, "status"), json!(["failed"]));
+    }
+    let pictures = &scratch.json("out/results.json")["problems"][0]["pictures"];
+    assert_eq!(pictures.as_array().unwrap().len(), 1);
+    assert_eq!(pictures[0]["contenders"], json!(["copy", "twin"]));
 }
 
 fn a_generator_that_fails_at_a_measured_size_is_blamed() {

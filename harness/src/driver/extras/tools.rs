@@ -1,21 +1,20 @@
-//! What a report shows beside the ranking: pictures, instruction counts and criterion's estimates.
+//! The outside tools' figures: instruction counts and criterion's estimates.
 
 use std::path::Path;
 use std::time::Duration;
 
-use super::contest::{Contest, Course};
-use super::effort::Step;
-use super::point::Timed;
-use super::progress::Progress;
 use crate::analysis::median;
 use crate::check::Interrupted;
-use crate::measure::{Inputs, LONGEST_COUNTED_CALL, Setback};
-use crate::results::{Picture, Row, Verdict};
-use crate::worker::{Party, Stop};
+use crate::driver::contest::{Contest, Course};
+use crate::driver::effort::Step;
+use crate::driver::point::Timed;
+use crate::driver::progress::Progress;
+use crate::measure::{LONGEST_COUNTED_CALL, Setback};
+use crate::results::{Row, Verdict};
 
 /// An outside tool that adds to the rows of a point.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Tool<'a> {
+pub(in crate::driver) enum Tool<'a> {
     Callgrind,
     /// It writes its pages into this report folder.
     Criterion(&'a Path),
@@ -135,48 +134,6 @@ impl Contest {
             }
             Err(Setback::Interrupted) => return Err(Interrupted),
         }
-        Ok(())
-    }
-
-    /// Collects the problem's drawings. Contenders whose drawings are equal share one.
-    pub fn draw(&mut self) -> Result<(), Interrupted> {
-        let problem = std::rc::Rc::clone(&self.problem);
-        let rivals = self.selection.rivals(&problem);
-        for (index, drawing) in problem.drawings.iter().enumerate() {
-            let shape = problem.shape_named(&drawing.shape);
-            let Some((shape, contenders)) = rivals.iter().find(|(s, _)| Some(*s) == shape) else {
-                continue;
-            };
-            let inputs = Inputs::new(*shape, drawing.size, self.results.run.seed, false);
-            let mut pictures: Vec<Picture> = Vec::new();
-            for &artist in contenders {
-                let contender = &problem.contenders[artist];
-                if self.verdict(artist) != Verdict::Agrees || drawing.size > contender.max_size {
-                    continue;
-                }
-                match self.meter.draw(&inputs, artist, index) {
-                    Ok(Some(svg)) => match pictures.iter_mut().find(|same| same.svg == svg) {
-                        Some(same) => same.contenders.push(contender.name.clone()),
-                        None => pictures.push(Picture {
-                            shape: drawing.shape.clone(),
-                            size: drawing.size,
-                            contenders: vec![contender.name.clone()],
-                            svg,
-                        }),
-                    },
-                    Ok(None) => {}
-                    Err(Stop::Died(death))
-                        if death.party == Party::Contender(artist) && death.verdict.ran_out() => {}
-                    Err(Stop::Died(death)) => {
-                        self.fault(&death, *shape, drawing.size);
-                        break;
-                    }
-                    Err(Stop::Interrupted) => return Err(Interrupted),
-                }
-            }
-            self.results.pictures.extend(pictures);
-        }
-        self.meter.rest();
         Ok(())
     }
 
