@@ -82,6 +82,11 @@ pub fn items(array: &Value) -> &[Value] {
     array.as_array().expect("an array")
 }
 
+/// The rows of a problem's first point.
+pub fn first_rows(problem: &Value) -> &[Value] {
+    items(&problem["points"][0]["rows"])
+}
+
 pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }

@@ -5,10 +5,13 @@
 //! and `gate`. Each starts this executable again as an ordinary bench target, and reads its
 //! `summary.json`.
 
+mod crossover;
 mod gate;
+mod growth;
 mod kernels;
-mod known;
 mod lab;
+mod memory;
+mod overhead;
 mod ranking;
 
 use std::env;
@@ -20,10 +23,10 @@ type Part = fn(&mut Lab);
 
 const PARTS: [(&str, Part); 6] = [
     ("ranking", ranking::calibrate),
-    ("crossover", known::calibrate_crossovers),
-    ("growth", known::calibrate_growth),
-    ("memory", known::calibrate_memory),
-    ("overhead", known::calibrate_overhead),
+    ("crossover", crossover::calibrate),
+    ("growth", growth::calibrate),
+    ("memory", memory::calibrate),
+    ("overhead", overhead::calibrate),
     ("gate", gate::calibrate),
 ];
 
@@ -39,11 +42,11 @@ fn subject() -> ExitCode {
     bakeoff::main!(
         twins = ranking::twins,
         gap = ranking::gap,
-        crossover = known::crossover,
-        growth = known::growth,
-        memory = known::memory,
-        overhead = known::overhead,
-        huge = known::huge,
+        crossover = crossover::crossover,
+        growth = growth::growth,
+        memory = memory::memory,
+        overhead = overhead::overhead,
+        huge = overhead::huge,
         gated = gate::gated,
     );
     main()
