@@ -28,6 +28,9 @@ fn assert_seeded<I: 'static, O: 'static>(target: &str, problem: fn() -> Problem<
 #[test]
 fn the_seeds_reach_every_shape() {
     assert_seeded("hilbert", hilbert::problem::hilbert);
+    assert_seeded("hilbert", hilbert::problem::hilbert_encode);
+    assert_seeded("hilbert", hilbert::problem::hilbert_64);
+    assert_seeded("hilbert", hilbert::problem::hilbert_encode_64);
     assert_seeded("queue", queue::problem::queue);
     assert_seeded("robot", robot::problem::robot);
 }
