@@ -19,6 +19,9 @@ use crate::check::{Interrupted, Settings};
 use crate::results::{FORMAT, Results, Run};
 use crate::{measure, report};
 
+/// The exit code for a failed check or a regression.
+const FINDING: u8 = 1;
+
 pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, String> {
     let flags = Flags::parse();
     let folder = folders::report(flags.out.as_deref());
@@ -64,7 +67,7 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
         None
     };
     // A finding stands, however the run ended.
-    Ok(cut_short.filter(|_| code != 1).unwrap_or(code).into())
+    Ok(cut_short.filter(|_| code != FINDING).unwrap_or(code).into())
 }
 
 fn plans(problems: &[Listed], flags: &Flags) -> Result<Vec<Plan>, String> {
@@ -105,10 +108,10 @@ fn compete(
     contests: &mut Vec<Contest>,
 ) -> Result<(), Interrupted> {
     let deadline = stopping::arm(flags.budget);
-    let counts = !flags.no_instructions && !flags.check_only;
-    let missing_tools = counts.then(measure::missing_tools).flatten();
+    let wants_counts = !flags.no_instructions && !flags.check_only;
+    let missing_tools = wants_counts.then(measure::missing_tools).flatten();
     let tools = [
-        (counts && missing_tools.is_none()).then_some(Tool::Callgrind),
+        (wants_counts && missing_tools.is_none()).then_some(Tool::Callgrind),
         (!flags.no_criterion).then_some(Tool::Criterion(folder)),
     ];
     let tools: Vec<_> = tools.into_iter().flatten().collect();
@@ -116,13 +119,11 @@ fn compete(
     let mut steps = Vec::new();
     for (plan, ..) in &checks {
         steps.extend(plan.steps());
-        for (course, tool) in (plan.courses.iter()).flat_map(|c| tools.iter().map(move |t| (c, t)))
-        {
-            steps.extend(
-                tool.steps(course, flags.quick)
-                    .iter()
-                    .map(|&(_, step)| step),
-            );
+        for course in &plan.courses {
+            let by_size = tools
+                .iter()
+                .flat_map(|tool| tool.steps(course, flags.quick));
+            steps.extend(by_size.map(|(_, step)| step));
         }
     }
     if let Some((_, settings, _)) = checks.first() {

@@ -11,6 +11,9 @@ use crate::analysis::parse_percent;
 const AFTER_HELP: &str = "\
 Exit codes: 0 all is well; 1 a contender failed, or regressed; 2 bad usage or input; 130 interrupted.";
 
+/// Longer than any run, and short enough to add to any clock.
+const LONGEST_BUDGET_SECONDS: f64 = 1e8;
+
 /// Check the contenders against each other, measure them, and write a report.
 #[derive(Debug, Parser)]
 #[command(name = "cargo bench --", bin_name = "cargo bench --", after_help = AFTER_HELP)]
@@ -80,9 +83,8 @@ pub(super) struct Flags {
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.trim().trim_end_matches('s').parse().ok();
     seconds
-        // Longer than any run, and short enough to add to any clock.
         .filter(|seconds: &f64| *seconds > 0.0 && seconds.is_finite())
-        .map(|seconds| Duration::from_secs_f64(seconds.min(1e8)))
+        .map(|seconds| Duration::from_secs_f64(seconds.min(LONGEST_BUDGET_SECONDS)))
         .ok_or("expected a number of seconds above 0, such as 60")
 }
 

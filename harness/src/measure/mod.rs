@@ -34,6 +34,9 @@ use crate::worker::{Allowance, Beacon, Death, Launch, Party, Stop, Worker};
 use inputs::Survey;
 use service::{Request, STACK_SLACK};
 
+/// What a worker may use beyond the memory limit, however low that is.
+const SPARE_BYTES: usize = 128 << 20;
+
 /// What one call uses, after an earlier call has set up whatever lasts.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Profile {
@@ -183,7 +186,7 @@ impl Meter {
     /// The problem's limits, with memory to spare for a pool, a block's outputs and another stack.
     fn roomy(&self) -> Allowance {
         let limits = self.problem.limits;
-        let spare = (128 << 20) + STACK_SLACK + criterion::OWN_STACK;
+        let spare = SPARE_BYTES + STACK_SLACK + criterion::OWN_STACK;
         let extras = [limits.memory_bytes / 2, limits.stack_bytes, spare];
         Allowance {
             memory_bytes: (extras.into_iter()).fold(limits.memory_bytes, usize::saturating_add),
@@ -204,22 +207,16 @@ impl Meter {
             };
             postcard::from_bytes(&answer).map_err(garbled)
         });
-        reply.map_err(
-            |Blame {
-                 party,
-                 detail,
-                 case,
-             }| {
-                // What a panic leaves behind must not be measured.
-                self.worker.restart();
-                Stop::Died(Death {
-                    was_growing: false,
-                    verdict: Verdict::Panic,
-                    detail,
-                    party,
-                    case,
-                })
-            },
-        )
+        reply.map_err(|blame| {
+            // What a panic leaves behind must not be measured.
+            self.worker.restart();
+            Stop::Died(Death {
+                verdict: Verdict::Panic,
+                detail: blame.detail,
+                party: blame.party,
+                case: blame.case,
+                was_growing: false,
+            })
+        })
     }
 }

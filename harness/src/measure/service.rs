@@ -74,7 +74,7 @@ impl Service for Measuring {
             Request::Round(inputs, turns) => {
                 encode(self.load(inputs, beacon)?.round(&turns, beacon))
             }
-            Request::Criterion(inputs, contenders, folder) => {
+            Request::Criterion(inputs, contenders, report) => {
                 let group = criterion::group(&self.problem, &inputs);
                 self.load(inputs, beacon)?;
                 let subjects: Vec<_> = contenders
@@ -83,7 +83,7 @@ impl Service for Measuring {
                     .collect();
                 let stack_bytes = self.problem.limits.stack_bytes;
                 encode(blamed(beacon, Party::Harness, || {
-                    criterion::run(&folder, &group, &subjects, self.clock, stack_bytes);
+                    criterion::run(&report, &group, &subjects, self.clock, stack_bytes);
                 }))
             }
             Request::Picture(inputs, contender, drawing) => encode(

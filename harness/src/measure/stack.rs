@@ -8,6 +8,9 @@ use corosensei::stack::{DefaultStack, Stack};
 
 const PAINT: u8 = 0xa5;
 
+/// Paint is searched this many bytes at a time, which is fast even in a debug build.
+const STRIDE: usize = 4_096;
+
 pub(super) struct PaintedStack {
     stack: DefaultStack,
     bytes: usize,
@@ -43,8 +46,8 @@ impl PaintedStack {
     /// The deepest that any work has gone.
     pub fn depth(&mut self) -> usize {
         let memory = self.memory();
-        let pages = memory.as_chunks::<4096>().0.iter();
-        let whole = 4096 * pages.take_while(|&page| *page == [PAINT; 4096]).count();
+        let chunks = memory.as_chunks::<STRIDE>().0.iter();
+        let whole = STRIDE * chunks.take_while(|&c| *c == [PAINT; STRIDE]).count();
         let rest = memory[whole..].iter().take_while(|&&byte| byte == PAINT);
         let untouched = whole + rest.count();
         // In whole words, because an address that was pushed may begin with the paint's byte.

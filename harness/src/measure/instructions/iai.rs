@@ -20,6 +20,10 @@ pub(super) const RUNNER: &str = match option_env!("IAI_CALLGRIND_RUNNER") {
     None => "iai-callgrind-runner",
 };
 
+pub(super) const NO_WORKER: &str = "callgrind needs a worker";
+
+/// The runner's folder, inside the job's.
+const HOME: &str = "iai";
 const SUMMARY_FILE: &str = "summary.json";
 
 thread_local! {
@@ -38,7 +42,7 @@ iai_callgrind::main!(binary_benchmark_groups = point);
 
 /// The worker's arguments, which iai-callgrind passes on to its runner.
 pub(super) fn arguments(scratch: &Path) -> Vec<String> {
-    let home = format!("--home={}", scratch.join("iai").display());
+    let home = format!("--home={}", scratch.join(HOME).display());
     vec![home, "--save-summary=json".to_owned()]
 }
 
@@ -57,7 +61,7 @@ impl Service for Callgrind {
     fn handle(&mut self, job: Job, _: &Beacon) -> Self::Reply {
         // iai-callgrind reads this process's arguments, and ends it if the runner fails.
         if Assignment::of_this_process().is_none() {
-            return Err("callgrind needs a worker".to_owned());
+            return Err(NO_WORKER.to_owned());
         }
         run(&job).map_err(|error| error.to_string())
     }
@@ -69,7 +73,7 @@ fn run(job: &Job) -> io::Result<Vec<u64>> {
     fs::write(job.scratch.join("Cargo.toml"), manifest())?;
     env::set_current_dir(&job.scratch)?;
     main();
-    let summary = find_summary(job.scratch.join("iai"));
+    let summary = find_summary(job.scratch.join(HOME));
     let summary = summary.ok_or_else(|| io::Error::other("iai-callgrind wrote no summary"))?;
     dumps(&serde_json::from_slice(&fs::read(summary)?)?)
         .ok_or_else(|| io::Error::other("iai-callgrind's summary has no instruction counts"))

@@ -66,7 +66,7 @@ impl Meter {
         contenders: &[usize],
     ) -> Result<Vec<Option<u64>>, Setback> {
         let Launch::Executable { problem, .. } = self.launch else {
-            return Err(Setback::Failed("callgrind needs a worker".to_owned()));
+            return Err(Setback::Failed(iai::NO_WORKER.to_owned()));
         };
         let scratch = tempfile::Builder::new().prefix("bakeoff-").tempdir()?;
         let names = contenders
