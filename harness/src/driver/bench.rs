@@ -11,12 +11,16 @@ use clap::Parser;
 use super::contest::{Contest, Plan};
 use super::extras::Tool;
 use super::flags::Flags;
+use super::folders::Baseline;
 use super::progress::Progress;
 use super::{BAD_USAGE, Listed, Target, circumstances, folders, say, selection, stopping};
 use crate::analysis::{DEFAULT_FAIL_ABOVE, Gate, analyse};
 use crate::check::{Interrupted, Settings};
 use crate::results::{FORMAT, Results, Run};
 use crate::{measure, report};
+
+/// The exit code for a failed check or a regression.
+const FINDING: u8 = 1;
 
 pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, String> {
     let flags = Flags::parse();
@@ -63,7 +67,7 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
         None
     };
     // A finding stands, however the run ended.
-    Ok(cut_short.filter(|_| code != 1).unwrap_or(code).into())
+    Ok(cut_short.filter(|_| code != FINDING).unwrap_or(code).into())
 }
 
 fn plans(problems: &[Listed], flags: &Flags) -> Result<Vec<Plan>, String> {
@@ -104,10 +108,10 @@ fn compete(
     contests: &mut Vec<Contest>,
 ) -> Result<(), Interrupted> {
     let deadline = stopping::arm(flags.budget);
-    let counts = !flags.no_instructions && !flags.check_only;
-    let missing_tools = counts.then(measure::missing_tools).flatten();
+    let wants_counts = !flags.no_instructions && !flags.check_only;
+    let missing_tools = wants_counts.then(measure::missing_tools).flatten();
     let tools = [
-        (counts && missing_tools.is_none()).then_some(Tool::Callgrind),
+        (wants_counts && missing_tools.is_none()).then_some(Tool::Callgrind),
         (!flags.no_criterion).then_some(Tool::Criterion(folder)),
     ];
     let tools: Vec<_> = tools.into_iter().flatten().collect();
@@ -115,13 +119,11 @@ fn compete(
     let mut steps = Vec::new();
     for (plan, ..) in &checks {
         steps.extend(plan.steps());
-        for (course, tool) in (plan.courses.iter()).flat_map(|c| tools.iter().map(move |t| (c, t)))
-        {
-            steps.extend(
-                tool.steps(course, flags.quick)
-                    .iter()
-                    .map(|&(_, step)| step),
-            );
+        for course in &plan.courses {
+            let by_size = tools
+                .iter()
+                .flat_map(|tool| tool.steps(course, flags.quick));
+            steps.extend(by_size.map(|(_, step)| step));
         }
     }
     if let Some((_, settings, _)) = checks.first() {
@@ -131,11 +133,11 @@ fn compete(
 
     for (plan, settings, mut run) in checks {
         run.notes.extend(missing_tools.clone());
-        contests.push(plan.check(settings, run, &mut progress)?);
+        plan.check(settings, run, &mut progress, contests)?;
     }
     for contest in contests.iter_mut().filter(|c| !c.courses.is_empty()) {
         contest.time(&mut progress)?;
-        contest.draw()?;
+        contest.collect_pictures(&progress)?;
     }
     for tool in tools {
         for contest in &mut *contests {
@@ -151,12 +153,12 @@ fn compete(
 /// Writes the report, prints the ranking, and returns the exit code of the conclusions.
 fn conclude(
     results: &Results,
-    baseline: Option<&Results>,
+    baseline: Option<&Baseline>,
     flags: &Flags,
     folder: &Path,
 ) -> Result<u8, String> {
     let gate = baseline.map(|baseline| Gate {
-        baseline,
+        baseline: &baseline.results,
         fail_above: flags.fail_above.unwrap_or(DEFAULT_FAIL_ABOVE),
     });
     let conclusions = analyse(results, gate);
@@ -172,17 +174,12 @@ fn conclude(
             say(&format!(
                 "The baseline `{name}` was not saved: the run is partial."
             ));
-        } else if code == 1 && flags.baseline == flags.save_baseline {
+        } else if code != 0 && baseline.is_some_and(|baseline| baseline.is_at(&path)) {
             say(&format!(
                 "The baseline `{name}` was not replaced by a run that failed against it."
             ));
         } else {
-            report::save(&path, results)
-                .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
-            say(&format!(
-                "Saved the baseline `{name}` as {}",
-                path.display()
-            ));
+            save_baseline(name, &path, results)?;
         }
     }
     if flags.open
@@ -192,6 +189,17 @@ fn conclude(
     }
     print(&format!("\nReport: {}\n", page.display()))?;
     Ok(code)
+}
+
+fn save_baseline(name: &str, path: &Path, results: &Results) -> Result<(), String> {
+    let file = path.display();
+    let kept = folders::save_baseline(path, results)
+        .map_err(|error| format!("cannot write {file}: {error}"))?;
+    say(&format!("Saved the baseline `{name}` as {file}"));
+    if !kept.is_empty() {
+        say(&format!("It keeps from before: {}", kept.join(", ")));
+    }
+    Ok(())
 }
 
 /// Writes to stdout. A reader that has left, as `head` does, is no error.
