@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Interrupted;
+use super::exhaustive;
 use super::judge::{Care, Finding, Judge, Outcome};
 use super::sketch::Sketch;
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Recipe, Value};
 use crate::results::Verdict;
-use crate::worker::{Allowance, Beacon, Party, Service, Stop, Worker, memory_in_use};
+use crate::worker::{Beacon, Party, Service, memory_in_use};
 
 /// A worker that has kept this share of its memory limit is replaced. It is looked at after 1, 2,
 /// 4, 8… cases of a hearing, so a steady leak gets at most twice as far.
@@ -114,36 +114,6 @@ pub(crate) struct Hearing {
     pub is_bloated: bool,
 }
 
-/// Has a worker judge some cases. Its death is a finding like any other.
-pub(super) fn hear(
-    worker: &mut Worker<Judging>,
-    cases: &[Case],
-    seats: &[Seat],
-    care: Care,
-    allowance: Allowance,
-) -> Result<Hearing, Interrupted> {
-    match worker.ask(
-        Request::Hear {
-            cases: cases.to_vec(),
-            seats: seats.to_vec(),
-            care,
-        },
-        allowance,
-    ) {
-        Ok(Reply::Heard(hearing)) => Ok(hearing),
-        Ok(_) => unreachable!("a hearing is answered in kind"),
-        Err(Stop::Died(death)) => Ok(Hearing {
-            findings: vec![Finding {
-                was_growing: death.was_growing,
-                ..Finding::new(death.party, death.verdict, &death.detail)
-            }],
-            stopped_at: (death.case as usize).min(cases.len() - 1),
-            ..Hearing::default()
-        }),
-        Err(Stop::Interrupted) => Err(Interrupted),
-    }
-}
-
 impl Service for Judging {
     const NAME: &'static str = "judging";
     type Request = Request;
@@ -163,22 +133,9 @@ impl Service for Judging {
                 Some(Reply::Heard(self.hear(&cases, &seats, care, beacon)))
             }
             Request::Tape(case) => generate(&case).map(|(_, tape)| Reply::Tape(tape)),
-            Request::Sketch(case) => {
-                self.input(&case, beacon)
-                    .ok()
-                    .flatten()
-                    .and_then(|(input, _)| {
-                        let judge = Judge {
-                            problem: &self.problem,
-                            beacon,
-                            input: &input,
-                            care: Care::Full,
-                        };
-                        judge.sketch().ok().map(Reply::Sketch)
-                    })
-            }
+            Request::Sketch(case) => self.sketch(&case, beacon).map(Reply::Sketch),
             Request::Enumerate { shape, size, most } => {
-                super::exhaustive::enumerate(shape, size, most, |case| {
+                exhaustive::enumerate(shape, size, most, |case| {
                     generate(case).map(|(_, tape)| tape)
                 })
                 .map(Reply::Cases)
@@ -284,6 +241,17 @@ impl Judging {
                 Outcome::Compared => tally.compared += 1,
             }
         }
+    }
+
+    fn sketch(&self, case: &Case, beacon: &Beacon) -> Option<Sketch> {
+        let (input, _) = self.input(case, beacon).ok()??;
+        let judge = Judge {
+            problem: &self.problem,
+            beacon,
+            input: &input,
+            care: Care::Full,
+        };
+        judge.sketch().ok()
     }
 
     /// A case's input, and how many choices it took.

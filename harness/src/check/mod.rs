@@ -1,8 +1,11 @@
 //! Finding out whether the contenders agree.
 //!
 //! Cases come in this order: saved failures, every small case, random cases from small to large,
-//! some more from large to small, and fixed inputs. A contender leaves at its first failure, which is then shrunk and saved.
+//! some more from large to small, and fixed inputs. A contender leaves at its first failure, which
+//! is then shrunk and saved.
 
+mod asking;
+mod culprit;
 mod docket;
 mod exhaustive;
 mod fuzzed;
@@ -20,6 +23,7 @@ mod sketch;
 mod smoke;
 mod ticket;
 
+pub(crate) use culprit::culprit;
 pub(crate) use fuzzed::{Fuzzer, case as fuzzed_case};
 pub(crate) use judging::Judging;
 #[cfg(feature = "bench")]
@@ -32,9 +36,9 @@ use std::time::Duration;
 
 use crate::problem::{AnyProblem, Case, Recipe, Source};
 use crate::results::{Checked, Exhaustive, Verdict};
-use crate::worker::{Launch, Stop, Worker};
+use crate::worker::{Launch, Worker};
 use docket::Docket;
-use judging::{Reply, Request, Seat};
+use judging::Seat;
 use plan::Plan;
 use sitting::{Origin, Sitting};
 
@@ -179,8 +183,7 @@ impl Check {
         let mut covered = None;
         for size in plan.sizes.clone() {
             let most = budget / plan::cost(size);
-            let Some(Reply::Cases(cases)) = self.ask(Request::Enumerate { shape, size, most })?
-            else {
+            let Some(cases) = self.worker.enumerate(shape, size, most)? else {
                 break;
             };
             budget -= cases.len() * plan::cost(size);
@@ -236,15 +239,6 @@ impl Check {
             self.docket.note(format!(
                 "The search for bugs went up to size {reach}. `check_up_to` takes it further."
             ));
-        }
-    }
-
-    /// The reply to a request that runs no contender. There is none if the worker died of it.
-    fn ask(&mut self, request: Request) -> Result<Option<Reply>, Interrupted> {
-        match self.worker.ask(request, self.problem.limits.into()) {
-            Ok(reply) => Ok(Some(reply)),
-            Err(Stop::Died(_)) => Ok(None),
-            Err(Stop::Interrupted) => Err(Interrupted),
         }
     }
 }

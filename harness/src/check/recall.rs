@@ -4,9 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use super::judging::{Reply, Request};
 use super::sitting::Origin;
-use super::sketch::Sketch;
 use super::ticket::Ticket;
 use super::{Check, Interrupted, fuzzed, saved, settings};
 use crate::problem::Case;
@@ -44,14 +42,6 @@ impl Check {
             }
         }
         Ok(())
-    }
-
-    /// A case's input, unless the generator fails to make it.
-    pub(super) fn sketch(&mut self, case: &Case) -> Result<Option<Sketch>, Interrupted> {
-        Ok(match self.ask(Request::Sketch(case.clone()))? {
-            Some(Reply::Sketch(sketch)) => Some(sketch),
-            _ => None,
-        })
     }
 
     fn entries(&mut self, folder: &Path) -> Vec<std::path::PathBuf> {
@@ -139,7 +129,7 @@ impl Check {
                 let Some(fingerprint) = ticket.fingerprint else {
                     return self.recall_case(case, tries, origin);
                 };
-                match self.sketch(&case)? {
+                match self.worker.sketch(&case)? {
                     Some(now) if now.fingerprint == fingerprint => {
                         return self.recall_case(case, tries, origin);
                     }

@@ -2,10 +2,9 @@
 
 use super::inquest::{Evidence, Ruling};
 use super::judge::Finding;
-use super::judging::{Reply, Request};
 use super::sitting::Origin;
 use super::ticket::Ticket;
-use super::{Check, Interrupted, saved};
+use super::{Check, Interrupted, culprit, saved};
 use crate::problem::{Case, Recipe, Source};
 use crate::results::{Counterexample, Failure, Role};
 use crate::worker::Party;
@@ -80,20 +79,11 @@ impl Check {
     }
 
     fn fault_message(&self, finding: &Finding, case: &Case) -> String {
-        let culprit = match finding.party {
-            Party::Generator => format!(
-                "the generator of shape `{}`, at size {},",
-                self.problem.shapes[case.shape].name, case.size
-            ),
-            Party::Checker if self.problem.checker.is_some() => "the checker".to_owned(),
-            Party::Checker => "the comparison of outputs".to_owned(),
-            Party::Describer => "a `Debug` implementation".to_owned(),
-            Party::Condition(index) => format!(
-                "the `accepts` condition of `{}`",
-                self.problem.contenders[index].name
-            ),
-            Party::Harness | Party::Contender(_) => "the worker, outside any call,".to_owned(),
-        };
+        let mut culprit = culprit(&self.problem, finding.party);
+        if finding.party == Party::Generator {
+            let shape = &self.problem.shapes[case.shape].name;
+            culprit += &format!(" of shape `{shape}`, at size {},", case.size);
+        }
         let advice = match finding.party {
             Party::Generator if finding.verdict.ran_out() => {
                 Some("If that size is too large for it, set `sizes` or `check_up_to`.")
@@ -115,7 +105,7 @@ impl Check {
 
     /// Gives evidence its input if a crash lost it, and says whether the case gives that input again.
     fn fill_in_input(&mut self, evidence: &mut Evidence) -> Result<bool, Interrupted> {
-        let again = self.sketch(&evidence.case)?;
+        let again = self.worker.sketch(&evidence.case)?;
         let is_repeatable = evidence
             .input
             .as_ref()
@@ -127,14 +117,12 @@ impl Check {
 
     /// The same case as the choices that it makes, which no later release will draw differently.
     pub(super) fn spelled_out(&mut self, case: &Case) -> Result<Case, Interrupted> {
-        let is_drawn = matches!(self.problem.shapes[case.shape].source, Source::Drawn(_));
-        Ok(match self.ask(Request::Tape(case.clone()))? {
-            Some(Reply::Tape(tape)) if is_drawn => Case {
-                recipe: Recipe::Tape(tape.values()),
-                ..*case
-            },
-            _ => case.clone(),
-        })
+        let tape = match self.problem.shapes[case.shape].source {
+            Source::Drawn(_) => self.worker.tape(case)?,
+            Source::Native(_) | Source::Fixed { .. } => None,
+        };
+        let recipe = tape.map_or_else(|| case.recipe.clone(), |tape| Recipe::Tape(tape.values()));
+        Ok(Case { recipe, ..*case })
     }
 
     fn ticket(&self, evidence: &Evidence) -> Ticket {

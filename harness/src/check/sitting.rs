@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::inquest::{Evidence, Inquest, Ruling};
 use super::judge::Care;
-use super::judging::{self, Hearing, Seat, Tally};
+use super::judging::{Hearing, Seat, Tally};
 use super::{Check, Interrupted};
 use crate::problem::{Case, Source};
 use crate::results::{Role, Verdict};
@@ -61,14 +61,10 @@ impl Check {
             && self.has_use(&sitting.seats)
         {
             let batch = &cases[sitting.passed..cases.len().min(sitting.passed + BATCH)];
-            let allowance = self.problem.limits.into();
-            let hearing = judging::hear(
-                &mut self.worker,
-                batch,
-                &sitting.seats,
-                Care::Full,
-                allowance,
-            )?;
+            let allowance = self.worker.allowance();
+            let hearing = self
+                .worker
+                .hear(batch, &sitting.seats, Care::Full, allowance)?;
             for (seat, &tally) in sitting.seats.iter_mut().zip(&hearing.tallies) {
                 seat.time = seat.time.saturating_sub(tally.took);
                 sitting.tallies[seat.contender] += tally;

@@ -1,5 +1,6 @@
 //! The least that shows a problem to be in working order.
 
+use super::culprit;
 use super::judge::{Care, Judge, Outcome};
 use crate::problem::AnyProblem;
 use crate::results::Role;
@@ -38,7 +39,7 @@ pub(crate) fn smoke(problem: &AnyProblem) -> Result<(), String> {
     };
     let turns = judge
         .hear(&panel)
-        .map_err(|fault| format!("{name}: its own code {}", fault.got))?;
+        .map_err(|fault| format!("{name}: {} {}", culprit(problem, fault.party), fault.got))?;
     for turn in turns {
         if let Outcome::Failed(finding) = turn.outcome {
             let (contender, verdict) = (&problem.contenders[turn.contender].name, finding.verdict);

@@ -167,6 +167,11 @@ impl<S: Service> Worker<S> {
         }
     }
 
+    /// What the problem's own limits allow.
+    pub fn allowance(&self) -> Allowance {
+        self.problem.limits.into()
+    }
+
     /// Ends the process, so that the next request gets a fresh one.
     pub fn restart(&mut self) {
         self.state = State::Unstarted;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::Interrupted;
 use super::judge::{Care, Finding};
-use super::judging::{self, Judging, Seat};
+use super::judging::{Judging, Seat};
 use super::sketch::Sketch;
 use crate::problem::{AnyProblem, Case};
 use crate::results::Verdict;
@@ -218,7 +218,7 @@ impl<'a> Inquest<'a> {
     fn strict(&self) -> Terms {
         Terms {
             care: Care::Full,
-            allowance: self.problem.limits.into(),
+            allowance: self.worker.allowance(),
             tries: 1,
             is_fresh: true,
         }
@@ -249,7 +249,9 @@ impl<'a> Inquest<'a> {
         };
         let seats: Vec<_> = self.panel.iter().map(seat).collect();
         let cases = vec![case.clone(); terms.tries as usize];
-        let hearing = judging::hear(self.worker, &cases, &seats, terms.care, terms.allowance)?;
+        let hearing = self
+            .worker
+            .hear(&cases, &seats, terms.care, terms.allowance)?;
         if hearing.passed == 0 && hearing.findings.is_empty() {
             return Ok(Trial::NoInput);
         }

@@ -4,11 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::{Evidence, Inquest, Terms, Trial};
 use crate::check::Interrupted;
-use crate::check::judging::{Reply, Request};
 use crate::check::shrink::{self, Halt};
-use crate::draw::Tape;
 use crate::problem::{Case, Recipe, Source};
-use crate::worker::{Stop, is_interrupted};
+use crate::worker::is_interrupted;
 
 /// Up to this size, a tape is cheap enough to edit at once.
 const SMALL: usize = 64;
@@ -83,7 +81,7 @@ impl Inquest<'_> {
         terms: Terms,
         deadline: Instant,
     ) -> Result<Reduced, Interrupted> {
-        let Some(tape) = self.tape(&case)? else {
+        let Some(tape) = self.worker.tape(&case)? else {
             return Ok(Reduced {
                 case,
                 is_finished: false,
@@ -101,7 +99,7 @@ impl Inquest<'_> {
             match Instant::now() < deadline
                 && self.fails(&case, terms).map_err(|Interrupted| Halt)?
             {
-                true => self.tape(&case).map_err(|Interrupted| Halt),
+                true => self.worker.tape(&case).map_err(|Interrupted| Halt),
                 false if Instant::now() < deadline => Ok(None),
                 false => Err(Halt),
             }
@@ -159,16 +157,5 @@ impl Inquest<'_> {
         Ok(
             matches!(self.trial(case, terms)?, Trial::Failed(evidence) if self.is_same_kind(&evidence)),
         )
-    }
-
-    fn tape(&mut self, case: &Case) -> Result<Option<Tape>, Interrupted> {
-        match self
-            .worker
-            .ask(Request::Tape(case.clone()), self.problem.limits.into())
-        {
-            Ok(Reply::Tape(tape)) => Ok(Some(tape)),
-            Ok(_) | Err(Stop::Died(_)) => Ok(None),
-            Err(Stop::Interrupted) => Err(Interrupted),
-        }
     }
 }

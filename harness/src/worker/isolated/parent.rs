@@ -90,9 +90,6 @@ impl Process {
         request: &impl Serialize,
         allowance: Allowance,
     ) -> Result<Reply, Stop> {
-        if is_interrupted() {
-            return Err(Stop::Interrupted);
-        }
         match wire::send(&mut self.socket, &(allowance, request)) {
             Ok(()) => self.receive(allowance),
             Err(_) => Err(self.autopsy(allowance)),
