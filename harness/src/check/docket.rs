@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::judging::{Seat, Tally};
 use super::settings::Settings;
-use crate::problem::AnyProblem;
+use crate::problem::{AnyContender, AnyProblem};
 use crate::results::{
     Checked, ContenderCheck, Counterexample, Exhaustive, Failure, Fault, Limit, Role, Verdict,
 };
@@ -26,10 +26,16 @@ struct Record {
     takes_part: bool,
     tally: Tally,
     failure: Option<(Verdict, Failure)>,
-    /// The shape, the size and what it ran out of.
-    limits: Vec<(usize, usize, Verdict)>,
+    /// At most one for each shape.
+    limits: Vec<RanOut>,
     /// The smallest size from which it was too slow for all of its cases.
     thinned_from: Option<usize>,
+}
+
+struct RanOut {
+    shape: usize,
+    size: usize,
+    verdict: Verdict,
 }
 
 impl Docket {
@@ -43,7 +49,7 @@ impl Docket {
                 .as_ref()
                 .is_none_or(|wanted| wanted.contains(&index)),
         };
-        let record = |(index, contender): (usize, &crate::problem::AnyContender)| Record {
+        let record = |(index, contender): (usize, &AnyContender)| Record {
             role: contender.role,
             takes_part: is_wanted(index, contender.role),
             tally: Tally::default(),
@@ -53,20 +59,15 @@ impl Docket {
         };
         let mut records: Vec<_> = problem.contenders.iter().enumerate().map(record).collect();
         // A filter must not leave a contender with nothing to be compared with.
-        let is_real = |record: &&mut Record| record.role != Role::KnownWrong;
+        let real = records
+            .iter_mut()
+            .filter(|record| record.role != Role::KnownWrong);
+        let (present, mut absent): (Vec<_>, Vec<_>) = real.partition(|record| record.takes_part);
         if problem.checker.is_none()
-            && records
-                .iter_mut()
-                .filter(is_real)
-                .filter(|record| record.takes_part)
-                .count()
-                < 2
+            && present.len() < 2
+            && let Some(record) = absent.first_mut()
         {
-            let absent = records
-                .iter_mut()
-                .filter(is_real)
-                .filter(|record| !record.takes_part);
-            absent.take(1).for_each(|record| record.takes_part = true);
+            record.takes_part = true;
         }
         Self {
             records,
@@ -82,10 +83,10 @@ impl Docket {
     /// A seat for each contender that still has a part to play in `shape`.
     pub fn seats(&self, shape: usize, time: Duration) -> Vec<Seat> {
         let seat = |(contender, record): (usize, &Record)| {
-            let limit = record.limits.iter().find(|limit| limit.0 == shape);
+            let limit = record.limits.iter().find(|limit| limit.shape == shape);
             record.takes_part.then(|| Seat {
                 time,
-                ran_out_at: limit.map_or(usize::MAX, |limit| limit.1),
+                ran_out_at: limit.map_or(usize::MAX, |limit| limit.size),
                 ..Seat::new(contender)
             })
         };
@@ -143,15 +144,20 @@ impl Docket {
         self.records[contender]
             .limits
             .iter()
-            .any(|limit| limit.1 <= size)
+            .any(|limit| limit.size <= size)
     }
 
     pub fn limit(&mut self, contender: usize, shape: usize, size: usize, verdict: Verdict) {
         let limits = &mut self.records[contender].limits;
-        match limits.iter_mut().find(|limit| limit.0 == shape) {
-            Some(limit) if limit.1 <= size => {}
-            Some(limit) => *limit = (shape, size, verdict),
-            None => limits.push((shape, size, verdict)),
+        let new = RanOut {
+            shape,
+            size,
+            verdict,
+        };
+        match limits.iter_mut().find(|limit| limit.shape == shape) {
+            Some(limit) if limit.size <= size => {}
+            Some(limit) => *limit = new,
+            None => limits.push(new),
         }
     }
 
@@ -193,7 +199,7 @@ impl Docket {
             .records
             .iter()
             .zip(&problem.contenders)
-            .filter(|pair| pair.0.takes_part)
+            .filter(|(record, _)| record.takes_part)
         {
             let (name, tally) = (contender.name.clone(), record.tally);
             if let Some(size) = record.thinned_from {
@@ -211,7 +217,11 @@ impl Docket {
                     tally.alone
                 ));
             }
-            let limit = |&(shape, size, verdict): &(usize, usize, Verdict)| Limit {
+            let limit = |&RanOut {
+                             shape,
+                             size,
+                             verdict,
+                         }| Limit {
                 shape: problem.shapes[shape].name.clone(),
                 size,
                 verdict,

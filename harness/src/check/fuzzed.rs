@@ -1,6 +1,7 @@
 //! Cases made of a fuzzer's bytes, judged in the fuzzer's own process.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::judge::Care;
@@ -63,10 +64,10 @@ impl Fuzzer {
     pub fn try_bytes(&self, bytes: &[u8]) -> Result<(), String> {
         let case = case(&self.problem, bytes);
         let contenders = self.problem.contenders.iter().enumerate();
-        let entrants = contenders.filter(|(_, entrant)| {
-            entrant.role != Role::KnownWrong && case.size <= entrant.may_run_out_above
+        let eligible = contenders.filter(|(_, contender)| {
+            contender.role != Role::KnownWrong && case.size <= contender.may_run_out_above
         });
-        let seats: Vec<_> = entrants.map(|(index, _)| Seat::new(index)).collect();
+        let seats: Vec<_> = eligible.map(|(index, _)| Seat::new(index)).collect();
         let hearing = self.judging.hear(
             std::slice::from_ref(&case),
             &seats,
@@ -108,13 +109,11 @@ impl Fuzzer {
             ..
         } = check.checked();
         contenders.retain(|contender| contender.failure.is_some());
-        let is_replaced = |draft: &std::path::PathBuf| {
+        let is_replaced = |draft: &PathBuf| {
             let mut saved = contenders
                 .iter()
                 .filter_map(|contender| contender.failure.as_ref()?.saved.as_deref());
-            saved
-                .next()
-                .is_some_and(|saved| draft != std::path::Path::new(saved))
+            saved.next().is_some_and(|saved| draft != Path::new(saved))
         };
         if let Some(draft) = draft.filter(is_replaced) {
             // If it stays, it is only one more case to replay.

@@ -1,7 +1,7 @@
 //! The cases that come before all others: the one asked for, saved failures, and the fuzzer's crashes.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::sitting::Origin;
@@ -12,6 +12,12 @@ use crate::results::Verdict;
 
 /// How often a case that was flaky is run.
 const FLAKY_TRIES: usize = 64;
+
+/// How often a ticket's case is run. A ticket does not say whether its failure was flaky.
+const TICKET_TRIES: usize = 8;
+
+/// A slow contender gets no more tries of a case after this long.
+const TRIES_TIME: Duration = Duration::from_secs(1);
 
 impl Check {
     pub(super) fn recall(&mut self) -> Result<(), Interrupted> {
@@ -44,7 +50,7 @@ impl Check {
         Ok(())
     }
 
-    fn entries(&mut self, folder: &Path) -> Vec<std::path::PathBuf> {
+    fn entries(&mut self, folder: &Path) -> Vec<PathBuf> {
         saved::entries(folder)
             .map_err(|message| self.docket.fault(message, None))
             .unwrap_or_default()
@@ -60,7 +66,7 @@ impl Check {
         match (paths.find(|path| path.is_file()), request.parse::<Ticket>()) {
             (Some(path), _) if saved::is_saved_failure(&path) => self.recall_saved(&path),
             (Some(path), _) => self.recall_artifact(&path),
-            (None, Ok(ticket)) => self.recall_ticket(ticket, FLAKY_TRIES.isqrt(), Origin::Replayed),
+            (None, Ok(ticket)) => self.recall_ticket(ticket, TICKET_TRIES, Origin::Replayed),
             (None, Err(reason)) => {
                 self.docket.fault(
                     format!("BAKEOFF_REPLAY names no file, and is no case either: {reason}"),
@@ -158,7 +164,7 @@ impl Check {
 
     fn recall_case(&mut self, case: Case, tries: usize, origin: Origin) -> Result<(), Interrupted> {
         if self.settings.shapes_of(&self.problem).contains(&case.shape) {
-            let seats = self.docket.seats(case.shape, Duration::from_secs(1));
+            let seats = self.docket.seats(case.shape, TRIES_TIME);
             self.sit(&vec![case; tries], seats, &origin)?;
         }
         Ok(())

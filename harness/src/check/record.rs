@@ -5,7 +5,7 @@ use super::judge::Finding;
 use super::sitting::Origin;
 use super::ticket::Ticket;
 use super::{Check, Interrupted, culprit, saved};
-use crate::problem::{Case, Recipe, Source};
+use crate::problem::{AnyContender, Case, Recipe, Source};
 use crate::results::{Counterexample, Failure, Role};
 use crate::worker::Party;
 
@@ -34,11 +34,12 @@ impl Check {
             self.fill_in_input(&mut found)?;
             printed = self.ticket(&found);
         }
-        let (verdict, entrant) = (shrunk.finding.verdict, &self.problem.contenders[contender]);
+        let AnyContender { name, role, .. } = &self.problem.contenders[contender];
+        let verdict = shrunk.finding.verdict;
         let saved = match (origin, &self.settings.regressions) {
-            _ if entrant.role == Role::KnownWrong || !is_repeatable => None,
+            _ if *role == Role::KnownWrong || !is_repeatable => None,
             (Origin::Saved(path), _) => Some(path.clone()),
-            (_, Some(folder)) => saved::save(folder, &kept, &entrant.name, verdict)
+            (_, Some(folder)) => saved::save(folder, &kept, name, verdict)
                 .map_err(|note| notes.push(note))
                 .ok(),
             (_, None) => None,

@@ -27,8 +27,9 @@ pub(crate) fn smoke(problem: &AnyProblem) -> Result<(), String> {
         .map_err(|message| format!("{name}: the generator of shape `{}` {message}", shape.name))?;
 
     let takes_part = |&index: &usize| {
-        let entrant = &problem.contenders[index];
-        entrant.role != Role::KnownWrong && size <= entrant.max_size.min(entrant.may_run_out_above)
+        let contender = &problem.contenders[index];
+        contender.role != Role::KnownWrong
+            && size <= contender.max_size.min(contender.may_run_out_above)
     };
     let panel: Vec<_> = (0..problem.contenders.len()).filter(takes_part).collect();
     let judge = Judge {

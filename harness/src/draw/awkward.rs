@@ -80,7 +80,7 @@ fn extremes(precision: Precision) -> [f64; 3] {
 
 pub(super) fn top(dice: &mut Dice, domain: Domain) -> i128 {
     let hi = match domain.kind {
-        Kind::Float(precision) => domain.hi.min(precision.encode(extremes(precision)[0])),
+        Kind::Float(precision) => domain.hi.min(precision.largest()),
         _ => domain.hi,
     };
     hi.saturating_sub(dice.pick(&[0, 0, 0, 1, 2]))

@@ -172,8 +172,8 @@ impl Leaning {
             Lean::Repeat => earlier(dice, domain, tape),
             Lean::Near => earlier(dice, domain, tape).and_then(|value| awkward::near(dice, value)),
             Lean::Step(step) => {
-                let recent = tape.choices.iter().rev().take(8);
-                let previous = recent.into_iter().find(|choice| choice.domain == domain)?;
+                let mut recent = tape.choices.iter().rev().take(8);
+                let previous = recent.find(|choice| choice.domain == domain)?;
                 let distance = 1 + dice.below(step.unsigned_abs().into()) as i128;
                 previous
                     .value

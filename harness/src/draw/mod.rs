@@ -99,7 +99,7 @@ impl Draw {
     #[track_caller]
     pub fn float<T: Float>(&mut self, range: impl RangeBounds<T>) -> T {
         let precision = types::precision::<T>();
-        let largest = precision.encode(f64::INFINITY) - 1;
+        let largest = precision.largest();
         let end = |bound: Bound<&T>, inward: i128| match bound.map(|end| end.widen()) {
             Bound::Included(end) | Bound::Excluded(end) if end.is_nan() => None,
             Bound::Included(end) => Some(precision.encode(end)),

@@ -3,8 +3,8 @@
 use super::distinct::Remaining;
 use super::{Choice, Dice, Domain, Draw, Fill, List, Tape};
 
-/// Below this much stack, a generator gets uniform values. Leaning or constant ones could make a
-/// recursive generator go down for ever.
+/// Once it has used this much stack, a generator gets uniform values. Leaning or constant ones
+/// could make a recursive generator go down for ever.
 const DEEPEST: usize = 128 << 10;
 
 impl Draw {

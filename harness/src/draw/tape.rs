@@ -139,6 +139,11 @@ impl Precision {
         if place < 0 { -float } else { float }
     }
 
+    /// The place of the largest finite float.
+    pub fn largest(self) -> i128 {
+        self.encode(f64::INFINITY) - 1
+    }
+
     /// Every float, NaNs included.
     pub fn everything(self) -> Domain {
         let hi: i128 = match self {

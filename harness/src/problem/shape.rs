@@ -68,9 +68,8 @@ impl Recipe {
                 let (header, choices) = bytes.split_at(bytes.len().min(FUZZED_HEADER));
                 // libFuzzer is slow to make its inputs longer, and zeros alone would find little
                 // meanwhile. The header is the seed, so that editing a choice leaves the rest alone.
-                let seed = Self::Bytes(header.to_vec()).native().0;
                 let leans = header.get(1).is_some_and(|byte| byte % 2 == 1);
-                let rest = leans.then(|| Box::new(Self::Proptest(seed).fill()));
+                let rest = leans.then(|| Box::new(Self::Proptest(seed_of(header)).fill()));
                 Fill::Bytes(Vec::from(choices).into_iter(), rest)
             }
         }
@@ -81,15 +80,16 @@ impl Recipe {
         match self {
             Self::Native(seed, path) => (*seed, path),
             Self::Uniform(seed) | Self::Proptest(seed) | Self::Quickcheck(seed) => (*seed, &[]),
-            Self::Bytes(bytes) => (
-                bytes
-                    .iter()
-                    .fold(0, |seed: u64, &byte| seed.rotate_left(7) ^ u64::from(byte)),
-                &[],
-            ),
+            Self::Bytes(bytes) => (seed_of(bytes), &[]),
             Self::Tape(_) | Self::Counting(_) => (0, &[]),
         }
     }
+}
+
+fn seed_of(bytes: &[u8]) -> u64 {
+    bytes
+        .iter()
+        .fold(0, |seed, &byte| seed.rotate_left(7) ^ u64::from(byte))
 }
 
 impl Shape {

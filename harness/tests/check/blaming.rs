@@ -44,7 +44,7 @@ fn a_wrong_answer_is_told_in_full() {
 
 #[test]
 fn shrinking_keeps_the_kind_of_failure() {
-    // Below size 40 the same contender panics on the way down, and that must not draw the shrinker in.
+    // The simplest list of all makes the same contender panic, which must not draw the shrinker in.
     let checked = check(|| {
         let two_bugs = |list: &Vec<u8>| {
             assert!(!(list.len() >= 20 && list.iter().all(|&byte| byte == 0)));

@@ -3,6 +3,7 @@
 mod blaming;
 mod engines;
 mod keeping;
+#[cfg(any(target_os = "linux", target_os = "macos"))]
 mod macros;
 mod rig;
 #[cfg(any(target_os = "linux", target_os = "macos"))]

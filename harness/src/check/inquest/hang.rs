@@ -23,6 +23,9 @@ const LARGE: usize = 8;
 const EXPONENTIAL: usize = 64;
 const SLACK: f64 = 4.0;
 
+/// A call that is more than this many times under the limit is not on the ramp at all.
+const STEEPEST: f64 = 200.0;
+
 impl Inquest<'_> {
     pub(super) fn hang(&mut self, found: &Evidence) -> Result<Ruling, Interrupted> {
         let (limit, size) = (self.problem.limits.time, found.case.size);
@@ -70,16 +73,14 @@ impl Inquest<'_> {
 
     /// Whether a call that `took` so long at size `from` would pass the limit at size `to`.
     fn explains(&self, took: Duration, from: usize, to: usize) -> bool {
-        let limit = self.problem.limits.time;
         let growth = if to <= EXPONENTIAL {
-            200.0
+            STEEPEST
         } else {
-            SLACK * (to as f64 / from as f64).powi(3)
+            STEEPEST.min(SLACK * (to as f64 / from as f64).powi(3))
         };
         self.is_large(from)
             && from < to
-            && took >= limit / 200
-            && took.as_secs_f64() * growth >= limit.as_secs_f64()
+            && took.as_secs_f64() * growth >= self.problem.limits.time.as_secs_f64()
     }
 
     /// A shape that ignores its size shrinks to the smallest, whatever made it slow.

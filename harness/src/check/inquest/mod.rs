@@ -26,6 +26,9 @@ const HASTY_MEMORY: usize = 16 << 20;
 const RETRY_TIME: Duration = Duration::from_millis(20);
 const MOST_RETRIES: u32 = 128;
 
+/// A shrunk flaky case may have failed by luck, so confirming it takes this many times the tries.
+const CONFIRMING_FACTOR: u32 = 8;
+
 /// A finding, and the case that it is about.
 #[derive(Clone)]
 pub(super) struct Evidence {
@@ -104,7 +107,6 @@ impl<'a> Inquest<'a> {
     }
 
     fn misconduct(&mut self, found: &Evidence) -> Result<Evidence, Interrupted> {
-        self.worker.restart();
         let start = Instant::now();
         let repeated = match self.trial(&found.case, self.strict())? {
             Trial::Failed(again)
@@ -164,7 +166,10 @@ impl<'a> Inquest<'a> {
     ) -> Result<Option<Evidence>, Interrupted> {
         let reduced = self.reduce(found.case.clone(), terms, SHRINK_TIME)?;
         let strict = Terms {
-            tries: 8 * terms.tries - 7,
+            tries: match terms.tries {
+                1 => 1,
+                tries => CONFIRMING_FACTOR * tries,
+            },
             ..self.strict()
         };
         Ok(match self.trial(&reduced.case, strict)? {

@@ -53,7 +53,7 @@ impl Shrinker<'_> {
             let down = magnitude.to_bits() & !(unit - 1);
             [down, down + unit].map(f64::from_bits)
         });
-        let largest = precision.decode(precision.encode(f64::INFINITY) - 1);
+        let largest = precision.decode(precision.largest());
         let landmarks = [
             0.0,
             1.0,
