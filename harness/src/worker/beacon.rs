@@ -22,18 +22,18 @@ pub(crate) enum Party {
 }
 
 impl Party {
-    fn encode(self) -> u64 {
+    fn encode(self) -> u32 {
         match self {
             Self::Harness => 0,
             Self::Generator => 1,
             Self::Checker => 2,
             Self::Describer => 3,
-            Self::Condition(index) => 4 + 2 * index as u64,
-            Self::Contender(index) => 5 + 2 * index as u64,
+            Self::Condition(index) => 4 + 2 * index as u32,
+            Self::Contender(index) => 5 + 2 * index as u32,
         }
     }
 
-    fn decode(word: u64) -> Self {
+    fn decode(word: u32) -> Self {
         match word as usize {
             0 => Self::Harness,
             1 => Self::Generator,
@@ -45,13 +45,20 @@ impl Party {
     }
 }
 
-/// All zeros is a valid value: the harness, before any step.
+/// One party's code, running without a break.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Stretch {
+    pub party: Party,
+    /// Tells it from the same party's stretches before and after.
+    number: u32,
+}
+
+/// All zeros is a valid value: the harness, before any call.
 #[derive(Default)]
 #[repr(C)]
 pub(super) struct Words {
-    party: AtomicU64,
-    /// Counts changes of party. While it stands still, one stretch of code is running.
-    step: AtomicU64,
+    /// One word, so that a watcher never charges one stretch's time to the next one's party.
+    stretch: AtomicU64,
     case: AtomicU64,
 }
 
@@ -69,7 +76,7 @@ impl Beacon {
 
     /// Runs `code` in `party`'s name and under its time limit. A panic becomes its message.
     pub fn guard<T>(&self, party: Party, code: impl FnOnce() -> T) -> Result<T, String> {
-        let outer = self.party();
+        let outer = self.stretch().party;
         self.enter(party);
         let result = panics::catch(code);
         self.enter(outer);
@@ -85,17 +92,17 @@ impl Beacon {
         self.0.case.load(Relaxed)
     }
 
-    pub(super) fn party(&self) -> Party {
-        Party::decode(self.0.party.load(Relaxed))
-    }
-
-    pub(super) fn step(&self) -> u64 {
-        self.0.step.load(Relaxed)
+    pub(super) fn stretch(&self) -> Stretch {
+        let word = self.0.stretch.load(Relaxed);
+        Stretch {
+            party: Party::decode(word as u32),
+            number: (word >> 32) as u32,
+        }
     }
 
     fn enter(&self, party: Party) {
-        let words: &Words = &self.0;
-        words.party.store(party.encode(), Relaxed);
-        words.step.store(words.step.load(Relaxed) + 1, Relaxed);
+        let number = self.stretch().number.wrapping_add(1);
+        let word = u64::from(number) << 32 | u64::from(party.encode());
+        self.0.stretch.store(word, Relaxed);
     }
 }

@@ -136,7 +136,7 @@ impl Process {
         Stop::Died(Death {
             verdict,
             detail,
-            party: self.beacon.party(),
+            party: self.beacon.stretch().party,
             case: self.beacon.case(),
             was_growing: false,
         })

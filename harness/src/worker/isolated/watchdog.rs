@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::epitaph::amount;
 use super::usage;
 use crate::results::Verdict;
+use crate::worker::beacon::Stretch;
 use crate::worker::{Allowance, Beacon, Death, Party};
 
 /// Looks further apart than this mean that we were suspended or starved ourselves.
@@ -29,7 +30,7 @@ pub struct Watchdog {
 }
 
 struct Look {
-    step: u64,
+    stretch: Stretch,
     at: Instant,
     cpu: Duration,
     resident: usize,
@@ -49,17 +50,18 @@ impl Watchdog {
 
     /// Looks at the worker, and passes sentence if it is over a limit.
     pub fn look(&mut self, beacon: &Beacon) -> Option<Death> {
-        let (step, party, case) = (beacon.step(), beacon.party(), beacon.case());
+        let (stretch, case) = (beacon.stretch(), beacon.case());
+        let party = stretch.party;
         let usage = usage::of(self.pid);
         let resident = usage.map_or(0, |usage| usage.resident_bytes);
         let now = Look {
-            step,
+            stretch,
             at: Instant::now(),
             cpu: usage.map_or(Duration::ZERO, |usage| usage.cpu),
             resident,
         };
         match &self.last {
-            Some(last) if last.step == step => {
+            Some(last) if last.stretch == stretch => {
                 let elapsed = (now.at - last.at).min(LONGEST_GAP);
                 // A worker that wants a core answers only for the time it had one, so that a busy
                 // machine is no timeout. One that sleeps or is deadlocked answers for all of it.
