@@ -53,6 +53,20 @@ impl Worker<Judging> {
         })
     }
 
+    /// A contender's output on a case, unless it declines or anything fails.
+    pub(super) fn answer(
+        &mut self,
+        case: &Case,
+        contender: usize,
+    ) -> Result<Option<Sketch>, Interrupted> {
+        Ok(
+            match self.reply(Request::Answer(case.clone(), contender))? {
+                Reply::Sketch(sketch) => Some(sketch),
+                _ => None,
+            },
+        )
+    }
+
     /// Every case of a shape at a size, unless there are more than `most` or the generator fails.
     pub(super) fn enumerate(
         &mut self,

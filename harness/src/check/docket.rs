@@ -124,10 +124,9 @@ impl Docket {
         self.records[contender].tally += tally;
     }
 
-    /// Counts a case for a contender that has none yet.
-    pub fn vouch(&mut self, contender: usize) {
-        let compared = &mut self.records[contender].tally.compared;
-        *compared = (*compared).max(1);
+    /// Whether a contender has neither failed nor been compared yet.
+    pub fn is_unjudged(&self, contender: usize) -> bool {
+        !self.has_failed(contender) && self.records[contender].tally.compared == 0
     }
 
     pub fn convict(&mut self, contender: usize, verdict: Verdict, failure: Failure) {

@@ -33,6 +33,8 @@ pub(crate) enum Request {
     },
     Tape(Case),
     Sketch(Case),
+    /// The output of the contender with this index.
+    Answer(Case, usize),
     /// Every case of a shape at a size, unless there are more than `most`.
     Enumerate {
         shape: usize,
@@ -47,7 +49,7 @@ pub(crate) enum Reply {
     Tape(Tape),
     Sketch(Sketch),
     Cases(Vec<Case>),
-    /// The generator failed, or there are too many cases.
+    /// The problem's code failed or declined, or there are too many cases.
     Nothing,
 }
 
@@ -133,7 +135,10 @@ impl Service for Judging {
                 Some(Reply::Heard(self.hear(&cases, &seats, care, beacon)))
             }
             Request::Tape(case) => generate(&case).map(|(_, tape)| Reply::Tape(tape)),
-            Request::Sketch(case) => self.sketch(&case, beacon).map(Reply::Sketch),
+            Request::Sketch(case) => self.sketch(&case, beacon, |judge| judge.sketch().ok()),
+            Request::Answer(case, contender) => {
+                self.sketch(&case, beacon, |judge| judge.answer(contender))
+            }
             Request::Enumerate { shape, size, most } => {
                 exhaustive::enumerate(shape, size, most, |case| {
                     generate(case).map(|(_, tape)| tape)
@@ -243,7 +248,12 @@ impl Judging {
         }
     }
 
-    fn sketch(&self, case: &Case, beacon: &Beacon) -> Option<Sketch> {
+    fn sketch(
+        &self,
+        case: &Case,
+        beacon: &Beacon,
+        subject: impl FnOnce(&Judge<'_>) -> Option<Sketch>,
+    ) -> Option<Reply> {
         let (input, _) = self.input(case, beacon).ok()??;
         let judge = Judge {
             problem: &self.problem,
@@ -251,7 +261,7 @@ impl Judging {
             input: &input,
             care: Care::Full,
         };
-        judge.sketch().ok()
+        subject(&judge).map(Reply::Sketch)
     }
 
     /// A case's input, and how many choices it took.

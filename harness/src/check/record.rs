@@ -2,6 +2,7 @@
 
 use super::inquest::{Evidence, Ruling};
 use super::judge::Finding;
+use super::judging::Tally;
 use super::sitting::Origin;
 use super::ticket::Ticket;
 use super::{Check, Interrupted, culprit, saved};
@@ -52,9 +53,25 @@ impl Check {
             saved: saved.map(|path| path.display().to_string()),
         };
         self.docket.convict(contender, verdict, failure);
-        // It was the standard that a rival fell short of, even if that is all it ever gets to be.
-        if contender != 0 && self.problem.contenders[0].role == Role::Reference {
-            self.docket.vouch(0);
+        self.vouch_for_the_reference(&shrunk.case)
+    }
+
+    /// A reference whose rivals all fail at once is compared on no case. It was still the standard
+    /// that one fell short of, if it has an answer to that rival's `case`.
+    fn vouch_for_the_reference(&mut self, case: &Case) -> Result<(), Interrupted> {
+        let reference = &self.problem.contenders[0];
+        if reference.role == Role::Reference
+            && self.docket.is_unjudged(0)
+            && case.size <= reference.max_size.min(reference.may_run_out_above)
+            && self.worker.answer(case, 0)?.is_some()
+        {
+            self.docket.count(
+                0,
+                Tally {
+                    compared: 1,
+                    ..Tally::default()
+                },
+            );
         }
         Ok(())
     }

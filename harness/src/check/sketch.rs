@@ -11,7 +11,7 @@ const LONGEST_OUTPUT: usize = 160;
 /// The characters shown before the first difference.
 const LEAD: usize = 50;
 
-/// An input as text.
+/// An input or output as text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Sketch {
     /// Its `Debug` text, on one line, with the middle left out if it is long.

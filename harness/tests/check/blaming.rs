@@ -324,6 +324,17 @@ fn a_check_that_compares_nothing_fails() {
 }
 
 #[test]
+fn a_reference_agrees_on_a_rival_s_failure_only_if_it_answered() {
+    let check = checks(|answers| {
+        no_reference()
+            .reference_with("picky", |c| c.call(Vec::len).accepts(move |_| answers == 1))
+            .contender_with("planted", |c| c.call(|_| panic!("boom")).known_wrong())
+    });
+    assert_says(&check(0, settings()), &["picky (the reference): skipped"]);
+    assert_agrees(&check(1, settings()), "picky");
+}
+
+#[test]
 fn a_filter_never_leaves_the_reference_alone() {
     let check = checks(|_| {
         lengths()

@@ -105,6 +105,12 @@ impl Judge<'_> {
         self.debug(self.input).map(|text| Sketch::new(&text))
     }
 
+    /// One contender's output, unless it declines or anything fails.
+    pub fn answer(&self, contender: usize) -> Option<Sketch> {
+        let output = self.turn(contender).ok()?.output?;
+        self.debug(&output).ok().map(|text| Sketch::new(&text))
+    }
+
     fn take_turns(&self, panel: &[usize]) -> OrFault<Vec<Turn>> {
         let mut turns = Vec::with_capacity(panel.len());
         for &contender in panel {
