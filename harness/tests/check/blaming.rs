@@ -289,6 +289,19 @@ fn nan_under_plain_equality_is_the_comparison_s_fault() {
 }
 
 #[test]
+fn a_real_mistake_on_nan_does_not_hide_the_comparison_s_fault() {
+    let checked = check(|| {
+        Problem::new("p")
+            .shape("any", |d, _| d.any::<f64>())
+            .reference("x", |&x| x)
+            .contender("zeroes-nan", |&x| if x.is_nan() { 0.0 } else { x })
+            .contender("also-x", |&x| x)
+    });
+    assert_eq!(contender(&checked, "also-x").verdict, Verdict::Skipped);
+    assert_says(&checked, &["NaN differs from itself"]);
+}
+
+#[test]
 fn a_check_that_compares_nothing_fails() {
     let check = checks(|which| match which {
         0 => Problem::new("p")

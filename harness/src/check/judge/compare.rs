@@ -34,7 +34,9 @@ impl Judge<'_> {
         if dissent.is_empty() {
             return Ok(());
         }
-        self.require_self_agreement(&turns[standard], &turns[dissent[0]])?;
+        for &index in &dissent {
+            self.require_self_agreement(&turns[standard], &turns[index])?;
+        }
         if self.find_flaky(&mut turns[standard], panel)? {
             // Its output proves nothing, so judge the rest without it.
             turns[standard].output = None;
