@@ -152,7 +152,15 @@ impl Check {
                     .filter(|seat| seat.contender == contender)
                     .for_each(|seat| seat.ran_out_at = *size);
             }
-            Ruling::Guilty(shrunk) => self.convict(contender, found, *shrunk, origin)?,
+            Ruling::Guilty(shrunk) => match shrunk.finding.party {
+                Party::Contender(guilty) if !self.docket.has_failed(guilty) => {
+                    self.convict(guilty, found, *shrunk, origin)?;
+                }
+                // A reference that stayed on as a witness, or that another rival's case has felled.
+                guilty => sitting
+                    .seats
+                    .retain(|seat| Party::Contender(seat.contender) != guilty),
+            },
         }
         Ok(())
     }

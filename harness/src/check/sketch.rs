@@ -115,7 +115,7 @@ pub(super) fn hash(text: &str) -> u64 {
 
 /// Like [`hash`], but the items between a pair of braces are hashed one by one and sorted, because a
 /// `HashMap` prints them in another order in every process.
-fn fingerprint(debug: &str) -> u64 {
+pub(super) fn fingerprint(debug: &str) -> u64 {
     /// An open brace: the hash before it, the items so far, and the brackets open around it.
     struct Braces(u64, Vec<u64>, usize);
     let mut open: Vec<Braces> = Vec::new();

@@ -168,24 +168,28 @@ fn an_answer_that_changes_is_flaky() {
     assert_agrees(&checked, "len");
 }
 
+/// Wrong on a short input after a long one.
+fn stale_maximum() -> impl Fn(&Vec<u8>) -> u8 {
+    let scratch = RefCell::new(Vec::new());
+    move |list: &Vec<u8>| {
+        let mut scratch = scratch.borrow_mut();
+        let len = scratch.len().max(list.len());
+        scratch.resize(len, 0);
+        scratch[..list.len()].copy_from_slice(list);
+        scratch.iter().copied().max().unwrap_or(0)
+    }
+}
+
 #[test]
 fn a_buffer_left_over_from_a_longer_input_is_caught() {
     let check = checks(|is_tiny| {
-        let scratch = RefCell::new(Vec::new());
-        let stale = move |list: &Vec<u8>| {
-            let mut scratch = scratch.borrow_mut();
-            let len = scratch.len().max(list.len());
-            scratch.resize(len, 0);
-            scratch[..list.len()].copy_from_slice(list);
-            scratch.iter().copied().max().unwrap_or(0)
-        };
         // The tiny problem has nothing left for the random bands once its cases are counted.
         let (values, size) = if is_tiny == 1 { (2, 4) } else { (255, 256) };
         Problem::new("p")
             .shape("bytes", move |d, n| d.vec(n, |d| d.int(0..values)))
             .sizes([size])
             .reference("max", |list| list.iter().copied().max().unwrap_or(0))
-            .contender("stale", stale)
+            .contender("stale", stale_maximum())
     });
     for is_tiny in 0..2 {
         assert_says(
@@ -193,6 +197,27 @@ fn a_buffer_left_over_from_a_longer_input_is_caught() {
             &["stale: flaky", "what earlier calls left behind"],
         );
     }
+}
+
+#[test]
+fn a_buffer_left_over_in_the_reference_is_not_its_rivals_fault() {
+    let checked = check(|| {
+        Problem::new("p")
+            .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+            .sizes([256])
+            .reference("stale", stale_maximum())
+            .contender("max", |list| list.iter().copied().max().unwrap_or(0))
+            .contender("fold", |list| list.iter().copied().fold(0, u8::max))
+    });
+    assert_agrees(&checked, "max");
+    assert_agrees(&checked, "fold");
+    assert_says(
+        &checked,
+        &[
+            "stale (the reference): flaky",
+            "what earlier calls left behind",
+        ],
+    );
 }
 
 #[test]

@@ -29,6 +29,10 @@ const MOST_RETRIES: u32 = 128;
 /// A shrunk flaky case may have failed by luck, so confirming it takes this many times the tries.
 const CONFIRMING_FACTOR: u32 = 8;
 
+/// Why a failure may not come again.
+const CAUSES: &str =
+    "It depends on chance, or on what earlier calls left behind, such as a buffer or a cache.";
+
 /// A finding, and the case that it is about.
 #[derive(Clone)]
 pub(super) struct Evidence {
@@ -39,6 +43,7 @@ pub(super) struct Evidence {
 }
 
 pub(super) enum Ruling {
+    /// The evidence says who is, which may be the reference in place of the accused.
     Guilty(Box<Evidence>),
     /// The contender is merely slow at this size.
     Limit,
@@ -114,7 +119,12 @@ impl<'a> Inquest<'a> {
             {
                 again
             }
-            Trial::Passed(took) => return self.flaky(found, took),
+            Trial::Passed(took) => {
+                return match self.recantation(found)? {
+                    Some(evidence) => Ok(evidence),
+                    None => self.flaky(found, took),
+                };
+            }
             _ => return self.flaky(found, Duration::ZERO),
         };
         if !self.is_same_kind(&repeated) {
@@ -133,6 +143,35 @@ impl<'a> Inquest<'a> {
         Ok(*repeated)
     }
 
+    /// Evidence against the reference, if in a new process it gives the output that it contradicted.
+    fn recantation(&mut self, found: &Evidence) -> Result<Option<Evidence>, Interrupted> {
+        let Finding {
+            disputed: Some(disputed),
+            expected: Some(first),
+            got: second,
+            ..
+        } = &found.finding
+        else {
+            return Ok(None);
+        };
+        self.worker.restart();
+        let answer = self.worker.answer(&found.case, 0)?;
+        if answer.is_none_or(|answer| answer.fingerprint != *disputed) {
+            return Ok(None);
+        }
+        let finding = Finding {
+            expected: Some(second.clone()),
+            notes: vec![format!(
+                "Both are its own, and it gives the expected one in a new process. {CAUSES}"
+            )],
+            ..Finding::new(Party::Contender(0), Verdict::Flaky, first)
+        };
+        Ok(Some(Evidence {
+            finding,
+            ..found.clone()
+        }))
+    }
+
     /// Shrinks a failure that does not come every time. One call that passed `took` this long.
     fn flaky(&mut self, found: &Evidence, took: Duration) -> Result<Evidence, Interrupted> {
         let tries = (RETRY_TIME.div_duration_f64(took) as u32).clamp(2, MOST_RETRIES);
@@ -149,7 +188,7 @@ impl<'a> Inquest<'a> {
         let finding = &mut evidence.finding;
         if finding.verdict != Verdict::Flaky {
             let note = format!(
-                "This failure ({}) did not come again with the same input in a new process. It depends on chance, or on what earlier calls left behind, such as a buffer or a cache.",
+                "This failure ({}) did not come again with the same input in a new process. {CAUSES}",
                 finding.verdict
             );
             finding.notes.push(note);

@@ -1,7 +1,7 @@
 //! Holding outputs against each other: against the reference's, or failing that, the majority's.
 
 use super::{Finding, Judge, OrFault, Outcome, Turn};
-use crate::check::sketch::Difference;
+use crate::check::sketch::{Difference, fingerprint};
 use crate::problem::Value;
 use crate::results::{Role, Verdict};
 use crate::worker::Party;
@@ -77,9 +77,10 @@ impl Judge<'_> {
             {
                 continue;
             }
-            let difference =
-                Difference::new(&self.text(&turns[accuser])?, &self.text(&turns[accused])?);
+            let (expected, got) = (self.text(&turns[accuser])?, self.text(&turns[accused])?);
+            let difference = Difference::new(&expected, &got);
             let finding = turns[accused].fail(Verdict::WrongAnswer, &difference.got);
+            finding.disputed = (has_reference && expected != got).then(|| fingerprint(&got));
             (finding.panel, finding.expected) = (witnesses, Some(difference.expected));
             finding
                 .notes

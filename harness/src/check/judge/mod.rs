@@ -29,6 +29,8 @@ pub(crate) struct Finding {
     pub notes: Vec<String>,
     /// Whether it was stopped while it was still taking more and more memory.
     pub was_growing: bool,
+    /// The fingerprint of an output that the reference contradicted, if the two print differently.
+    pub disputed: Option<u64>,
 }
 
 impl Finding {
@@ -50,6 +52,7 @@ impl Finding {
             got: sketch::brief(got),
             notes: Vec::new(),
             was_growing: false,
+            disputed: None,
         }
     }
 }
