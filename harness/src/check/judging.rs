@@ -10,7 +10,7 @@ use super::judge::{Care, Finding, Judge, Outcome};
 use super::sketch::Sketch;
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Recipe, Value};
-use crate::results::Verdict;
+use crate::results::{Role, Verdict};
 use crate::worker::{Beacon, Party, Service, memory_in_use};
 
 /// A worker that has kept this share of its memory limit is replaced. It is looked at after 1, 2,
@@ -207,13 +207,19 @@ impl Judging {
         let fits = |seat: &Seat| {
             size < seat.ran_out_at && size <= self.problem.contenders[seat.contender].max_size
         };
-        let mut panel = Vec::with_capacity(seats.len());
-        for (seat, tally) in seats.iter().zip(&hearing.tallies) {
-            if fits(seat) && tally.took < seat.time {
+        let (mut panel, mut spared) = (Vec::with_capacity(seats.len()), None);
+        for (seat, tally) in seats
+            .iter()
+            .zip(&hearing.tallies)
+            .filter(|(seat, _)| fits(seat))
+        {
+            if tally.took < seat.time {
                 panel.push(seat.contender);
+            } else if self.problem.contenders[seat.contender].role == Role::Reference {
+                spared = Some(seat.contender);
             }
         }
-        let turns = match judge.hear(&panel) {
+        let turns = match judge.hear_sparing(&panel, spared) {
             Ok(turns) => turns,
             Err(fault) => return hearing.findings.push(*fault),
         };
@@ -281,5 +287,36 @@ impl Judging {
         beacon.guard(Party::Generator, || {
             self.problem.shapes[case.shape].generate(case.size, &case.recipe)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Problem;
+
+    #[test]
+    fn a_reference_that_is_sitting_out_still_settles_a_quarrel() {
+        let problem = Problem::new("p")
+            .shape("size", |_, n| n)
+            .reference("slow", |&n| n)
+            .contender("right", |&n| n)
+            .contender("wrong", |&n| n + 1)
+            .contender("also-wrong", |&n| n + 1);
+        let mut seats = [0, 1, 2, 3].map(Seat::new);
+        seats[0].time = Duration::ZERO;
+        let case = Case {
+            shape: 0,
+            size: 1,
+            recipe: Recipe::Uniform(0),
+        };
+        let judging = Judging::new(Rc::new(problem.erased));
+        let hearing = judging.hear(&[case], &seats, Care::Full, &Beacon::private());
+        let blamed: Vec<_> = hearing
+            .findings
+            .iter()
+            .map(|finding| finding.party)
+            .collect();
+        assert_eq!(blamed, [2, 3].map(Party::Contender));
     }
 }

@@ -104,6 +104,24 @@ impl Judge<'_> {
         })
     }
 
+    /// Like [`hear`](Self::hear), without a `reference` that is slow. A vote can blame the wrong
+    /// side, so the reference is called after all to settle a quarrel.
+    pub fn hear_sparing(&self, panel: &[usize], reference: Option<usize>) -> OrFault<Vec<Turn>> {
+        let turns = self.hear(panel)?;
+        let is_quarrel =
+            |turns: &[Turn]| self.problem.checker.is_none() && turns.iter().any(Turn::is_wrong);
+        if let Some(reference) = reference
+            && is_quarrel(&turns)
+        {
+            let settled = self.hear(&[&[reference], panel].concat())?;
+            // A wrong answer that does not come again must not be lost.
+            if is_quarrel(&settled) {
+                return Ok(settled);
+            }
+        }
+        Ok(turns)
+    }
+
     pub fn sketch(&self) -> OrFault<Sketch> {
         self.debug(self.input).map(|text| Sketch::new(&text))
     }
@@ -233,6 +251,10 @@ impl Judge<'_> {
 }
 
 impl Turn {
+    fn is_wrong(&self) -> bool {
+        matches!(&self.outcome, Outcome::Failed(finding) if finding.verdict == Verdict::WrongAnswer)
+    }
+
     fn fail(&mut self, verdict: Verdict, got: &str) -> &mut Finding {
         self.outcome =
             Outcome::Failed(Finding::new(Party::Contender(self.contender), verdict, got).into());
