@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::sitting::Origin;
 use super::ticket::Ticket;
 use super::{Check, Interrupted, fuzzed, saved, settings};
-use crate::problem::Case;
+use crate::problem::{Case, Source};
 use crate::results::Verdict;
 
 /// How often a case that was flaky is run.
@@ -121,9 +121,11 @@ impl Check {
         if ticket.problem != self.problem.name {
             return Ok(());
         }
+        let is_generated =
+            |shape: usize| !matches!(self.problem.shapes[shape].source, Source::Fixed { .. });
         let change = match self.problem.shape_named(&ticket.shape) {
             None => format!("there is no shape `{}` any more", ticket.shape),
-            Some(_) if ticket.size < self.problem.min_size => {
+            Some(shape) if is_generated(shape) && ticket.size < self.problem.min_size => {
                 format!("its size, {}, is below `min_size` now", ticket.size)
             }
             Some(shape) => {

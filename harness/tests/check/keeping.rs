@@ -226,6 +226,21 @@ fn a_long_input_is_saved_as_its_choices_and_replayed_from_its_seed() {
 }
 
 #[test]
+fn min_size_does_not_disown_the_saved_failure_of_a_fixed_input() {
+    let check = checks(|which| {
+        Problem::new("p")
+            .input("file", 1, || vec![1u8, 2, 3])
+            .min_size(4)
+            .reference("len", Vec::len)
+            .contender("new", move |list| list.len() + usize::from(which == BROKEN))
+    });
+    let folder = tempfile::tempdir().unwrap();
+    check(BROKEN, saving_in(folder.path()));
+    assert_eq!(files(folder.path()).len(), 1);
+    assert_eq!(check(MENDED, saving_in(folder.path())).faults, []);
+}
+
+#[test]
 fn a_known_wrong_contender_is_not_saved() {
     let check = checks(|_| lengths().contender_with("planted", |c| c.call(|_| 0).known_wrong()));
     let folder = tempfile::tempdir().unwrap();
