@@ -184,7 +184,7 @@ impl<S: Service> Worker<S> {
 
     fn start(&mut self) -> State<S> {
         if let Launch::Executable { arguments, problem } = &self.launch {
-            match Process::start(arguments, S::NAME, *problem, self.problem.limits) {
+            match Process::start(arguments, S::NAME, *problem, &self.problem) {
                 Ok(process) => return State::Isolated(process),
                 Err(error) => {
                     self.launch = Launch::InProcess;

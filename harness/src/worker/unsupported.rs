@@ -3,12 +3,12 @@
 use std::io;
 
 use super::{Allowance, Assignment, Service, Stop};
-use crate::problem::{AnyProblem, Limits};
+use crate::problem::AnyProblem;
 
 pub(super) enum Process {}
 
 impl Process {
-    pub fn start(_: &[String], _: &str, _: usize, _: Limits) -> io::Result<Self> {
+    pub fn start(_: &[String], _: &str, _: usize, _: &AnyProblem) -> io::Result<Self> {
         Err(io::Error::new(
             io::ErrorKind::Unsupported,
             "workers need Linux or macOS",

@@ -373,6 +373,21 @@ fn a_reference_agrees_on_a_rival_s_failure_only_if_it_answered() {
 }
 
 #[test]
+fn a_worker_that_lists_the_contenders_in_another_order_is_not_believed() {
+    let checked = check(|| {
+        let mut contenders = [("right", Vec::len as fn(&_) -> _), ("wrong", off_by_one)];
+        // As if they came out of a `HashMap`.
+        if std::env::var_os("BAKEOFF_WORKER").is_some() {
+            contenders.reverse();
+        }
+        (contenders.into_iter()).fold(lengths(), |problem, (name, f)| problem.contender(name, f))
+    });
+    assert_agrees(&checked, "right");
+    failure(&checked, "wrong", Verdict::WrongAnswer);
+    assert!(checked.coverage("p").contains("ran in this process"));
+}
+
+#[test]
 fn a_filter_never_leaves_the_reference_alone() {
     let check = checks(|_| {
         lengths()

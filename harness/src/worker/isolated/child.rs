@@ -50,9 +50,11 @@ fn answer<S: Service>(
     )?;
     // Shrinking a crash would otherwise write hundreds of core files.
     usage::forbid_core_files();
-    let mut service = S::new(Rc::new(build()));
+    let problem = build();
+    let roster = problem.roster();
+    let mut service = S::new(Rc::new(problem));
     let resting = usage::own_data_bytes();
-    wire::send(&mut socket, &())?;
+    wire::send(&mut socket, &roster)?;
 
     let mut memory_bytes = 0;
     loop {

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use super::epitaph::Epitaph;
 use super::watchdog::Watchdog;
 use super::wire;
-use crate::problem::Limits;
+use crate::problem::AnyProblem;
 use crate::results::Verdict;
 use crate::worker::{ASSIGNMENT, Allowance, Assignment, Beacon, Death, Stop, is_interrupted};
 
@@ -37,15 +37,16 @@ impl Process {
     pub fn start(
         arguments: &[String],
         service: &str,
-        problem: usize,
-        limits: Limits,
+        index: usize,
+        problem: &AnyProblem,
     ) -> io::Result<Self> {
+        let stack_bytes = problem.limits.stack_bytes;
         let file = tempfile::Builder::new().prefix("bakeoff-").tempfile()?;
         let beacon = wire::map_beacon(file.as_file())?;
         let assignment = Assignment {
             service: service.to_owned(),
-            problem,
-            stack_bytes: limits.stack_bytes,
+            problem: index,
+            stack_bytes,
             beacon: file.path().to_owned(),
             parent: std::process::id(),
         };
@@ -64,7 +65,6 @@ impl Process {
             .process_group(0)
             .spawn()?;
 
-        let stack_bytes = limits.stack_bytes;
         let mut process = Self {
             child,
             status: None,
@@ -78,8 +78,12 @@ impl Process {
             setup: STARTUP,
             memory_bytes: usize::MAX,
         };
-        match process.receive::<()>(allowance) {
-            Ok(()) | Err(Stop::Interrupted) => Ok(process),
+        match process.receive::<Vec<String>>(allowance) {
+            // One contender's verdict or time would go under another's name.
+            Ok(roster) if roster != problem.roster() => Err(io::Error::other(
+                "the problem's function gave it other shapes, contenders or costs, or another order",
+            )),
+            Ok(_) | Err(Stop::Interrupted) => Ok(process),
             Err(Stop::Died(death)) => Err(io::Error::other(format!("it {}", death.detail))),
         }
     }
