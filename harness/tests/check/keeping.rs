@@ -277,14 +277,7 @@ fn fuzzing_shrinks_a_failure_and_saves_one_file() {
         return bakeoff::fuzz(|| version(BROKEN), &FUZZED);
     }
     let folder = tempfile::tempdir().unwrap();
-    let mut command = Command::new(std::env::current_exe().unwrap());
-    let output = command
-        .args(["--exact", TEST])
-        .env(TEST, "1")
-        .env("BAKEOFF_REGRESSIONS", folder.path())
-        .output()
-        .unwrap();
-    let printed = String::from_utf8_lossy(&output.stdout);
+    let printed = printed_by(TEST, folder.path());
     assert!(
         printed.contains("so far so good")
             && printed.contains("lengths: new: wrong-answer\ninput: [0, 0, 200]\n"),
@@ -294,4 +287,32 @@ fn fuzzing_shrinks_a_failure_and_saves_one_file() {
         panic!("not one file")
     };
     assert!(fs::read_to_string(path).unwrap().contains(TRIGGER));
+}
+
+#[test]
+fn fuzzing_calls_no_bystander_at_a_size_where_it_may_run_out() {
+    const TEST: &str = "keeping::fuzzing_calls_no_bystander_at_a_size_where_it_may_run_out";
+    fn problem() -> Problem<Vec<u8>, usize> {
+        let shallow = |list: &Vec<u8>| match list.len() {
+            len @ ..=2 => len,
+            _ => std::process::abort(),
+        };
+        version(BROKEN).contender_with("shallow", |c| c.call(shallow).may_run_out_above(2))
+    }
+    if std::env::var_os(TEST).is_some() {
+        return bakeoff::fuzz(problem, &FUZZED);
+    }
+    let printed = printed_by(TEST, tempfile::tempdir().unwrap().path());
+    assert!(printed.contains("lengths: new: wrong-answer"), "{printed}");
+}
+
+/// Runs a test again, with a variable of its name set, and with failures saved in `folder`.
+fn printed_by(test: &str, folder: &Path) -> String {
+    let output = Command::new(std::env::current_exe().unwrap())
+        .args(["--exact", test])
+        .env(test, "1")
+        .env("BAKEOFF_REGRESSIONS", folder)
+        .output()
+        .unwrap();
+    String::from_utf8_lossy(&output.stdout).into_owned()
 }

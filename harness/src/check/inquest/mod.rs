@@ -225,6 +225,10 @@ impl<'a> Inquest<'a> {
         mut evidence: Evidence,
         bystanders: &[usize],
     ) -> Result<Evidence, Interrupted> {
+        // One that runs out says nothing, and in a fuzzer's process it would end the run.
+        let can_answer =
+            |&index: &usize| evidence.case.size <= self.problem.contenders[index].may_run_out_above;
+        let bystanders: Vec<_> = bystanders.iter().copied().filter(can_answer).collect();
         let is_disagreement =
             evidence.finding.verdict == Verdict::WrongAnswer && self.problem.checker.is_none();
         if is_disagreement
@@ -233,7 +237,7 @@ impl<'a> Inquest<'a> {
                 .iter()
                 .any(|&index| self.accused == Party::Contender(index))
         {
-            self.panel = bystanders.to_vec();
+            self.panel = bystanders;
             if let Trial::Failed(wider) = self.trial(
                 &evidence.case,
                 Terms {
