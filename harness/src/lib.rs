@@ -19,6 +19,10 @@
 //!
 //! The default feature, `bench`, gives `main!`. Turn it off to test and fuzz without building
 //! criterion or the report.
+//!
+//! Three other crates show in the API, each in one method and at version 1: proptest in
+//! [`Problem::from_strategy`], quickcheck in [`Problem::from_quickcheck`] and arbitrary in
+//! [`Draw::arbitrary`]. A type from another major version does not fit there.
 #![cfg_attr(
     not(feature = "bench"),
     allow(

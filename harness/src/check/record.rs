@@ -24,7 +24,7 @@ impl Check {
         let is_repeatable = self.fill_in_input(&mut shrunk)?;
         let mut notes = shrunk.finding.notes.clone();
         if !is_repeatable {
-            notes.push("The shape gives different inputs for the same choices, so this case cannot be replayed. It should take all of its randomness from `Draw`.".to_owned());
+            notes.push("The shape gives different inputs for the same choices, so this case cannot be replayed. It should take all of its randomness from `Draw`, and no contender should change its input.".to_owned());
         }
         let spelled_out = self.spelled_out(&shrunk.case)?;
         let kept = Ticket::new(&self.problem, &spelled_out, shrunk.input.as_ref());

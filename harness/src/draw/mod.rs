@@ -222,7 +222,7 @@ impl Draw {
         value
     }
 
-    /// A value of a type that implements the `arbitrary` crate's trait, made from drawn bytes: as
+    /// A value of a type that implements `Arbitrary` of arbitrary 1, made from drawn bytes: as
     /// many as the type can use, or for a type without a bound, 16 and 8 more for each unit of size.
     ///
     /// # Panics

@@ -5,17 +5,17 @@ use std::ops::{Bound, Range, RangeBounds, RangeInclusive, RangeTo, RangeToInclus
 use super::Draw;
 use super::tape::{Domain, Kind, Precision};
 
-/// A primitive integer type, for [`Draw::int`] and [`Draw::distinct`].
+/// A primitive integer type, for [`Draw::int`] and [`Draw::distinct`]. It is sealed.
 pub trait Int: Copy + sealed::Int {}
 
-/// `f32` or `f64`, for [`Draw::float`].
+/// `f32` or `f64`, for [`Draw::float`]. It is sealed.
 pub trait Float: Copy + sealed::Float {}
 
-/// The length of a list: a `usize`, or a range of them.
+/// The length of a list: a `usize`, or a range of them that has an end. It is sealed.
 pub trait Len: sealed::Len {}
 
 /// A type that [`Draw::any`] can make: an integer, float, `bool`, `char` or `String`, or a tuple,
-/// array, `Option` or `Vec` of such types.
+/// array, `Option` or `Vec` of such types. It is sealed.
 pub trait Drawable: sealed::Drawable {}
 
 pub(super) mod sealed {

@@ -78,6 +78,18 @@ impl<I: Clone + Debug + 'static> Entry<I, I> {
 }
 
 /// A contender that is ready to join a problem. Its methods narrow what is asked of it.
+///
+/// ```
+/// use bakeoff::Problem;
+///
+/// fn length() -> Problem<String, usize> {
+///     Problem::new("length")
+///         .shape("text", |d, n| d.string(n, "aé"))
+///         .reference("chars", |s| s.chars().count())
+///         .contender_with("ascii", |c| c.call(String::len).accepts(|s| s.is_ascii()))
+///         .contender_with("bytes", |c| c.call(String::len).known_wrong())
+/// }
+/// ```
 #[must_use = "return it from the closure given to `contender_with`"]
 pub struct Contender<I, O> {
     pub(super) erased: AnyContender,

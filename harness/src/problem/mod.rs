@@ -35,7 +35,8 @@ use tolerance::Tolerance;
 /// called again in each worker process, and has to describe the same problem every time.
 ///
 /// Add a shape before any contender, so that the compiler knows `I` inside their closures. Mistakes
-/// in a description, such as two contenders with one name, fail the check.
+/// in a description, such as two contenders with one name, fail the check. The contenders share
+/// each input, so none may change it through a `Cell` or the like.
 ///
 /// ```
 /// use bakeoff::Problem;
@@ -113,8 +114,20 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         self.add_shape(name.into(), false, Source::Fixed { size, load })
     }
 
-    /// Adds the inputs of a proptest `Strategy` for a given size. Proptest shrinks them. They are
-    /// measured only if the problem has no [`shape`](Self::shape).
+    /// Adds the inputs of a `Strategy` of proptest 1 for a given size. Proptest shrinks them. They
+    /// are measured only if the problem has no [`shape`](Self::shape).
+    ///
+    /// ```
+    /// use bakeoff::Problem;
+    /// use proptest::{collection::vec, prelude::any};
+    ///
+    /// fn maximum() -> Problem<Vec<i32>, Option<i32>> {
+    ///     Problem::new("maximum")
+    ///         .from_strategy("any", |n| vec(any::<i32>(), n))
+    ///         .reference("max", |v| v.iter().copied().max())
+    ///         .contender("reduce", |v| v.iter().copied().reduce(i32::max))
+    /// }
+    /// ```
     pub fn from_strategy<S>(
         self,
         name: impl Into<String>,
@@ -130,8 +143,8 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         )
     }
 
-    /// Adds the inputs of `I`'s quickcheck `Arbitrary`, checked up to quickcheck's usual size of
-    /// 100. Quickcheck shrinks them. They are measured only if the problem has no
+    /// Adds the inputs of `I`'s `Arbitrary` of quickcheck 1, checked up to quickcheck's usual size
+    /// of 100. Quickcheck shrinks them. They are measured only if the problem has no
     /// [`shape`](Self::shape).
     pub fn from_quickcheck(self, name: impl Into<String>) -> Self
     where
@@ -144,7 +157,8 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         )
     }
 
-    /// Sets the sizes to measure. The default is 16, 256, 4,096 and 65,536.
+    /// Sets the sizes to measure. The default is 16, 256, 4,096 and 65,536. Any below
+    /// [`min_size`](Self::min_size) are left out.
     pub fn sizes(mut self, sizes: impl IntoIterator<Item = usize>) -> Self {
         self.erased.sizes = Some(sizes.into_iter().collect());
         self
@@ -209,6 +223,18 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
 
     /// Lets floats differ by `relative` times the larger, or by `absolute`. NaN and each infinity
     /// match only themselves.
+    ///
+    /// ```
+    /// use bakeoff::Problem;
+    ///
+    /// fn sum() -> Problem<Vec<f64>, f64> {
+    ///     Problem::new("sum")
+    ///         .shape("unit", |d, n| d.vec(n, |d| d.float(-1.0..1.0)))
+    ///         .reference("forward", |v| v.iter().sum())
+    ///         .contender("backward", |v| v.iter().rev().sum())
+    ///         .tolerance(1e-9, 1e-9)
+    /// }
+    /// ```
     pub fn tolerance(mut self, relative: f64, absolute: f64) -> Self
     where
         O: Approx,

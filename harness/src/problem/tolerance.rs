@@ -2,6 +2,7 @@
 
 /// An output that [`Problem::tolerance`](crate::Problem::tolerance) can compare: `f32`, `f64`, and
 /// tuples, arrays, `Vec`s and `Option`s of them. Integers and `bool`s among them must be equal.
+/// It is sealed.
 #[diagnostic::on_unimplemented(
     note = "for an output of your own type, give `Problem::compare` a function instead"
 )]
