@@ -206,14 +206,6 @@ impl AnyProblem {
         }
     }
 
-    /// The names behind the indices that a parent and its worker exchange.
-    pub fn roster(&self) -> Vec<String> {
-        let shapes = self.shapes.iter().map(|shape| &shape.name);
-        let contenders = self.contenders.iter().map(|contender| &contender.name);
-        let costs = self.costs.iter().map(|cost| &cost.name);
-        shapes.chain(contenders).chain(costs).cloned().collect()
-    }
-
     /// The index of the shape with this name.
     pub fn shape_named(&self, name: &str) -> Option<usize> {
         self.shapes.iter().position(|shape| shape.name == name)

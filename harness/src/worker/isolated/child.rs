@@ -51,7 +51,7 @@ fn answer<S: Service>(
     // Shrinking a crash would otherwise write hundreds of core files.
     usage::forbid_core_files();
     let problem = build();
-    let roster = problem.roster();
+    let roster = wire::roster(&problem);
     let mut service = S::new(Rc::new(problem));
     let resting = usage::own_data_bytes();
     wire::send(&mut socket, &roster)?;

@@ -80,7 +80,7 @@ impl Process {
         };
         match process.receive::<Vec<String>>(allowance) {
             // One contender's verdict or time would go under another's name.
-            Ok(roster) if roster != problem.roster() => Err(io::Error::other(
+            Ok(roster) if roster != wire::roster(problem) => Err(io::Error::other(
                 "the problem's function gave it other shapes, contenders or costs, or another order",
             )),
             Ok(_) | Err(Stop::Interrupted) => Ok(process),
