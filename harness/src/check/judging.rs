@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Interrupted;
+use super::exhaustive;
 use super::judge::{Care, Finding, Judge, Outcome};
 use super::sketch::Sketch;
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Recipe, Value};
-use crate::results::Verdict;
-use crate::worker::{Allowance, Beacon, Party, Service, Stop, Worker, memory_in_use};
+use crate::results::{Role, Verdict};
+use crate::worker::{Beacon, Party, Service, memory_in_use};
 
 /// A worker that has kept this share of its memory limit is replaced. It is looked at after 1, 2,
 /// 4, 8… cases of a hearing, so a steady leak gets at most twice as far.
@@ -33,6 +33,8 @@ pub(crate) enum Request {
     },
     Tape(Case),
     Sketch(Case),
+    /// The output of the contender with this index.
+    Answer(Case, usize),
     /// Every case of a shape at a size, unless there are more than `most`.
     Enumerate {
         shape: usize,
@@ -47,7 +49,7 @@ pub(crate) enum Reply {
     Tape(Tape),
     Sketch(Sketch),
     Cases(Vec<Case>),
-    /// The generator failed, or there are too many cases.
+    /// The problem's code failed or declined, or there are too many cases.
     Nothing,
 }
 
@@ -114,36 +116,6 @@ pub(crate) struct Hearing {
     pub is_bloated: bool,
 }
 
-/// Has a worker judge some cases. Its death is a finding like any other.
-pub(super) fn hear(
-    worker: &mut Worker<Judging>,
-    cases: &[Case],
-    seats: &[Seat],
-    care: Care,
-    allowance: Allowance,
-) -> Result<Hearing, Interrupted> {
-    match worker.ask(
-        Request::Hear {
-            cases: cases.to_vec(),
-            seats: seats.to_vec(),
-            care,
-        },
-        allowance,
-    ) {
-        Ok(Reply::Heard(hearing)) => Ok(hearing),
-        Ok(_) => unreachable!("a hearing is answered in kind"),
-        Err(Stop::Died(death)) => Ok(Hearing {
-            findings: vec![Finding {
-                was_growing: death.was_growing,
-                ..Finding::new(death.party, death.verdict, &death.detail)
-            }],
-            stopped_at: (death.case as usize).min(cases.len() - 1),
-            ..Hearing::default()
-        }),
-        Err(Stop::Interrupted) => Err(Interrupted),
-    }
-}
-
 impl Service for Judging {
     const NAME: &'static str = "judging";
     type Request = Request;
@@ -163,22 +135,12 @@ impl Service for Judging {
                 Some(Reply::Heard(self.hear(&cases, &seats, care, beacon)))
             }
             Request::Tape(case) => generate(&case).map(|(_, tape)| Reply::Tape(tape)),
-            Request::Sketch(case) => {
-                self.input(&case, beacon)
-                    .ok()
-                    .flatten()
-                    .and_then(|(input, _)| {
-                        let judge = Judge {
-                            problem: &self.problem,
-                            beacon,
-                            input: &input,
-                            care: Care::Full,
-                        };
-                        judge.sketch().ok().map(Reply::Sketch)
-                    })
+            Request::Sketch(case) => self.sketch(&case, beacon, |judge| judge.sketch().ok()),
+            Request::Answer(case, contender) => {
+                self.sketch(&case, beacon, |judge| judge.answer(contender))
             }
             Request::Enumerate { shape, size, most } => {
-                super::exhaustive::enumerate(shape, size, most, |case| {
+                exhaustive::enumerate(shape, size, most, |case| {
                     generate(case).map(|(_, tape)| tape)
                 })
                 .map(Reply::Cases)
@@ -245,13 +207,19 @@ impl Judging {
         let fits = |seat: &Seat| {
             size < seat.ran_out_at && size <= self.problem.contenders[seat.contender].max_size
         };
-        let mut panel = Vec::with_capacity(seats.len());
-        for (seat, tally) in seats.iter().zip(&hearing.tallies) {
-            if fits(seat) && tally.took < seat.time {
+        let (mut panel, mut spared) = (Vec::with_capacity(seats.len()), None);
+        for (seat, tally) in seats
+            .iter()
+            .zip(&hearing.tallies)
+            .filter(|(seat, _)| fits(seat))
+        {
+            if tally.took < seat.time {
                 panel.push(seat.contender);
+            } else if self.problem.contenders[seat.contender].role == Role::Reference {
+                spared = Some(seat.contender);
             }
         }
-        let turns = match judge.hear(&panel) {
+        let turns = match judge.hear_sparing(&panel, spared) {
             Ok(turns) => turns,
             Err(fault) => return hearing.findings.push(*fault),
         };
@@ -286,6 +254,22 @@ impl Judging {
         }
     }
 
+    fn sketch(
+        &self,
+        case: &Case,
+        beacon: &Beacon,
+        subject: impl FnOnce(&Judge<'_>) -> Option<Sketch>,
+    ) -> Option<Reply> {
+        let (input, _) = self.input(case, beacon).ok()??;
+        let judge = Judge {
+            problem: &self.problem,
+            beacon,
+            input: &input,
+            care: Care::Full,
+        };
+        subject(&judge).map(Reply::Sketch)
+    }
+
     /// A case's input, and how many choices it took.
     fn input(&self, case: &Case, beacon: &Beacon) -> Result<Option<(Value, usize)>, String> {
         // A measured input may be so large that its tape would dwarf it.
@@ -303,5 +287,36 @@ impl Judging {
         beacon.guard(Party::Generator, || {
             self.problem.shapes[case.shape].generate(case.size, &case.recipe)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Problem;
+
+    #[test]
+    fn a_reference_that_is_sitting_out_still_settles_a_quarrel() {
+        let problem = Problem::new("p")
+            .shape("size", |_, n| n)
+            .reference("slow", |&n| n)
+            .contender("right", |&n| n)
+            .contender("wrong", |&n| n + 1)
+            .contender("also-wrong", |&n| n + 1);
+        let mut seats = [0, 1, 2, 3].map(Seat::new);
+        seats[0].time = Duration::ZERO;
+        let case = Case {
+            shape: 0,
+            size: 1,
+            recipe: Recipe::Uniform(0),
+        };
+        let judging = Judging::new(Rc::new(problem.erased));
+        let hearing = judging.hear(&[case], &seats, Care::Full, &Beacon::private());
+        let blamed: Vec<_> = hearing
+            .findings
+            .iter()
+            .map(|finding| finding.party)
+            .collect();
+        assert_eq!(blamed, [2, 3].map(Party::Contender));
     }
 }

@@ -1,19 +1,23 @@
 //! The cases that come before all others: the one asked for, saved failures, and the fuzzer's crashes.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::judging::{Reply, Request};
 use super::sitting::Origin;
-use super::sketch::Sketch;
 use super::ticket::Ticket;
 use super::{Check, Interrupted, fuzzed, saved, settings};
-use crate::problem::Case;
+use crate::problem::{Case, Source};
 use crate::results::Verdict;
 
 /// How often a case that was flaky is run.
 const FLAKY_TRIES: usize = 64;
+
+/// How often a ticket's case is run. A ticket does not say whether its failure was flaky.
+const TICKET_TRIES: usize = 8;
+
+/// A slow contender gets no more tries of a case after this long.
+const TRIES_TIME: Duration = Duration::from_secs(1);
 
 impl Check {
     pub(super) fn recall(&mut self) -> Result<(), Interrupted> {
@@ -46,15 +50,7 @@ impl Check {
         Ok(())
     }
 
-    /// A case's input, unless the generator fails to make it.
-    pub(super) fn sketch(&mut self, case: &Case) -> Result<Option<Sketch>, Interrupted> {
-        Ok(match self.ask(Request::Sketch(case.clone()))? {
-            Some(Reply::Sketch(sketch)) => Some(sketch),
-            _ => None,
-        })
-    }
-
-    fn entries(&mut self, folder: &Path) -> Vec<std::path::PathBuf> {
+    fn entries(&mut self, folder: &Path) -> Vec<PathBuf> {
         saved::entries(folder)
             .map_err(|message| self.docket.fault(message, None))
             .unwrap_or_default()
@@ -70,7 +66,7 @@ impl Check {
         match (paths.find(|path| path.is_file()), request.parse::<Ticket>()) {
             (Some(path), _) if saved::is_saved_failure(&path) => self.recall_saved(&path),
             (Some(path), _) => self.recall_artifact(&path),
-            (None, Ok(ticket)) => self.recall_ticket(ticket, FLAKY_TRIES.isqrt(), Origin::Replayed),
+            (None, Ok(ticket)) => self.recall_ticket(ticket, TICKET_TRIES, Origin::Replayed),
             (None, Err(reason)) => {
                 self.docket.fault(
                     format!("BAKEOFF_REPLAY names no file, and is no case either: {reason}"),
@@ -125,9 +121,11 @@ impl Check {
         if ticket.problem != self.problem.name {
             return Ok(());
         }
+        let is_generated =
+            |shape: usize| !matches!(self.problem.shapes[shape].source, Source::Fixed { .. });
         let change = match self.problem.shape_named(&ticket.shape) {
             None => format!("there is no shape `{}` any more", ticket.shape),
-            Some(_) if ticket.size < self.problem.min_size => {
+            Some(shape) if is_generated(shape) && ticket.size < self.problem.min_size => {
                 format!("its size, {}, is below `min_size` now", ticket.size)
             }
             Some(shape) => {
@@ -139,7 +137,7 @@ impl Check {
                 let Some(fingerprint) = ticket.fingerprint else {
                     return self.recall_case(case, tries, origin);
                 };
-                match self.sketch(&case)? {
+                match self.worker.sketch(&case)? {
                     Some(now) if now.fingerprint == fingerprint => {
                         return self.recall_case(case, tries, origin);
                     }
@@ -168,7 +166,7 @@ impl Check {
 
     fn recall_case(&mut self, case: Case, tries: usize, origin: Origin) -> Result<(), Interrupted> {
         if self.settings.shapes_of(&self.problem).contains(&case.shape) {
-            let seats = self.docket.seats(case.shape, Duration::from_secs(1));
+            let seats = self.docket.seats(case.shape, TRIES_TIME);
             self.sit(&vec![case; tries], seats, &origin)?;
         }
         Ok(())

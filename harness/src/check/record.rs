@@ -2,11 +2,11 @@
 
 use super::inquest::{Evidence, Ruling};
 use super::judge::Finding;
-use super::judging::{Reply, Request};
+use super::judging::Tally;
 use super::sitting::Origin;
 use super::ticket::Ticket;
-use super::{Check, Interrupted, saved};
-use crate::problem::{Case, Recipe, Source};
+use super::{Check, Interrupted, culprit, saved};
+use crate::problem::{AnyContender, Case, Recipe, Source};
 use crate::results::{Counterexample, Failure, Role};
 use crate::worker::Party;
 
@@ -24,7 +24,7 @@ impl Check {
         let is_repeatable = self.fill_in_input(&mut shrunk)?;
         let mut notes = shrunk.finding.notes.clone();
         if !is_repeatable {
-            notes.push("The shape gives different inputs for the same choices, so this case cannot be replayed. It should take all of its randomness from `Draw`.".to_owned());
+            notes.push("The shape gives different inputs for the same choices, so this case cannot be replayed. It should take all of its randomness from `Draw`, and no contender should change its input.".to_owned());
         }
         let spelled_out = self.spelled_out(&shrunk.case)?;
         let kept = Ticket::new(&self.problem, &spelled_out, shrunk.input.as_ref());
@@ -35,11 +35,12 @@ impl Check {
             self.fill_in_input(&mut found)?;
             printed = self.ticket(&found);
         }
-        let (verdict, entrant) = (shrunk.finding.verdict, &self.problem.contenders[contender]);
+        let AnyContender { name, role, .. } = &self.problem.contenders[contender];
+        let verdict = shrunk.finding.verdict;
         let saved = match (origin, &self.settings.regressions) {
-            _ if entrant.role == Role::KnownWrong || !is_repeatable => None,
+            _ if *role == Role::KnownWrong || !is_repeatable => None,
             (Origin::Saved(path), _) => Some(path.clone()),
-            (_, Some(folder)) => saved::save(folder, &kept, &entrant.name, verdict)
+            (_, Some(folder)) => saved::save(folder, &kept, name, verdict)
                 .map_err(|note| notes.push(note))
                 .ok(),
             (_, None) => None,
@@ -52,9 +53,25 @@ impl Check {
             saved: saved.map(|path| path.display().to_string()),
         };
         self.docket.convict(contender, verdict, failure);
-        // It was the standard that a rival fell short of, even if that is all it ever gets to be.
-        if contender != 0 && self.problem.contenders[0].role == Role::Reference {
-            self.docket.vouch(0);
+        self.vouch_for_the_reference(&shrunk.case)
+    }
+
+    /// A reference whose rivals all fail at once is compared on no case. It was still the standard
+    /// that one fell short of, if it has an answer to that rival's `case`.
+    fn vouch_for_the_reference(&mut self, case: &Case) -> Result<(), Interrupted> {
+        let reference = &self.problem.contenders[0];
+        if reference.role == Role::Reference
+            && self.docket.is_unjudged(0)
+            && case.size <= reference.max_size.min(reference.may_run_out_above)
+            && self.worker.answer(case, 0)?.is_some()
+        {
+            self.docket.count(
+                0,
+                Tally {
+                    compared: 1,
+                    ..Tally::default()
+                },
+            );
         }
         Ok(())
     }
@@ -80,20 +97,11 @@ impl Check {
     }
 
     fn fault_message(&self, finding: &Finding, case: &Case) -> String {
-        let culprit = match finding.party {
-            Party::Generator => format!(
-                "the generator of shape `{}`, at size {},",
-                self.problem.shapes[case.shape].name, case.size
-            ),
-            Party::Checker if self.problem.checker.is_some() => "the checker".to_owned(),
-            Party::Checker => "the comparison of outputs".to_owned(),
-            Party::Describer => "a `Debug` implementation".to_owned(),
-            Party::Condition(index) => format!(
-                "the `accepts` condition of `{}`",
-                self.problem.contenders[index].name
-            ),
-            Party::Harness | Party::Contender(_) => "the worker, outside any call,".to_owned(),
-        };
+        let mut culprit = culprit(&self.problem, finding.party);
+        if finding.party == Party::Generator {
+            let shape = &self.problem.shapes[case.shape].name;
+            culprit += &format!(" of shape `{shape}`, at size {},", case.size);
+        }
         let advice = match finding.party {
             Party::Generator if finding.verdict.ran_out() => {
                 Some("If that size is too large for it, set `sizes` or `check_up_to`.")
@@ -115,7 +123,7 @@ impl Check {
 
     /// Gives evidence its input if a crash lost it, and says whether the case gives that input again.
     fn fill_in_input(&mut self, evidence: &mut Evidence) -> Result<bool, Interrupted> {
-        let again = self.sketch(&evidence.case)?;
+        let again = self.worker.sketch(&evidence.case)?;
         let is_repeatable = evidence
             .input
             .as_ref()
@@ -127,14 +135,12 @@ impl Check {
 
     /// The same case as the choices that it makes, which no later release will draw differently.
     pub(super) fn spelled_out(&mut self, case: &Case) -> Result<Case, Interrupted> {
-        let is_drawn = matches!(self.problem.shapes[case.shape].source, Source::Drawn(_));
-        Ok(match self.ask(Request::Tape(case.clone()))? {
-            Some(Reply::Tape(tape)) if is_drawn => Case {
-                recipe: Recipe::Tape(tape.values()),
-                ..*case
-            },
-            _ => case.clone(),
-        })
+        let tape = match self.problem.shapes[case.shape].source {
+            Source::Drawn(_) => self.worker.tape(case)?,
+            Source::Native(_) | Source::Fixed { .. } => None,
+        };
+        let recipe = tape.map_or_else(|| case.recipe.clone(), |tape| Recipe::Tape(tape.values()));
+        Ok(Case { recipe, ..*case })
     }
 
     fn ticket(&self, evidence: &Evidence) -> Ticket {

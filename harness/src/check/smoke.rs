@@ -1,5 +1,6 @@
 //! The least that shows a problem to be in working order.
 
+use super::culprit;
 use super::judge::{Care, Judge, Outcome};
 use crate::problem::AnyProblem;
 use crate::results::Role;
@@ -26,8 +27,9 @@ pub(crate) fn smoke(problem: &AnyProblem) -> Result<(), String> {
         .map_err(|message| format!("{name}: the generator of shape `{}` {message}", shape.name))?;
 
     let takes_part = |&index: &usize| {
-        let entrant = &problem.contenders[index];
-        entrant.role != Role::KnownWrong && size <= entrant.max_size.min(entrant.may_run_out_above)
+        let contender = &problem.contenders[index];
+        contender.role != Role::KnownWrong
+            && size <= contender.max_size.min(contender.may_run_out_above)
     };
     let panel: Vec<_> = (0..problem.contenders.len()).filter(takes_part).collect();
     let judge = Judge {
@@ -38,7 +40,7 @@ pub(crate) fn smoke(problem: &AnyProblem) -> Result<(), String> {
     };
     let turns = judge
         .hear(&panel)
-        .map_err(|fault| format!("{name}: its own code {}", fault.got))?;
+        .map_err(|fault| format!("{name}: {} {}", culprit(problem, fault.party), fault.got))?;
     for turn in turns {
         if let Outcome::Failed(finding) = turn.outcome {
             let (contender, verdict) = (&problem.contenders[turn.contender].name, finding.verdict);

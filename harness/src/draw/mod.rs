@@ -99,7 +99,7 @@ impl Draw {
     #[track_caller]
     pub fn float<T: Float>(&mut self, range: impl RangeBounds<T>) -> T {
         let precision = types::precision::<T>();
-        let largest = precision.encode(f64::INFINITY) - 1;
+        let largest = precision.largest();
         let end = |bound: Bound<&T>, inward: i128| match bound.map(|end| end.widen()) {
             Bound::Included(end) | Bound::Excluded(end) if end.is_nan() => None,
             Bound::Included(end) => Some(precision.encode(end)),
@@ -222,7 +222,7 @@ impl Draw {
         value
     }
 
-    /// A value of a type that implements the `arbitrary` crate's trait, made from drawn bytes: as
+    /// A value of a type that implements `Arbitrary` of arbitrary 1, made from drawn bytes: as
     /// many as the type can use, or for a type without a bound, 16 and 8 more for each unit of size.
     ///
     /// # Panics

@@ -167,6 +167,11 @@ impl<S: Service> Worker<S> {
         }
     }
 
+    /// What the problem's own limits allow.
+    pub fn allowance(&self) -> Allowance {
+        self.problem.limits.into()
+    }
+
     /// Ends the process, so that the next request gets a fresh one.
     pub fn restart(&mut self) {
         self.state = State::Unstarted;
@@ -179,7 +184,7 @@ impl<S: Service> Worker<S> {
 
     fn start(&mut self) -> State<S> {
         if let Launch::Executable { arguments, problem } = &self.launch {
-            match Process::start(arguments, S::NAME, *problem, self.problem.limits) {
+            match Process::start(arguments, S::NAME, *problem, &self.problem) {
                 Ok(process) => return State::Isolated(process),
                 Err(error) => {
                     self.launch = Launch::InProcess;

@@ -44,7 +44,7 @@ fn a_wrong_answer_is_told_in_full() {
 
 #[test]
 fn shrinking_keeps_the_kind_of_failure() {
-    // Below size 40 the same contender panics on the way down, and that must not draw the shrinker in.
+    // The simplest list of all makes the same contender panic, which must not draw the shrinker in.
     let checked = check(|| {
         let two_bugs = |list: &Vec<u8>| {
             assert!(!(list.len() >= 20 && list.iter().all(|&byte| byte == 0)));
@@ -168,24 +168,28 @@ fn an_answer_that_changes_is_flaky() {
     assert_agrees(&checked, "len");
 }
 
+/// Wrong on a short input after a long one.
+fn stale_maximum() -> impl Fn(&Vec<u8>) -> u8 {
+    let scratch = RefCell::new(Vec::new());
+    move |list: &Vec<u8>| {
+        let mut scratch = scratch.borrow_mut();
+        let len = scratch.len().max(list.len());
+        scratch.resize(len, 0);
+        scratch[..list.len()].copy_from_slice(list);
+        scratch.iter().copied().max().unwrap_or(0)
+    }
+}
+
 #[test]
 fn a_buffer_left_over_from_a_longer_input_is_caught() {
     let check = checks(|is_tiny| {
-        let scratch = RefCell::new(Vec::new());
-        let stale = move |list: &Vec<u8>| {
-            let mut scratch = scratch.borrow_mut();
-            let len = scratch.len().max(list.len());
-            scratch.resize(len, 0);
-            scratch[..list.len()].copy_from_slice(list);
-            scratch.iter().copied().max().unwrap_or(0)
-        };
         // The tiny problem has nothing left for the random bands once its cases are counted.
         let (values, size) = if is_tiny == 1 { (2, 4) } else { (255, 256) };
         Problem::new("p")
             .shape("bytes", move |d, n| d.vec(n, |d| d.int(0..values)))
             .sizes([size])
             .reference("max", |list| list.iter().copied().max().unwrap_or(0))
-            .contender("stale", stale)
+            .contender("stale", stale_maximum())
     });
     for is_tiny in 0..2 {
         assert_says(
@@ -193,6 +197,27 @@ fn a_buffer_left_over_from_a_longer_input_is_caught() {
             &["stale: flaky", "what earlier calls left behind"],
         );
     }
+}
+
+#[test]
+fn a_buffer_left_over_in_the_reference_is_not_its_rivals_fault() {
+    let checked = check(|| {
+        Problem::new("p")
+            .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+            .sizes([256])
+            .reference("stale", stale_maximum())
+            .contender("max", |list| list.iter().copied().max().unwrap_or(0))
+            .contender("fold", |list| list.iter().copied().fold(0, u8::max))
+    });
+    assert_agrees(&checked, "max");
+    assert_agrees(&checked, "fold");
+    assert_says(
+        &checked,
+        &[
+            "stale (the reference): flaky",
+            "what earlier calls left behind",
+        ],
+    );
 }
 
 #[test]
@@ -289,6 +314,19 @@ fn nan_under_plain_equality_is_the_comparison_s_fault() {
 }
 
 #[test]
+fn a_real_mistake_on_nan_does_not_hide_the_comparison_s_fault() {
+    let checked = check(|| {
+        Problem::new("p")
+            .shape("any", |d, _| d.any::<f64>())
+            .reference("x", |&x| x)
+            .contender("zeroes-nan", |&x| if x.is_nan() { 0.0 } else { x })
+            .contender("also-x", |&x| x)
+    });
+    assert_eq!(contender(&checked, "also-x").verdict, Verdict::Skipped);
+    assert_says(&checked, &["NaN differs from itself"]);
+}
+
+#[test]
 fn a_check_that_compares_nothing_fails() {
     let check = checks(|which| match which {
         0 => Problem::new("p")
@@ -321,6 +359,32 @@ fn a_check_that_compares_nothing_fails() {
     for (which, phrase) in phrases.into_iter().enumerate() {
         assert_says(&check(which, settings()), &[phrase]);
     }
+}
+
+#[test]
+fn a_reference_agrees_on_a_rival_s_failure_only_if_it_answered() {
+    let check = checks(|answers| {
+        no_reference()
+            .reference_with("picky", |c| c.call(Vec::len).accepts(move |_| answers == 1))
+            .contender_with("planted", |c| c.call(|_| panic!("boom")).known_wrong())
+    });
+    assert_says(&check(0, settings()), &["picky (the reference): skipped"]);
+    assert_agrees(&check(1, settings()), "picky");
+}
+
+#[test]
+fn a_worker_that_lists_the_contenders_in_another_order_is_not_believed() {
+    let checked = check(|| {
+        let mut contenders = [("right", Vec::len as fn(&_) -> _), ("wrong", off_by_one)];
+        // As if they came out of a `HashMap`.
+        if std::env::var_os("BAKEOFF_WORKER").is_some() {
+            contenders.reverse();
+        }
+        (contenders.into_iter()).fold(lengths(), |problem, (name, f)| problem.contender(name, f))
+    });
+    assert_agrees(&checked, "right");
+    failure(&checked, "wrong", Verdict::WrongAnswer);
+    assert!(checked.coverage("p").contains("ran in this process"));
 }
 
 #[test]

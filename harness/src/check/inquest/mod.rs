@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::Interrupted;
 use super::judge::{Care, Finding};
-use super::judging::{self, Judging, Seat};
+use super::judging::{Judging, Seat};
 use super::sketch::Sketch;
 use crate::problem::{AnyProblem, Case};
 use crate::results::Verdict;
@@ -26,6 +26,13 @@ const HASTY_MEMORY: usize = 16 << 20;
 const RETRY_TIME: Duration = Duration::from_millis(20);
 const MOST_RETRIES: u32 = 128;
 
+/// A shrunk flaky case may have failed by luck, so confirming it takes this many times the tries.
+const CONFIRMING_FACTOR: u32 = 8;
+
+/// Why a failure may not come again.
+const CAUSES: &str =
+    "It depends on chance, or on what earlier calls left behind, such as a buffer or a cache.";
+
 /// A finding, and the case that it is about.
 #[derive(Clone)]
 pub(super) struct Evidence {
@@ -36,6 +43,7 @@ pub(super) struct Evidence {
 }
 
 pub(super) enum Ruling {
+    /// The evidence says who is, which may be the reference in place of the accused.
     Guilty(Box<Evidence>),
     /// The contender is merely slow at this size.
     Limit,
@@ -104,7 +112,6 @@ impl<'a> Inquest<'a> {
     }
 
     fn misconduct(&mut self, found: &Evidence) -> Result<Evidence, Interrupted> {
-        self.worker.restart();
         let start = Instant::now();
         let repeated = match self.trial(&found.case, self.strict())? {
             Trial::Failed(again)
@@ -112,7 +119,12 @@ impl<'a> Inquest<'a> {
             {
                 again
             }
-            Trial::Passed(took) => return self.flaky(found, took),
+            Trial::Passed(took) => {
+                return match self.recantation(found)? {
+                    Some(evidence) => Ok(evidence),
+                    None => self.flaky(found, took),
+                };
+            }
             _ => return self.flaky(found, Duration::ZERO),
         };
         if !self.is_same_kind(&repeated) {
@@ -131,6 +143,35 @@ impl<'a> Inquest<'a> {
         Ok(*repeated)
     }
 
+    /// Evidence against the reference, if in a new process it gives the output that it contradicted.
+    fn recantation(&mut self, found: &Evidence) -> Result<Option<Evidence>, Interrupted> {
+        let Finding {
+            disputed: Some(disputed),
+            expected: Some(first),
+            got: second,
+            ..
+        } = &found.finding
+        else {
+            return Ok(None);
+        };
+        self.worker.restart();
+        let answer = self.worker.answer(&found.case, 0)?;
+        if answer.is_none_or(|answer| answer.fingerprint != *disputed) {
+            return Ok(None);
+        }
+        let finding = Finding {
+            expected: Some(second.clone()),
+            notes: vec![format!(
+                "Both are its own, and it gives the expected one in a new process. {CAUSES}"
+            )],
+            ..Finding::new(Party::Contender(0), Verdict::Flaky, first)
+        };
+        Ok(Some(Evidence {
+            finding,
+            ..found.clone()
+        }))
+    }
+
     /// Shrinks a failure that does not come every time. One call that passed `took` this long.
     fn flaky(&mut self, found: &Evidence, took: Duration) -> Result<Evidence, Interrupted> {
         let tries = (RETRY_TIME.div_duration_f64(took) as u32).clamp(2, MOST_RETRIES);
@@ -147,7 +188,7 @@ impl<'a> Inquest<'a> {
         let finding = &mut evidence.finding;
         if finding.verdict != Verdict::Flaky {
             let note = format!(
-                "This failure ({}) did not come again with the same input in a new process. It depends on chance, or on what earlier calls left behind, such as a buffer or a cache.",
+                "This failure ({}) did not come again with the same input in a new process. {CAUSES}",
                 finding.verdict
             );
             finding.notes.push(note);
@@ -164,7 +205,10 @@ impl<'a> Inquest<'a> {
     ) -> Result<Option<Evidence>, Interrupted> {
         let reduced = self.reduce(found.case.clone(), terms, SHRINK_TIME)?;
         let strict = Terms {
-            tries: 8 * terms.tries - 7,
+            tries: match terms.tries {
+                1 => 1,
+                tries => CONFIRMING_FACTOR * tries,
+            },
             ..self.strict()
         };
         Ok(match self.trial(&reduced.case, strict)? {
@@ -181,6 +225,10 @@ impl<'a> Inquest<'a> {
         mut evidence: Evidence,
         bystanders: &[usize],
     ) -> Result<Evidence, Interrupted> {
+        // One that runs out says nothing, and in a fuzzer's process it would end the run.
+        let can_answer =
+            |&index: &usize| evidence.case.size <= self.problem.contenders[index].may_run_out_above;
+        let bystanders: Vec<_> = bystanders.iter().copied().filter(can_answer).collect();
         let is_disagreement =
             evidence.finding.verdict == Verdict::WrongAnswer && self.problem.checker.is_none();
         if is_disagreement
@@ -189,7 +237,7 @@ impl<'a> Inquest<'a> {
                 .iter()
                 .any(|&index| self.accused == Party::Contender(index))
         {
-            self.panel = bystanders.to_vec();
+            self.panel = bystanders;
             if let Trial::Failed(wider) = self.trial(
                 &evidence.case,
                 Terms {
@@ -218,7 +266,7 @@ impl<'a> Inquest<'a> {
     fn strict(&self) -> Terms {
         Terms {
             care: Care::Full,
-            allowance: self.problem.limits.into(),
+            allowance: self.worker.allowance(),
             tries: 1,
             is_fresh: true,
         }
@@ -249,7 +297,9 @@ impl<'a> Inquest<'a> {
         };
         let seats: Vec<_> = self.panel.iter().map(seat).collect();
         let cases = vec![case.clone(); terms.tries as usize];
-        let hearing = judging::hear(self.worker, &cases, &seats, terms.care, terms.allowance)?;
+        let hearing = self
+            .worker
+            .hear(&cases, &seats, terms.care, terms.allowance)?;
         if hearing.passed == 0 && hearing.findings.is_empty() {
             return Ok(Trial::NoInput);
         }

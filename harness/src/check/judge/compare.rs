@@ -1,7 +1,7 @@
 //! Holding outputs against each other: against the reference's, or failing that, the majority's.
 
 use super::{Finding, Judge, OrFault, Outcome, Turn};
-use crate::check::sketch::Difference;
+use crate::check::sketch::{Difference, fingerprint};
 use crate::problem::Value;
 use crate::results::{Role, Verdict};
 use crate::worker::Party;
@@ -34,7 +34,9 @@ impl Judge<'_> {
         if dissent.is_empty() {
             return Ok(());
         }
-        self.require_self_agreement(&turns[standard], &turns[dissent[0]])?;
+        for &index in &dissent {
+            self.require_self_agreement(&turns[standard], &turns[index])?;
+        }
         if self.find_flaky(&mut turns[standard], panel)? {
             // Its output proves nothing, so judge the rest without it.
             turns[standard].output = None;
@@ -75,9 +77,10 @@ impl Judge<'_> {
             {
                 continue;
             }
-            let difference =
-                Difference::new(&self.text(&turns[accuser])?, &self.text(&turns[accused])?);
+            let (expected, got) = (self.text(&turns[accuser])?, self.text(&turns[accused])?);
+            let difference = Difference::new(&expected, &got);
             let finding = turns[accused].fail(Verdict::WrongAnswer, &difference.got);
+            finding.disputed = (has_reference && expected != got).then(|| fingerprint(&got));
             (finding.panel, finding.expected) = (witnesses, Some(difference.expected));
             finding
                 .notes

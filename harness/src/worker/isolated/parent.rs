@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use super::epitaph::Epitaph;
 use super::watchdog::Watchdog;
 use super::wire;
-use crate::problem::Limits;
+use crate::problem::AnyProblem;
 use crate::results::Verdict;
 use crate::worker::{ASSIGNMENT, Allowance, Assignment, Beacon, Death, Stop, is_interrupted};
 
@@ -37,15 +37,16 @@ impl Process {
     pub fn start(
         arguments: &[String],
         service: &str,
-        problem: usize,
-        limits: Limits,
+        index: usize,
+        problem: &AnyProblem,
     ) -> io::Result<Self> {
+        let stack_bytes = problem.limits.stack_bytes;
         let file = tempfile::Builder::new().prefix("bakeoff-").tempfile()?;
         let beacon = wire::map_beacon(file.as_file())?;
         let assignment = Assignment {
             service: service.to_owned(),
-            problem,
-            stack_bytes: limits.stack_bytes,
+            problem: index,
+            stack_bytes,
             beacon: file.path().to_owned(),
             parent: std::process::id(),
         };
@@ -64,7 +65,6 @@ impl Process {
             .process_group(0)
             .spawn()?;
 
-        let stack_bytes = limits.stack_bytes;
         let mut process = Self {
             child,
             status: None,
@@ -78,8 +78,12 @@ impl Process {
             setup: STARTUP,
             memory_bytes: usize::MAX,
         };
-        match process.receive::<()>(allowance) {
-            Ok(()) | Err(Stop::Interrupted) => Ok(process),
+        match process.receive::<Vec<String>>(allowance) {
+            // One contender's verdict or time would go under another's name.
+            Ok(roster) if roster != wire::roster(problem) => Err(io::Error::other(
+                "the problem's function gave it other shapes, contenders or costs, or another order",
+            )),
+            Ok(_) | Err(Stop::Interrupted) => Ok(process),
             Err(Stop::Died(death)) => Err(io::Error::other(format!("it {}", death.detail))),
         }
     }
@@ -90,9 +94,6 @@ impl Process {
         request: &impl Serialize,
         allowance: Allowance,
     ) -> Result<Reply, Stop> {
-        if is_interrupted() {
-            return Err(Stop::Interrupted);
-        }
         match wire::send(&mut self.socket, &(allowance, request)) {
             Ok(()) => self.receive(allowance),
             Err(_) => Err(self.autopsy(allowance)),
@@ -139,7 +140,7 @@ impl Process {
         Stop::Died(Death {
             verdict,
             detail,
-            party: self.beacon.party(),
+            party: self.beacon.stretch().party,
             case: self.beacon.case(),
             was_growing: false,
         })
