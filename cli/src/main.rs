@@ -1,5 +1,7 @@
 //! The `bakeoff` command.
 
+#[cfg(target_os = "linux")]
+mod huge_pages;
 mod list;
 mod problems;
 mod report;

@@ -224,6 +224,32 @@ fn a_long_input_is_not_blamed_for_where_its_head_ends() {
 }
 
 #[test]
+fn a_queue_longer_than_its_head_is_solved_or_blamed_in_the_right_place() {
+    let in_order: String = (1..300_000).map(|target| format!("{target}\r\n")).collect();
+    let ending_in = |last| format!("300001 300000\r\n{in_order} {last}");
+    for args in ["queue", "queue --with fenwick"] {
+        assert_eq!(solve(args, ending_in("300001")), "1");
+        for (last, reason) in [
+            (
+                "x",
+                "line 300001, column 2: expected a whole number for element 300000",
+            ),
+            (
+                "",
+                "line 300001, column 2: expected element 300000 of 300000, but the input ends",
+            ),
+            (
+                "17",
+                "element 300000 of 300000 repeats element 17: both are 17",
+            ),
+        ] {
+            let output = feed(&mut bakeoff(&format!("solve {args}")), ending_in(last));
+            assert_refused(output, reason);
+        }
+    }
+}
+
+#[test]
 fn a_recursive_robot_gets_the_stack_it_needs_or_explains_itself() {
     let (deep, too_deep) = (empty_map(128, 4_096), empty_map(129, 4_096));
     assert!(solve("robot --with recursive", deep).starts_with("cleaned=524288 "));

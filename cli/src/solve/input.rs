@@ -1,10 +1,12 @@
 //! Reading a file or stdin, without spending memory on text that is going to be refused.
 
 use std::error::Error;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal, Read};
 use std::path::Path;
 
+use bakeoff_impls::queue::{self, text::List};
 use bakeoff_impls::text::{Decoder, ParseError};
 
 use crate::tell;
@@ -12,10 +14,12 @@ use crate::tell;
 /// Once this much has come, it is parsed by itself: every stated size is in it.
 const HEAD: usize = 1 << 20;
 
-/// The longest text, as UTF-8. The largest queue takes 191 MiB with one space between elements.
+/// The most text that is held at once, as UTF-8. The largest room takes 48 MiB as spaced lists.
 const LONGEST: usize = 256 << 20;
 
 const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
+
+type Fallible<T> = Result<T, Box<dyn Error>>;
 
 /// A file, or stdin.
 #[derive(Clone, Copy)]
@@ -28,14 +32,44 @@ impl<'a> Input<'a> {
 
     /// The text is freed before this returns, which leaves its memory to the contender.
     pub fn parse<T>(self, parse: impl Fn(&str) -> Result<T, ParseError>) -> Result<T, String> {
-        let parsed = self.open().and_then(|reader| read(reader, parse));
-        parsed.map_err(|error| match self.0 {
-            Some(file) => format!("{}: {error}", file.display()),
-            None => error.to_string(),
+        self.read(|mut text| {
+            text.read_head(&parse)?;
+            while text.read_more()? {}
+            Ok(text.decoder.finish(|text| parse(&text))?)
         })
     }
 
-    fn open(self) -> Result<Box<dyn Read>, Box<dyn Error>> {
+    /// A list that is longer than the head is read in pieces, and its text is never held whole.
+    pub fn parse_queue(self) -> Result<List, String> {
+        self.read(|mut text| {
+            if !text.read_head(queue::text::parse)? {
+                return Ok(text
+                    .decoder
+                    .finish(|text| queue::text::parse(&text))?
+                    .into());
+            }
+            let mut list = queue::text::Reader::default();
+            while text.read_more()? {
+                text.decoder.drain(|piece| list.push(piece))?;
+            }
+            Ok(text.decoder.finish(|piece| list.finish(&piece))?)
+        })
+    }
+
+    /// An error in the input, with the name of its file.
+    pub fn blame(self, error: impl Display) -> String {
+        match self.0 {
+            Some(file) => format!("{}: {error}", file.display()),
+            None => error.to_string(),
+        }
+    }
+
+    fn read<T>(self, read: impl FnOnce(Text) -> Fallible<T>) -> Result<T, String> {
+        let parsed = self.open().and_then(|reader| read(Text::new(reader)));
+        parsed.map_err(|error| self.blame(error))
+    }
+
+    fn open(self) -> Fallible<Box<dyn Read>> {
         if let Some(file) = self.0 {
             return Ok(Box::new(File::open(file)?));
         }
@@ -48,34 +82,58 @@ impl<'a> Input<'a> {
     }
 }
 
-fn read<T>(
-    mut reader: impl Read,
-    parse: impl Fn(&str) -> Result<T, ParseError>,
-) -> Result<T, Box<dyn Error>> {
-    let mut decoder = Decoder::default();
-    let mut buffer = vec![0; 64 << 10];
-    loop {
-        let len = match reader.read(&mut buffer) {
-            Ok(0) => return Ok(parse(&decoder.finish()?)?),
-            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-            len => len?,
-        };
-        let before = decoder.text().len();
-        decoder.push(&buffer[..len])?;
-        let text = decoder.text();
-        // A fault near the cut may be the cut's doing. One far from it is the text's own.
-        if (before + 1..=text.len()).contains(&HEAD)
-            && let Err(error) = parse(text)
-            && error.offset() < HEAD / 2
-        {
-            return Err(error.into());
+/// A text on its way in.
+struct Text {
+    reader: Box<dyn Read>,
+    buffer: Vec<u8>,
+    decoder: Decoder,
+    /// A terminal gives more after its end of input, so it is not asked again.
+    has_ended: bool,
+}
+
+impl Text {
+    fn new(reader: Box<dyn Read>) -> Self {
+        Self {
+            reader,
+            buffer: vec![0; 64 << 10],
+            decoder: Decoder::default(),
+            has_ended: false,
         }
-        if text.len() > LONGEST {
-            return Err(format!(
-                "the input is longer than the limit of {} MiB",
-                LONGEST >> 20
-            )
-            .into());
+    }
+
+    /// Reads the head, and says whether there may be more. If so, `parse` has looked at the head.
+    fn read_head<T>(&mut self, parse: impl Fn(&str) -> Result<T, ParseError>) -> Fallible<bool> {
+        while self.decoder.text().len() < HEAD {
+            if !self.read_more()? {
+                return Ok(false);
+            }
         }
+        match parse(self.decoder.text()) {
+            // A fault near the cut may be the cut's doing. One far from it is the text's own.
+            Err(error) if error.offset() < HEAD / 2 => Err(error.into()),
+            _ => Ok(true),
+        }
+    }
+
+    /// Reads a little, and says whether there was any.
+    fn read_more(&mut self) -> Fallible<bool> {
+        while !self.has_ended {
+            match self.reader.read(&mut self.buffer) {
+                Ok(0) => self.has_ended = true,
+                Ok(len) => {
+                    self.decoder.push(&self.buffer[..len])?;
+                    if self.decoder.text().len() > LONGEST {
+                        let limit = LONGEST >> 20;
+                        return Err(
+                            format!("the input is longer than the limit of {limit} MiB").into()
+                        );
+                    }
+                    return Ok(true);
+                }
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(false)
     }
 }

@@ -1,7 +1,7 @@
 //! `bakeoff solve queue`
 
 use bakeoff::internal::Listing;
-use bakeoff_impls::queue::{self, MAX_BUILT_RING, Task, problem, text};
+use bakeoff_impls::queue::{self, MAX_BUILT_RING, Task, problem};
 
 use super::call::{USUAL_STACK, call, refusal};
 use super::{Answer, Input};
@@ -10,10 +10,12 @@ use super::{Answer, Input};
 const LONGEST_RUN: f64 = 60.0;
 
 pub fn solve(input: Input, contender: Option<Listing>, wait: bool) -> Answer {
-    let task = input.parse(text::parse)?;
+    let list = input.parse_queue()?;
     let Some(contender) = contender else {
-        return Ok(best(&task)?.to_string());
+        let rotations = list.count_rotations();
+        return Ok(rotations.map_err(|error| input.blame(error))?.to_string());
     };
+    let task = list.into_task().map_err(|error| input.blame(error))?;
     if let Some(work) = Work::of(&contender.name, &task)?
         && work.seconds() > LONGEST_RUN
         && !wait

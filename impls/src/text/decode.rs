@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 
 use super::ParseError;
+use super::place::Place;
+use super::scanner::last_token_start;
 
 /// Enough bytes to tell the encodings apart.
 const SIGNATURE_LEN: usize = 4;
@@ -29,16 +31,21 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ParseError> {
     }
     let mut decoder = Decoder::default();
     decoder.push(bytes)?;
-    decoder.finish().map(Cow::Owned)
+    decoder.finish(|text| Ok(Cow::Owned(text)))
 }
 
 /// [`decode`] a piece at a time, so that a large file is never held as both bytes and text.
+/// It is for the `bakeoff` command, and outside the promise of compatibility.
 #[derive(Debug, Default)]
 pub struct Decoder {
     encoding: Option<Encoding>,
     /// The start of a character, or of the signature, whose other bytes are yet to come.
     pending: Vec<u8>,
     text: String,
+    /// Where `text` starts, once some has been drained.
+    start: Place,
+    /// How much of `text` is known to have no place to cut.
+    searched: usize,
 }
 
 impl Decoder {
@@ -55,23 +62,46 @@ impl Decoder {
         self.decode_pending()
     }
 
-    /// The text so far.
+    /// The text so far, less what was drained.
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// The whole text.
+    /// Hands the text before its last token to `read`, and forgets it. That token may be unfinished.
     ///
     /// # Errors
     ///
-    /// If the bytes stop in the middle of a character.
-    pub fn finish(mut self) -> Result<String, ParseError> {
-        self.decode_pending()?;
-        if self.pending.is_empty() {
-            Ok(self.text)
-        } else {
-            Err(self.error("the input ends in the middle of a character; save it as UTF-8"))
+    /// That of `read`, at its place in the whole text.
+    pub fn drain(
+        &mut self,
+        read: impl FnOnce(&str) -> Result<(), ParseError>,
+    ) -> Result<(), ParseError> {
+        if let Some(cut) = last_token_start(&self.text[self.searched..]) {
+            let piece = &self.text[..self.searched + cut];
+            read(piece).map_err(|error| error.counted_from(self.start))?;
+            self.start = self.start + Place::after(piece);
+            self.text.drain(..piece.len());
         }
+        // The last character may be the space before a token that is yet to come.
+        self.searched = self.text.char_indices().next_back().map_or(0, |(at, _)| at);
+        Ok(())
+    }
+
+    /// Hands all the text that is left to `read`.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes stop in the middle of a character. Else that of `read`, at its place in the
+    /// whole text.
+    pub fn finish<T>(
+        mut self,
+        read: impl FnOnce(String) -> Result<T, ParseError>,
+    ) -> Result<T, ParseError> {
+        self.decode_pending()?;
+        if !self.pending.is_empty() {
+            return Err(self.error("the input ends in the middle of a character; save it as UTF-8"));
+        }
+        read(self.text).map_err(|error| error.counted_from(self.start))
     }
 
     fn decode_pending(&mut self) -> Result<(), ParseError> {
@@ -131,7 +161,7 @@ impl Decoder {
     }
 
     fn error(&self, message: &str) -> ParseError {
-        ParseError::new(&self.text, self.text.len(), message)
+        ParseError::new(&self.text, self.text.len(), message).counted_from(self.start)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use super::place::Place;
+
 /// The most characters of the input that a message repeats.
 const LONGEST_QUOTE: usize = 44;
 
@@ -10,46 +12,44 @@ const LONGEST_QUOTE: usize = 44;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParseError {
     message: String,
-    line: usize,
-    column: usize,
-    offset: usize,
+    place: Place,
 }
 
 impl ParseError {
     /// A fault at byte `offset` of `text`.
     #[cold]
     pub(crate) fn new(text: &str, offset: usize, message: impl Display) -> Self {
-        let before = &text[..offset];
-        // A line ends in LF, CRLF or a lone CR.
-        let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
-        let line_start = before.rfind(['\n', '\r']).map_or(0, |at| at + 1);
         Self {
             message: message.to_string(),
-            line: breaks + 1,
-            column: before[line_start..].chars().count() + 1,
-            offset,
+            place: Place::after(&text[..offset]),
         }
+    }
+
+    /// The same fault, in a text of which the part that was read begins at `start`.
+    pub(super) fn counted_from(mut self, start: Place) -> Self {
+        self.place = start + self.place;
+        self
     }
 
     /// The line of the fault, counted from 1.
     pub fn line(&self) -> usize {
-        self.line
+        self.place.lines + 1
     }
 
     /// The column of the fault, in characters counted from 1.
     pub fn column(&self) -> usize {
-        self.column
+        self.place.columns + 1
     }
 
     /// How many bytes of the decoded text come before the fault.
     pub fn offset(&self) -> usize {
-        self.offset
+        self.place.bytes
     }
 }
 
 impl Display for ParseError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (line, column) = (self.line, self.column);
+        let (line, column) = (self.line(), self.column());
         write!(f, "line {line}, column {column}: {}", self.message)
     }
 }

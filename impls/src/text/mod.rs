@@ -4,9 +4,13 @@
 //! text into an input. Both fail with a [`ParseError`], which says what is wrong and where.
 
 mod decode;
+mod digits;
 mod error;
+mod place;
 mod scanner;
 
-pub use decode::{Decoder, decode};
+#[doc(hidden)]
+pub use decode::Decoder;
+pub use decode::decode;
 pub use error::ParseError;
 pub(crate) use scanner::Scanner;

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use super::digits::plain_numbers;
 use super::error::{ParseError, quote};
 
 /// A cursor over a text. It is `Copy`, so keep a copy to come back to a place or to blame it.
@@ -118,30 +119,14 @@ impl<'a> Scanner<'a> {
         Ok(value)
     }
 
-    /// Takes a whole number that lies in `range`. This is the fast way to read a long list.
-    #[inline]
+    /// Takes a whole number that lies in `range`.
     pub(crate) fn number_in(
         &mut self,
         what: impl Display,
         range: RangeInclusive<u64>,
     ) -> Result<u64, ParseError> {
-        if let Some((value, len)) = short_number(&self.text.as_bytes()[self.at..])
-            && range.contains(&value)
-        {
-            self.advance(len + 1);
-            return Ok(value);
-        }
-        self.any_number_in(&what, range)
-    }
-
-    #[cold]
-    fn any_number_in(
-        &mut self,
-        what: &dyn Display,
-        range: RangeInclusive<u64>,
-    ) -> Result<u64, ParseError> {
         let start = *self;
-        let value = self.number(what)?;
+        let value = self.number(&what)?;
         let (low, high) = (range.start(), range.end());
         match u64::try_from(value) {
             Ok(value) if range.contains(&value) => Ok(value),
@@ -149,6 +134,18 @@ impl<'a> Scanner<'a> {
                 "{what} must be from {low} to {high}, but is {value}"
             ))),
         }
+    }
+
+    /// Takes plain numbers that lie in `range`, until `list` has `len`. This is the fast way to read
+    /// a long list. It stops before anything unusual, which is for [`number_in`](Self::number_in).
+    pub(crate) fn plain_numbers_in(
+        &mut self,
+        range: RangeInclusive<u64>,
+        list: &mut Vec<u64>,
+        len: usize,
+    ) {
+        let end = plain_numbers(self.text.as_bytes(), self.at, range, list, len);
+        self.advance(end - self.at);
     }
 
     /// Fails if a token is left. `after` names the last thing read.
@@ -186,56 +183,17 @@ fn is_space(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{200B}' | '\u{FEFF}')
 }
 
-/// The value and length of up to 19 digits that ASCII space follows, read eight at a time.
-/// Anything else, and the last few bytes of a text, are left to the general path.
-#[inline]
-fn short_number(bytes: &[u8]) -> Option<(u64, usize)> {
-    const ONES: u64 = u64::MAX / 0xFF;
-    const POWERS: [u64; 9] = [
-        1,
-        10,
-        100,
-        1_000,
-        10_000,
-        100_000,
-        1_000_000,
-        10_000_000,
-        100_000_000,
-    ];
-
-    let window = bytes.first_chunk::<24>()?;
-    let (mut value, mut len) = (0u64, 0);
-    for &word in window.as_chunks::<8>().0 {
-        let digits = u64::from_le_bytes(word) ^ (ONES * u64::from(b'0'));
-        // The top bit of each byte above 9. A carry can only spoil bytes after the first such one.
-        let strangers = (digits.wrapping_add(ONES * 0x76) | digits) & (ONES * 0x80);
-        let count = strangers.trailing_zeros() as usize / 8;
-        len += count;
-        if len > 19 {
-            return None;
-        }
-        value = value * POWERS[count] + eight_digits(digits.unbounded_shl(64 - 8 * count as u32));
-        if count < 8 {
-            break;
-        }
-    }
-    (len > 0 && window[len].is_ascii_whitespace()).then_some((value, len))
-}
-
-/// The number whose decimal digits are the bytes of `digits`, lowest byte first.
-#[inline]
-fn eight_digits(digits: u64) -> u64 {
-    let pairs = (digits * 10 + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
-    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
-    (fours & 0xFFFF) * 10_000 + (fours >> 32)
+/// Where the last token that follows a space starts.
+pub(super) fn last_token_start(text: &str) -> Option<usize> {
+    let before = text
+        .trim_end_matches(is_space)
+        .trim_end_matches(|character| !is_space(character));
+    (!before.is_empty()).then_some(before.len())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    /// Keeps a number far enough from the end for the fast path.
-    const PADDING: &str = "                        ";
 
     fn first(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
         let result = Scanner::new(text).number_in("x", range);
@@ -243,15 +201,10 @@ mod tests {
     }
 
     #[test]
-    fn numbers_of_every_length_are_read_on_both_paths() {
+    fn numbers_of_every_length_are_read() {
         for digits in ["18446744073709551615", "9999999999999999999", "0012030"] {
             for number in (1..=digits.len()).map(|len| &digits[..len]) {
-                let value = number.parse().unwrap();
-                let padded = format!("{number}{PADDING}");
-                assert_eq!(first(number, 0..=u64::MAX), Ok(value));
-                assert_eq!(first(&padded, 0..=u64::MAX), Ok(value));
-                let fast = (number.len() < 20).then_some((value, number.len()));
-                assert_eq!(short_number(padded.as_bytes()), fast);
+                assert_eq!(first(number, 0..=u64::MAX), Ok(number.parse().unwrap()));
             }
         }
     }
@@ -260,7 +213,7 @@ mod tests {
     fn a_number_with_anything_stuck_to_it_is_refused() {
         for stranger in ('\0'..='\u{2FF}').filter(|&c| !c.is_ascii_digit() && !is_space(c)) {
             for digits in ["1", "12345678", "1234567890123456"] {
-                let text = format!("{digits}{stranger}5{PADDING}");
+                let text = format!("{digits}{stranger}5");
                 assert!(first(&text, 0..=u64::MAX).is_err(), "{text:?}");
             }
         }
@@ -268,8 +221,8 @@ mod tests {
 
     #[test]
     fn any_space_parts_numbers() {
-        let text = format!("\u{FEFF}\r\n1\t2\u{A0}+3 \u{202F} 4\r\n\r\n5\u{200B}{PADDING}");
-        let mut scanner = Scanner::new(&text);
+        let text = "\u{FEFF}\r\n1\t2\u{A0}+3 \u{202F} 4\r\n\r\n5\u{200B}";
+        let mut scanner = Scanner::new(text);
         for expected in 1..=5 {
             assert_eq!(scanner.number_in("x", 1..=5), Ok(expected));
         }
@@ -280,17 +233,13 @@ mod tests {
     fn errors_say_what_and_where() {
         let long = "9".repeat(500);
         let cut = format!("line 1, column 1: x is too large: \"{}\"...", &long[..44]);
-        let padded = format!("10{PADDING}");
         for (text, message) in [
             (" ", "line 1, column 2: expected x, but the input is empty"),
             (
                 "\r\n\n\r\u{A0}-1",
                 "line 4, column 2: expected a whole number for x, found \"-1\"",
             ),
-            (
-                &padded,
-                "line 1, column 1: x must be from 1 to 9, but is 10",
-            ),
+            ("10", "line 1, column 1: x must be from 1 to 9, but is 10"),
             (&long, &cut),
         ] {
             assert_eq!(first(text, 1..=9).unwrap_err(), message);

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use bakeoff_impls::hilbert::Curve;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use quickcheck::{Gen, QuickCheck};
 
 fn curve(order: u32) -> Curve<u64> {
@@ -17,11 +16,7 @@ fn inner_step() -> impl Strategy<Value = (Curve<u64>, u64)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded::seeded())]
 
     #[test]
     fn encoding_undoes_decoding((curve, step) in inner_step()) {

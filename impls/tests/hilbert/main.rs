@@ -9,6 +9,8 @@ mod laws;
 mod points;
 #[cfg(feature = "problems")]
 mod problems;
+#[path = "../seeded/mod.rs"]
+mod seeded;
 mod text;
 
 use std::fmt::Debug;

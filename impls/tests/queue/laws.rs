@@ -2,7 +2,6 @@
 
 use bakeoff_impls::queue::{MAX_RING, count_rotations};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use quickcheck::{Gen, QuickCheck};
 
 use crate::{BUILDING, RANKING};
@@ -18,11 +17,7 @@ fn task() -> impl Strategy<Value = (u64, Vec<u64>)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded::seeded())]
 
     #[test]
     fn a_target_takes_at_most_half_of_the_ring((ring, mut targets) in task()) {

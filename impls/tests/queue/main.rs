@@ -9,6 +9,8 @@ mod large;
 mod laws;
 #[cfg(feature = "problems")]
 mod problems;
+#[path = "../seeded/mod.rs"]
+mod seeded;
 mod text;
 
 use bakeoff_impls::queue::{

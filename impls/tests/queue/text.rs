@@ -1,7 +1,56 @@
 //! The judge's format.
 
-use bakeoff_impls::queue::text::parse;
+use bakeoff_impls::queue::text::{List, Reader, parse};
 use bakeoff_impls::queue::{MAX_RING, Task};
+use bakeoff_impls::text::{Decoder, ParseError};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+fn in_pieces(text: &str, len: usize) -> Result<List, ParseError> {
+    let (mut decoder, mut reader) = (Decoder::default(), Reader::default());
+    for bytes in text.as_bytes().chunks(len) {
+        decoder.push(bytes)?;
+        decoder.drain(|piece| reader.push(piece))?;
+    }
+    decoder.finish(|piece| reader.finish(&piece))
+}
+
+proptest! {
+    #![proptest_config(crate::seeded::seeded())]
+
+    /// Pieces of a few bytes are too short for the fast way to read a list, so this checks that too.
+    #[test]
+    fn a_text_in_pieces_gives_the_same_task_or_the_same_error(
+        ring in select(vec![300, 123_456_789, MAX_RING]),
+        gaps in vec(prop_oneof![30 => Just(" "), 5 => select(vec!["\n", "\r\n", "\r", "\t  "]), 1 => Just("\u{A0}")], 0..200),
+        flaw in select(vec!["", "", " 0 ", " 1 ", "x", "+", "\u{1}", "é", "99999999999999999999"]),
+        place: Index,
+        len in prop_oneof![1..9usize, 90..400usize],
+    ) {
+        let targets = crate::scattered(ring, gaps.len());
+        let list = gaps.iter().zip(&targets).map(|(gap, target)| format!("{gap}{target}"));
+        let mut text = format!("{ring} {}{}", targets.len(), list.collect::<String>());
+        let places: Vec<_> = text.char_indices().map(|(at, _)| at).skip(1).collect();
+        text.insert_str(*place.get(&places), flaw);
+
+        let whole = parse(&text);
+        if flaw.is_empty() {
+            prop_assert_eq!(&whole, &Ok(Task::new(ring, targets)?));
+        }
+        prop_assert_eq!(in_pieces(&text, len).map(|list| list.into_task()), whole.map(Ok));
+    }
+}
+
+#[test]
+fn a_list_read_in_pieces_names_its_repeat_when_it_is_used() {
+    for ring in [10, MAX_RING] {
+        let list = in_pieces(&format!("{ring} 4\n7 10 2\n10"), 3).unwrap();
+        let message = "element 4 of 4 repeats element 2: both are 10";
+        assert_eq!(list.count_rotations().unwrap_err(), message);
+        assert_eq!(list.into_task().unwrap_err(), message);
+    }
+}
 
 #[test]
 fn any_space_gives_the_same_task() {
@@ -77,5 +126,8 @@ fn wrong_input_says_what_and_where() {
         ),
     ] {
         assert_eq!(parse(text).unwrap_err().to_string(), message);
+        if !message.contains("repeats") {
+            assert_eq!(in_pieces(text, 1).unwrap_err().to_string(), message);
+        }
     }
 }

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use bakeoff_impls::robot::{Cell, Room, lower_bound};
 use proptest::prelude::*;
 
-use crate::rooms::{any_room, drawn, seeded};
+use crate::rooms::{any_room, drawn};
+use crate::seeded::seeded;
 
 type Passage = (Cell, Cell);
 

@@ -7,7 +7,8 @@ use bakeoff_impls::robot::{explicit_stack, frontier, recursive, recursive_hashse
 use proptest::prelude::*;
 use quickcheck::{Gen, QuickCheck};
 
-use crate::rooms::{DEPTH_FIRST, FRONTIER, any_room, build, clean, seeded};
+use crate::rooms::{DEPTH_FIRST, FRONTIER, any_room, build, clean};
+use crate::seeded::seeded;
 
 /// Writes down every call, a letter each. A bump is `!`.
 struct Recorder<'a> {

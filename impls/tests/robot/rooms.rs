@@ -4,7 +4,6 @@ use bakeoff_impls::robot::{Cell, Cleaning, Room, Simulator};
 use bakeoff_impls::robot::{explicit_stack, frontier, recursive, recursive_hashset};
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 pub type Contender = fn(&mut Simulator);
 
@@ -55,12 +54,4 @@ pub fn any_room(longest_side: usize) -> impl Strategy<Value = Room> {
             build((height, width), start, |row, col| cells[row * width + col])
         })
     })
-}
-
-pub fn seeded() -> ProptestConfig {
-    ProptestConfig {
-        rng_seed: RngSeed::Fixed(489),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
 }

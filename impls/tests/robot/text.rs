@@ -4,7 +4,8 @@ use bakeoff_impls::robot::text::{parse, parse_with_start};
 use bakeoff_impls::robot::{Cell, Room};
 use proptest::prelude::*;
 
-use crate::rooms::{any_room, build, drawn, seeded};
+use crate::rooms::{any_room, build, drawn};
+use crate::seeded::seeded;
 
 const MAP: &str = "type octile\nheight 2\nwidth 3\nmap\n@..\n.@.\n";
 

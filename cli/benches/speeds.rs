@@ -1,15 +1,21 @@
-//! Speeds of the built-in libraries that are no contest between contenders, each as a ratio of two
-//! jobs timed in turn: `cargo bench --bench library`.
+//! Speeds that are no contest between contenders, each as a ratio of two jobs timed in turn:
+//! `cargo bench --bench speeds`.
 
 use std::fmt::Write;
 use std::hint::black_box;
+use std::process::Command;
 use std::time::Instant;
 
 use bakeoff_impls::hilbert::{Curve, Step};
-use bakeoff_impls::queue::{self, MAX_RING, MAX_TARGETS};
+use bakeoff_impls::queue::{MAX_RING, MAX_TARGETS};
+use bakeoff_impls::robot::Room;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
+use tempfile::NamedTempFile;
+
+/// How often the command is run for each figure.
+const RUNS: usize = 9;
 
 fn main() {
     println!(
@@ -20,6 +26,8 @@ fn main() {
     fill::<u64>();
     solve_queue("N = M", |count| count as u64);
     solve_queue("N = 10^18", |_| MAX_RING);
+    solve_robot("empty", 0.0);
+    solve_robot("obstacles", 0.2);
 }
 
 fn fill<S: Step>() {
@@ -47,41 +55,63 @@ fn fill<S: Step>() {
 }
 
 fn solve_queue(shape: &str, ring: fn(usize) -> u64) {
-    const ROUNDS: usize = 7;
-
-    let [large, small] = [MAX_TARGETS, MAX_TARGETS / 10].map(|count| text(ring(count), count));
-    let parse = |text: &str| black_box(queue::text::parse(text).expect("the text is valid"));
-    let solve = |task: &queue::Task| {
-        black_box(queue::count_rotations(task.ring(), task.targets())).expect("the task is valid");
-    };
-    let task = parse(&large);
+    let [large, small] = [MAX_TARGETS, MAX_TARGETS / 10].map(|count| list(ring(count), count));
+    // A word after the list is refused once all the rest has been read and parsed.
+    let (unsolved, large, small) = (file(&format!("{large} end")), file(&large), file(&small));
     compare(
-        &format!("{shape}, M = 10^7: parsing, then solving"),
-        ROUNDS,
-        (MAX_TARGETS, &mut || drop(parse(&large))),
-        (MAX_TARGETS, &mut || solve(&task)),
-    );
-    // Parsing checks the targets too, and this is how much of its time that takes.
-    let mut copies = vec![task.targets().to_vec(); ROUNDS];
-    let mut checked = Vec::new();
-    compare(
-        &format!("{shape}, M = 10^7: checking alone, then parsing"),
-        ROUNDS,
-        (MAX_TARGETS, &mut || {
-            checked.extend(copies.pop().map(|copy| queue::Task::new(task.ring(), copy)))
-        }),
-        (MAX_TARGETS, &mut || drop(parse(&large))),
+        &format!("queue, {shape}: parsing, then the whole command"),
+        RUNS,
+        (MAX_TARGETS, &mut || solve("queue", &unsolved, 2)),
+        (MAX_TARGETS, &mut || solve("queue", &large, 0)),
     );
     compare(
-        &format!("{shape}, both: at M = 10^7, then at 10^6"),
-        ROUNDS,
-        (MAX_TARGETS, &mut || solve(&parse(&large))),
-        (MAX_TARGETS / 10, &mut || solve(&parse(&small))),
+        &format!("queue, {shape}: M = 10^7, then 10^6"),
+        RUNS,
+        (MAX_TARGETS, &mut || solve("queue", &large, 0)),
+        (MAX_TARGETS / 10, &mut || solve("queue", &small, 0)),
     );
 }
 
+fn solve_robot(shape: &str, walls: f64) {
+    let [(large_cells, large), (small_cells, small)] = [1, 10].map(|part| {
+        let side = (Room::MAX_SIDE.pow(2) / part).isqrt();
+        (side * side, file(&map(side, walls)))
+    });
+    compare(
+        &format!("robot, {shape}: the largest room, then a tenth of it"),
+        RUNS,
+        (large_cells, &mut || solve("robot", &large, 0)),
+        (small_cells, &mut || solve("robot", &small, 0)),
+    );
+}
+
+fn file(text: &str) -> NamedTempFile {
+    let file = NamedTempFile::new().expect("there is a temporary folder");
+    std::fs::write(&file, text).expect("the temporary folder has room");
+    file
+}
+
+fn solve(problem: &str, input: &NamedTempFile, exit_code: i32) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_bakeoff"));
+    let output = command.args(["solve", problem]).arg(input.path()).output();
+    let output = output.expect("the command starts");
+    assert_eq!(output.status.code(), Some(exit_code), "{output:?}");
+}
+
+/// A MovingAI map with this share of walls. Its first row is open, so the start is not shut in.
+fn map(side: usize, walls: f64) -> String {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut text = format!("height {side}\nwidth {side}\nmap\n");
+    for row in 0..side {
+        let is_wall = (0..side).map(|_| row > 0 && random.random_bool(walls));
+        text.extend(is_wall.map(|is_wall| if is_wall { '@' } else { '.' }));
+        text.push('\n');
+    }
+    text
+}
+
 /// The judge's text for `count` targets spread over the ring, in a random order.
-fn text(ring: u64, count: usize) -> String {
+fn list(ring: u64, count: usize) -> String {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut text = format!("{ring} {count}\n");
     let width = ring / count as u64;

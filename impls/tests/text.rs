@@ -1,10 +1,12 @@
 //! From the bytes of a file to text.
 
+mod seeded;
+
 use bakeoff_impls::text::{Decoder, decode};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::rooms::seeded;
+use seeded::seeded;
 
 fn in_pieces(bytes: &[u8], len: usize) -> Option<String> {
     let mut decoder = Decoder::default();
@@ -12,7 +14,7 @@ fn in_pieces(bytes: &[u8], len: usize) -> Option<String> {
         .chunks(len)
         .try_for_each(|piece| decoder.push(piece))
         .ok()?;
-    decoder.finish().ok()
+    decoder.finish(Ok).ok()
 }
 
 proptest! {
