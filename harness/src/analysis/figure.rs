@@ -67,12 +67,14 @@ pub fn number(value: f64) -> String {
     }
 }
 
-/// `1.04×`, `3.7×`, `130×`.
+/// `1.04×`, `3.71×`, `128×`.
 pub fn factor(value: f64) -> String {
-    format!(
-        "{}×",
-        significant(value, if (1.0..2.0).contains(&value) { 3 } else { 2 })
-    )
+    format!("{}×", significant(value, 3))
+}
+
+/// The interval of a factor: `3.65 to 3.80`.
+pub fn interval(ends: [f64; 2]) -> String {
+    ends.map(|end| significant(end, 3)).join(" to ")
 }
 
 /// `19.6 µs`.

@@ -5,7 +5,7 @@
 
 use super::rows::{Pair, Side};
 use super::{Change, Effect, same_point};
-use crate::analysis::figure::significant;
+use crate::analysis::figure::factor;
 use crate::analysis::paired::{FLOOR, Ratio};
 use crate::analysis::point::RankedPoint;
 
@@ -50,8 +50,8 @@ impl Pair<'_> {
         } else {
             return None;
         };
-        let [was, is] = [before, after].map(|ratio| significant(ratio.median, 3));
-        let text = format!("time against the reference {was}× → {is}×");
+        let [was, is] = [before, after].map(|ratio| factor(ratio.median));
+        let text = format!("time against the reference {was} → {is}");
         let mut change = self
             .change("time_ratio", effect, text)
             .with_values(before.median, after.median);

@@ -91,7 +91,7 @@ fn each_change_of_the_lead_is_told() {
         sentences(&results),
         [
             "All 3 agree on 41,200 cases.",
-            "a is fastest up to about 40; b from there to about 5,000; c beyond, by 20× at 100,000."
+            "a is fastest up to about 40; b from there to about 5,000; c beyond, by 20.2× at 100,000."
         ]
     );
     assert_eq!(

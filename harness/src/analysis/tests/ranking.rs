@@ -154,7 +154,7 @@ fn running_out_and_unverified_outputs_are_told() {
     assert_eq!(
         sentences(&results)[1..],
         [
-            "b is fastest from size 10 to 1,000, by 4.0× at 100 (alone and unverified at 1,000).",
+            "b is fastest from size 10 to 1,000, by 3.97× at 100 (alone and unverified at 1,000).",
             "a runs out of stack at size 500 on t, and later on s."
         ]
     );

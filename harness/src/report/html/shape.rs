@@ -6,7 +6,7 @@ use minijinja::{Value, context};
 
 use super::chart::{self, Plot, Rule, Series, Width};
 use super::problem::series;
-use crate::analysis::figure::{Unit, count, factor, significant, time};
+use crate::analysis::figure::{Unit, count, factor, interval, time};
 use crate::analysis::sentence::list;
 use crate::analysis::{Metric, Pace, ProblemConclusions, RankedPoint, Shape};
 use crate::report::table;
@@ -155,7 +155,7 @@ fn speed_up(point: &RankedPoint, contender: &str, against: &str) -> Option<(f64,
         _ if contender == against => String::new(),
         (Pace::Tied, _) => " (tied)".to_owned(),
         (Pace::Undecided, _) | (_, None) => " (undecided)".to_owned(),
-        (_, Some([low, high])) => format!(" ({} to {})", significant(low, 3), significant(high, 3)),
+        (_, Some(ends)) => format!(" ({})", interval(ends)),
     };
     Some((ratio.median, factor(ratio.median) + &remark))
 }

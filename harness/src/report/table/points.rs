@@ -1,7 +1,7 @@
 //! Tables of what was measured on one shape.
 
 use super::{Cell, Column, Line, Table, Tone};
-use crate::analysis::figure::{count, factor, significant, time};
+use crate::analysis::figure::{count, factor, interval, time};
 use crate::analysis::{Metric, Outcome, ProblemConclusions, RankedPoint, RankedRow, Shape, Timing};
 use crate::results::{CriterionEstimate, Status};
 
@@ -141,17 +141,12 @@ fn timed(point: &RankedPoint, row: &RankedRow) -> Cell {
 }
 
 fn ratio(timing: Timing) -> Cell {
-    let interval = match timing.ratio.interval {
+    let detail = match timing.ratio.interval {
         Some([1.0, 1.0]) => None,
-        Some([low, high]) => Some(format!(
-            "{} to {}",
-            significant(low, 3),
-            significant(high, 3)
-        )),
+        Some(ends) => Some(interval(ends)),
         None => Some("too few rounds".to_owned()),
     };
-    let median = timing.ratio.median;
-    Cell::number(median, format!("{}×", significant(median, 3))).detail(interval)
+    Cell::number(timing.ratio.median, factor(timing.ratio.median)).detail(detail)
 }
 
 fn estimate(estimate: &CriterionEstimate) -> Cell {

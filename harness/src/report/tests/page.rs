@@ -87,7 +87,7 @@ fn time_is_drawn_on_a_logarithmic_scale_with_its_crossover() {
     assert_eq!(heights(&page, "Time", "c").len(), 2);
     assert!(page.contains("≈ 380") && page.contains("b overtakes a between 10 and 1,000"));
     assert!(
-        page.contains("<title>b: 260× (2"),
+        (255..265).any(|ratio| page.contains(&format!("<title>b: {ratio}× (2"))),
         "the speed-up of b against a"
     );
 }

@@ -141,7 +141,7 @@ fn a_wide_ranking_is_abridged_for_the_terminal() {
         "{wide}"
     );
     assert!(
-        wide.contains("4.0×") && wide.contains("* fastest"),
+        wide.contains(" 4.01× ") && wide.contains("* fastest"),
         "{wide}"
     );
 }
