@@ -27,6 +27,9 @@ pub struct Crossover<'a> {
     pub size: usize,
     /// The closest sizes at which `before`, and then `after`, is shown to be the faster.
     pub between: [usize; 2],
+    /// Whether at most one declared size lies between those. With more, the two are level over a
+    /// stretch of sizes, and where in it `size` falls is noise.
+    pub is_sharp: bool,
     /// The point that would place it more closely.
     pub next: Option<Bisection>,
 }
@@ -51,6 +54,7 @@ pub fn reigns<'a>(points: &[RankedPoint<'a>]) -> Vec<Reign<'a>> {
     let mut reigns: Vec<Reign> = Vec::new();
     let mut rest = &fronts[..];
     while let Some((first, candidates)) = rest.first() {
+        // The longest reign wins, then the one with the best time most often, then the faster.
         let record = |name: &&str| {
             let held = rest
                 .iter()
@@ -93,18 +97,16 @@ fn crossover<'a>(
     };
     let first = points.iter().rposition(|point| wins(point, old, after))?;
     let last = points.iter().position(|point| wins(point, new, before))?;
-    let declared = points.get(first..=last)?;
+    let span = points.get(first..=last)?;
 
-    let high = declared
-        .iter()
-        .position(|point| point.beats(after, before))?;
-    let low = declared[..high]
+    let high = span.iter().position(|point| point.beats(after, before))?;
+    let low = span[..high]
         .iter()
         .rposition(|point| point.beats(before, after))?;
-    let decisive = &declared[low..=high];
+    let undecided = &span[low + 1..high];
 
     // Near the crossover every verdict is a tie or undecided, so the medians steer from here.
-    let gaps: Vec<_> = (decisive.iter())
+    let gaps: Vec<_> = (span[low..=high].iter())
         .filter_map(|point| {
             Some((
                 point.size.max(1) as f64,
@@ -118,15 +120,16 @@ fn crossover<'a>(
 
     let middle = (small * large).sqrt().round() as usize;
     let worth_timing = large / small > CLOSE_ENOUGH
-        && declared.iter().filter(|point| !is_declared(point)).count() < MOST_BISECTIONS
+        && span.iter().filter(|point| !is_declared(point)).count() < MOST_BISECTIONS
         && points.iter().all(|point| point.size != middle);
     Some(Crossover {
         before,
         after,
         size: size.round() as usize,
-        between: [declared[low].size, declared[high].size],
+        between: [span[low].size, span[high].size],
+        is_sharp: undecided.iter().filter(|point| is_declared(point)).count() <= 1,
         next: worth_timing.then(|| Bisection {
-            shape: declared[low].point.shape.clone(),
+            shape: span[low].point.shape.clone(),
             size: middle,
             contenders: [before.to_owned(), after.to_owned()],
         }),

@@ -38,7 +38,8 @@ impl Shape<'_> {
                     .collect(),
                 won_by: index
                     .checked_sub(1)
-                    .and_then(|before| self.reigns[before].crossover.as_ref()),
+                    .and_then(|before| sharp_crossover(&self.reigns[before])),
+                lost_by: sharp_crossover(reign),
                 is_first: index == 0,
                 is_last: index + 1 == self.reigns.len(),
             };
@@ -83,6 +84,8 @@ struct Clause<'s, 'a> {
     points: Vec<&'s RankedPoint<'a>>,
     /// The crossover that began it.
     won_by: Option<&'s Crossover<'a>>,
+    /// The crossover that ended it.
+    lost_by: Option<&'s Crossover<'a>>,
     is_first: bool,
     is_last: bool,
 }
@@ -91,7 +94,7 @@ impl<'a> Clause<'_, 'a> {
     /// Those who, like the leader, are not shown to be slower at this point. A near tie on the way
     /// to a crossover is what a crossover is, and needs no mention.
     fn level_at(&self, point: &RankedPoint<'a>) -> Vec<&'a str> {
-        let crossovers = || self.won_by.into_iter().chain(&self.reign.crossover);
+        let crossovers = || self.won_by.into_iter().chain(self.lost_by);
         let fastest = point.fastest();
         let declared_order = point.rows.iter().map(|row| row.contender);
         declared_order
@@ -157,7 +160,7 @@ impl<'a> Clause<'_, 'a> {
             count(self.reign.sizes.start()),
             count(self.reign.sizes.end()),
         );
-        match (self.won_by, &self.reign.crossover) {
+        match (self.won_by, self.lost_by) {
             (Some(_), Some(end)) => format!(" from there to about {}", end.rounded_size()),
             (None, Some(end)) if self.is_first => format!(" up to about {}", end.rounded_size()),
             (None, Some(end)) => format!(" from {first} to about {}", end.rounded_size()),
@@ -241,6 +244,14 @@ impl<'a> Clause<'_, 'a> {
             (some, all) => say!(format!(" at {some} of {all} sizes")),
         }
     }
+}
+
+/// The crossover that ends a reign, if a sentence may give its size.
+fn sharp_crossover<'s, 'a>(reign: &'s Reign<'a>) -> Option<&'s Crossover<'a>> {
+    reign
+        .crossover
+        .as_ref()
+        .filter(|crossover| crossover.is_sharp)
 }
 
 fn is_alone(point: &RankedPoint) -> bool {

@@ -99,3 +99,22 @@ fn each_change_of_the_lead_is_told() {
         SIZES.len()
     );
 }
+
+#[test]
+fn a_long_tie_is_not_told_as_a_crossover_at_one_size() {
+    let late = |n: f64| match n as usize {
+        ..20 => 2.0 * n,
+        20..50_000 => n,
+        _ => n / 2.0,
+    };
+    let mut results = Simulator::new(0).run(&SIZES, &[("early", &|n| n), ("late", &late)]);
+    for row in (results.problems[0].points.iter_mut()).flat_map(|point| &mut point.rows) {
+        row.samples = vec![row.instructions.unwrap() as f64; 10];
+    }
+    assert_eq!(
+        sentences(&results)[1],
+        "Nothing is shown to beat early from size 10 to 10,000 (tied with late at 3 of 4 sizes); \
+         late is fastest at size 100,000, by 2.00×."
+    );
+    assert_eq!(crossovers(&results).len(), 1);
+}

@@ -139,7 +139,11 @@ fn crossovers(shape: &Shape) -> Vec<Rule> {
         let [low, high] = crossover.between.map(count);
         Rule {
             size: crossover.size,
-            label: format!("≈ {}", crossover.rounded_size()),
+            label: if crossover.is_sharp {
+                format!("≈ {}", crossover.rounded_size())
+            } else {
+                format!("{low} to {high}")
+            },
             title: format!(
                 "{} overtakes {} between {low} and {high}",
                 crossover.after, crossover.before
