@@ -113,6 +113,12 @@ impl<'a> ProblemConclusions<'a> {
         self.shapes.iter().flat_map(|shape| &shape.points)
     }
 
+    /// Those who hold this place in the overall ranking.
+    pub fn placed(&self, place: usize) -> Vec<&'a str> {
+        let holders = self.overall.iter().filter(|each| each.place == place);
+        holders.map(|each| each.contender).collect()
+    }
+
     /// Whether the description is sound and every contender did what its role asks.
     pub fn passed(&self) -> bool {
         self.results.checked.passed() && self.field.rivals().all(|rival| rival.is_ranked())

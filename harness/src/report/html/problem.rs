@@ -7,7 +7,7 @@ use minijinja::{Value, context};
 
 use super::shape;
 use crate::analysis::figure::{count, counted, factor};
-use crate::analysis::sentence::{Sentence, grouped, list, name, names, say};
+use crate::analysis::sentence::{Sentence, by_number, grouped, list, name, names, say};
 use crate::analysis::{Place, ProblemConclusions};
 use crate::report::{caveats, table};
 use crate::results::{Checked, Picture};
@@ -19,12 +19,12 @@ pub fn section(problem: &ProblemConclusions) -> io::Result<Value> {
         .shapes
         .iter()
         .map(|shape| shape::section(problem, shape));
-    let first = problem.overall.iter().filter(|place| place.place == 1);
     Ok(context! {
         name => problem.results.name,
         title => problem.title,
         passed => problem.passed(),
-        first => first.map(|place| series(problem, place.contender)).collect::<Vec<_>>(),
+        first => problem.placed(1),
+        has_rivals => problem.field.rivals().count() > 1,
         digest => digest(problem),
         sentences => problem.sentences(),
         faults => checked.faults,
@@ -41,30 +41,31 @@ pub fn section(problem: &ProblemConclusions) -> io::Result<Value> {
     })
 }
 
-/// A contender, and which colour and marker are its own.
-pub fn series(problem: &ProblemConclusions, contender: &str) -> Value {
-    context! { contender, index => problem.field.index(contender) }
-}
-
 /// A few words on the overall ranking, for the overview.
 fn digest(problem: &ProblemConclusions) -> Vec<Sentence> {
     let Some(first) = problem.overall.first() else {
         return vec![say!("Nothing was timed.")];
     };
-    let next = problem.overall.iter().find(|place| place.place > 1);
-    let lead = match next {
-        Some(next) if next.place == 2 => {
-            let points = counted(first.timed + first.missed, "point");
-            format!(
-                "First in time, and unbeaten at {} of {points}.",
-                first.fastest_at
-            )
-        }
-        None if problem.overall.len() == 1 => "The only one ranked.".to_owned(),
-        _ => "The times do not separate them.".to_owned(),
+    let leaders = problem.placed(1).len();
+    let lead = match (leaders, problem.overall.len()) {
+        (_, 1) => "The only one ranked.".to_owned(),
+        (1, _) => format!(
+            "First overall, and unbeaten at {} of {}.",
+            first.fastest_at,
+            counted(first.timed + first.missed, "point")
+        ),
+        _ => "They share first place overall.".to_owned(),
     };
     let mut digest = vec![lead.into()];
-    digest.extend(next.map(|next| say!("Next is ", name(next.contender), gap(first, next), ".")));
+    // A rival that missed points is told of once, by the sentence that says more.
+    let faster = problem.faster_where_timed();
+    let next = (problem.overall.get(leaders)).filter(|next| next.missed == 0 || faster.is_none());
+    digest.extend(next.map(|next| {
+        let who = problem.placed(next.place);
+        let opening = by_number(who.len(), "Next is ", "Next are ");
+        say!(opening, names(&who), gap(first, next, who.len()), ".")
+    }));
+    digest.extend(faster);
     let changing = problem.shapes.iter().filter(|shape| shape.reigns.len() > 1);
     let changing: Vec<_> = changing.map(|shape| shape.name).collect();
     if !changing.is_empty() {
@@ -79,14 +80,16 @@ fn digest(problem: &ProblemConclusions) -> Vec<Sentence> {
 }
 
 /// Means can be compared only if they are over the same points.
-fn gap(first: &Place, next: &Place) -> String {
-    match next.missed {
-        0 => format!(
-            ", at {} the time",
-            factor(next.mean_ratio / first.mean_ratio)
-        ),
-        missed => format!(", which missed {}", counted(missed, "point")),
+fn gap(first: &Place, next: &Place, sharing: usize) -> String {
+    if next.missed > 0 {
+        let points = counted(next.timed + next.missed, "point");
+        return format!(", timed at {} of {points}", next.timed);
     }
+    let ratio = factor(next.mean_ratio / first.mean_ratio);
+    format!(
+        ", at {ratio} the time{}",
+        by_number(sharing, "", " or more")
+    )
 }
 
 /// How far the check went.

@@ -5,7 +5,6 @@ use std::io;
 use minijinja::{Value, context};
 
 use super::chart::{self, Plot, Rule, Series, Width};
-use super::problem::series;
 use crate::analysis::figure::{Unit, count, factor, interval, time};
 use crate::analysis::sentence::list;
 use crate::analysis::{Metric, Pace, ProblemConclusions, RankedPoint, Shape};
@@ -61,13 +60,15 @@ pub fn section(problem: &ProblemConclusions, shape: &Shape) -> io::Result<Value>
         }
     }
 
+    let legend = (timed.iter())
+        .map(|contender| context! { contender, index => problem.field.index(contender) });
     let sizes = shape
         .points
         .iter()
         .map(|point| context! { value => point.size, text => count(point.size) });
     Ok(context! {
         name => shape.name,
-        legend => timed.iter().map(|contender| series(problem, contender)).collect::<Vec<_>>(),
+        legend => legend.collect::<Vec<_>>(),
         time => times.draw(Width::Half)?,
         speed_ups,
         default_against,

@@ -177,3 +177,52 @@ fn a_run_without_problems_or_without_times_says_so() {
     results.problems.clear();
     assert!(page(&results).contains("No problem was run."));
 }
+
+/// The text of the first card, without its markup.
+fn card(results: &Results) -> String {
+    let page = page(results);
+    let (_, card) = page
+        .split_once(
+            r##"href="#problem-1">
+      <div class="title">"##,
+        )
+        .unwrap();
+    let (card, _) = card.split_once("</a>").unwrap();
+    let texts = card.split('<').map(|part| part.rsplit('>').next().unwrap());
+    let text: String = texts.collect();
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_card_does_not_pass_off_lasting_longest_as_being_fastest() {
+    let sprinter = |n| if n > 100.0 { f64::INFINITY } else { n / 9.0 };
+    let results = Simulator::new(0).run(
+        &[10, 100, 1_000],
+        &[("steady", &|n| n), ("sprinter", &sprinter)],
+    );
+    assert_eq!(
+        card(&results),
+        "p ✓ agree steady First overall, and unbeaten at 1 of 3 points. \
+         sprinter beats steady at 2 of 3 points, but was not timed at 1. \
+         The lead changes with size on s."
+    );
+}
+
+#[test]
+fn a_card_names_all_who_share_second_place() {
+    let results = Simulator::new(0).run(
+        &[10, 100],
+        &[("a", &|n| n), ("b", &|n| 2.0 * n), ("c", &|n| 2.0 * n)],
+    );
+    let card = card(&results);
+    assert!(
+        card.contains("Next are b and c") || card.contains("Next are c and b"),
+        "{card}"
+    );
+}
+
+#[test]
+fn a_contender_on_its_own_agrees_with_nobody() {
+    let card = card(&Simulator::new(0).run(&[10], &[("a", &|n| n)]));
+    assert_eq!(card, "p ✓ passed a The only one ranked.");
+}
