@@ -81,20 +81,12 @@ impl Entrant<'_> {
 
 /// How a contender failed in one run, if it did. A failed row outweighs a clean check.
 fn failure(problem: &ProblemResults, name: &str) -> Option<Verdict> {
-    let checks = problem
-        .checked
-        .contenders
-        .iter()
-        .filter(|check| check.name == name);
-    let failed_rows = (problem.points.iter().flat_map(|point| &point.rows))
+    let checks = problem.checked.contenders.iter();
+    let checked = checks
+        .filter(|check| check.name == name && check.verdict.is_failure())
+        .map(|check| check.verdict);
+    let measured = (problem.points.iter().flat_map(|point| &point.rows))
         .filter(|row| row.contender == name && row.status == Status::Failed)
         .map(|row| row.ran_out.unwrap_or(Verdict::WrongAnswer));
-    match checks
-        .map(|check| check.verdict)
-        .max_by_key(|verdict| verdict.is_failure())?
-    {
-        Verdict::Agrees => failed_rows.into_iter().next(),
-        Verdict::Skipped => None,
-        failure => Some(failure),
-    }
+    checked.chain(measured).next()
 }

@@ -17,7 +17,7 @@ mod shape;
 pub mod tests;
 
 pub use field::{Entrant, Field};
-pub use gate::{Comparison, DEFAULT_FAIL_ABOVE, Effect, Gate, parse_percent};
+pub use gate::{Change, Comparison, DEFAULT_FAIL_ABOVE, Effect, Gate, parse_percent};
 pub use lead::Bisection;
 pub use merge::merge;
 pub use metric::Metric;
@@ -70,17 +70,25 @@ pub fn next_bisection(problem: &ProblemResults) -> Option<Bisection> {
 }
 
 impl Conclusions<'_> {
-    /// 0 if all is well, 1 for a failed check or a regression, 2 for a baseline of no use.
+    /// 0 if all is well, 1 for a failed check or a regression, 2 if there was no problem to
+    /// judge or nothing to compare with the baseline.
     pub fn exit_code(&self) -> u8 {
-        let comparison = self.comparison.as_ref();
-        let regressed = comparison.is_some_and(|c| c.with(Effect::Regression).next().is_some());
+        let regressed = self.regressions().next().is_some();
         if regressed || !self.problems.iter().all(ProblemConclusions::passed) {
             1
-        } else if comparison.is_some_and(|c| c.compared == 0) {
+        } else if self.problems.is_empty() || self.has_useless_baseline() {
             2
         } else {
             0
         }
+    }
+
+    pub(crate) fn regressions(&self) -> impl Iterator<Item = &Change> {
+        (self.comparison.iter()).flat_map(|comparison| comparison.with(Effect::Regression))
+    }
+
+    pub(crate) fn has_useless_baseline(&self) -> bool {
+        (self.comparison.as_ref()).is_some_and(|comparison| comparison.compared == 0)
     }
 }
 

@@ -1,8 +1,8 @@
 //! What every form of the report says about the run as a whole.
 
+use crate::analysis::Conclusions;
 use crate::analysis::figure::counted;
 use crate::analysis::sentence::{Sentence, name, names, say};
-use crate::analysis::{Conclusions, Effect};
 use crate::results::{Machine, Results, Run};
 
 /// Whether all is well, in a sentence.
@@ -19,16 +19,10 @@ pub fn headline(conclusions: &Conclusions) -> Sentence {
         _ if is_whole => say!("Every contender passed the check."),
         _ => say!("Every contender that was run passed the check."),
     };
-    let regressions = conclusions
-        .comparison
-        .iter()
-        .flat_map(|c| c.with(Effect::Regression));
-    let useless_baseline = conclusions
-        .comparison
-        .as_ref()
-        .is_some_and(|c| c.compared == 0);
-    match regressions.count() {
-        0 if useless_baseline => say!(check, " Nothing could be compared with the baseline."),
+    match conclusions.regressions().count() {
+        0 if conclusions.has_useless_baseline() => {
+            say!(check, " Nothing could be compared with the baseline.")
+        }
         0 => check,
         found => say!(check, " ", counted(found, "figure"), " regressed."),
     }

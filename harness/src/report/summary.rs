@@ -10,17 +10,14 @@ use crate::analysis::{
 const FORMAT: u32 = 1;
 
 pub fn json(conclusions: &Conclusions) -> serde_json::Result<String> {
-    let comparison = conclusions.comparison.as_ref();
-    let regressions = comparison
-        .into_iter()
-        .flat_map(|c| c.with(Effect::Regression));
     let summary = json!({
         "format": FORMAT,
         "complete": conclusions.results.complete,
         "filter": conclusions.results.filter,
-        "passed": conclusions.exit_code() == 0,
-        "regressions": regressions.collect::<Vec<_>>(),
-        "baseline": comparison.map(baseline),
+        // A run that was stopped may have left whole problems unchecked.
+        "passed": conclusions.results.complete && conclusions.exit_code() == 0,
+        "regressions": conclusions.regressions().collect::<Vec<_>>(),
+        "baseline": conclusions.comparison.as_ref().map(baseline),
         "problems": array(&conclusions.problems, problem),
     });
     Ok(serde_json::to_string_pretty(&summary)? + "\n")

@@ -87,7 +87,7 @@ pub enum Verdict {
     OutOfMemory,
     /// It behaved differently on two calls with one input.
     Flaky,
-    /// It was compared on no case.
+    /// It was compared on no case, or a fault stopped the check.
     Skipped,
 }
 

@@ -18,13 +18,16 @@ pub fn sentences(problem: &ProblemConclusions) -> Vec<Sentence> {
     }
     let (sound, barred): (Vec<_>, Vec<_>) =
         problem.field.rivals().partition(|rival| rival.is_ranked());
-    for (verdict, who) in grouped(barred.iter().map(|rival| (rival.verdict, rival.name))) {
+    let reasons = barred.iter().map(|rival| {
+        let was_cut_short = rival.verdict == Verdict::Skipped && rival.check.cases_compared > 0;
+        ((rival.verdict, was_cut_short), rival.name)
+    });
+    for ((verdict, was_cut_short), who) in grouped(reasons) {
+        let was = by_number(who.len(), " was", " were");
         let what = match verdict {
             Verdict::Agrees => say!(" failed in another run"),
-            Verdict::Skipped => say!(
-                by_number(who.len(), " was", " were"),
-                " compared on no case"
-            ),
+            Verdict::Skipped if was_cut_short => say!(was, " not checked to the end"),
+            Verdict::Skipped => say!(was, " compared on no case"),
             failure => say!(format!(" failed ({failure})")),
         };
         sentences.push(say!(

@@ -117,6 +117,7 @@ fn a_failure_in_the_check_or_at_one_size_bars_a_contender_everywhere() {
 fn a_contender_compared_on_no_case_does_not_agree() {
     let mut results = two();
     results.problems[0].checked.contenders[1].verdict = Verdict::Skipped;
+    results.problems[0].checked.contenders[1].cases_compared = 0;
     assert_eq!(
         sentences(&results)[0],
         "b was compared on no case and is not ranked."
@@ -180,4 +181,19 @@ fn the_cheapest_is_named_only_if_it_is_so_everywhere() {
         .costs
         .insert("moves".to_owned(), 1.0);
     assert_eq!(sentences(&results).len(), 2);
+}
+
+#[test]
+fn a_check_that_a_fault_stopped_is_not_told_as_no_cases() {
+    let mut results = two();
+    results.problems[0].checked.contenders[1].verdict = Verdict::Skipped;
+    assert_eq!(
+        sentences(&results)[0],
+        "b was not checked to the end and is not ranked."
+    );
+    row(&mut results, 2, 1).status = Status::Failed;
+    assert_eq!(
+        sentences(&results)[0],
+        "b failed (wrong-answer) and is not ranked."
+    );
 }

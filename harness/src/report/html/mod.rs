@@ -11,8 +11,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::criterion_pages::is_criterions;
 use super::{caveats, table};
+use crate::analysis::Conclusions;
 use crate::analysis::sentence::grouped;
-use crate::analysis::{Conclusions, Effect};
 
 const TEMPLATES: [(&str, &str); 6] = [
     ("page.html", include_str!("templates/page.html")),
@@ -51,10 +51,6 @@ pub fn page(
             notes => comparison.notes,
         }
     });
-    let regressions = conclusions
-        .comparison
-        .iter()
-        .flat_map(|c| c.with(Effect::Regression));
     let page = context! {
         version => env!("CARGO_PKG_VERSION"),
         style => include_str!("report.css"),
@@ -65,7 +61,7 @@ pub fn page(
         date => runs().filter_map(|run| run.started.split('T').next()).max(),
         machines => machines.into_iter().map(|(machine, _)| machine).collect::<Vec<_>>(),
         baseline,
-        regressed => regressions.map(|change| &change.problem).collect::<Vec<_>>(),
+        regressed => conclusions.regressions().map(|change| &change.problem).collect::<Vec<_>>(),
         problems => problems.collect::<io::Result<Vec<_>>>()?,
     };
 

@@ -177,3 +177,18 @@ fn every_form_says_what_regressed() {
         );
     }
 }
+
+#[test]
+fn a_run_that_was_stopped_has_not_passed() {
+    let mut results = crossing();
+    assert_eq!(summary(&results)["passed"], true);
+    results.complete = false;
+    assert_eq!(summary(&results)["passed"], false);
+}
+
+#[test]
+fn results_without_a_problem_are_no_success() {
+    let mut results = crossing();
+    results.problems.clear();
+    assert_eq!(analyse(&results, None).exit_code(), 2);
+}
