@@ -16,7 +16,7 @@ pub fn merge(mut runs: Vec<Results>) -> Results {
         for mut problem in run.problems {
             // The merged flag cannot say which of the runs it is about.
             if several && !run.complete {
-                let note = "This problem comes from results that are partial.".to_owned();
+                let note = format!("`{}` comes from results that are partial.", problem.name);
                 if !problem.run.notes.contains(&note) {
                     problem.run.notes.push(note);
                 }

@@ -6,7 +6,7 @@ mod times;
 use serde::Serialize;
 
 use super::point::RankedPoint;
-use super::sentence::{Sentence, by_number, name, names, say};
+use super::sentence::{Sentence, by_number, list, name, names, say};
 use super::{ProblemConclusions, analyse, figure};
 use crate::results::Results;
 use rows::Pair;
@@ -50,7 +50,7 @@ pub struct Change {
     pub shape: String,
     pub size: usize,
     pub contender: String,
-    /// A key of a row in `summary.json`, or `cost:NAME`, or `time_ratio`.
+    /// A key of a row in `summary.json`, `cost:NAME` or `time_ratio`.
     pub metric: String,
     pub before: Option<f64>,
     pub after: Option<f64>,
@@ -58,13 +58,15 @@ pub struct Change {
     pub percent: Option<f64>,
     /// All of that in words.
     pub description: String,
+    /// The title of its problem, which tells merged runs apart.
+    #[serde(skip)]
+    pub title: String,
     #[serde(skip)]
     pub effect: Effect,
 }
 
 /// What a change means for the gate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
     /// It fails the gate.
     Regression,
@@ -119,10 +121,10 @@ impl Comparison {
             .filter(move |change| change.effect == effect)
     }
 
-    /// The outcome in one sentence.
+    /// The outcome in a sentence or two.
     pub fn headline(&self) -> String {
         let (figures, limit) = (figure::counted(self.compared, "figure"), self.fail_above);
-        match self.with(Effect::Regression).count() {
+        let outcome = match self.with(Effect::Regression).count() {
             0 if self.compared == 0 => "Nothing was compared: the baseline has no figure for any \
                                         problem, shape, size and contender of this run."
                 .to_owned(),
@@ -130,6 +132,14 @@ impl Comparison {
             found => format!(
                 "{} above {limit}% in {figures} compared with the baseline.",
                 figure::counted(found, "regression")
+            ),
+        };
+        match self.with(Effect::Inconclusive).count() {
+            0 => outcome,
+            doubts => format!(
+                "{outcome} {} for the worse {} inconclusive.",
+                figure::counted(doubts, "change"),
+                by_number(doubts, "is", "are")
             ),
         }
     }
@@ -140,15 +150,20 @@ impl Comparison {
             notes.push(say!("added since the baseline"));
         } else {
             let pairs = pairs(problem, earlier);
-            let mut kinds = Vec::new();
+            let (mut lost, mut times_lost) = (Vec::new(), 0);
             for pair in &pairs {
                 let figures = pair.figures(self.fail_above, pairs.len());
                 self.compared += figures.compared;
                 self.changes.extend(figures.changes);
-                kinds.extend(figures.lost);
+                lost.extend(figures.lost);
+                times_lost += usize::from(figures.is_time_lost);
             }
             notes.extend(roster_notes(problem, earlier));
-            notes.extend(coverage_notes(problem, earlier, kinds));
+            notes.extend(coverage_notes(problem, earlier, lost));
+            notes.extend((times_lost > 0).then(|| {
+                let why = " could not be compared, for lack of rounds beside the reference";
+                say!(figure::counted(times_lost, "time"), why)
+            }));
             notes.extend(circumstance_notes(&pairs));
         }
         let titled = notes
@@ -274,7 +289,7 @@ fn circumstance_notes(pairs: &[Pair]) -> Option<Sentence> {
     (!differing.is_empty()).then(|| {
         say!(
             "the baseline had another ",
-            super::sentence::list(differing),
+            list(differing),
             ", which can move figures by itself"
         )
     })

@@ -33,6 +33,8 @@ pub struct Figures {
     pub changes: Vec<Change>,
     /// The kinds of figure that only one side has.
     pub lost: Vec<String>,
+    /// Whether a rival of the reference has no interval for its ratio to it, on either side.
+    pub is_time_lost: bool,
 }
 
 impl Pair<'_> {
@@ -57,6 +59,9 @@ impl Pair<'_> {
                 if let Some(ratios) = self.time_ratios(comparisons) {
                     figures.compared += 1;
                     figures.changes.extend(self.time_change(ratios, limit));
+                } else {
+                    let reference = self.new.problem.field.reference();
+                    figures.is_time_lost = reference != Some(self.new.row.contender);
                 }
             }
             (None, None) => {}
@@ -123,6 +128,7 @@ impl Pair<'_> {
             after: None,
             percent: None,
             description,
+            title: self.new.problem.title.clone(),
             effect,
         }
     }

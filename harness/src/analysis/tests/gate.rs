@@ -261,3 +261,30 @@ fn a_percentage_is_a_finite_number_of_0_or_more() {
         assert!(parse_percent(text).is_err(), "{text}");
     }
 }
+
+#[test]
+fn times_that_could_not_be_compared_are_noted() {
+    let without_reference = |seed, rival| {
+        let mut results = uncounted(run(seed, 2.0, rival));
+        row(&mut results, 1, 0).status = Status::TooSlow;
+        results
+    };
+    assert_eq!(
+        gate(&without_reference(0, 1.0), &without_reference(1, 1.0)).notes,
+        ["p: 1 time could not be compared, for lack of rounds beside the reference."]
+    );
+}
+
+#[test]
+fn no_regression_is_not_said_without_what_is_inconclusive() {
+    let (baseline, now) = (run(0, 2.0, 1.0), run(1, 1.0, 1.0));
+    let gate = Gate {
+        baseline: &baseline,
+        fail_above: 10.0,
+    };
+    assert_eq!(
+        analyse(&now, Some(gate)).comparison.unwrap().headline(),
+        "No regression above 10% in 22 figures compared with the baseline. \
+         2 changes for the worse are inconclusive."
+    );
+}

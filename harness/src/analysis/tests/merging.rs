@@ -67,9 +67,9 @@ fn partial_and_filtered_runs_stay_marked() {
     let notes: Vec<_> = merged
         .problems
         .iter()
-        .map(|problem| problem.run.notes.len())
+        .map(|problem| problem.run.notes.concat())
         .collect();
-    assert_eq!(notes, [0, 1]);
+    assert_eq!(notes, ["", "`q` comes from results that are partial."]);
 }
 
 #[test]

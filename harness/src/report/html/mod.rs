@@ -61,7 +61,7 @@ pub fn page(
         date => runs().filter_map(|run| run.started.split('T').next()).max(),
         machines => machines.into_iter().map(|(machine, _)| machine).collect::<Vec<_>>(),
         baseline,
-        regressed => conclusions.regressions().map(|change| &change.problem).collect::<Vec<_>>(),
+        regressed => conclusions.regressions().map(|change| &change.title).collect::<Vec<_>>(),
         problems => problems.collect::<io::Result<Vec<_>>>()?,
     };
 

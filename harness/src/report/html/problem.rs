@@ -20,7 +20,6 @@ pub fn section(problem: &ProblemConclusions) -> io::Result<Value> {
         .iter()
         .map(|shape| shape::section(problem, shape));
     Ok(context! {
-        name => problem.results.name,
         title => problem.title,
         passed => problem.passed(),
         first => problem.placed(1),

@@ -19,7 +19,7 @@ pub fn changes(comparison: &Comparison) -> Table {
         changes.into_iter().map(move |change| {
             let cells = vec![
                 Cell::text(word).tone(tone),
-                Cell::text(name(&change.problem)),
+                Cell::text(name(&change.title)),
                 Cell::text(name(&change.shape)),
                 Cell::count(change.size),
                 Cell::text(name(&change.contender)),

@@ -1,6 +1,6 @@
 use super::{awkward, crossing};
-use crate::analysis::analyse;
 use crate::analysis::tests::simulated::{Simulator, row};
+use crate::analysis::{Gate, analyse, merge};
 use crate::report::html;
 use crate::results::{CriterionEstimate, Results};
 
@@ -225,4 +225,19 @@ fn a_card_names_all_who_share_second_place() {
 fn a_contender_on_its_own_agrees_with_nobody() {
     let card = card(&Simulator::new(0).run(&[10], &[("a", &|n| n)]));
     assert_eq!(card, "p ✓ passed a The only one ranked.");
+}
+
+#[test]
+fn only_the_run_that_regressed_is_marked() {
+    let (baseline, mut worse) = (crossing(), crossing());
+    row(&mut worse, 0, 0).instructions = Some(390);
+    let merged = merge(vec![crossing(), worse]);
+    let gate = Gate {
+        baseline: &baseline,
+        fail_above: 10.0,
+    };
+    let page = html::page(&analyse(&merged, Some(gate)), |_| false).unwrap();
+    assert!(page.contains("<code>p (run 2 of 2)</code>"));
+    // On its card, and in its heading.
+    assert_eq!(page.matches("✗ regressed").count(), 2);
 }
