@@ -35,6 +35,20 @@ pub fn name(text: &str) -> Sentence {
     }
 }
 
+/// A note from the results, which has its names between backticks. Unpaired ones mark nothing.
+pub fn marked(note: &str) -> Sentence {
+    if note.matches('`').count() % 2 == 1 {
+        return note.into();
+    }
+    let spans = note.split('`').enumerate().map(|(index, text)| Span {
+        text: text.to_owned(),
+        is_name: index % 2 == 1,
+    });
+    Sentence {
+        spans: spans.collect(),
+    }
+}
+
 /// `a`, `a and b`, `a, b and c`.
 pub fn list(items: impl IntoIterator<Item = impl Into<Sentence>>) -> Sentence {
     let items: Vec<Sentence> = items.into_iter().map(Into::into).collect();

@@ -54,7 +54,7 @@ pub fn of_results(results: &Results) -> Vec<Sentence> {
 /// What the reader should know about one run, a sentence each.
 pub fn of_run(run: &Run) -> impl Iterator<Item = &str> {
     let layout = "Loops were not aligned, so small gaps may come from code layout: \
-                  build with RUSTFLAGS=\"-C llvm-args=-align-loops=64\".";
+                  build with `RUSTFLAGS=\"-C llvm-args=-align-loops=64\"`.";
     let notes = run.notes.iter().map(String::as_str);
     notes.chain((!run.aligned_loops).then_some(layout))
 }

@@ -4,7 +4,7 @@ use super::caveats;
 use super::table::{self, Cell, Table, Tone};
 use super::terminal::printable;
 use crate::analysis::figure::count;
-use crate::analysis::sentence::{name, say};
+use crate::analysis::sentence::{marked, name, say};
 use crate::analysis::{Comparison, Conclusions, ProblemConclusions, Sentence};
 use crate::results::Counterexample;
 
@@ -20,7 +20,10 @@ pub fn summary(conclusions: &Conclusions) -> String {
     blocks.extend(conclusions.problems.iter().flat_map(problem));
     let notes = caveats::of_runs(conclusions.results);
     if !notes.is_empty() {
-        blocks.extend(["## Notes".to_owned(), bullets(notes)]);
+        blocks.extend([
+            "## Notes".to_owned(),
+            bullets(notes.into_iter().map(marked)),
+        ]);
     }
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
@@ -43,13 +46,13 @@ fn baseline(comparison: &Comparison) -> Vec<String> {
 
 fn problem(problem: &ProblemConclusions) -> Vec<String> {
     let (checked, run) = (&problem.results.checked, &problem.results.run);
-    let notes = checked.notes.iter().map(|note| say!(note.as_str()));
+    let notes = checked.notes.iter().map(|note| marked(note));
     let mut blocks = vec![
         format!("## {}", escape(&problem.title)),
         bullets(problem.sentences().into_iter().chain(notes)),
     ];
     for fault in &checked.faults {
-        blocks.push(format!("**Fault:** {}", escape(&fault.message)));
+        blocks.push(format!("**Fault:** {}", inline(&marked(&fault.message))));
         blocks.push(bullets(fault.case.iter().flat_map(case)));
     }
     for rival in problem.field.rivals() {
@@ -63,7 +66,7 @@ fn problem(problem: &ProblemConclusions) -> Vec<String> {
                     .map(|text| say!("expected: ", name(text))),
             );
             evidence.extend([say!("got: ", name(&failure.got)), replay]);
-            evidence.extend(failure.notes.iter().map(|note| say!(note.as_str())));
+            evidence.extend(failure.notes.iter().map(|note| marked(note)));
             blocks.push(format!("{}: **{}**", code(rival.name), rival.verdict));
             blocks.push(bullets(evidence));
         }
@@ -95,10 +98,10 @@ fn case(case: &Counterexample) -> [Sentence; 2] {
     ]
 }
 
-fn bullets(items: impl IntoIterator<Item = impl Into<Sentence>>) -> String {
+fn bullets(items: impl IntoIterator<Item = Sentence>) -> String {
     let lines: Vec<_> = items
         .into_iter()
-        .map(|item| format!("- {}", inline(&item.into())))
+        .map(|item| format!("- {}", inline(&item)))
         .collect();
     lines.join("\n")
 }

@@ -12,7 +12,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use super::criterion_pages::is_criterions;
 use super::{caveats, table};
 use crate::analysis::Conclusions;
-use crate::analysis::sentence::grouped;
+use crate::analysis::sentence::{grouped, marked};
 
 const TEMPLATES: [(&str, &str); 6] = [
     ("page.html", include_str!("templates/page.html")),
@@ -69,6 +69,7 @@ pub fn page(
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     environment.set_trim_blocks(true);
     environment.set_lstrip_blocks(true);
+    environment.add_filter("marked", |note: &str| Value::from_serialize(marked(note)));
     environment.add_filter("href", move |page: Option<&str>| {
         let page = page.filter(|page| is_criterions(page) && exists(page));
         page.map(|page| Value::from_safe_string(utf8_percent_encode(page, RESERVED).to_string()))

@@ -7,7 +7,7 @@ use minijinja::{Value, context};
 
 use super::shape;
 use crate::analysis::figure::{count, counted, factor};
-use crate::analysis::sentence::{Sentence, by_number, grouped, list, name, names, say};
+use crate::analysis::sentence::{Sentence, by_number, grouped, list, marked, name, names, say};
 use crate::analysis::{Place, ProblemConclusions};
 use crate::report::{caveats, table};
 use crate::results::{Checked, Picture};
@@ -105,7 +105,7 @@ fn coverage(checked: &Checked) -> Vec<Sentence> {
         .map(|(size, shapes)| say!("size ", count(size), " of ", names(shapes)));
     let exhaustive =
         (!sizes.is_empty()).then(|| say!("Every case was tried up to ", list(reach), "."));
-    let notes = checked.notes.iter().map(|note| say!(note.as_str()));
+    let notes = checked.notes.iter().map(|note| marked(note));
     exhaustive.into_iter().chain(notes).collect()
 }
 

@@ -192,3 +192,30 @@ fn results_without_a_problem_are_no_success() {
     results.problems.clear();
     assert_eq!(analyse(&results, None).exit_code(), 2);
 }
+
+#[test]
+fn backticks_in_notes_set_code() {
+    let mut results = awkward();
+    let problem = &mut results.problems[0];
+    problem.checked.notes = vec!["Check `<b>` & so.".to_owned(), "A lone ` stays.".to_owned()];
+    problem.run.notes = vec!["Run `a_b`.".to_owned()];
+    problem.checked.faults[0].message = "fault `f`".to_owned();
+    let failure = problem.checked.contenders[8].failure.as_mut().unwrap();
+    failure.notes = vec!["Failure `==`.".to_owned()];
+    let conclusions = analyse(&results, None);
+    let page = html::page(&conclusions, |_| false).unwrap();
+    let markdown = markdown::summary(&conclusions);
+    for (in_page, in_markdown) in [
+        (
+            "Check <code>&lt;b&gt;</code> &amp; so.",
+            "Check <code>&lt;b&gt;</code> &amp; so.",
+        ),
+        ("A lone ` stays.", r"A lone \` stays."),
+        ("Run <code>a_b</code>.", "Run `a_b`."),
+        ("fault <code>f</code>", "fault `f`"),
+        ("Failure <code>==</code>.", "Failure `==`."),
+    ] {
+        assert!(page.contains(in_page), "{in_page}");
+        assert!(markdown.contains(in_markdown), "{in_markdown}");
+    }
+}
