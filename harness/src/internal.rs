@@ -22,10 +22,10 @@ pub mod results {
 /// Conclusions drawn from results.
 #[cfg(feature = "report")]
 pub mod analysis {
-    pub use crate::analysis::{
-        Bisection, Conclusions, DEFAULT_FAIL_ABOVE, Gate, Pace, Ratio, Standing, Timing, analyse,
-        median, merge, next_bisection, parse_percent, rounds_needed, standings,
-    };
+    pub use crate::analysis::{DEFAULT_FAIL_ABOVE, Gate, analyse, merge, parse_percent};
+
+    // Only the driver calls these, and a build without it would take them for dead code.
+    pub use crate::analysis::{next_bisection, rounds_needed};
 }
 
 /// What `main!` expands to.

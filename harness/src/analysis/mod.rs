@@ -22,8 +22,10 @@ pub use lead::Bisection;
 pub use merge::merge;
 pub use metric::Metric;
 pub use overall::Place;
-pub use paired::{Pace, Ratio, median, rounds_needed};
-pub use point::{Outcome, RankedPoint, RankedRow, Standing, Timing, standings};
+#[cfg(feature = "bench")]
+pub use paired::median;
+pub use paired::{Pace, rounds_needed};
+pub use point::{Outcome, RankedPoint, RankedRow, Timing};
 pub use sentence::Sentence;
 pub use shape::Shape;
 

@@ -1,14 +1,12 @@
 //! The ranking at one point.
 
-use std::fmt;
-
 use serde::Serialize;
 
 use super::field::Field;
 use super::paired::{Pace, Ratio, median, pairs};
 use crate::results::{Point, Row, Status};
 
-/// Below this ratio to the best, a time is told by way of the best's.
+/// Below this ratio to the best, a contender's time is the best's multiplied by that ratio.
 const CLOSE: f64 = 2.0;
 
 /// Where a contender stands against the best at a point.
@@ -25,12 +23,6 @@ pub enum Standing {
     Slower,
 }
 
-impl fmt::Display for Standing {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
 /// What a reader is told of a standing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -45,7 +37,7 @@ pub enum Outcome {
 /// One contender's time at a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timing {
-    /// The median time of a call.
+    /// The time of a call: its own median, unless it is [`CLOSE`] to the best.
     pub ns: f64,
     /// Its ratio to the best.
     pub ratio: Ratio,

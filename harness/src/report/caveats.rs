@@ -12,11 +12,10 @@ pub fn headline(conclusions: &Conclusions) -> Sentence {
         .iter()
         .filter(|problem| !problem.passed());
     let failed: Vec<_> = failed.map(|problem| problem.title.as_str()).collect();
-    let is_whole = conclusions.results.complete && conclusions.results.filter.is_none();
     let check = match conclusions.problems.len() {
         0 => say!("No problem was run."),
         _ if !failed.is_empty() => say!("The check failed for ", names(&failed), "."),
-        _ if is_whole => say!("Every contender passed the check."),
+        _ if conclusions.results.is_whole() => say!("Every contender passed the check."),
         _ => say!("Every contender that was run passed the check."),
     };
     match conclusions.regressions().count() {

@@ -64,11 +64,7 @@ pub fn is_criterions(page: &str) -> bool {
 }
 
 fn links(results: &mut Results) -> impl Iterator<Item = &mut Option<String>> {
-    let points = results
-        .problems
-        .iter_mut()
-        .flat_map(|problem| &mut problem.points);
-    let rows = points.flat_map(|point| &mut point.rows);
+    let rows = results.rows_mut();
     rows.filter_map(|row| Some(&mut row.criterion.as_mut()?.page))
 }
 

@@ -60,11 +60,7 @@ pub fn load(path: &Path) -> Result<Results, LoadError> {
 pub fn save(path: &Path, results: &Results) -> io::Result<()> {
     // JSON has no NaN or infinity. A cost that gave one is saved as not measured.
     let mut results = results.clone();
-    let points = results
-        .problems
-        .iter_mut()
-        .flat_map(|problem| &mut problem.points);
-    for row in points.flat_map(|point| &mut point.rows) {
+    for row in results.rows_mut() {
         row.costs.retain(|_, cost| cost.is_finite());
     }
     let json = serde_json::to_string(&results)? + "\n";

@@ -85,11 +85,7 @@ impl Checked {
 
 impl Limit {
     fn told_of(&self, contender: &str) -> String {
-        let lacking = match self.verdict {
-            Verdict::StackOverflow => "stack",
-            Verdict::OutOfMemory => "memory",
-            _ => "time",
-        };
+        let lacking = self.verdict.resource();
         format!(
             "{contender} ran out of {lacking} on shape `{}` at size {}, and was not checked from there on",
             self.shape, self.size

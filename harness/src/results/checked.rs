@@ -97,6 +97,15 @@ impl Verdict {
         !matches!(self, Self::Agrees | Self::Skipped)
     }
 
+    /// What a contender ran out of, for a verdict that says it did.
+    pub(crate) fn resource(self) -> &'static str {
+        match self {
+            Self::StackOverflow => "stack",
+            Self::OutOfMemory => "memory",
+            _ => "time",
+        }
+    }
+
     /// Whether it ran out of stack, time or memory.
     pub fn ran_out(self) -> bool {
         matches!(

@@ -27,6 +27,22 @@ pub struct Results {
     pub problems: Vec<ProblemResults>,
 }
 
+impl Results {
+    /// Whether the run was neither stopped nor filtered.
+    pub fn is_whole(&self) -> bool {
+        self.complete && self.filter.is_none()
+    }
+
+    /// Every row of every problem.
+    pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut Row> {
+        let points = self
+            .problems
+            .iter_mut()
+            .flat_map(|problem| &mut problem.points);
+        points.flat_map(|point| &mut point.rows)
+    }
+}
+
 /// Everything known about one problem. All of it comes from one run on one machine.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ProblemResults {

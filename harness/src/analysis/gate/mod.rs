@@ -102,8 +102,7 @@ impl Gate<'_> {
         absent.retain(|old| problems.iter().all(|problem| problem.results.name != *old));
         absent.dedup();
         if !absent.is_empty() {
-            let whole = results.complete && results.filter.is_none();
-            let label = if whole {
+            let label = if results.is_whole() {
                 "Problems removed: "
             } else {
                 "Problems not in this run: "

@@ -12,13 +12,8 @@ pub fn sentences(problem: &ProblemConclusions) -> Vec<Sentence> {
     });
     (grouped(limits).into_iter())
         .map(|((verdict, places), who)| {
-            let resource = match verdict {
-                Verdict::StackOverflow => "stack",
-                Verdict::OutOfMemory => "memory",
-                _ => "time",
-            };
             let run = by_number(who.len(), " runs out of ", " run out of ");
-            say!(names(&who), run, resource, earliest(places), ".")
+            say!(names(&who), run, verdict.resource(), earliest(places), ".")
         })
         .collect()
 }

@@ -1,5 +1,6 @@
 use super::simulated::Simulator;
-use crate::analysis::{Pace, Ratio, Standing, Timing, median, rounds_needed, standings};
+use crate::analysis::paired::{Pace, Ratio, median, rounds_needed};
+use crate::analysis::point::{Standing, Timing, standings};
 
 fn rank(series: &[Vec<f64>]) -> Vec<Timing> {
     standings(&series.iter().map(Vec::as_slice).collect::<Vec<_>>())
