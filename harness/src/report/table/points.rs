@@ -35,7 +35,7 @@ pub fn times(problem: &ProblemConclusions, shape: &Shape) -> Table {
         cells.extend(shape.points.iter().map(|point| {
             point
                 .row(name)
-                .map_or_else(Cell::not_measured, |row| timed(point, row))
+                .map_or_else(Cell::not_measured, |row| timed(point, row, SlowerBy::Shown))
         }));
         cells.extend(grows.then(|| growth(shape, name)));
         cells.into()
@@ -55,7 +55,7 @@ pub fn figures(problem: &ProblemConclusions, shape: &Shape) -> Table {
     by_row(problem, shape, columns, |point, row| {
         let criterion = row.measured().and_then(|row| row.criterion.as_ref());
         let mut cells = vec![
-            timed(point, row),
+            timed(point, row, SlowerBy::LeftOut),
             row.timing.map_or_else(Cell::not_measured, ratio),
             criterion.map_or_else(Cell::not_measured, estimate),
         ];
@@ -111,8 +111,15 @@ fn by_row(
     Table { columns, lines }
 }
 
+/// Whether a slower time comes with its ratio, or another column has that.
+#[derive(Clone, Copy, PartialEq)]
+enum SlowerBy {
+    Shown,
+    LeftOut,
+}
+
 /// A time and what it shows, or why there is none.
-fn timed(point: &RankedPoint, row: &RankedRow) -> Cell {
+fn timed(point: &RankedPoint, row: &RankedRow, slower_by: SlowerBy) -> Cell {
     let Some(timing) = row.timing else {
         return match row.status {
             Status::Measured | Status::Unverified => Cell::not_measured(),
@@ -127,6 +134,7 @@ fn timed(point: &RankedPoint, row: &RankedRow) -> Cell {
         Outcome::Tied => ("tied", format!("= {time}"), Tone::Tied),
         Outcome::Undecided => ("undecided", format!("? {time}"), Tone::Undecided),
         Outcome::Alone => ("alone", time.clone(), Tone::Plain),
+        Outcome::Slower if slower_by == SlowerBy::LeftOut => ("slower", time.clone(), Tone::Plain),
         Outcome::Slower => (ratio.as_str(), ratio.clone(), Tone::Plain),
     };
     let doubt = if row.status == Status::Unverified {
