@@ -1,5 +1,7 @@
 use std::fs;
 
+use serde_json::{Value, json};
+
 use super::{awkward, crossing, data};
 use crate::analysis::tests::simulated::row;
 use crate::analysis::{Gate, analyse};
@@ -47,6 +49,35 @@ fn results_and_a_baseline_of_format_1_open() {
     assert_eq!(robot.overall.last().unwrap().contender, "frontier");
     assert_eq!(robot.results.pictures.len(), 2);
     assert_eq!(conclusions.comparison.unwrap().compared, 90);
+}
+
+/// Later releases may add keys, so `kept` may have more.
+fn assert_keeps(kept: &Value, stored: &Value, path: &str) {
+    match stored {
+        Value::Object(entries) => {
+            for (key, value) in entries {
+                assert_keeps(&kept[key], value, &format!("{path}.{key}"));
+            }
+        }
+        Value::Array(items) => {
+            for (index, item) in items.iter().enumerate() {
+                assert_keeps(&kept[index], item, &format!("{path}[{index}]"));
+            }
+        }
+        _ => assert_eq!(kept, stored, "{path}"),
+    }
+}
+
+/// Serde reads a renamed optional key as absent, without a word. `everything.json` is made up, to
+/// hold every key and value of its format.
+#[test]
+fn nothing_of_format_1_is_lost_in_reading() {
+    for file in ["results.json", "baseline.json", "everything.json"] {
+        let path = data("format-1").join(file);
+        let mut stored: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+        stored.as_object_mut().unwrap().remove("format");
+        assert_keeps(&json!(load(&path).unwrap()), &stored, file);
+    }
 }
 
 #[test]

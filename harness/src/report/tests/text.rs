@@ -1,9 +1,11 @@
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
-use super::{awkward, crossing};
+use super::{awkward, crossing, data};
 use crate::analysis::tests::simulated::{Simulator, row};
 use crate::analysis::{Gate, analyse};
-use crate::report::{html, markdown, summary, terminal};
+use crate::report::{html, load, markdown, summary, terminal};
 use crate::results::Results;
 
 fn summary(results: &Results) -> Value {
@@ -56,6 +58,59 @@ fn the_summary_has_the_promised_keys() {
         &json!({"shape": "s", "before": "a", "after": "b"}),
     );
     assert!((370..390).contains(&crossover["size"].as_u64().unwrap()));
+}
+
+#[test]
+fn the_summary_has_every_documented_key() {
+    let baseline = load(&data("format-1/everything.json")).unwrap();
+    let mut now = baseline.clone();
+    row(&mut now, 0, 0).instructions = Some(1_000);
+    let gate = Gate {
+        baseline: &baseline,
+        fail_above: 10.0,
+    };
+    let text = summary::json(&analyse(&now, Some(gate))).unwrap();
+    let summary: Value = serde_json::from_str(&text).unwrap();
+    for (place, keys) in [
+        (
+            "",
+            "format complete filter passed regressions baseline problems",
+        ),
+        (
+            "/baseline",
+            "fail_above compared improvements inconclusive notes",
+        ),
+        (
+            "/regressions/0",
+            "problem shape size contender metric before after percent description",
+        ),
+        (
+            "/problems/0",
+            "name passed run conclusions faults contenders points crossovers overall",
+        ),
+        (
+            "/problems/0/contenders/0",
+            "name role verdict cases_compared input growth slope",
+        ),
+        (
+            "/problems/0/crossovers/0",
+            "shape before after size between",
+        ),
+        (
+            "/problems/0/overall/0",
+            "contender place mean_ratio timed missed fastest_at unverified",
+        ),
+        ("/problems/0/points/0", "shape size fastest rows"),
+        (
+            "/problems/0/points/0/rows/0",
+            "contender status ran_out standing ns rounds ratio ratio_interval instructions \
+             heap_bytes allocated_bytes allocations stack_bytes costs criterion_ns",
+        ),
+    ] {
+        let object = summary.pointer(place).unwrap().as_object().unwrap();
+        let found: BTreeSet<_> = object.keys().map(String::as_str).collect();
+        assert_eq!(found, keys.split(' ').collect(), "{place}");
+    }
 }
 
 #[test]
