@@ -37,7 +37,7 @@ pub enum Outcome {
 /// One contender's time at a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timing {
-    /// The time of a call: its own median, unless it is [`CLOSE`] to the best.
+    /// The time of a call: its own median, unless it is close to the best.
     pub ns: f64,
     /// Its ratio to the best.
     pub ratio: Ratio,

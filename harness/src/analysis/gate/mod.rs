@@ -160,8 +160,11 @@ impl Comparison {
             notes.extend(roster_notes(problem, earlier));
             notes.extend(coverage_notes(problem, earlier, lost));
             notes.extend((times_lost > 0).then(|| {
-                let why = " could not be compared, for lack of rounds beside the reference";
-                say!(figure::counted(times_lost, "time"), why)
+                say!(
+                    "time was not compared in ",
+                    figure::counted(times_lost, "row"),
+                    ", where the reference was not timed or the rounds were too few"
+                )
             }));
             notes.extend(circumstance_notes(&pairs));
         }

@@ -271,7 +271,10 @@ fn times_that_could_not_be_compared_are_noted() {
     };
     assert_eq!(
         gate(&without_reference(0, 1.0), &without_reference(1, 1.0)).notes,
-        ["p: 1 time could not be compared, for lack of rounds beside the reference."]
+        [
+            "p: time was not compared in 1 row, where the reference was not timed \
+          or the rounds were too few."
+        ]
     );
 }
 
