@@ -1,8 +1,8 @@
 //! What every form of the report says about the run as a whole.
 
+use crate::analysis::Conclusions;
 use crate::analysis::figure::counted;
 use crate::analysis::sentence::{Sentence, name, names, say};
-use crate::analysis::{Conclusions, Effect};
 use crate::results::{Machine, Results, Run};
 
 /// Whether all is well, in a sentence.
@@ -12,23 +12,16 @@ pub fn headline(conclusions: &Conclusions) -> Sentence {
         .iter()
         .filter(|problem| !problem.passed());
     let failed: Vec<_> = failed.map(|problem| problem.title.as_str()).collect();
-    let is_whole = conclusions.results.complete && conclusions.results.filter.is_none();
     let check = match conclusions.problems.len() {
         0 => say!("No problem was run."),
         _ if !failed.is_empty() => say!("The check failed for ", names(&failed), "."),
-        _ if is_whole => say!("Every contender passed the check."),
+        _ if conclusions.results.is_whole() => say!("Every contender passed the check."),
         _ => say!("Every contender that was run passed the check."),
     };
-    let regressions = conclusions
-        .comparison
-        .iter()
-        .flat_map(|c| c.with(Effect::Regression));
-    let useless_baseline = conclusions
-        .comparison
-        .as_ref()
-        .is_some_and(|c| c.compared == 0);
-    match regressions.count() {
-        0 if useless_baseline => say!(check, " Nothing could be compared with the baseline."),
+    match conclusions.regressions().count() {
+        0 if conclusions.has_useless_baseline() => {
+            say!(check, " Nothing could be compared with the baseline.")
+        }
         0 => check,
         found => say!(check, " ", counted(found, "figure"), " regressed."),
     }
@@ -60,7 +53,7 @@ pub fn of_results(results: &Results) -> Vec<Sentence> {
 /// What the reader should know about one run, a sentence each.
 pub fn of_run(run: &Run) -> impl Iterator<Item = &str> {
     let layout = "Loops were not aligned, so small gaps may come from code layout: \
-                  build with RUSTFLAGS=\"-C llvm-args=-align-loops=64\".";
+                  build with `RUSTFLAGS=\"-C llvm-args=-align-loops=64\"`.";
     let notes = run.notes.iter().map(String::as_str);
     notes.chain((!run.aligned_loops).then_some(layout))
 }

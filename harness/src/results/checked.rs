@@ -87,7 +87,7 @@ pub enum Verdict {
     OutOfMemory,
     /// It behaved differently on two calls with one input.
     Flaky,
-    /// It was compared on no case.
+    /// It was compared on no case, or a fault stopped the check.
     Skipped,
 }
 
@@ -95,6 +95,15 @@ impl Verdict {
     /// Whether the contender was caught doing something wrong.
     pub fn is_failure(self) -> bool {
         !matches!(self, Self::Agrees | Self::Skipped)
+    }
+
+    /// What a contender ran out of, for a verdict that says it did.
+    pub(crate) fn resource(self) -> &'static str {
+        match self {
+            Self::StackOverflow => "stack",
+            Self::OutOfMemory => "memory",
+            _ => "time",
+        }
     }
 
     /// Whether it ran out of stack, time or memory.

@@ -11,8 +11,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::criterion_pages::is_criterions;
 use super::{caveats, table};
-use crate::analysis::sentence::grouped;
-use crate::analysis::{Conclusions, Effect};
+use crate::analysis::Conclusions;
+use crate::analysis::sentence::{grouped, marked};
 
 const TEMPLATES: [(&str, &str); 6] = [
     ("page.html", include_str!("templates/page.html")),
@@ -51,10 +51,6 @@ pub fn page(
             notes => comparison.notes,
         }
     });
-    let regressions = conclusions
-        .comparison
-        .iter()
-        .flat_map(|c| c.with(Effect::Regression));
     let page = context! {
         version => env!("CARGO_PKG_VERSION"),
         style => include_str!("report.css"),
@@ -65,7 +61,7 @@ pub fn page(
         date => runs().filter_map(|run| run.started.split('T').next()).max(),
         machines => machines.into_iter().map(|(machine, _)| machine).collect::<Vec<_>>(),
         baseline,
-        regressed => regressions.map(|change| &change.problem).collect::<Vec<_>>(),
+        regressed => conclusions.regressions().map(|change| &change.title).collect::<Vec<_>>(),
         problems => problems.collect::<io::Result<Vec<_>>>()?,
     };
 
@@ -73,6 +69,7 @@ pub fn page(
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     environment.set_trim_blocks(true);
     environment.set_lstrip_blocks(true);
+    environment.add_filter("marked", |note: &str| Value::from_serialize(marked(note)));
     environment.add_filter("href", move |page: Option<&str>| {
         let page = page.filter(|page| is_criterions(page) && exists(page));
         page.map(|page| Value::from_safe_string(utf8_percent_encode(page, RESERVED).to_string()))

@@ -5,8 +5,7 @@ use std::io;
 use minijinja::{Value, context};
 
 use super::chart::{self, Plot, Rule, Series, Width};
-use super::problem::series;
-use crate::analysis::figure::{Unit, count, factor, significant, time};
+use crate::analysis::figure::{Unit, count, factor, interval, time};
 use crate::analysis::sentence::list;
 use crate::analysis::{Metric, Pace, ProblemConclusions, RankedPoint, Shape};
 use crate::report::table;
@@ -61,13 +60,15 @@ pub fn section(problem: &ProblemConclusions, shape: &Shape) -> io::Result<Value>
         }
     }
 
+    let legend = (timed.iter())
+        .map(|contender| context! { contender, index => problem.field.index(contender) });
     let sizes = shape
         .points
         .iter()
         .map(|point| context! { value => point.size, text => count(point.size) });
     Ok(context! {
         name => shape.name,
-        legend => timed.iter().map(|contender| series(problem, contender)).collect::<Vec<_>>(),
+        legend => legend.collect::<Vec<_>>(),
         time => times.draw(Width::Half)?,
         speed_ups,
         default_against,
@@ -139,7 +140,11 @@ fn crossovers(shape: &Shape) -> Vec<Rule> {
         let [low, high] = crossover.between.map(count);
         Rule {
             size: crossover.size,
-            label: format!("≈ {}", crossover.rounded_size()),
+            label: if crossover.is_sharp {
+                format!("≈ {}", crossover.rounded_size())
+            } else {
+                format!("{low} to {high}")
+            },
             title: format!(
                 "{} overtakes {} between {low} and {high}",
                 crossover.after, crossover.before
@@ -155,7 +160,7 @@ fn speed_up(point: &RankedPoint, contender: &str, against: &str) -> Option<(f64,
         _ if contender == against => String::new(),
         (Pace::Tied, _) => " (tied)".to_owned(),
         (Pace::Undecided, _) | (_, None) => " (undecided)".to_owned(),
-        (_, Some([low, high])) => format!(" ({} to {})", significant(low, 3), significant(high, 3)),
+        (_, Some(ends)) => format!(" ({})", interval(ends)),
     };
     Some((ratio.median, factor(ratio.median) + &remark))
 }

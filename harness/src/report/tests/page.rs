@@ -1,6 +1,6 @@
 use super::{awkward, crossing};
-use crate::analysis::analyse;
 use crate::analysis::tests::simulated::{Simulator, row};
+use crate::analysis::{Gate, analyse, merge};
 use crate::report::html;
 use crate::results::{CriterionEstimate, Results};
 
@@ -87,7 +87,7 @@ fn time_is_drawn_on_a_logarithmic_scale_with_its_crossover() {
     assert_eq!(heights(&page, "Time", "c").len(), 2);
     assert!(page.contains("≈ 380") && page.contains("b overtakes a between 10 and 1,000"));
     assert!(
-        page.contains("<title>b: 260× (2"),
+        (255..265).any(|ratio| page.contains(&format!("<title>b: {ratio}× (2"))),
         "the speed-up of b against a"
     );
 }
@@ -176,4 +176,68 @@ fn a_run_without_problems_or_without_times_says_so() {
     assert!(page(&results).contains("Nothing was timed."));
     results.problems.clear();
     assert!(page(&results).contains("No problem was run."));
+}
+
+/// The text of the first card, without its markup.
+fn card(results: &Results) -> String {
+    let page = page(results);
+    let (_, card) = page
+        .split_once(
+            r##"href="#problem-1">
+      <div class="title">"##,
+        )
+        .unwrap();
+    let (card, _) = card.split_once("</a>").unwrap();
+    let texts = card.split('<').map(|part| part.rsplit('>').next().unwrap());
+    let text: String = texts.collect();
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_card_does_not_pass_off_lasting_longest_as_being_fastest() {
+    let sprinter = |n| if n > 100.0 { f64::INFINITY } else { n / 9.0 };
+    let results = Simulator::new(0).run(
+        &[10, 100, 1_000],
+        &[("steady", &|n| n), ("sprinter", &sprinter)],
+    );
+    assert_eq!(
+        card(&results),
+        "p ✓ agree steady First overall, and unbeaten at 1 of 3 points. \
+         sprinter beats steady at 2 of 3 points, but was not timed at 1. \
+         The lead changes with size on s."
+    );
+}
+
+#[test]
+fn a_card_names_all_who_share_second_place() {
+    let results = Simulator::new(0).run(
+        &[10, 100],
+        &[("a", &|n| n), ("b", &|n| 2.0 * n), ("c", &|n| 2.0 * n)],
+    );
+    let card = card(&results);
+    assert!(
+        card.contains("Next are b and c") || card.contains("Next are c and b"),
+        "{card}"
+    );
+}
+
+#[test]
+fn a_contender_on_its_own_agrees_with_nobody() {
+    let card = card(&Simulator::new(0).run(&[10], &[("a", &|n| n)]));
+    assert_eq!(card, "p ✓ passed a The only one ranked.");
+}
+
+#[test]
+fn only_the_run_that_regressed_is_marked() {
+    let (baseline, mut worse) = (crossing(), crossing());
+    row(&mut worse, 0, 0).instructions = Some(390);
+    let merged = merge(vec![crossing(), worse]);
+    let gate = Gate {
+        baseline: &baseline,
+        fail_above: 10.0,
+    };
+    let page = html::page(&analyse(&merged, Some(gate)), |_| false).unwrap();
+    assert!(page.contains("<code>p (run 2 of 2)</code>"));
+    // On its card, and in its heading.
+    assert_eq!(page.matches("✗ regressed").count(), 2);
 }

@@ -1,9 +1,11 @@
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
-use super::{awkward, crossing};
+use super::{awkward, crossing, data};
 use crate::analysis::tests::simulated::{Simulator, row};
 use crate::analysis::{Gate, analyse};
-use crate::report::{html, markdown, summary, terminal};
+use crate::report::{html, load, markdown, summary, terminal};
 use crate::results::Results;
 
 fn summary(results: &Results) -> Value {
@@ -56,6 +58,59 @@ fn the_summary_has_the_promised_keys() {
         &json!({"shape": "s", "before": "a", "after": "b"}),
     );
     assert!((370..390).contains(&crossover["size"].as_u64().unwrap()));
+}
+
+#[test]
+fn the_summary_has_every_documented_key() {
+    let baseline = load(&data("format-1/everything.json")).unwrap();
+    let mut now = baseline.clone();
+    row(&mut now, 0, 0).instructions = Some(1_000);
+    let gate = Gate {
+        baseline: &baseline,
+        fail_above: 10.0,
+    };
+    let text = summary::json(&analyse(&now, Some(gate))).unwrap();
+    let summary: Value = serde_json::from_str(&text).unwrap();
+    for (place, keys) in [
+        (
+            "",
+            "format complete filter passed regressions baseline problems",
+        ),
+        (
+            "/baseline",
+            "fail_above compared improvements inconclusive notes",
+        ),
+        (
+            "/regressions/0",
+            "problem shape size contender metric before after percent description",
+        ),
+        (
+            "/problems/0",
+            "name passed run conclusions faults contenders points crossovers overall",
+        ),
+        (
+            "/problems/0/contenders/0",
+            "name role verdict cases_compared input growth slope",
+        ),
+        (
+            "/problems/0/crossovers/0",
+            "shape before after size between",
+        ),
+        (
+            "/problems/0/overall/0",
+            "contender place mean_ratio timed missed fastest_at unverified",
+        ),
+        ("/problems/0/points/0", "shape size fastest rows"),
+        (
+            "/problems/0/points/0/rows/0",
+            "contender status ran_out standing ns rounds ratio ratio_interval instructions \
+             heap_bytes allocated_bytes allocations stack_bytes costs criterion_ns",
+        ),
+    ] {
+        let object = summary.pointer(place).unwrap().as_object().unwrap();
+        let found: BTreeSet<_> = object.keys().map(String::as_str).collect();
+        assert_eq!(found, keys.split(' ').collect(), "{place}");
+    }
 }
 
 #[test]
@@ -141,7 +196,7 @@ fn a_wide_ranking_is_abridged_for_the_terminal() {
         "{wide}"
     );
     assert!(
-        wide.contains("4.0×") && wide.contains("* fastest"),
+        wide.contains(" 4.01× ") && wide.contains("* fastest"),
         "{wide}"
     );
 }
@@ -175,5 +230,47 @@ fn every_form_says_what_regressed() {
                 && text.contains("1 figure regressed."),
             "{text}"
         );
+    }
+}
+
+#[test]
+fn a_run_that_was_stopped_has_not_passed() {
+    let mut results = crossing();
+    assert_eq!(summary(&results)["passed"], true);
+    results.complete = false;
+    assert_eq!(summary(&results)["passed"], false);
+}
+
+#[test]
+fn results_without_a_problem_are_no_success() {
+    let mut results = crossing();
+    results.problems.clear();
+    assert_eq!(analyse(&results, None).exit_code(), 2);
+}
+
+#[test]
+fn backticks_in_notes_set_code() {
+    let mut results = awkward();
+    let problem = &mut results.problems[0];
+    problem.checked.notes = vec!["Check `<b>` & so.".to_owned(), "A lone ` stays.".to_owned()];
+    problem.run.notes = vec!["Run `a_b`.".to_owned()];
+    problem.checked.faults[0].message = "fault `f`".to_owned();
+    let failure = problem.checked.contenders[8].failure.as_mut().unwrap();
+    failure.notes = vec!["Failure `==`.".to_owned()];
+    let conclusions = analyse(&results, None);
+    let page = html::page(&conclusions, |_| false).unwrap();
+    let markdown = markdown::summary(&conclusions);
+    for (in_page, in_markdown) in [
+        (
+            "Check <code>&lt;b&gt;</code> &amp; so.",
+            "Check <code>&lt;b&gt;</code> &amp; so.",
+        ),
+        ("A lone ` stays.", r"A lone \` stays."),
+        ("Run <code>a_b</code>.", "Run `a_b`."),
+        ("fault <code>f</code>", "fault `f`"),
+        ("Failure <code>==</code>.", "Failure `==`."),
+    ] {
+        assert!(page.contains(in_page), "{in_page}");
+        assert!(markdown.contains(in_markdown), "{in_markdown}");
     }
 }
