@@ -25,6 +25,15 @@ jobs:
             bakeoff-regressions/
             fuzz/artifacts/
 
+  oldest-rust:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.88 1.89 --profile minimal
+      - run: cargo +1.88 check --locked -p bakeoff
+      - run: cargo +1.89 check --locked -p bakeoff-impls -p bakeoff-cli
+
   # A problem is measured on one machine, so its times stay comparable.
   bench:
     runs-on: ubuntu-latest

@@ -31,7 +31,7 @@ pub mod analysis {
 /// What `main!` expands to.
 #[cfg(feature = "bench")]
 pub mod driver {
-    pub use crate::driver::{Erased, Listed, Target, main};
+    pub use crate::driver::{Listed, Target, main};
     pub use crate::measure::{AnyAllocator, Counting, Indirect, settle};
 }
 

@@ -73,7 +73,7 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
 fn plans(problems: &[Listed], flags: &Flags) -> Result<Vec<Plan>, String> {
     let (mut plans, mut names) = (Vec::new(), HashSet::new());
     for (index, Listed { label, build }) in problems.iter().enumerate() {
-        let problem = panic::catch_unwind(|| build().0)
+        let problem = panic::catch_unwind(|| build().erased)
             .map_err(|_| format!("`{label}` panicked while it described its problem"))?;
         if !names.insert(problem.name.clone()) {
             let name = problem.name;

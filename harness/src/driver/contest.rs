@@ -4,15 +4,15 @@ use std::rc::Rc;
 
 use super::effort::Step;
 use super::flags::Flags;
-use super::point::{Sitting, Timed};
+use super::point::{Stint, Timed};
 use super::progress::Progress;
 use super::selection::Selection;
 use crate::analysis::{Bisection, figure, next_bisection};
-use crate::check::{Check, Interrupted, Settings};
+use crate::check::{Check, Interrupted, Settings, culprit};
 use crate::measure::Meter;
 use crate::problem::{AnyProblem, Source};
 use crate::results::{Fault, ProblemResults, Purpose, Run};
-use crate::worker::{Death, Launch, Party, Stop};
+use crate::worker::{Death, Launch, Stop};
 
 /// A problem, and what is to be done with it.
 pub(super) struct Plan {
@@ -154,13 +154,13 @@ impl Contest {
             let mut sizes = course.sizes.iter();
             for &size in sizes.by_ref() {
                 let label = format!("timing {}", self.label(course.shape, size));
-                let sitting = Sitting {
+                let stint = Stint {
                     course: &course,
                     size,
                     purpose: Purpose::Declared,
                     effort: progress.begin(course.timing(size), &label),
                 };
-                if !self.sit(&sitting, progress)? {
+                if !self.run_stint(&stint, progress)? {
                     break;
                 }
             }
@@ -205,13 +205,13 @@ impl Contest {
             let mut pair = course.clone();
             let name = |index: usize| &self.problem.contenders[index].name;
             (pair.contenders).retain(|&index| next.contenders.contains(name(index)));
-            let sitting = Sitting {
+            let stint = Stint {
                 course: &pair,
                 size: next.size,
                 purpose: Purpose::Bisection,
                 effort,
             };
-            self.sit(&sitting, progress)?;
+            self.run_stint(&stint, progress)?;
             tried.push(next);
         }
         Ok(())
@@ -224,10 +224,10 @@ impl Contest {
     }
 
     /// Measures a point. Returns false if the problem's own code failed there.
-    fn sit(&mut self, sitting: &Sitting, progress: &Progress) -> Result<bool, Interrupted> {
-        let outcome = self.measure_point(sitting);
+    fn run_stint(&mut self, stint: &Stint, progress: &Progress) -> Result<bool, Interrupted> {
+        let outcome = self.measure_point(stint);
         if let Err(Stop::Died(death)) = &outcome {
-            self.fault(death, sitting.course.shape, sitting.size);
+            self.fault(death, stint.course.shape, stint.size);
         }
         self.tell_failures(progress);
         match outcome {
@@ -238,15 +238,7 @@ impl Contest {
 
     /// Records that code other than a contender's failed while measuring.
     pub fn fault(&mut self, death: &Death, shape: usize, size: usize) {
-        let name = |index: usize| &self.problem.contenders[index].name;
-        let culprit = match death.party {
-            Party::Generator => "the generator".to_owned(),
-            Party::Checker => "the checker".to_owned(),
-            Party::Describer => "a `cost` or `picture` function".to_owned(),
-            Party::Condition(index) => format!("the `accepts` condition of `{}`", name(index)),
-            Party::Contender(index) => format!("`{}`", name(index)),
-            Party::Harness => "the worker".to_owned(),
-        };
+        let culprit = culprit(&self.problem, death.party);
         let (place, detail) = (self.label(shape, size), &death.detail);
         self.faults.push(Fault {
             message: format!("while measuring {place}, {culprit} {detail}"),

@@ -100,7 +100,7 @@ macro_rules! __listed {
     ([$($label:expr => $path:expr,)+]) => {
         [$($crate::internal::driver::Listed {
             label: $label,
-            build: || $crate::internal::driver::Erased::from($path()),
+            build: || $crate::internal::erase($path()),
         }),+]
     };
     ([$($done:tt)*] $name:ident = $path:expr $(, $($rest:tt)*)?) => {

@@ -45,16 +45,7 @@ pub struct Listed {
     /// What the entry calls it.
     pub label: &'static str,
     /// Builds the problem.
-    pub build: fn() -> Erased,
-}
-
-/// A problem of any type.
-pub struct Erased(AnyProblem);
-
-impl<I, O> From<Problem<I, O>> for Erased {
-    fn from(problem: Problem<I, O>) -> Self {
-        Self(problem.erased)
-    }
+    pub build: fn() -> Problem<(), ()>,
 }
 
 /// The whole of a bench target's `main`, in each of the roles that its executable plays.
@@ -62,12 +53,12 @@ pub fn main(target: Target, problems: &[Listed]) -> ExitCode {
     // First, because the counted process inherits the assignment of the worker that started it.
     let outcome = if let Some(job) = Job::of_this_process() {
         let build = problems[job.problem].build;
-        (job.run(move || build().0))
+        (job.run(move || build().erased))
             .map(|()| ExitCode::SUCCESS)
             .map_err(|error| error.to_string())
     } else if let Some(assignment) = Assignment::of_this_process() {
         let build = problems[assignment.problem].build;
-        serve(assignment, move || build().0)
+        serve(assignment, move || build().erased)
     } else if env::args_os().any(|argument| argument == "--bench") {
         bench::run(target, problems)
     } else {
@@ -90,7 +81,7 @@ fn serve(assignment: Assignment, build: impl FnOnce() -> AnyProblem + Send) -> !
 /// Behaves as a test binary, with a test for each problem.
 fn test(problems: &[Listed]) -> ExitCode {
     let trial =
-        |&Listed { label, build }| Trial::test(label, move || Ok(check::smoke(&build().0)?));
+        |&Listed { label, build }| Trial::test(label, move || Ok(check::smoke(&build().erased)?));
     let trials = problems.iter().map(trial).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

@@ -15,7 +15,7 @@ use crate::results::{Point, Purpose, Role, Row, Status, Verdict};
 use crate::worker::{Death, Party, Stop};
 
 /// A point to measure.
-pub(super) struct Sitting<'a> {
+pub(super) struct Stint<'a> {
     pub course: &'a Course,
     pub size: usize,
     pub purpose: Purpose,
@@ -38,13 +38,13 @@ type Rows = BTreeMap<usize, Row>;
 
 impl Contest {
     /// Adds the point to the results. A death that is returned is not a contender's.
-    pub fn measure_point(&mut self, sitting: &Sitting) -> Result<(), Stop> {
-        let (course, size, effort) = (sitting.course, sitting.size, sitting.effort);
-        let opening = |&index: &usize| (index, self.opening_row(index, sitting));
+    pub fn measure_point(&mut self, stint: &Stint) -> Result<(), Stop> {
+        let (course, size, effort) = (stint.course, stint.size, stint.effort);
+        let opening = |&index: &usize| (index, self.opening_row(index, stint));
         let mut rows: Rows = course.contenders.iter().map(opening).collect();
-        let outcome = match self.fill(sitting, &mut rows) {
+        let outcome = match self.fill(stint, &mut rows) {
             Ok(timed) => {
-                (self.timed).extend((sitting.purpose == Purpose::Declared).then_some(timed));
+                (self.timed).extend((stint.purpose == Purpose::Declared).then_some(timed));
                 Ok(())
             }
             Err(stop) => {
@@ -59,7 +59,7 @@ impl Contest {
         self.results.points.push(Point {
             shape: self.problem.shapes[course.shape].name.clone(),
             size,
-            purpose: sitting.purpose,
+            purpose: stint.purpose,
             call_limit_ns: Some(effort.call_limit(self.problem.limits.time).as_nanos() as f64),
             rows: rows.into_values().collect(),
         });
@@ -67,19 +67,19 @@ impl Contest {
     }
 
     /// Takes the figures of those in the running.
-    fn fill(&mut self, sitting: &Sitting, rows: &mut Rows) -> Result<Timed, Stop> {
-        let (course, size, effort) = (sitting.course, sitting.size, sitting.effort);
+    fn fill(&mut self, stint: &Stint, rows: &mut Rows) -> Result<Timed, Stop> {
+        let (course, size, effort) = (stint.course, stint.size, stint.effort);
         let (seed, point) = (self.results.run.seed, self.results.points.len());
         let mut inputs = Inputs::new(course.shape, size, seed, course.ignores_size);
         let mut calls = Vec::new();
         if !running(rows).is_empty() {
             inputs = self.survey(&inputs, rows)?;
-            calls = self.profile(&inputs, sitting, rows)?;
+            calls = self.profile(&inputs, stint, rows)?;
 
             let all_calls = calls.iter().map(|&(_, call)| call).sum();
             let cases = inputs.first(effort.verified_inputs(all_calls)).cases();
             let mut panel = running(rows);
-            panel.extend(self.witness(sitting));
+            panel.extend(self.witness(stint));
             self.verify(&cases, &panel, size, rows)?;
             calls.retain(|(index, _)| is_running(&rows[index]));
 
@@ -117,13 +117,13 @@ impl Contest {
     }
 
     /// What is known before any call.
-    fn opening_row(&self, index: usize, sitting: &Sitting) -> Row {
+    fn opening_row(&self, index: usize, stint: &Stint) -> Row {
         let (contender, verdict) = (&self.problem.contenders[index], self.verdict(index));
-        let dropped_out = (self.row_below(index, sitting))
+        let dropped_out = (self.row_below(index, stint))
             .filter(|(_, row)| matches!(row.status, Status::TooSlow | Status::RanOut));
         let (status, ran_out) = if verdict.is_failure() {
             (Status::Failed, None)
-        } else if verdict == Verdict::Skipped || sitting.size > contender.max_size {
+        } else if verdict == Verdict::Skipped || stint.size > contender.max_size {
             (Status::Skipped, None)
         } else {
             dropped_out.map_or((Status::Unverified, None), |(_, row)| {
@@ -152,12 +152,12 @@ impl Contest {
     fn profile(
         &mut self,
         inputs: &Inputs,
-        sitting: &Sitting,
+        stint: &Stint,
         rows: &mut Rows,
     ) -> Result<Vec<Call>, Stop> {
         let time_limit = self.problem.limits.time;
-        let first = sitting.effort.first_call_limit(time_limit);
-        let limit = sitting.effort.call_limit(time_limit);
+        let first = stint.effort.first_call_limit(time_limit);
+        let limit = stint.effort.call_limit(time_limit);
         let mut calls = Vec::new();
         for index in running(rows) {
             match self.meter.profile(inputs, index, [first, limit]) {
@@ -170,9 +170,9 @@ impl Contest {
                 }
                 Err(Stop::Died(death)) if death.party == Party::Contender(index) => {
                     let may_be_stuck =
-                        first == time_limit && self.was_far_from(limit, index, sitting);
+                        first == time_limit && self.was_far_from(limit, index, stint);
                     if death.verdict == Verdict::Timeout && !may_be_stuck {
-                        self.excuse(index, death.verdict, sitting.size, rows);
+                        self.excuse(index, death.verdict, stint.size, rows);
                     } else {
                         self.look_into(index, &death, &inputs.first(1), rows)?;
                     }
@@ -235,9 +235,9 @@ impl Contest {
     }
 
     /// Whether even cubic growth from the size below would have left a call far under `limit`.
-    fn was_far_from(&self, limit: Duration, index: usize, sitting: &Sitting) -> bool {
-        self.row_below(index, sitting).is_some_and(|(size, row)| {
-            let growth = (sitting.size as f64 / size.max(1) as f64).powi(3);
+    fn was_far_from(&self, limit: Duration, index: usize, stint: &Stint) -> bool {
+        self.row_below(index, stint).is_some_and(|(size, row)| {
+            let growth = (stint.size as f64 / size.max(1) as f64).powi(3);
             10.0 * growth * median(&row.samples) < limit.as_nanos() as f64
         })
     }
@@ -274,20 +274,20 @@ impl Contest {
     }
 
     /// A third party to a bisection, so that a quarrel of the two is blamed on the right one.
-    fn witness(&self, sitting: &Sitting) -> Option<usize> {
+    fn witness(&self, stint: &Stint) -> Option<usize> {
         let is_above = |timed: &&Timed| {
-            timed.inputs.shape == sitting.course.shape && timed.inputs.size > sitting.size
+            timed.inputs.shape == stint.course.shape && timed.inputs.size > stint.size
         };
         let calls = &self.timed.iter().find(is_above)?.calls;
         (calls.iter().map(|&(index, _)| index))
-            .find(|index| !sitting.course.contenders.contains(index))
+            .find(|index| !stint.course.contenders.contains(index))
             .filter(|&index| self.verdict(index) == Verdict::Agrees)
     }
 
     /// A contender's row at the declared size below this one, and that size.
-    fn row_below(&self, index: usize, sitting: &Sitting) -> Option<(usize, &Row)> {
+    fn row_below(&self, index: usize, stint: &Stint) -> Option<(usize, &Row)> {
         let is_below = |timed: &&Timed| {
-            timed.inputs.shape == sitting.course.shape && timed.inputs.size < sitting.size
+            timed.inputs.shape == stint.course.shape && timed.inputs.size < stint.size
         };
         let point = &self.results.points[self.timed.iter().rfind(is_below)?.point];
         let name = &self.problem.contenders[index].name;

@@ -172,9 +172,9 @@ impl Meter {
         &mut self,
         inputs: &Inputs,
         contender: usize,
-        drawing: usize,
+        picture: usize,
     ) -> Result<Option<String>, Stop> {
-        let request = Request::Picture(inputs.first(1), contender, drawing);
+        let request = Request::Picture(inputs.first(1), contender, picture);
         self.ask(request, self.roomy())
     }
 

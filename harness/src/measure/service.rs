@@ -86,9 +86,9 @@ impl Service for Measuring {
                     criterion::run(&report, &group, &subjects, self.clock, stack_bytes);
                 }))
             }
-            Request::Picture(inputs, contender, drawing) => encode(
+            Request::Picture(inputs, contender, picture) => encode(
                 self.load(inputs, beacon)?
-                    .picture(contender, drawing, beacon),
+                    .picture(contender, picture, beacon),
             ),
         }
     }
@@ -198,7 +198,7 @@ impl Measuring {
     fn picture(
         &self,
         index: usize,
-        drawing: usize,
+        picture: usize,
         beacon: &Beacon,
     ) -> Result<Option<String>, Blame> {
         let (contender, input) = (&self.problem.contenders[index], &self.pool[0]);
@@ -206,7 +206,7 @@ impl Measuring {
             return Ok(None);
         }
         let output = blamed(beacon, Party::Contender(index), || contender.call(input))?;
-        let svg = &self.problem.drawings[drawing].svg;
+        let svg = &self.problem.pictures[picture].svg;
         blamed(beacon, Party::Describer, || Some(svg(input, &output)))
     }
 }

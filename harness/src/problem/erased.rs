@@ -28,7 +28,7 @@ pub(crate) struct AnyProblem {
     /// Judges outputs in place of `compare`.
     pub checker: Option<Checker>,
     pub costs: Vec<Cost>,
-    pub drawings: Vec<Drawing>,
+    pub pictures: Vec<Illustrator>,
     pub limits: Limits,
     pub min_size: usize,
     pub(super) sizes: Option<Vec<usize>>,
@@ -43,7 +43,7 @@ pub(crate) struct Cost {
 }
 
 /// A picture that the problem can draw of one case.
-pub(crate) struct Drawing {
+pub(crate) struct Illustrator {
     pub shape: String,
     pub size: usize,
     pub svg: OfCall<String>,
@@ -77,7 +77,7 @@ impl AnyProblem {
             compare,
             checker: None,
             costs: Vec::new(),
-            drawings: Vec::new(),
+            pictures: Vec::new(),
             limits: Limits::default(),
             min_size: 0,
             sizes: None,
@@ -187,11 +187,11 @@ impl AnyProblem {
             self.shapes.iter().map(|shape| &shape.name),
         ));
         mistakes.extend(bad_names("cost", self.costs.iter().map(|cost| &cost.name)));
-        for drawing in &self.drawings {
-            if self.shape_named(&drawing.shape).is_none() {
+        for picture in &self.pictures {
+            if self.shape_named(&picture.shape).is_none() {
                 mistakes.push(format!(
                     "`picture` names the shape `{}`, and there is none",
-                    drawing.shape
+                    picture.shape
                 ));
             }
         }

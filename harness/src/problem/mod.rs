@@ -26,7 +26,7 @@ use std::time::Duration;
 
 use crate::draw::Draw;
 use crate::results::Role;
-use erased::{Cost, Drawing};
+use erased::{Cost, Illustrator};
 use tolerance::Tolerance;
 
 /// A function from `I` to `O`, and several implementations of it.
@@ -287,7 +287,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     }
 
     /// Puts a picture in the report: one case of `shape` at `size`, drawn as an SVG document for
-    /// each contender's output. Equal drawings are shown once.
+    /// each contender's output. Equal pictures are shown once.
     pub fn picture(
         mut self,
         shape: impl Into<String>,
@@ -295,7 +295,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         svg: impl Fn(&I, &O) -> String + 'static,
     ) -> Self {
         let svg = Box::new(move |input: &Value, output: &Value| svg(input.get(), output.get()));
-        self.erased.drawings.push(Drawing {
+        self.erased.pictures.push(Illustrator {
             shape: shape.into(),
             size,
             svg,

@@ -30,6 +30,8 @@ fn every_contender_gives_the_known_answers() {
 #[test]
 fn the_avx2_kernel_is_a_contender_wherever_it_can_run() {
     let contenders = contenders(&hilbert());
-    let is_listed = contenders.iter().any(|listing| listing.name == "simd-avx2");
-    assert_eq!(is_listed, is_x86_feature_detected!("avx2"));
+    let is_listed = |name| contenders.iter().any(|listing| listing.name == name);
+    assert_eq!(is_listed("simd-avx2"), is_x86_feature_detected!("avx2"));
+    // Without AVX-512, plain `hakmem` is already its rival.
+    assert!(!is_listed("hakmem-avx2") || is_x86_feature_detected!("avx512f"));
 }

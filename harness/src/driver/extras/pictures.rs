@@ -13,12 +13,12 @@ impl Contest {
     pub fn collect_pictures(&mut self, progress: &Progress) -> Result<(), Interrupted> {
         let problem = Rc::clone(&self.problem);
         let rivals = self.selection.rivals(&problem);
-        for (index, drawing) in problem.drawings.iter().enumerate() {
-            let shape = problem.shape_named(&drawing.shape);
+        for (index, picture) in problem.pictures.iter().enumerate() {
+            let shape = problem.shape_named(&picture.shape);
             let Some((shape, contenders)) = rivals.iter().find(|(s, _)| Some(*s) == shape) else {
                 continue;
             };
-            let inputs = Inputs::new(*shape, drawing.size, self.results.run.seed, false).first(1);
+            let inputs = Inputs::new(*shape, picture.size, self.results.run.seed, false).first(1);
             let outcome = (self.passing(&inputs, contenders.clone()))
                 .and_then(|contenders| self.add_pictures(index, &inputs, &contenders));
             self.tell_failures(progress);
@@ -48,14 +48,14 @@ impl Contest {
     /// Contenders whose pictures are equal share one.
     fn add_pictures(
         &mut self,
-        drawing: usize,
+        picture: usize,
         inputs: &Inputs,
         contenders: &[usize],
     ) -> Result<(), Interrupted> {
         let mut pictures: Vec<Picture> = Vec::new();
         for &index in contenders {
             let name = self.problem.contenders[index].name.clone();
-            match self.meter.picture(inputs, index, drawing) {
+            match self.meter.picture(inputs, index, picture) {
                 Ok(Some(svg)) => match pictures.iter_mut().find(|same| same.svg == svg) {
                     Some(same) => same.contenders.push(name),
                     None => pictures.push(Picture {

@@ -24,6 +24,8 @@ impl Reader {
         while !scanner.is_at_end() {
             self.read(&mut scanner)?;
         }
+        let to_come = self.count.unwrap_or(0) - self.targets.len();
+        self.targets.reserve_exact(to_come);
         Ok(())
     }
 
@@ -50,8 +52,8 @@ impl Reader {
         let Some(count) = self.count else {
             let most = ring.min(MAX_TARGETS as u64);
             let count = scanner.number_in("the count M", 0..=most)? as usize;
-            // Pages that are never written cost nothing, so a false M does no harm.
-            self.targets.reserve_exact(count);
+            // An element takes at least a byte, so a short text cannot reserve much by a false M.
+            self.targets.reserve_exact(count.min(scanner.rest().len()));
             self.count = Some(count);
             return Ok(());
         };
