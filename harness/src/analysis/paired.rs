@@ -82,6 +82,11 @@ pub fn rounds_needed(contenders: usize) -> usize {
     (2.0 * pairs(contenders) as f64 / RISK).log2().ceil() as usize
 }
 
+/// The most comparisons that this many rounds give an interval for. It is then their whole range.
+pub(super) fn most_comparisons(rounds: usize) -> usize {
+    (RISK / 2.0 * (rounds as f64).exp2()) as usize
+}
+
 /// The comparisons to correct for. The best is picked after seeing the data, so any pair could
 /// have been the one reported.
 pub(super) fn pairs(contenders: usize) -> usize {

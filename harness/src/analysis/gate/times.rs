@@ -6,7 +6,7 @@
 use super::rows::{Pair, Side};
 use super::{Change, Effect, same_point};
 use crate::analysis::figure::factor;
-use crate::analysis::paired::{FLOOR, Ratio};
+use crate::analysis::paired::{FLOOR, Ratio, most_comparisons};
 use crate::analysis::point::RankedPoint;
 
 /// A factor that stands without more evidence. Unchanged code on a busy machine moved by up to 1.6.
@@ -20,11 +20,11 @@ impl Pair<'_> {
     pub fn time_ratios(&self, comparisons: usize) -> Option<[Ratio; 2]> {
         let reference = self.new.problem.field.reference()?;
         let ratio = |side: &Side| {
-            let ratio = Ratio::of(
-                side.row.samples()?,
-                side.point.row(reference)?.samples()?,
-                comparisons,
-            );
+            let (own, reference) = (side.row.samples()?, side.point.row(reference)?.samples()?);
+            // A slow contender has only the rounds that its point needs, and gets their whole range.
+            // Two such ranges part by chance far less often than one misses: 1 in 48,620 for 9 rounds.
+            let most = most_comparisons(own.len().min(reference.len()));
+            let ratio = Ratio::of(own, reference, comparisons.min(most));
             ratio.interval.is_some().then_some(ratio)
         };
         (reference != self.new.row.contender).then_some([ratio(&self.old)?, ratio(&self.new)?])

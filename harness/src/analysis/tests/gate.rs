@@ -1,5 +1,5 @@
 use super::simulated::{Model, Simulator, row};
-use crate::analysis::{DEFAULT_FAIL_ABOVE, Effect, Gate, analyse, parse_percent};
+use crate::analysis::{DEFAULT_FAIL_ABOVE, Effect, Gate, analyse, parse_percent, rounds_needed};
 use crate::results::{Results, Row, Status};
 
 /// A run in which the reference and its rival `b` take these times for each element.
@@ -259,6 +259,19 @@ fn a_percentage_is_a_finite_number_of_0_or_more() {
     );
     for text in ["", "-1", "NaN", "inf", "ten", "2,5"] {
         assert!(parse_percent(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn a_slow_contender_is_gated_on_the_few_rounds_that_its_point_needs() {
+    let few = |seed, rival| {
+        let results = uncounted(run(seed, 2.0, rival));
+        each_row(results, |row| row.samples.truncate(rounds_needed(2)))
+    };
+    for seed in 1..=20 {
+        assert_eq!(gate(&few(0, 1.0), &few(seed, 1.0)).exit_code, 0);
+        // An interruption can move either range by a factor of 8.
+        assert_eq!(gate(&few(0, 1.0), &few(seed, 100.0)).exit_code, 1);
     }
 }
 
