@@ -7,7 +7,7 @@ use super::sitting::Origin;
 use super::ticket::Ticket;
 use super::{Check, Interrupted, culprit, saved};
 use crate::problem::{AnyContender, Case, Recipe, Source};
-use crate::results::{Counterexample, Failure, Role};
+use crate::results::{Counterexample, Failure, Role, Verdict};
 use crate::worker::Party;
 
 /// In a replay command, a longer ticket gives way to that of the case as it was found, which is a seed.
@@ -94,6 +94,39 @@ impl Check {
         );
         self.docket.abandon(found.case.shape);
         Ok(())
+    }
+
+    /// Records a finding that the run was stopped from looking into. It asks the worker nothing.
+    pub(super) fn record_as_found(&mut self, found: Evidence, origin: &Origin) {
+        let case = self.counterexample(&found, &found.case, &self.ticket(&found), origin);
+        let Party::Contender(contender) = found.finding.party else {
+            let message = self.fault_message(&found.finding, &found.case);
+            return self.docket.fault(message, Some(case));
+        };
+        let Finding {
+            verdict,
+            expected,
+            got,
+            mut notes,
+            ..
+        } = found.finding;
+        // It takes an inquest to tell slow from stuck.
+        if verdict == Verdict::Timeout
+            || self.problem.contenders[contender].may_run_out(verdict, found.case.size)
+        {
+            return;
+        }
+        notes.push(
+            "The run was stopped before this case was confirmed, shrunk or saved.".to_owned(),
+        );
+        let failure = Failure {
+            case,
+            expected,
+            got,
+            notes,
+            saved: None,
+        };
+        self.docket.convict(contender, verdict, failure);
     }
 
     fn fault_message(&self, finding: &Finding, case: &Case) -> String {

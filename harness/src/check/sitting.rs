@@ -92,19 +92,20 @@ impl Check {
         origin: &Origin,
         sitting: &mut Sitting,
     ) -> Result<(), Interrupted> {
+        let mut outcome = Ok(());
         for finding in hearing.findings {
-            self.deal_with(
-                Evidence {
-                    finding,
-                    case: case.clone(),
-                    input: hearing.input.clone(),
-                },
-                origin,
-                sitting,
-            )?;
+            let found = Evidence {
+                finding,
+                case: case.clone(),
+                input: hearing.input.clone(),
+            };
+            outcome = outcome.and_then(|()| self.deal_with(found.clone(), origin, sitting));
+            if outcome.is_err() {
+                self.record_as_found(found, origin);
+            }
         }
         self.docket.dismiss_failed(&mut sitting.seats);
-        Ok(())
+        outcome
     }
 
     /// Whether anyone is left to judge. A reference by itself has nothing to be wrong against.

@@ -191,7 +191,7 @@ pub fn doomed() -> Problem<(&'static str, usize), usize> {
             panic!("worn out");
         }
     };
-    let stages = ["check", "profile", "verify", "rounds"].into_iter();
+    let stages = ["check", "profile", "verify", "inquest", "rounds"].into_iter();
     let add_shape = |problem: Problem<_, _>, stage| problem.shape(stage, move |_, n| (stage, n));
     (stages.fold(Problem::new("doomed"), add_shape))
         .sizes([10, 100])
@@ -202,6 +202,15 @@ pub fn doomed() -> Problem<(&'static str, usize), usize> {
             match (stage, n) {
                 ("check", 2) | ("verify", 100) => return 0,
                 ("profile", 100) => wear_out_after(0),
+                ("inquest", 100) if !is_being_measured() => {
+                    // A failure is looked into in a new process.
+                    let this = process::id().to_string();
+                    if fs::read_to_string("met").is_ok_and(|other| other != this) {
+                        get_stuck();
+                    }
+                    fs::write("met", this).unwrap();
+                    return 0;
+                }
                 ("rounds", 100) => wear_out_after(5),
                 _ => {}
             }

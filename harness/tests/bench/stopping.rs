@@ -16,6 +16,7 @@ pub fn tests() -> Vec<Test> {
         a_failure_in_a_check_that_is_cut_short_stands,
         a_crash_in_a_first_call_stands_if_its_point_is_cut_short,
         a_wrong_answer_stands_if_its_point_is_cut_short,
+        a_wrong_answer_stands_if_its_shrinking_is_cut_short,
         a_crash_in_rounds_that_are_cut_short_stands,
         a_budget_cuts_a_slow_call_short,
         a_budget_too_small_to_check_anything_is_no_success,
@@ -101,6 +102,10 @@ fn a_crash_in_a_first_call_stands_if_its_point_is_cut_short() {
 
 fn a_wrong_answer_stands_if_its_point_is_cut_short() {
     assert_failure_stands("verify", "wrong-answer");
+}
+
+fn a_wrong_answer_stands_if_its_shrinking_is_cut_short() {
+    assert_failure_stands("inquest", "wrong-answer");
 }
 
 fn a_crash_in_rounds_that_are_cut_short_stands() {
