@@ -34,6 +34,11 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
 
     let baseline = flags.baseline.as_ref();
     let baseline = (baseline.map(|name| folders::load_baseline(&folder, name))).transpose()?;
+    let filter = flags.filter.clone().filter(|filter| !filter.is_empty());
+    if let (Some(name), Some(_)) = (&flags.save_baseline, &filter) {
+        // Now, and not after the run.
+        folders::replaced_baseline(&folders::baseline(&folder, name))?;
+    }
     let mut checks = Vec::new();
     for plan in plans {
         let replay = [format!("{}/", plan.problem.name), "--check-only".to_owned()];
@@ -50,7 +55,7 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
     let results = Results {
         format: FORMAT,
         complete,
-        filter: flags.filter.clone().filter(|filter| !filter.is_empty()),
+        filter,
         problems: (contests.into_iter().map(|contest| contest.results)).collect(),
     };
     let code = conclude(&results, baseline.as_ref(), &flags, &folder)?;
@@ -193,11 +198,13 @@ fn conclude(
 
 fn save_baseline(name: &str, path: &Path, results: &Results) -> Result<(), String> {
     let file = path.display();
-    let kept = folders::save_baseline(path, results)
-        .map_err(|error| format!("cannot write {file}: {error}"))?;
+    let kept = folders::save_baseline(path, results)?;
     say(&format!("Saved the baseline `{name}` as {file}"));
     if !kept.is_empty() {
-        say(&format!("It keeps from before: {}", kept.join(", ")));
+        say(&format!(
+            "It keeps what the filter left out, of: {}",
+            kept.join(", ")
+        ));
     }
     Ok(())
 }

@@ -1,14 +1,16 @@
 //! Where the report and the baselines are kept.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{env, fs};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use super::selection;
 use crate::analysis::merge;
 use crate::check::workspace_root;
 use crate::report;
-use crate::results::Results;
+use crate::results::{ProblemResults, Results};
 
 /// A baseline is often named after a branch, such as `feature/simd`.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
@@ -65,22 +67,46 @@ pub(super) fn load_baseline(report: &Path, name: &str) -> Result<Baseline, Strin
     Ok(Baseline { path, results })
 }
 
-/// Replaces a baseline. The problems that a filter left out stay in it, or the gate would pass
-/// them from then on. Returns their names.
-pub(super) fn save_baseline(path: &Path, results: &Results) -> io::Result<Vec<String>> {
-    let mut runs = Vec::new();
+/// What a run with a filter has to carry over from the baseline that it replaces, if there is one.
+pub(super) fn replaced_baseline(path: &Path) -> Result<Option<Results>, String> {
+    let loaded = path.exists().then(|| report::load(path)).transpose();
+    loaded.map_err(|error| {
+        format!("a run with a filter adds to its baseline, which is of no use: {error}")
+    })
+}
+
+/// Replaces a baseline. What a filter left out stays in it, or the gate would pass that from then
+/// on. Returns the names of the problems that it is from.
+pub(super) fn save_baseline(path: &Path, results: &Results) -> Result<Vec<String>, String> {
+    let mut runs = vec![results.clone()];
     let mut kept = Vec::new();
-    if results.filter.is_some()
-        && let Ok(mut earlier) = report::load(path)
+    if let Some(filter) = &results.filter
+        && let Some(mut earlier) = replaced_baseline(path)?
     {
-        let was_run = |name: &str| results.problems.iter().any(|new| new.name == name);
-        earlier.problems.retain(|old| !was_run(&old.name));
+        // Rows are compared only within their own run, so an earlier run stays whole or not at all.
+        let mut covered: HashSet<_> = results.problems.iter().flat_map(paths).collect();
+        earlier.problems.retain(|old| {
+            let was_run = results.problems.iter().any(|new| new.name == old.name);
+            let left_out = paths(old).filter(|path| !path.contains(filter));
+            let newly_covered = left_out.filter(|path| covered.insert(path.clone())).count();
+            newly_covered > 0 || (!was_run && old.points.is_empty())
+        });
         kept.extend(earlier.problems.iter().map(|old| old.name.clone()));
+        kept.dedup();
+        // The gate takes a row from the first run that has it.
         runs.extend((!kept.is_empty()).then_some(earlier));
     }
-    runs.push(results.clone());
-    report::save(path, &merge(runs))?;
+    report::save(path, &merge(runs))
+        .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
     Ok(kept)
+}
+
+/// The path of each row, as a filter sees it.
+fn paths(problem: &ProblemResults) -> impl Iterator<Item = String> {
+    problem.points.iter().flat_map(move |point| {
+        let rows = point.rows.iter();
+        rows.map(move |row| selection::join(&problem.name, &point.shape, &row.contender))
+    })
 }
 
 /// Cargo starts a benchmark in its package's folder, which is rarely where the user is. A relative

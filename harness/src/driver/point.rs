@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use super::contest::{Contest, Course};
 use super::effort::Effort;
-use super::stopping;
 use crate::analysis::median;
 use crate::check::{Interrupted, Verified};
 use crate::draw::derive_seed;
@@ -200,10 +199,6 @@ impl Contest {
             let mut panel = vec![index];
             panel.extend(rival.filter(|_| is_reference));
             outcome = self.verify(&inputs.suspects(death), &panel, size, rows);
-        }
-        // Whoever signalled us may have signalled the worker too.
-        if verdict == Verdict::Abort && stopping::was_signalled() {
-            return Err(Stop::Interrupted);
         }
         if is_running(&rows[&index]) && !self.excuse(index, verdict, size, rows) {
             retire(rows, index, Status::Failed, Some(verdict));

@@ -54,7 +54,12 @@ impl Selection {
 /// What the filter is matched against.
 pub(super) fn path(problem: &AnyProblem, shape: usize, contender: usize) -> String {
     let (shape, contender) = (&problem.shapes[shape], &problem.contenders[contender]);
-    format!("{}/{}/{}", problem.name, shape.name, contender.name)
+    join(&problem.name, &shape.name, &contender.name)
+}
+
+/// The same, from names.
+pub(super) fn join(problem: &str, shape: &str, contender: &str) -> String {
+    format!("{problem}/{shape}/{contender}")
 }
 
 #[cfg(test)]

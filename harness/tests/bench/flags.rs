@@ -16,6 +16,7 @@ pub fn tests() -> Vec<Test> {
         a_failing_run_spares_its_baseline_under_any_name,
         a_run_with_nothing_to_compare_spares_its_baseline,
         a_filtered_run_replaces_only_its_own_problems_in_a_baseline,
+        a_filter_within_a_problem_leaves_its_other_rows_in_a_baseline,
         a_damaged_or_newer_baseline_is_refused,
         without_the_bench_flag_it_is_a_test_binary,
     ]
@@ -129,6 +130,23 @@ fn a_filtered_run_replaces_only_its_own_problems_in_a_baseline() {
     assert_eq!(problems.as_array().unwrap().len(), 2);
 }
 
+fn a_filter_within_a_problem_leaves_its_other_rows_in_a_baseline() {
+    let scratch = Scratch::new();
+    let rows_after = |filter: &str| {
+        scratch
+            .bench(&format!("{filter} {BRIEF} --save-baseline a"))
+            .exits(0);
+        let baseline = scratch.json("out/baselines/a.json");
+        let runs = baseline["problems"].as_array().unwrap().iter();
+        let rows = runs.map(|run| run["points"][0]["rows"].as_array().unwrap().len());
+        rows.collect::<Vec<_>>()
+    };
+    assert_eq!(rows_after("memory/"), [5]);
+    assert_eq!(rows_after("memory/zeros/stack"), [2, 5]);
+    assert_eq!(rows_after("memory/zeros/stack"), [2, 5]);
+    assert_eq!(rows_after("memory/"), [5]);
+}
+
 fn a_damaged_or_newer_baseline_is_refused() {
     let scratch = Scratch::new();
     fs::create_dir_all(scratch.path("out/baselines")).unwrap();
@@ -138,6 +156,12 @@ fn a_damaged_or_newer_baseline_is_refused() {
     ] {
         fs::write(scratch.path("out/baselines/old.json"), text).unwrap();
         scratch.bench("--baseline old").exits(2).says(cause);
+        scratch
+            .bench("scalar/ --save-baseline old")
+            .exits(2)
+            .says(cause);
+        let kept = fs::read_to_string(scratch.path("out/baselines/old.json"));
+        assert_eq!(kept.unwrap(), text);
     }
     assert!(!scratch.path("out/results.json").exists());
 }

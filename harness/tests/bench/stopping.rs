@@ -13,6 +13,7 @@ pub fn tests() -> Vec<Test> {
     named![
         ctrl_c_writes_what_was_finished_and_leaves_no_worker,
         a_run_under_nohup_outlives_a_hangup,
+        a_signal_that_reaches_the_worker_too_convicts_nobody,
         a_failure_in_a_check_that_is_cut_short_stands,
         a_crash_in_a_first_call_stands_if_its_point_is_cut_short,
         a_wrong_answer_stands_if_its_point_is_cut_short,
@@ -61,6 +62,19 @@ fn ctrl_c_writes_what_was_finished_and_leaves_no_worker() {
         json!(["measured"])
     );
     assert!(!scratch.path("out/baselines").exists());
+}
+
+fn a_signal_that_reaches_the_worker_too_convicts_nobody() {
+    let scratch = Scratch::new();
+    let command = scratch.command(&format!("endless/ {BRIEF} --bench"));
+    let (run, worker) = stuck(&scratch, command);
+    assert!(signal("TERM", &format!("{worker} {}", run.id())));
+    Ended::from(run.wait_with_output().unwrap()).exits(130);
+    let problem = scratch.problem();
+    assert_eq!(
+        find(&problem["contenders"], "name", "stuck")["verdict"],
+        "agrees"
+    );
 }
 
 fn a_run_under_nohup_outlives_a_hangup() {

@@ -1,24 +1,16 @@
 //! Who is at fault, and checks that compared nothing.
 
-use std::cell::{Cell, RefCell};
-
 use bakeoff::Problem;
 use bakeoff::internal::results::Verdict;
 
 use crate::rig::{
     TRIGGER, assert_agrees, assert_says, check, checks, contender, failure, is_trigger, lengths,
-    settings,
+    no_reference, settings,
 };
 
 #[expect(clippy::ptr_arg, reason = "a contender takes `&I`")]
 fn off_by_one(list: &Vec<u8>) -> usize {
     list.len() + usize::from(is_trigger(list))
-}
-
-fn no_reference() -> Problem<Vec<u8>, usize> {
-    Problem::new("lengths")
-        .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
-        .sizes([64])
 }
 
 #[test]
@@ -139,96 +131,6 @@ fn past_the_reference_s_reach_the_rest_meet_each_other() {
         21
     );
     assert!(contender(&checked, "small").cases_skipped > 0);
-    assert_agrees(&checked, "a");
-}
-
-/// Wrong on one call in `period`.
-fn now_and_then(period: u32) -> impl Fn(&Vec<u8>) -> usize {
-    let calls = Cell::new(0u32);
-    move |list| {
-        calls.set(calls.get() + 1);
-        list.len() + usize::from(calls.get().is_multiple_of(period))
-    }
-}
-
-#[test]
-fn an_answer_that_changes_is_flaky() {
-    let checked = check(|| {
-        let calls = Cell::new(0);
-        let wears_out =
-            move |list: &Vec<u8>| list.len() + usize::from(calls.replace(calls.get() + 1) > 1_200);
-        lengths()
-            .contender("often", now_and_then(2))
-            .contender("seldom", now_and_then(500))
-            .contender("wears-out", wears_out)
-    });
-    assert_eq!(failure(&checked, "often", Verdict::Flaky).case.input, "[]");
-    failure(&checked, "seldom", Verdict::Flaky);
-    failure(&checked, "wears-out", Verdict::Flaky);
-    assert_agrees(&checked, "len");
-}
-
-/// Wrong on a short input after a long one.
-fn stale_maximum() -> impl Fn(&Vec<u8>) -> u8 {
-    let scratch = RefCell::new(Vec::new());
-    move |list: &Vec<u8>| {
-        let mut scratch = scratch.borrow_mut();
-        let len = scratch.len().max(list.len());
-        scratch.resize(len, 0);
-        scratch[..list.len()].copy_from_slice(list);
-        scratch.iter().copied().max().unwrap_or(0)
-    }
-}
-
-#[test]
-fn a_buffer_left_over_from_a_longer_input_is_caught() {
-    let check = checks(|is_tiny| {
-        // The tiny problem has nothing left for the random bands once its cases are counted.
-        let (values, size) = if is_tiny == 1 { (2, 4) } else { (255, 256) };
-        Problem::new("p")
-            .shape("bytes", move |d, n| d.vec(n, |d| d.int(0..values)))
-            .sizes([size])
-            .reference("max", |list| list.iter().copied().max().unwrap_or(0))
-            .contender("stale", stale_maximum())
-    });
-    for is_tiny in 0..2 {
-        assert_says(
-            &check(is_tiny, settings()),
-            &["stale: flaky", "what earlier calls left behind"],
-        );
-    }
-}
-
-#[test]
-fn a_buffer_left_over_in_the_reference_is_not_its_rivals_fault() {
-    let checked = check(|| {
-        Problem::new("p")
-            .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
-            .sizes([256])
-            .reference("stale", stale_maximum())
-            .contender("max", |list| list.iter().copied().max().unwrap_or(0))
-            .contender("fold", |list| list.iter().copied().fold(0, u8::max))
-    });
-    assert_agrees(&checked, "max");
-    assert_agrees(&checked, "fold");
-    assert_says(
-        &checked,
-        &[
-            "stale (the reference): flaky",
-            "what earlier calls left behind",
-        ],
-    );
-}
-
-#[test]
-fn a_flaky_reference_does_not_convict_its_rivals() {
-    let checked = check(|| {
-        no_reference()
-            .reference("shaky", now_and_then(5))
-            .contender("a", Vec::len)
-            .contender("b", Vec::len)
-    });
-    failure(&checked, "shaky", Verdict::Flaky);
     assert_agrees(&checked, "a");
 }
 
@@ -373,18 +275,19 @@ fn a_reference_agrees_on_a_rival_s_failure_only_if_it_answered() {
 }
 
 #[test]
-fn a_worker_that_lists_the_contenders_in_another_order_is_not_believed() {
+fn a_reference_that_answered_past_its_safe_size_is_not_called_absent() {
     let checked = check(|| {
-        let mut contenders = [("right", Vec::len as fn(&_) -> _), ("wrong", off_by_one)];
-        // As if they came out of a `HashMap`.
-        if std::env::var_os("BAKEOFF_WORKER").is_some() {
-            contenders.reverse();
-        }
-        (contenders.into_iter()).fold(lengths(), |problem, (name, f)| problem.contender(name, f))
+        no_reference()
+            .reference_with("deep", |c| c.call(Vec::len).may_run_out_above(5))
+            .contender("a", Vec::len)
+            .contender("b", Vec::len)
+            .contender("wrong", |list| list.len().min(20))
     });
-    assert_agrees(&checked, "right");
-    failure(&checked, "wrong", Verdict::WrongAnswer);
-    assert!(checked.coverage("p").contains("ran in this process"));
+    let notes = &failure(&checked, "wrong", Verdict::WrongAnswer).notes;
+    assert!(
+        !notes.concat().contains("No reference answered"),
+        "{notes:?}"
+    );
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! The check, from outside: what it finds, survives, blames and keeps.
 
 mod blaming;
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+mod drifting;
 mod engines;
 mod keeping;
 #[cfg(any(target_os = "linux", target_os = "macos"))]

@@ -49,12 +49,16 @@ fn test_of(closure: &str) -> &str {
     path.expect("the problem is built by a closure inside the test")
 }
 
-/// A problem on lists of bytes whose reference gives their length.
-pub fn lengths() -> Problem<Vec<u8>, usize> {
+/// A problem on lists of bytes, with no contenders yet.
+pub fn no_reference() -> Problem<Vec<u8>, usize> {
     Problem::new("lengths")
         .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
-        .sizes([256])
-        .reference("len", Vec::len)
+        .sizes([64])
+}
+
+/// A problem on lists of bytes whose reference gives their length.
+pub fn lengths() -> Problem<Vec<u8>, usize> {
+    no_reference().sizes([256]).reference("len", Vec::len)
 }
 
 /// Whether a list is one on which the planted mistakes strike. The smallest is `[0, 0, 200]`.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::Interrupted;
 use super::judge::{Care, Finding};
 use super::judging::{Judging, Seat};
-use super::sketch::Sketch;
+use super::sketch::{Sketch, brief};
 use crate::problem::{AnyProblem, Case};
 use crate::results::Verdict;
 use crate::worker::{Allowance, Party, Worker};
@@ -143,24 +143,30 @@ impl<'a> Inquest<'a> {
         Ok(*repeated)
     }
 
-    /// Evidence against the reference, if in a new process it gives the output that it contradicted.
+    /// Evidence against the reference, if in a new process it gives another output and the accused
+    /// gives the same.
     fn recantation(&mut self, found: &Evidence) -> Result<Option<Evidence>, Interrupted> {
         let Finding {
-            disputed: Some(disputed),
+            party: Party::Contender(accused),
+            disputed: Some([of_reference, of_accused]),
             expected: Some(first),
-            got: second,
             ..
         } = &found.finding
         else {
             return Ok(None);
         };
-        self.worker.restart();
-        let answer = self.worker.answer(&found.case, 0)?;
-        if answer.is_none_or(|answer| answer.fingerprint != *disputed) {
+        let mut afresh = |contender| {
+            self.worker.restart();
+            self.worker.answer(&found.case, contender)
+        };
+        let Some(second) = afresh(0)?.filter(|answer| answer.fingerprint != *of_reference) else {
+            return Ok(None);
+        };
+        if afresh(*accused)?.is_none_or(|answer| answer.fingerprint != *of_accused) {
             return Ok(None);
         }
         let finding = Finding {
-            expected: Some(second.clone()),
+            expected: Some(brief(&second.text)),
             notes: vec![format!(
                 "Both are its own, and it gives the expected one in a new process. {CAUSES}"
             )],
@@ -226,8 +232,11 @@ impl<'a> Inquest<'a> {
         bystanders: &[usize],
     ) -> Result<Evidence, Interrupted> {
         // One that runs out says nothing, and in a fuzzer's process it would end the run.
-        let can_answer =
-            |&index: &usize| evidence.case.size <= self.problem.contenders[index].may_run_out_above;
+        let can_answer = |&index: &usize| {
+            evidence.case.size <= self.problem.contenders[index].may_run_out_above
+                || (index == 0 && evidence.finding.disputed.is_some())
+                || self.accused == Party::Contender(index)
+        };
         let bystanders: Vec<_> = bystanders.iter().copied().filter(can_answer).collect();
         let is_disagreement =
             evidence.finding.verdict == Verdict::WrongAnswer && self.problem.checker.is_none();

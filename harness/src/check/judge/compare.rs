@@ -80,7 +80,7 @@ impl Judge<'_> {
             let (expected, got) = (self.text(&turns[accuser])?, self.text(&turns[accused])?);
             let difference = Difference::new(&expected, &got);
             let finding = turns[accused].fail(Verdict::WrongAnswer, &difference.got);
-            finding.disputed = (has_reference && expected != got).then(|| fingerprint(&got));
+            finding.disputed = has_reference.then(|| [fingerprint(&expected), fingerprint(&got)]);
             (finding.panel, finding.expected) = (witnesses, Some(difference.expected));
             finding
                 .notes

@@ -29,8 +29,8 @@ pub(crate) struct Finding {
     pub notes: Vec<String>,
     /// Whether it was stopped while it was still taking more and more memory.
     pub was_growing: bool,
-    /// The fingerprint of an output that the reference contradicted, if the two print differently.
-    pub disputed: Option<u64>,
+    /// The fingerprints of the reference's output and of the one that it contradicted.
+    pub disputed: Option<[u64; 2]>,
 }
 
 impl Finding {

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use std::thread;
 use std::time::Duration;
 
+use super::roster::Roster;
 use super::{usage, wire};
 use crate::problem::AnyProblem;
 use crate::worker::{Allowance, Assignment, Service};
@@ -50,11 +51,12 @@ fn answer<S: Service>(
     )?;
     // Shrinking a crash would otherwise write hundreds of core files.
     usage::forbid_core_files();
-    let problem = build();
-    let roster = wire::roster(&problem);
+    let roster: Roster = wire::receive(|bytes| socket.read_exact(bytes))?;
+    let mut problem = build();
+    let is_the_same = roster.arrange(&mut problem);
     let mut service = S::new(Rc::new(problem));
     let resting = usage::own_data_bytes();
-    wire::send(&mut socket, &roster)?;
+    wire::send(&mut socket, &is_the_same)?;
 
     let mut memory_bytes = 0;
     loop {

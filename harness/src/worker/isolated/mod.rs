@@ -3,6 +3,7 @@
 mod child;
 mod epitaph;
 mod parent;
+mod roster;
 mod usage;
 mod watchdog;
 mod wire;

@@ -3,14 +3,16 @@
 use std::io::{self, ErrorKind, Read};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::thread;
 use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::epitaph::Epitaph;
+use super::roster::Roster;
 use super::watchdog::Watchdog;
 use super::wire;
 use crate::problem::AnyProblem;
@@ -78,12 +80,11 @@ impl Process {
             setup: STARTUP,
             memory_bytes: usize::MAX,
         };
-        match process.receive::<Vec<String>>(allowance) {
-            // One contender's verdict or time would go under another's name.
-            Ok(roster) if roster != wire::roster(problem) => Err(io::Error::other(
-                "the problem's function gave it other shapes, contenders or costs, or another order",
+        match process.exchange(&Roster::of(problem), allowance) {
+            Ok(true) | Err(Stop::Interrupted) => Ok(process),
+            Ok(false) => Err(io::Error::other(
+                "the problem's function gave it other shapes, contenders, costs or pictures",
             )),
-            Ok(_) | Err(Stop::Interrupted) => Ok(process),
             Err(Stop::Died(death)) => Err(io::Error::other(format!("it {}", death.detail))),
         }
     }
@@ -94,7 +95,15 @@ impl Process {
         request: &impl Serialize,
         allowance: Allowance,
     ) -> Result<Reply, Stop> {
-        match wire::send(&mut self.socket, &(allowance, request)) {
+        self.exchange(&(allowance, request), allowance)
+    }
+
+    fn exchange<Reply: DeserializeOwned>(
+        &mut self,
+        message: &impl Serialize,
+        allowance: Allowance,
+    ) -> Result<Reply, Stop> {
+        match wire::send(&mut self.socket, message) {
             Ok(()) => self.receive(allowance),
             Err(_) => Err(self.autopsy(allowance)),
         }
@@ -132,6 +141,7 @@ impl Process {
 
     fn autopsy(&mut self, allowance: Allowance) -> Stop {
         let (verdict, detail) = match self.end() {
+            Ok(status) if was_stopped_with_us(status) => return Stop::Interrupted,
             Ok(status) => self
                 .epitaph
                 .cause(status, self.stack_bytes, allowance.memory_bytes),
@@ -165,6 +175,21 @@ impl Drop for Process {
         // There is nothing more to do about a process that cannot be killed.
         let _ = self.end();
     }
+}
+
+/// Whoever ends a run, as a service manager does, may signal the worker too, and a moment sooner.
+fn was_stopped_with_us(status: ExitStatus) -> bool {
+    const PATIENCE: usize = 10;
+
+    let is_asked_to_end = matches!(
+        status.signal(),
+        Some(libc::SIGTERM | libc::SIGINT | libc::SIGHUP)
+    );
+    is_asked_to_end
+        && (0..PATIENCE).any(|_| {
+            thread::sleep(TICK);
+            is_interrupted()
+        })
 }
 
 /// This very executable, even if a build has replaced its file since we started.

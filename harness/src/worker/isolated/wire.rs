@@ -8,7 +8,6 @@ use memmap2::MmapRaw;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::problem::AnyProblem;
 use crate::worker::Beacon;
 use crate::worker::beacon::Words;
 
@@ -36,14 +35,6 @@ pub fn receive<T: DeserializeOwned>(
     let mut body = vec![0; length];
     fill(&mut body)?;
     postcard::from_bytes(&body).map_err(io::Error::other)
-}
-
-/// A worker's first message: the names behind the indices that it and its parent exchange.
-pub fn roster(problem: &AnyProblem) -> Vec<String> {
-    let shapes = problem.shapes.iter().map(|shape| &shape.name);
-    let contenders = problem.contenders.iter().map(|contender| &contender.name);
-    let costs = problem.costs.iter().map(|cost| &cost.name);
-    shapes.chain(contenders).chain(costs).cloned().collect()
 }
 
 /// The beacon that lives in `file`. A new file is all zeros.
