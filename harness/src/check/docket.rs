@@ -24,6 +24,8 @@ pub(super) struct Docket {
 struct Record {
     role: Role,
     takes_part: bool,
+    /// A filter left it out, and then a vote needed it. It is reported only if it fails.
+    is_juror: bool,
     tally: Tally,
     failure: Option<(Verdict, Failure)>,
     /// At most one for each shape.
@@ -52,6 +54,7 @@ impl Docket {
         let record = |(index, contender): (usize, &AnyContender)| Record {
             role: contender.role,
             takes_part: is_wanted(index, contender.role),
+            is_juror: false,
             tally: Tally::default(),
             failure: None,
             limits: Vec::new(),
@@ -84,7 +87,7 @@ impl Docket {
     pub fn seats(&self, shape: usize, time: Duration) -> Vec<Seat> {
         let seat = |(contender, record): (usize, &Record)| {
             let limit = record.limits.iter().find(|limit| limit.shape == shape);
-            record.takes_part.then(|| Seat {
+            (record.takes_part || record.is_juror).then(|| Seat {
                 time,
                 ran_out_at: limit.map_or(usize::MAX, |limit| limit.size),
                 ..Seat::new(contender)
@@ -93,6 +96,22 @@ impl Docket {
         let mut seats = self.records.iter().enumerate().filter_map(seat).collect();
         self.dismiss_failed(&mut seats);
         seats
+    }
+
+    /// Adds to `seats` the real contenders that a filter left out, and says whether any was missing.
+    pub fn seat_jurors(&mut self, shape: usize, seats: &mut Vec<Seat>) -> bool {
+        for record in &mut self.records {
+            record.is_juror = !record.takes_part && record.role != Role::KnownWrong;
+        }
+        let mut jurors = self.seats(shape, Duration::MAX);
+        jurors.retain(|juror| {
+            self.records[juror.contender].is_juror
+                && seats.iter().all(|seat| seat.contender != juror.contender)
+        });
+        let was_missing = !jurors.is_empty();
+        seats.extend(jurors);
+        seats.sort_by_key(|seat| seat.contender);
+        was_missing
     }
 
     /// Takes away the seats of those that failed. A reference that only panics stays as a witness,
@@ -198,7 +217,7 @@ impl Docket {
             .records
             .iter()
             .zip(&problem.contenders)
-            .filter(|(record, _)| record.takes_part)
+            .filter(|(record, _)| record.takes_part || record.failure.is_some())
         {
             let (name, tally) = (contender.name.clone(), record.tally);
             if let Some(size) = record.thinned_from {

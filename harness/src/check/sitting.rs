@@ -62,7 +62,7 @@ impl Check {
         {
             let batch = &cases[sitting.passed..cases.len().min(sitting.passed + BATCH)];
             let allowance = self.worker.allowance();
-            let hearing = self
+            let mut hearing = self
                 .worker
                 .hear(batch, &sitting.seats, Care::Full, allowance)?;
             for (seat, &tally) in sitting.seats.iter_mut().zip(&hearing.tallies) {
@@ -78,6 +78,12 @@ impl Check {
                 self.docket.note("The worker's memory kept growing from case to case, so it was replaced. Something may leak.".to_owned());
             } else if hearing.findings.is_empty() && hearing.passed < batch.len() {
                 break;
+            }
+            // Those that a filter picked may be a false majority, so the case is heard again by all.
+            if hearing.findings.iter().any(|finding| finding.is_by_vote)
+                && self.docket.seat_jurors(first.shape, &mut sitting.seats)
+            {
+                hearing.findings.retain(|finding| !finding.is_by_vote);
             }
             self.deal_with_all(&batch[hearing.stopped_at], hearing, origin, &mut sitting)?;
         }

@@ -2,6 +2,7 @@
 
 mod blaming;
 mod engines;
+mod filtering;
 mod keeping;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod macros;

@@ -81,6 +81,7 @@ impl Judge<'_> {
             let difference = Difference::new(&expected, &got);
             let finding = turns[accused].fail(Verdict::WrongAnswer, &difference.got);
             finding.disputed = (has_reference && expected != got).then(|| fingerprint(&got));
+            finding.is_by_vote = !has_reference;
             (finding.panel, finding.expected) = (witnesses, Some(difference.expected));
             finding
                 .notes

@@ -31,6 +31,8 @@ pub(crate) struct Finding {
     pub was_growing: bool,
     /// The fingerprint of an output that the reference contradicted, if the two print differently.
     pub disputed: Option<u64>,
+    /// Whether it rests on a vote, because no reference answered.
+    pub is_by_vote: bool,
 }
 
 impl Finding {
@@ -53,6 +55,7 @@ impl Finding {
             notes: Vec::new(),
             was_growing: false,
             disputed: None,
+            is_by_vote: false,
         }
     }
 }
