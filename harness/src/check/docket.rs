@@ -19,6 +19,7 @@ pub(super) struct Docket {
     pub exhaustive: Vec<Exhaustive>,
     notes: Vec<String>,
     pub is_finished: bool,
+    lacks_shapes: bool,
 }
 
 struct Record {
@@ -42,10 +43,11 @@ struct RanOut {
 
 impl Docket {
     pub fn new(problem: &AnyProblem, settings: &Settings) -> Self {
+        let lacks_shapes = settings.shapes_of(problem).len() < problem.shapes.len();
         let is_wanted = |index: usize, role: Role| match role {
             Role::Reference => true,
             // Its mistake may show only in a shape that is left out.
-            Role::KnownWrong if settings.shapes_of(problem).len() < problem.shapes.len() => false,
+            Role::KnownWrong if lacks_shapes => false,
             _ => settings
                 .contenders
                 .as_ref()
@@ -80,6 +82,7 @@ impl Docket {
             exhaustive: Vec::new(),
             notes: Vec::new(),
             is_finished: false,
+            lacks_shapes,
         }
     }
 
@@ -213,6 +216,8 @@ impl Docket {
         };
         // Half a check is no ground for "agrees".
         let is_whole = self.is_finished && self.abandoned.is_empty();
+        let was_anyone_compared =
+            (self.records.iter()).any(|record| record.takes_part && record.tally.compared > 0);
         for (record, contender) in self
             .records
             .iter()
@@ -220,6 +225,17 @@ impl Docket {
             .filter(|(record, _)| record.takes_part || record.failure.is_some())
         {
             let (name, tally) = (contender.name.clone(), record.tally);
+            let has_declined_all = tally.declined > 0
+                && tally.compared + tally.alone + tally.sat_out == 0
+                && record.failure.is_none()
+                && record.limits.is_empty();
+            // It may be meant for the shapes that are left out.
+            if has_declined_all && self.lacks_shapes && is_whole && was_anyone_compared {
+                checked.notes.push(format!(
+                    "`{name}` declines every input that the filter leaves, and took no part."
+                ));
+                continue;
+            }
             if let Some(size) = record.thinned_from {
                 checked.notes.push(format!(
                     "`{name}` is slow, and was given fewer cases from size {size} on."

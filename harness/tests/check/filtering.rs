@@ -4,7 +4,7 @@ use bakeoff::Problem;
 use bakeoff::internal::Settings;
 use bakeoff::internal::results::Verdict;
 
-use crate::rig::{assert_agrees, checks, failure, is_trigger, settings};
+use crate::rig::{assert_agrees, assert_says, checks, failure, is_trigger, settings};
 
 #[test]
 fn those_left_out_still_have_a_vote() {
@@ -34,4 +34,27 @@ fn those_left_out_still_have_a_vote() {
         failure(&checked, "also-wrong", Verdict::WrongAnswer);
         assert_eq!(checked.contenders.len(), 3, "{checked:#?}");
     }
+}
+
+#[test]
+fn declining_all_that_a_filter_leaves_is_no_failure() {
+    let check = checks(|_| {
+        Problem::new("p")
+            .input("short", 1, || vec![0u8])
+            .input("long", 100, || vec![0; 100])
+            .contender("any", Vec::len)
+            .contender_with("small", |c| c.call(Vec::len).max_size(10))
+            .checker(|_, _| Ok(()))
+    });
+    let only_long = |contenders| Settings {
+        shapes: Some(vec![1]),
+        contenders,
+        ..settings()
+    };
+    let checked = check(0, only_long(None));
+    assert!(checked.passed(), "{checked:#?}");
+    assert_eq!(checked.contenders.len(), 1);
+    assert!(checked.coverage("p").contains("`small` declines"));
+
+    assert_says(&check(0, only_long(Some(vec![1]))), &["small: skipped"]);
 }
