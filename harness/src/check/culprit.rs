@@ -13,6 +13,6 @@ pub(crate) fn culprit(problem: &AnyProblem, party: Party) -> String {
         Party::Checker => "the comparison of outputs".to_owned(),
         Party::Describer => "a `Debug`, `cost` or `picture` function".to_owned(),
         Party::Condition(index) => format!("the `accepts` condition of `{}`", name(index)),
-        Party::Contender(index) => format!("`{}`", name(index)),
+        Party::Contender(index) | Party::Meddler(index) => format!("`{}`", name(index)),
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::exhaustive;
+use super::imprint::Imprint;
 use super::judge::{Care, Finding, Judge, Outcome};
 use super::sketch::Sketch;
 use crate::draw::Tape;
@@ -173,14 +174,26 @@ impl Judging {
                         input: &input,
                         care,
                     };
+                    // Printing costs more than most calls, so only cases 1, 2, 4, 8… are watched.
+                    let is_watched = care == Care::Full
+                        && (hearing.passed + 1).is_power_of_two()
+                        && !matches!(case.recipe, Recipe::Bytes(_));
+                    let before = is_watched.then(|| Imprint::of(&input, beacon));
                     self.hear_one(&judge, case.size, seats, &mut hearing);
+                    let is_reported = care == Care::Full && !hearing.findings.is_empty();
+                    let after = (is_watched || is_reported).then(|| Imprint::of(&input, beacon));
+                    hearing.input = is_reported.then(|| judge.sketch().ok()).flatten();
+                    drop(input);
+                    if let Some(after) = after.filter(|after| before.as_ref() != Some(after))
+                        && let Some(fault) = self.find_meddler(case, seats, &after, beacon)
+                    {
+                        (hearing.findings, hearing.input) = (vec![fault], None);
+                    }
                     if !hearing.findings.is_empty() {
-                        hearing.input = (care == Care::Full).then(|| judge.sketch().ok()).flatten();
                         break;
                     }
                     hearing.passed += 1;
                     hearing.draws += draws;
-                    drop(input);
                     hearing.is_bloated = hearing.passed.is_power_of_two() && self.is_bloated();
                     if hearing.is_bloated {
                         break;
@@ -198,15 +211,49 @@ impl Judging {
         hearing
     }
 
+    /// Finds who changes the input of `case`, if a new one differs from how the calls `left` it.
+    fn find_meddler(
+        &self,
+        case: &Case,
+        seats: &[Seat],
+        left: &Imprint,
+        beacon: &Beacon,
+    ) -> Option<Finding> {
+        let (input, _) = self.input(case, beacon).ok()??;
+        let fresh = Imprint::of(&input, beacon);
+        // A `Debug` that differs from call to call shows nothing.
+        if fresh == *left || fresh != Imprint::of(&input, beacon) {
+            return None;
+        }
+        let judge = Judge {
+            problem: &self.problem,
+            beacon,
+            input: &input,
+            care: Care::Glance,
+        };
+        let mut callers = seats.iter().filter(|seat| self.fits(seat, case.size));
+        let meddler = callers.find(|seat| {
+            judge.answer(seat.contender);
+            Imprint::of(&input, beacon) != fresh
+        })?;
+        Some(Finding::new(
+            Party::Meddler(meddler.contender),
+            Verdict::WrongAnswer,
+            "changed its input",
+        ))
+    }
+
+    fn fits(&self, seat: &Seat, size: usize) -> bool {
+        size < seat.ran_out_at && size <= self.problem.contenders[seat.contender].max_size
+    }
+
     fn is_bloated(&self) -> bool {
         memory_in_use().saturating_sub(self.resting_bytes)
             > self.problem.limits.memory_bytes / BLOATED
     }
 
     fn hear_one(&self, judge: &Judge<'_>, size: usize, seats: &[Seat], hearing: &mut Hearing) {
-        let fits = |seat: &Seat| {
-            size < seat.ran_out_at && size <= self.problem.contenders[seat.contender].max_size
-        };
+        let fits = |seat: &Seat| self.fits(seat, size);
         let (mut panel, mut spared) = (Vec::with_capacity(seats.len()), None);
         for (seat, tally) in seats
             .iter()

@@ -9,6 +9,7 @@ mod culprit;
 mod docket;
 mod exhaustive;
 mod fuzzed;
+mod imprint;
 mod inquest;
 mod judge;
 mod judging;

@@ -142,6 +142,9 @@ impl Check {
             Party::Generator if case.size <= 1 => {
                 Some("If that size is too small for it, set `min_size`.")
             }
+            Party::Meddler(_) => {
+                Some("Contenders share each input. Give this one a deep copy, in `prepare`.")
+            }
             Party::Harness => {
                 Some("A contender may have corrupted memory, or left a thread running.")
             }

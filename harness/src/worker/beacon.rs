@@ -19,6 +19,9 @@ pub(crate) enum Party {
     /// The `accepts` condition of the contender with this index.
     Condition(usize),
     Contender(usize),
+    /// The contender with this index, where it changed the input that all share. That is a fault
+    /// of the problem, since it leaves no verdict to be trusted.
+    Meddler(usize),
 }
 
 impl Party {
@@ -29,7 +32,7 @@ impl Party {
             Self::Checker => 2,
             Self::Describer => 3,
             Self::Condition(index) => 4 + 2 * index as u32,
-            Self::Contender(index) => 5 + 2 * index as u32,
+            Self::Contender(index) | Self::Meddler(index) => 5 + 2 * index as u32,
         }
     }
 

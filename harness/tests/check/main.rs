@@ -9,3 +9,4 @@ mod macros;
 mod rig;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod surviving;
+mod tampering;

@@ -1,0 +1,80 @@
+//! Contenders that change the input which they share.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::fmt;
+use std::rc::Rc;
+
+use bakeoff::Problem;
+use bakeoff::internal::results::Checked;
+
+use crate::rig::{assert_says, check};
+
+#[track_caller]
+fn assert_tampered(checked: &Checked, name: &str) {
+    assert_says(checked, &[&format!("`{name}` changed its input")]);
+    let mut contenders = checked.contenders.iter();
+    assert!(
+        contenders.all(|c| c.failure.is_none() && !c.passed()),
+        "{checked:#?}"
+    );
+}
+
+#[test]
+fn a_reference_that_does_its_rival_s_work_is_no_ground_for_agreeing() {
+    let checked = check(|| {
+        Problem::new("sort")
+            .shape("bytes", |d, n| RefCell::new(d.vec(n, |d| d.any::<u8>())))
+            .sizes([64])
+            .reference("sorts", |list| {
+                list.borrow_mut().sort();
+                list.borrow().clone()
+            })
+            .contender("idle", |list| list.borrow().clone())
+    });
+    assert_tampered(&checked, "sorts");
+}
+
+#[test]
+fn one_rare_change_is_not_blamed_on_the_others() {
+    let checked = check(|| {
+        Problem::new("p")
+            .shape("number", |d, _| Cell::new(d.int(0..200)))
+            .sizes([1])
+            .reference("first", Cell::get)
+            .contender("meddler", |n| match n.get() {
+                77 => n.replace(78),
+                n => n,
+            })
+            .contender("last", Cell::get)
+    });
+    assert_tampered(&checked, "meddler");
+    assert_says(&checked, &["input: Cell { value: 77 }"]);
+}
+
+#[test]
+fn an_input_that_cannot_be_printed_to_the_end_is_still_checked() {
+    #[derive(Debug)]
+    struct Ring(OnceCell<Rc<Ring>>);
+
+    struct Secret;
+
+    impl fmt::Debug for Secret {
+        fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+            unimplemented!()
+        }
+    }
+
+    let checked = check(|| {
+        Problem::new("p")
+            .shape("ring", |_, _| {
+                let ring = Rc::new(Ring(OnceCell::new()));
+                ring.0.get_or_init(|| Rc::clone(&ring));
+                Ok(ring)
+            })
+            .shape("secret", |_, _| Err(Secret))
+            .sizes([4])
+            .reference("a", Result::is_ok)
+            .contender("b", Result::is_ok)
+    });
+    assert!(checked.passed(), "{checked:#?}");
+}
