@@ -254,7 +254,7 @@ impl Judging {
 
     fn hear_one(&self, judge: &Judge<'_>, size: usize, seats: &[Seat], hearing: &mut Hearing) {
         let fits = |seat: &Seat| self.fits(seat, size);
-        let (mut panel, mut spared) = (Vec::with_capacity(seats.len()), None);
+        let (mut panel, mut spared) = (Vec::with_capacity(seats.len()), Vec::new());
         for (seat, tally) in seats
             .iter()
             .zip(&hearing.tallies)
@@ -262,11 +262,11 @@ impl Judging {
         {
             if tally.took < seat.time {
                 panel.push(seat.contender);
-            } else if self.problem.contenders[seat.contender].role == Role::Reference {
-                spared = Some(seat.contender);
+            } else if self.problem.contenders[seat.contender].role != Role::KnownWrong {
+                spared.push(seat.contender);
             }
         }
-        let turns = match judge.hear_sparing(&panel, spared) {
+        let turns = match judge.hear_sparing(&panel, &spared) {
             Ok(turns) => turns,
             Err(fault) => return hearing.findings.push(*fault),
         };
@@ -342,6 +342,21 @@ mod tests {
     use super::*;
     use crate::Problem;
 
+    fn blamed(problem: Problem<usize, usize>, seats: &[Seat]) -> Vec<Party> {
+        let case = Case {
+            shape: 0,
+            size: 1,
+            recipe: Recipe::Uniform(0),
+        };
+        let judging = Judging::new(Rc::new(problem.erased));
+        let hearing = judging.hear(&[case], seats, Care::Full, &Beacon::private());
+        hearing
+            .findings
+            .iter()
+            .map(|finding| finding.party)
+            .collect()
+    }
+
     #[test]
     fn a_reference_that_is_sitting_out_still_settles_a_quarrel() {
         let problem = Problem::new("p")
@@ -352,18 +367,18 @@ mod tests {
             .contender("also-wrong", |&n| n + 1);
         let mut seats = [0, 1, 2, 3].map(Seat::new);
         seats[0].time = Duration::ZERO;
-        let case = Case {
-            shape: 0,
-            size: 1,
-            recipe: Recipe::Uniform(0),
-        };
-        let judging = Judging::new(Rc::new(problem.erased));
-        let hearing = judging.hear(&[case], &seats, Care::Full, &Beacon::private());
-        let blamed: Vec<_> = hearing
-            .findings
-            .iter()
-            .map(|finding| finding.party)
-            .collect();
-        assert_eq!(blamed, [2, 3].map(Party::Contender));
+        assert_eq!(blamed(problem, &seats), [2, 3].map(Party::Contender));
+    }
+
+    #[test]
+    fn contenders_that_are_sitting_out_still_have_a_vote() {
+        let problem = Problem::new("p")
+            .shape("size", |_, n| n)
+            .contender("slow", |&n| n)
+            .contender("wrong", |&n| n + 1)
+            .contender("right", |&n| n);
+        let mut seats = [0, 1, 2].map(Seat::new);
+        seats[0].time = Duration::ZERO;
+        assert_eq!(blamed(problem, &seats), [Party::Contender(1)]);
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sketch::{self, Difference, Sketch};
 use crate::problem::{AnyProblem, Value};
-use crate::results::Verdict;
+use crate::results::{Role, Verdict};
 use crate::worker::{Beacon, Party};
 
 /// How often a call that went wrong is made again, to see whether it always goes that way.
@@ -107,19 +107,22 @@ impl Judge<'_> {
         })
     }
 
-    /// Like [`hear`](Self::hear), without a `reference` that is slow. A vote can blame the wrong
-    /// side, so the reference is called after all to settle a quarrel.
-    pub fn hear_sparing(&self, panel: &[usize], reference: Option<usize>) -> OrFault<Vec<Turn>> {
-        let turns = self.hear(panel)?;
-        let is_quarrel =
-            |turns: &[Turn]| self.problem.checker.is_none() && turns.iter().any(Turn::is_wrong);
-        if let Some(reference) = reference
-            && is_quarrel(&turns)
-        {
-            let settled = self.hear(&[&[reference], panel].concat())?;
-            // A wrong answer that does not come again must not be lost.
-            if is_quarrel(&settled) {
-                return Ok(settled);
+    /// Like [`hear`](Self::hear), without the `spared`, who are slow. A vote of the rest can blame
+    /// the wrong side, so they are called after all to settle one: the reference, and failing that, all.
+    pub fn hear_sparing(&self, panel: &[usize], spared: &[usize]) -> OrFault<Vec<Turn>> {
+        let mut turns = self.hear(panel)?;
+        let is_reference =
+            |&&index: &&usize| self.problem.contenders[index].role == Role::Reference;
+        let (reference, rivals) = spared.split_at(spared.iter().take_while(is_reference).count());
+        for (newcomers, called) in [(reference, reference), (rivals, spared)] {
+            if !newcomers.is_empty() && turns.iter().any(Turn::is_outvoted) {
+                let mut wider = [called, panel].concat();
+                wider.sort_unstable();
+                let settled = self.hear(&wider)?;
+                // A wrong answer that does not come again must not be lost.
+                if settled.iter().any(Turn::is_wrong) {
+                    turns = settled;
+                }
             }
         }
         Ok(turns)
@@ -256,6 +259,10 @@ impl Judge<'_> {
 impl Turn {
     fn is_wrong(&self) -> bool {
         matches!(&self.outcome, Outcome::Failed(finding) if finding.verdict == Verdict::WrongAnswer)
+    }
+
+    fn is_outvoted(&self) -> bool {
+        matches!(&self.outcome, Outcome::Failed(finding) if finding.is_by_vote)
     }
 
     fn fail(&mut self, verdict: Verdict, got: &str) -> &mut Finding {
