@@ -61,6 +61,12 @@ impl Check {
             && self.has_use(&sitting.seats)
         {
             let batch = &cases[sitting.passed..cases.len().min(sitting.passed + BATCH)];
+            // Measuring has a fixed input verified again, which makes it no second case.
+            let is_new = !self.docket.is_finished
+                || !matches!(
+                    self.problem.shapes[first.shape].source,
+                    Source::Fixed { .. }
+                );
             let allowance = self.worker.allowance();
             let mut hearing = self
                 .worker
@@ -68,11 +74,15 @@ impl Check {
             for (seat, &tally) in sitting.seats.iter_mut().zip(&hearing.tallies) {
                 seat.time = seat.time.saturating_sub(tally.took);
                 sitting.tallies[seat.contender] += tally;
-                self.docket.count(seat.contender, tally);
+                if is_new {
+                    self.docket.count(seat.contender, tally);
+                }
             }
             sitting.passed += hearing.passed;
             sitting.draws += hearing.draws;
-            self.docket.cases += hearing.passed as u64;
+            if is_new {
+                self.docket.cases += hearing.passed as u64;
+            }
             if hearing.is_bloated {
                 self.worker.restart();
                 self.docket.note("The worker's memory kept growing from case to case, so it was replaced. Something may leak.".to_owned());

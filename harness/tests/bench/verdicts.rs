@@ -11,6 +11,7 @@ pub fn tests() -> Vec<Test> {
         a_mistake_at_a_measured_size_is_caught_and_never_ranked,
         a_mistake_on_the_input_of_a_picture_is_caught_and_never_drawn,
         a_generator_that_fails_at_a_measured_size_is_blamed,
+        a_fixed_input_is_one_case_though_it_is_measured_too,
     ];
     if cfg!(any(target_os = "linux", target_os = "macos")) {
         tests.extend(named![contenders_drop_out_each_for_its_own_reason]);
@@ -92,4 +93,12 @@ fn contenders_drop_out_each_for_its_own_reason() {
         assert_eq!(column(&problem, name, "status"), json!(expected), "{name}");
     }
     assert_eq!(row(&problem, 1, "recursive")["ran_out"], "stack-overflow");
+}
+
+fn a_fixed_input_is_one_case_though_it_is_measured_too() {
+    let scratch = Scratch::new();
+    scratch.bench(&format!("gated/ {BRIEF}")).exits(0);
+    let problem = scratch.problem();
+    assert_eq!(problem["contenders"][0]["cases_compared"], 1);
+    assert_eq!(column(&problem, "buffer", "status"), json!(["measured"]));
 }
