@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::judging::{Seat, Tally};
 use super::settings::Settings;
 use crate::problem::{AnyContender, AnyProblem};
+use crate::results::account::cases;
 use crate::results::{
     Checked, ContenderCheck, Counterexample, Exhaustive, Failure, Fault, Limit, Role, Verdict,
 };
@@ -247,8 +248,8 @@ impl Docket {
                 && record.failure.is_none()
             {
                 checked.notes.push(format!(
-                    "On {} cases there was nothing to compare `{name}` with.",
-                    tally.alone
+                    "On {} there was nothing to compare `{name}` with.",
+                    cases(tally.alone)
                 ));
             }
             let limit = |&RanOut {

@@ -45,14 +45,15 @@ impl Checked {
                 cases_skipped,
                 ..
             } = contender;
+            let compared = cases(*cases_compared);
             lines.push(match (&contender.failure, cases_skipped) {
                 (Some(failure), _) => format!(
                     "{name} is known to be wrong, and was caught: {verdict} on {}",
                     failure.case.input
                 ),
-                (None, 0) => format!("{name} agrees on {cases_compared} cases"),
+                (None, 0) => format!("{name} agrees on {compared}"),
                 (None, _) => {
-                    format!("{name} agrees on {cases_compared} cases, and skipped {cases_skipped}")
+                    format!("{name} agrees on {compared}, and skipped {cases_skipped}")
                 }
             });
             lines.extend(contender.limits.iter().map(|limit| limit.told_of(name)));
@@ -104,8 +105,8 @@ impl ContenderCheck {
         let Some(failure) = &self.failure else {
             return vec![match (self.verdict, self.cases_skipped) {
                 (Verdict::Agrees, _) => format!(
-                    "{heading} is marked `known_wrong`, but was not caught in {} cases",
-                    self.cases_compared
+                    "{heading} is marked `known_wrong`, but was not caught in {}",
+                    cases(self.cases_compared)
                 ),
                 (_, 0) => format!(
                     "{heading}: skipped: it was compared on no case, because no rival answered"
@@ -139,4 +140,9 @@ fn origin(case: &Counterexample) -> String {
         "case: shape `{}` at size {}, found by {}",
         case.shape, case.size, case.found_by
     )
+}
+
+/// `1 case`, `2 cases`.
+pub(crate) fn cases(count: u64) -> String {
+    format!("{count} case{}", if count == 1 { "" } else { "s" })
 }

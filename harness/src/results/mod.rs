@@ -1,6 +1,6 @@
 //! What a run found, as plain data. This is `results.json`, and every report is rebuilt from it.
 
-mod account;
+pub(crate) mod account;
 mod checked;
 mod measured;
 

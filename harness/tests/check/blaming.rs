@@ -404,3 +404,35 @@ fn a_filter_never_leaves_the_reference_alone() {
     assert!(checked.passed());
     assert_eq!(checked.contenders.len(), 2);
 }
+
+#[test]
+fn one_case_is_told_in_the_singular() {
+    let checked = check(|| {
+        Problem::new("p")
+            .input("short", 1, || vec![0u8])
+            .input("long", 2, || vec![0, 0])
+            .reference_with("small", |c| c.call(Vec::len).max_size(1))
+            .contender("any", Vec::len)
+            .contender_with("right", |c| c.call(Vec::len).max_size(1).known_wrong())
+    });
+    let told = checked.coverage("p") + &checked.account("p");
+    for phrase in ["agrees on 1 case\n", "On 1 case there", "in 1 case\n"] {
+        assert!(told.contains(phrase), "{told}");
+    }
+}
+
+#[test]
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+fn an_abort_that_does_not_come_again_may_be_another_s_thread() {
+    let checked = check(|| {
+        let calls = Cell::new(0);
+        lengths().contender("unlucky", move |list| {
+            if calls.replace(calls.get() + 1) == 1_000 {
+                std::process::exit(0);
+            }
+            list.len()
+        })
+    });
+    failure(&checked, "unlucky", Verdict::Flaky);
+    assert_says(&checked, &["a thread that another contender left running"]);
+}

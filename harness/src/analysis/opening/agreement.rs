@@ -42,7 +42,9 @@ pub fn sentences(problem: &ProblemConclusions) -> Vec<Sentence> {
     let missed = problem
         .field
         .known_wrong()
-        .filter(|planted| !planted.check.passed());
+        .filter(|planted| !planted.check.passed())
+        // A check that a fault stopped had no chance to.
+        .filter(|planted| faults == 0 || planted.verdict != Verdict::Skipped);
     let missed: Vec<_> = missed.map(|planted| planted.name).collect();
     if !missed.is_empty() {
         let are = by_number(missed.len(), ", which is", ", which are");

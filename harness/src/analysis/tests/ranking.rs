@@ -197,3 +197,17 @@ fn a_check_that_a_fault_stopped_is_not_told_as_no_cases() {
         "b failed (wrong-answer) and is not ranked."
     );
 }
+
+#[test]
+fn a_check_that_a_fault_stopped_is_not_said_to_have_missed_a_planted_mistake() {
+    let mut results = two();
+    let checked = &mut results.problems[0].checked;
+    checked.contenders[1].role = Role::KnownWrong;
+    checked.contenders[1].verdict = Verdict::Skipped;
+    checked.faults.push(crate::results::Fault {
+        message: "there are no inputs".to_owned(),
+        case: None,
+    });
+    assert!(!sentences(&results).concat().contains("failed to catch"));
+    assert_eq!(analyse(&results, None).exit_code(), 1);
+}

@@ -33,6 +33,9 @@ const CONFIRMING_FACTOR: u32 = 8;
 const CAUSES: &str =
     "It depends on chance, or on what earlier calls left behind, such as a buffer or a cache.";
 
+/// A worker's death is charged to whoever was being called.
+const BYSTANDER: &str = "It may also be the doing of a thread that another contender left running, or of memory that one corrupted.";
+
 /// A finding, and the case that it is about.
 #[derive(Clone)]
 pub(super) struct Evidence {
@@ -192,6 +195,9 @@ impl<'a> Inquest<'a> {
                 finding.verdict
             );
             finding.notes.push(note);
+            if !matches!(finding.verdict, Verdict::WrongAnswer | Verdict::Panic) {
+                finding.notes.push(BYSTANDER.to_owned());
+            }
             finding.verdict = Verdict::Flaky;
         }
         Ok(evidence)
