@@ -20,7 +20,8 @@ impl Selection {
         });
         let shapes: Vec<_> = shapes.collect();
         // A problem with no shapes has no paths, and still has to fail its check.
-        (!shapes.is_empty() || problem.name.contains(filter)).then_some(Self(shapes))
+        (!shapes.is_empty() || format!("{}/", problem.name).contains(filter))
+            .then_some(Self(shapes))
     }
 
     pub fn shapes(&self) -> Vec<usize> {
@@ -88,5 +89,12 @@ mod tests {
         let all = Selection::new(&problem, "").unwrap();
         assert_eq!(all.measured(&problem), [(0, vec![0, 1, 2])]);
         assert_eq!(all.contenders(), [0, 1, 2, 3]);
+    }
+
+    #[test]
+    fn a_problem_with_no_paths_is_found_by_its_name_and_a_slash() {
+        let empty = Problem::<u8, u8>::new("empty").erased;
+        assert!(Selection::new(&empty, "empty/").is_some());
+        assert!(Selection::new(&empty, "empty/shape").is_none());
     }
 }
