@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::judging::{Seat, Tally};
 use super::settings::Settings;
 use crate::problem::{AnyContender, AnyProblem};
+use crate::results::account::cases;
 use crate::results::{
     Checked, ContenderCheck, Counterexample, Exhaustive, Failure, Fault, Limit, Role, Verdict,
 };
@@ -19,11 +20,14 @@ pub(super) struct Docket {
     pub exhaustive: Vec<Exhaustive>,
     notes: Vec<String>,
     pub is_finished: bool,
+    lacks_shapes: bool,
 }
 
 struct Record {
     role: Role,
     takes_part: bool,
+    /// A filter left it out, and then a vote needed it. It is reported only if it fails.
+    is_juror: bool,
     tally: Tally,
     failure: Option<(Verdict, Failure)>,
     /// At most one for each shape.
@@ -40,10 +44,11 @@ struct RanOut {
 
 impl Docket {
     pub fn new(problem: &AnyProblem, settings: &Settings) -> Self {
+        let lacks_shapes = settings.shapes_of(problem).len() < problem.shapes.len();
         let is_wanted = |index: usize, role: Role| match role {
             Role::Reference => true,
             // Its mistake may show only in a shape that is left out.
-            Role::KnownWrong if settings.shapes_of(problem).len() < problem.shapes.len() => false,
+            Role::KnownWrong if lacks_shapes => false,
             _ => settings
                 .contenders
                 .as_ref()
@@ -52,6 +57,7 @@ impl Docket {
         let record = |(index, contender): (usize, &AnyContender)| Record {
             role: contender.role,
             takes_part: is_wanted(index, contender.role),
+            is_juror: false,
             tally: Tally::default(),
             failure: None,
             limits: Vec::new(),
@@ -77,6 +83,7 @@ impl Docket {
             exhaustive: Vec::new(),
             notes: Vec::new(),
             is_finished: false,
+            lacks_shapes,
         }
     }
 
@@ -84,7 +91,7 @@ impl Docket {
     pub fn seats(&self, shape: usize, time: Duration) -> Vec<Seat> {
         let seat = |(contender, record): (usize, &Record)| {
             let limit = record.limits.iter().find(|limit| limit.shape == shape);
-            record.takes_part.then(|| Seat {
+            (record.takes_part || record.is_juror).then(|| Seat {
                 time,
                 ran_out_at: limit.map_or(usize::MAX, |limit| limit.size),
                 ..Seat::new(contender)
@@ -93,6 +100,22 @@ impl Docket {
         let mut seats = self.records.iter().enumerate().filter_map(seat).collect();
         self.dismiss_failed(&mut seats);
         seats
+    }
+
+    /// Adds to `seats` the real contenders that a filter left out, and says whether any was missing.
+    pub fn seat_jurors(&mut self, shape: usize, seats: &mut Vec<Seat>) -> bool {
+        for record in &mut self.records {
+            record.is_juror = !record.takes_part && record.role != Role::KnownWrong;
+        }
+        let mut jurors = self.seats(shape, Duration::MAX);
+        jurors.retain(|juror| {
+            self.records[juror.contender].is_juror
+                && seats.iter().all(|seat| seat.contender != juror.contender)
+        });
+        let was_missing = !jurors.is_empty();
+        seats.extend(jurors);
+        seats.sort_by_key(|seat| seat.contender);
+        was_missing
     }
 
     /// Takes away the seats of those that failed. A reference that only panics stays as a witness,
@@ -194,13 +217,26 @@ impl Docket {
         };
         // Half a check is no ground for "agrees".
         let is_whole = self.is_finished && self.abandoned.is_empty();
+        let was_anyone_compared =
+            (self.records.iter()).any(|record| record.takes_part && record.tally.compared > 0);
         for (record, contender) in self
             .records
             .iter()
             .zip(&problem.contenders)
-            .filter(|(record, _)| record.takes_part)
+            .filter(|(record, _)| record.takes_part || record.failure.is_some())
         {
             let (name, tally) = (contender.name.clone(), record.tally);
+            let has_declined_all = tally.declined > 0
+                && tally.compared + tally.alone + tally.sat_out == 0
+                && record.failure.is_none()
+                && record.limits.is_empty();
+            // It may be meant for the shapes that are left out.
+            if has_declined_all && self.lacks_shapes && is_whole && was_anyone_compared {
+                checked.notes.push(format!(
+                    "`{name}` declines every input that the filter leaves, and took no part."
+                ));
+                continue;
+            }
             if let Some(size) = record.thinned_from {
                 checked.notes.push(format!(
                     "`{name}` is slow, and was given fewer cases from size {size} on."
@@ -212,8 +248,8 @@ impl Docket {
                 && record.failure.is_none()
             {
                 checked.notes.push(format!(
-                    "On {} cases there was nothing to compare `{name}` with.",
-                    tally.alone
+                    "On {} there was nothing to compare `{name}` with.",
+                    cases(tally.alone)
                 ));
             }
             let limit = |&RanOut {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::exhaustive;
+use super::imprint::Imprint;
 use super::judge::{Care, Finding, Judge, Outcome};
 use super::sketch::Sketch;
 use crate::draw::Tape;
@@ -173,14 +174,26 @@ impl Judging {
                         input: &input,
                         care,
                     };
+                    // Printing costs more than most calls, so only cases 1, 2, 4, 8… are watched.
+                    let is_watched = care == Care::Full
+                        && (hearing.passed + 1).is_power_of_two()
+                        && !matches!(case.recipe, Recipe::Bytes(_));
+                    let before = is_watched.then(|| Imprint::of(&input, beacon));
                     self.hear_one(&judge, case.size, seats, &mut hearing);
+                    let is_reported = care == Care::Full && !hearing.findings.is_empty();
+                    let after = (is_watched || is_reported).then(|| Imprint::of(&input, beacon));
+                    hearing.input = is_reported.then(|| judge.sketch().ok()).flatten();
+                    drop(input);
+                    if let Some(after) = after.filter(|after| before.as_ref() != Some(after))
+                        && let Some(fault) = self.find_meddler(case, seats, &after, beacon)
+                    {
+                        (hearing.findings, hearing.input) = (vec![fault], None);
+                    }
                     if !hearing.findings.is_empty() {
-                        hearing.input = (care == Care::Full).then(|| judge.sketch().ok()).flatten();
                         break;
                     }
                     hearing.passed += 1;
                     hearing.draws += draws;
-                    drop(input);
                     hearing.is_bloated = hearing.passed.is_power_of_two() && self.is_bloated();
                     if hearing.is_bloated {
                         break;
@@ -198,16 +211,50 @@ impl Judging {
         hearing
     }
 
+    /// Finds who changes the input of `case`, if a new one differs from how the calls `left` it.
+    fn find_meddler(
+        &self,
+        case: &Case,
+        seats: &[Seat],
+        left: &Imprint,
+        beacon: &Beacon,
+    ) -> Option<Finding> {
+        let (input, _) = self.input(case, beacon).ok()??;
+        let fresh = Imprint::of(&input, beacon);
+        // A `Debug` that differs from call to call shows nothing.
+        if fresh == *left || fresh != Imprint::of(&input, beacon) {
+            return None;
+        }
+        let judge = Judge {
+            problem: &self.problem,
+            beacon,
+            input: &input,
+            care: Care::Glance,
+        };
+        let mut callers = seats.iter().filter(|seat| self.fits(seat, case.size));
+        let meddler = callers.find(|seat| {
+            judge.answer(seat.contender);
+            Imprint::of(&input, beacon) != fresh
+        })?;
+        Some(Finding::new(
+            Party::Meddler(meddler.contender),
+            Verdict::WrongAnswer,
+            "changed its input",
+        ))
+    }
+
+    fn fits(&self, seat: &Seat, size: usize) -> bool {
+        size < seat.ran_out_at && size <= self.problem.contenders[seat.contender].max_size
+    }
+
     fn is_bloated(&self) -> bool {
         memory_in_use().saturating_sub(self.resting_bytes)
             > self.problem.limits.memory_bytes / BLOATED
     }
 
     fn hear_one(&self, judge: &Judge<'_>, size: usize, seats: &[Seat], hearing: &mut Hearing) {
-        let fits = |seat: &Seat| {
-            size < seat.ran_out_at && size <= self.problem.contenders[seat.contender].max_size
-        };
-        let (mut panel, mut spared) = (Vec::with_capacity(seats.len()), None);
+        let fits = |seat: &Seat| self.fits(seat, size);
+        let (mut panel, mut spared) = (Vec::with_capacity(seats.len()), Vec::new());
         for (seat, tally) in seats
             .iter()
             .zip(&hearing.tallies)
@@ -215,11 +262,11 @@ impl Judging {
         {
             if tally.took < seat.time {
                 panel.push(seat.contender);
-            } else if self.problem.contenders[seat.contender].role == Role::Reference {
-                spared = Some(seat.contender);
+            } else if self.problem.contenders[seat.contender].role != Role::KnownWrong {
+                spared.push(seat.contender);
             }
         }
-        let turns = match judge.hear_sparing(&panel, spared) {
+        let turns = match judge.hear_sparing(&panel, &spared) {
             Ok(turns) => turns,
             Err(fault) => return hearing.findings.push(*fault),
         };
@@ -295,6 +342,21 @@ mod tests {
     use super::*;
     use crate::Problem;
 
+    fn blamed(problem: Problem<usize, usize>, seats: &[Seat]) -> Vec<Party> {
+        let case = Case {
+            shape: 0,
+            size: 1,
+            recipe: Recipe::Uniform(0),
+        };
+        let judging = Judging::new(Rc::new(problem.erased));
+        let hearing = judging.hear(&[case], seats, Care::Full, &Beacon::private());
+        hearing
+            .findings
+            .iter()
+            .map(|finding| finding.party)
+            .collect()
+    }
+
     #[test]
     fn a_reference_that_is_sitting_out_still_settles_a_quarrel() {
         let problem = Problem::new("p")
@@ -305,18 +367,18 @@ mod tests {
             .contender("also-wrong", |&n| n + 1);
         let mut seats = [0, 1, 2, 3].map(Seat::new);
         seats[0].time = Duration::ZERO;
-        let case = Case {
-            shape: 0,
-            size: 1,
-            recipe: Recipe::Uniform(0),
-        };
-        let judging = Judging::new(Rc::new(problem.erased));
-        let hearing = judging.hear(&[case], &seats, Care::Full, &Beacon::private());
-        let blamed: Vec<_> = hearing
-            .findings
-            .iter()
-            .map(|finding| finding.party)
-            .collect();
-        assert_eq!(blamed, [2, 3].map(Party::Contender));
+        assert_eq!(blamed(problem, &seats), [2, 3].map(Party::Contender));
+    }
+
+    #[test]
+    fn contenders_that_are_sitting_out_still_have_a_vote() {
+        let problem = Problem::new("p")
+            .shape("size", |_, n| n)
+            .contender("slow", |&n| n)
+            .contender("wrong", |&n| n + 1)
+            .contender("right", |&n| n);
+        let mut seats = [0, 1, 2].map(Seat::new);
+        seats[0].time = Duration::ZERO;
+        assert_eq!(blamed(problem, &seats), [Party::Contender(1)]);
     }
 }

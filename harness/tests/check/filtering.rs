@@ -1,0 +1,60 @@
+//! A filter leaves work out, and blames nobody whom the whole check would pass.
+
+use bakeoff::Problem;
+use bakeoff::internal::Settings;
+use bakeoff::internal::results::Verdict;
+
+use crate::rig::{assert_agrees, assert_says, checks, failure, is_trigger, settings};
+
+#[test]
+fn those_left_out_still_have_a_vote() {
+    let check = checks(|_| {
+        let wrong = |list: &Vec<u8>| list.len() + usize::from(is_trigger(list));
+        Problem::new("p")
+            .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+            .sizes([64])
+            .contender("a", Vec::len)
+            .contender("b", Vec::len)
+            .contender("c", Vec::len)
+            .contender("wrong", wrong)
+            .contender("also-wrong", wrong)
+    });
+    // Alone, in a tie, and in a false majority.
+    for wanted in [vec![3], vec![0, 3], vec![0, 3, 4]] {
+        let contenders = Some(wanted);
+        let checked = check(
+            0,
+            Settings {
+                contenders,
+                ..settings()
+            },
+        );
+        assert_agrees(&checked, "a");
+        failure(&checked, "wrong", Verdict::WrongAnswer);
+        failure(&checked, "also-wrong", Verdict::WrongAnswer);
+        assert_eq!(checked.contenders.len(), 3, "{checked:#?}");
+    }
+}
+
+#[test]
+fn declining_all_that_a_filter_leaves_is_no_failure() {
+    let check = checks(|_| {
+        Problem::new("p")
+            .input("short", 1, || vec![0u8])
+            .input("long", 100, || vec![0; 100])
+            .contender("any", Vec::len)
+            .contender_with("small", |c| c.call(Vec::len).max_size(10))
+            .checker(|_, _| Ok(()))
+    });
+    let only_long = |contenders| Settings {
+        shapes: Some(vec![1]),
+        contenders,
+        ..settings()
+    };
+    let checked = check(0, only_long(None));
+    assert!(checked.passed(), "{checked:#?}");
+    assert_eq!(checked.contenders.len(), 1);
+    assert!(checked.coverage("p").contains("`small` declines"));
+
+    assert_says(&check(0, only_long(Some(vec![1]))), &["small: skipped"]);
+}
