@@ -139,6 +139,10 @@ impl AnyProblem {
         };
         require(!self.name.is_empty(), "the problem's name is empty");
         require(
+            !self.name.contains(['\n', '\r']),
+            "the problem's name has a line break",
+        );
+        require(
             !self.shapes.is_empty(),
             "there are no inputs: add a `shape` or an `input`",
         );
@@ -216,6 +220,9 @@ fn bad_names<'a>(what: &str, names: impl Iterator<Item = &'a String>) -> Vec<Str
     let mut seen = HashSet::new();
     let mistake = |name: &'a String| match seen.insert(name) {
         _ if name.is_empty() => Some(format!("a {what} has an empty name")),
+        _ if name.contains(['\n', '\r']) => {
+            Some(format!("the {what} {name:?} has a line break in its name"))
+        }
         false => Some(format!("duplicate name: two {what}s are called `{name}`")),
         true => None,
     };

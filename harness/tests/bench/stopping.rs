@@ -65,16 +65,16 @@ fn ctrl_c_writes_what_was_finished_and_leaves_no_worker() {
 }
 
 fn a_signal_that_reaches_the_worker_too_convicts_nobody() {
-    let scratch = Scratch::new();
-    let command = scratch.command(&format!("endless/ {BRIEF} --bench"));
-    let (run, worker) = stuck(&scratch, command);
-    assert!(signal("TERM", &format!("{worker} {}", run.id())));
-    Ended::from(run.wait_with_output().unwrap()).exits(130);
-    let problem = scratch.problem();
-    assert_eq!(
-        find(&problem["contenders"], "name", "stuck")["verdict"],
-        "agrees"
-    );
+    // It is stuck while it is measured, or while it is checked after another has failed.
+    for (filter, code) in [("endless/", 130), ("doomed/check/", 1)] {
+        let scratch = Scratch::new();
+        let command = scratch.command(&format!("{filter} {BRIEF} --bench"));
+        let (run, worker) = stuck(&scratch, command);
+        assert!(signal("TERM", &format!("{worker} {}", run.id())));
+        Ended::from(run.wait_with_output().unwrap()).exits(code);
+        let contenders = scratch.problem()["contenders"].to_string();
+        assert!(!contenders.contains("abort"), "{contenders}");
+    }
 }
 
 fn a_run_under_nohup_outlives_a_hangup() {

@@ -241,6 +241,7 @@ fn a_check_that_compares_nothing_fails() {
         3 => lengths().contender("len", Vec::len),
         4 => lengths().contender("a", Vec::len).tolerance(1.0, 0.0),
         5 => lengths().contender_with("right", |c| c.call(Vec::len).known_wrong()),
+        6 => lengths().contender("two\nlines", Vec::len),
         _ => no_reference()
             .reference_with("even", |c| {
                 c.call(Vec::len).accepts(|list| list.len() % 2 == 0)
@@ -256,6 +257,7 @@ fn a_check_that_compares_nothing_fails() {
         "duplicate name",
         "absurd",
         "was not caught",
+        "a line break in its name",
         "odd: skipped",
     ];
     for (which, phrase) in phrases.into_iter().enumerate() {
@@ -322,20 +324,4 @@ fn one_case_is_told_in_the_singular() {
     for phrase in ["agrees on 1 case\n", "On 1 case there", "in 1 case\n"] {
         assert!(told.contains(phrase), "{told}");
     }
-}
-
-#[test]
-#[cfg(any(target_os = "linux", target_os = "macos"))]
-fn an_abort_that_does_not_come_again_may_be_another_s_thread() {
-    let checked = check(|| {
-        let calls = Cell::new(0);
-        lengths().contender("unlucky", move |list| {
-            if calls.replace(calls.get() + 1) == 1_000 {
-                std::process::exit(0);
-            }
-            list.len()
-        })
-    });
-    failure(&checked, "unlucky", Verdict::Flaky);
-    assert_says(&checked, &["a thread that another contender left running"]);
 }

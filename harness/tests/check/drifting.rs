@@ -177,3 +177,18 @@ fn a_worker_that_has_other_contenders_is_not_believed() {
     failure(&checked, "wrong", Verdict::WrongAnswer);
     assert!(checked.coverage("p").contains("ran in this process"));
 }
+
+#[test]
+fn an_abort_that_does_not_come_again_may_be_another_s_thread() {
+    let checked = check(|| {
+        let calls = Cell::new(0);
+        lengths().contender("unlucky", move |list| {
+            if calls.replace(calls.get() + 1) == 1_000 {
+                std::process::exit(0);
+            }
+            list.len()
+        })
+    });
+    failure(&checked, "unlucky", Verdict::Flaky);
+    assert_says(&checked, &["a thread that another contender left running"]);
+}
