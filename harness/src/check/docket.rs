@@ -26,7 +26,7 @@ pub(super) struct Docket {
 struct Record {
     role: Role,
     takes_part: bool,
-    /// A filter left it out, and then a vote needed it. It is reported only if it fails.
+    /// A filter left it out, and then a comparison needed it. It is reported only if it fails.
     is_juror: bool,
     tally: Tally,
     failure: Option<(Verdict, Failure)>,
@@ -103,11 +103,11 @@ impl Docket {
     }
 
     /// Adds to `seats` the real contenders that a filter left out, and says whether any was missing.
-    pub fn seat_jurors(&mut self, shape: usize, seats: &mut Vec<Seat>) -> bool {
+    pub fn seat_jurors(&mut self, shape: usize, time: Duration, seats: &mut Vec<Seat>) -> bool {
         for record in &mut self.records {
             record.is_juror = !record.takes_part && record.role != Role::KnownWrong;
         }
-        let mut jurors = self.seats(shape, Duration::MAX);
+        let mut jurors = self.seats(shape, time);
         jurors.retain(|juror| {
             self.records[juror.contender].is_juror
                 && seats.iter().all(|seat| seat.contender != juror.contender)

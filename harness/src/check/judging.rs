@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::exhaustive;
-use super::imprint::Imprint;
 use super::judge::{Care, Finding, Judge, Outcome};
+use super::meddling::{Imprint, shared_input_changed};
 use super::sketch::Sketch;
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Recipe, Value};
@@ -19,7 +19,7 @@ use crate::worker::{Beacon, Party, Service, memory_in_use};
 const BLOATED: usize = 4;
 
 pub(crate) struct Judging {
-    problem: Rc<AnyProblem>,
+    pub(super) problem: Rc<AnyProblem>,
     /// The memory that this process had before its first case.
     resting_bytes: usize,
 }
@@ -183,10 +183,13 @@ impl Judging {
                     let is_reported = care == Care::Full && !hearing.findings.is_empty();
                     let after = (is_watched || is_reported).then(|| Imprint::of(&input, beacon));
                     hearing.input = is_reported.then(|| judge.sketch().ok()).flatten();
-                    drop(input);
-                    if let Some(after) = after.filter(|after| before.as_ref() != Some(after))
-                        && let Some(fault) = self.find_meddler(case, seats, &after, beacon)
-                    {
+                    let after = after.filter(|after| before.as_ref() != Some(after));
+                    if let Some(fault) = after.and_then(|after| {
+                        let has_changed = is_watched && after == Imprint::of(&input, beacon);
+                        drop(input);
+                        (self.find_meddler(case, seats, &after, beacon))
+                            .or_else(|| has_changed.then(shared_input_changed))
+                    }) {
                         (hearing.findings, hearing.input) = (vec![fault], None);
                     }
                     if !hearing.findings.is_empty() {
@@ -211,39 +214,7 @@ impl Judging {
         hearing
     }
 
-    /// Finds who changes the input of `case`, if a new one differs from how the calls `left` it.
-    fn find_meddler(
-        &self,
-        case: &Case,
-        seats: &[Seat],
-        left: &Imprint,
-        beacon: &Beacon,
-    ) -> Option<Finding> {
-        let (input, _) = self.input(case, beacon).ok()??;
-        let fresh = Imprint::of(&input, beacon);
-        // A `Debug` that differs from call to call shows nothing.
-        if fresh == *left || fresh != Imprint::of(&input, beacon) {
-            return None;
-        }
-        let judge = Judge {
-            problem: &self.problem,
-            beacon,
-            input: &input,
-            care: Care::Glance,
-        };
-        let mut callers = seats.iter().filter(|seat| self.fits(seat, case.size));
-        let meddler = callers.find(|seat| {
-            judge.answer(seat.contender);
-            Imprint::of(&input, beacon) != fresh
-        })?;
-        Some(Finding::new(
-            Party::Meddler(meddler.contender),
-            Verdict::WrongAnswer,
-            "changed its input",
-        ))
-    }
-
-    fn fits(&self, seat: &Seat, size: usize) -> bool {
+    pub(super) fn fits(&self, seat: &Seat, size: usize) -> bool {
         size < seat.ran_out_at && size <= self.problem.contenders[seat.contender].max_size
     }
 
@@ -318,7 +289,11 @@ impl Judging {
     }
 
     /// A case's input, and how many choices it took.
-    fn input(&self, case: &Case, beacon: &Beacon) -> Result<Option<(Value, usize)>, String> {
+    pub(super) fn input(
+        &self,
+        case: &Case,
+        beacon: &Beacon,
+    ) -> Result<Option<(Value, usize)>, String> {
         // A measured input may be so large that its tape would dwarf it.
         if let Recipe::Uniform(seed) = case.recipe {
             return beacon.guard(Party::Generator, || {
@@ -368,6 +343,19 @@ mod tests {
         let mut seats = [0, 1, 2, 3].map(Seat::new);
         seats[0].time = Duration::ZERO;
         assert_eq!(blamed(problem, &seats), [2, 3].map(Party::Contender));
+    }
+
+    #[test]
+    fn rivals_that_are_each_close_to_a_reference_that_is_sitting_out_are_not_blamed() {
+        let problem = Problem::new("p")
+            .shape("size", |_, n| n)
+            .compare(|a: &usize, b| a.abs_diff(*b) <= 1)
+            .reference("slow", |&n| n)
+            .contender("low", |&n| n - 1)
+            .contender("high", |&n| n + 1);
+        let mut seats = [0, 1, 2].map(Seat::new);
+        seats[0].time = Duration::ZERO;
+        assert_eq!(blamed(problem, &seats), []);
     }
 
     #[test]

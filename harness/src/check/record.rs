@@ -139,6 +139,9 @@ impl Check {
             Party::Generator if finding.verdict.ran_out() => {
                 Some("If that size is too large for it, set `sizes` or `check_up_to`.")
             }
+            Party::Generator if finding.verdict == Verdict::WrongAnswer => {
+                Some("Contenders share each input. Give that one a deep copy, in `prepare`.")
+            }
             Party::Generator if case.size <= 1 => {
                 Some("If that size is too small for it, set `min_size`.")
             }

@@ -71,6 +71,11 @@ impl Check {
             let mut hearing = self
                 .worker
                 .hear(batch, &sitting.seats, Care::Full, allowance)?;
+            if self.wants_company(&hearing, &sitting.seats)
+                && self.seat_jurors(first.shape, &mut sitting.seats)
+            {
+                continue;
+            }
             for (seat, &tally) in sitting.seats.iter_mut().zip(&hearing.tallies) {
                 seat.time = seat.time.saturating_sub(tally.took);
                 sitting.tallies[seat.contender] += tally;
@@ -89,11 +94,8 @@ impl Check {
             } else if hearing.findings.is_empty() && hearing.passed < batch.len() {
                 break;
             }
-            // Those that a filter picked may be a false majority, so the case is heard again by all.
-            if hearing.findings.iter().any(|finding| finding.is_by_vote)
-                && self.docket.seat_jurors(first.shape, &mut sitting.seats)
-            {
-                hearing.findings.retain(|finding| !finding.is_by_vote);
+            if hearing.findings.iter().any(|finding| finding.is_by_vote) {
+                self.widen_vote(&batch[hearing.stopped_at], &mut hearing, &mut sitting.seats);
             }
             self.deal_with_all(&batch[hearing.stopped_at], hearing, origin, &mut sitting)?;
         }

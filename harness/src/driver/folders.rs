@@ -71,7 +71,7 @@ pub(super) fn load_baseline(report: &Path, name: &str) -> Result<Baseline, Strin
 pub(super) fn replaced_baseline(path: &Path) -> Result<Option<Results>, String> {
     let loaded = path.exists().then(|| report::load(path)).transpose();
     loaded.map_err(|error| {
-        format!("a run with a filter adds to its baseline, which is of no use: {error}")
+        format!("a run with a filter adds to its baseline, and that cannot be read: {error}")
     })
 }
 

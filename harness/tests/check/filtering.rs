@@ -58,3 +58,25 @@ fn declining_all_that_a_filter_leaves_is_no_failure() {
 
     assert_says(&check(0, only_long(Some(vec![1]))), &["small: skipped"]);
 }
+
+#[test]
+fn one_left_out_stands_in_for_a_reference_that_declines() {
+    let check = checks(|is_wrong| {
+        Problem::new("p")
+            .input("short", 1, || vec![0u8])
+            .input("long", 100, || vec![0; 100])
+            .reference_with("small", |c| c.call(Vec::len).max_size(10))
+            .contender("a", Vec::len)
+            .contender("b", Vec::len)
+            .contender("picked", move |list| list.len() + is_wrong)
+    });
+    let picked = || Settings {
+        shapes: Some(vec![1]),
+        contenders: Some(vec![3]),
+        ..settings()
+    };
+    let checked = check(0, picked());
+    assert!(checked.passed(), "{checked:#?}");
+    assert_agrees(&checked, "picked");
+    failure(&check(1, picked()), "picked", Verdict::WrongAnswer);
+}

@@ -35,6 +35,21 @@ fn a_reference_that_does_its_rival_s_work_is_no_ground_for_agreeing() {
 }
 
 #[test]
+fn a_change_to_an_input_that_is_made_only_once_is_a_fault_too() {
+    let checked = check(|| {
+        let fixture = Rc::new(RefCell::new(vec![2, 1]));
+        Problem::new("sort")
+            .input("fixture", 2, move || Rc::clone(&fixture))
+            .reference("sorts", |list| {
+                list.borrow_mut().sort();
+                list.borrow().clone()
+            })
+            .contender("idle", |list| list.borrow().clone())
+    });
+    assert_says(&checked, &["an input that a contender then changed"]);
+}
+
+#[test]
 fn one_rare_change_is_not_blamed_on_the_others() {
     let checked = check(|| {
         Problem::new("p")

@@ -3,11 +3,13 @@
 mod rows;
 mod times;
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 use super::point::RankedPoint;
 use super::sentence::{Sentence, by_number, list, name, names, say};
-use super::{ProblemConclusions, analyse, figure};
+use super::{ProblemConclusions, figure};
 use crate::results::Results;
 use rows::Pair;
 
@@ -78,7 +80,9 @@ pub enum Effect {
 
 impl Gate<'_> {
     pub(super) fn compare(self, results: &Results, problems: &[ProblemConclusions]) -> Comparison {
-        let baseline = analyse(self.baseline, None).problems;
+        // Each run by itself: an older one may hold a failure that has since been mended.
+        let alone = |run| ProblemConclusions::new(run, std::slice::from_ref(run));
+        let baseline: Vec<_> = self.baseline.problems.iter().map(alone).collect();
         let mut comparison = Comparison {
             fail_above: self.fail_above,
             compared: 0,
@@ -244,10 +248,11 @@ fn coverage_notes(
     let new = problem
         .points()
         .filter(|point| earlier.iter().all(|old| same_point(old, point).is_none()));
-    let gone = earlier[0]
-        .points()
-        .filter(|point| same_point(problem, point).is_none());
-    let mut notes: Vec<_> = [(new.count(), "this run"), (gone.count(), "the baseline")]
+    let gone: HashSet<_> = (earlier.iter().flat_map(|old| old.points()))
+        .filter(|point| same_point(problem, point).is_none())
+        .map(|point| (&point.point.shape, point.size))
+        .collect();
+    let mut notes: Vec<_> = [(new.count(), "this run"), (gone.len(), "the baseline")]
         .into_iter()
         .filter(|&(points, _)| points > 0)
         .map(|(points, side)| say!(figure::counted(points, "point"), " only in ", side))

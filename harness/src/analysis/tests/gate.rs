@@ -1,6 +1,8 @@
 use super::simulated::{Model, Simulator, row};
-use crate::analysis::{DEFAULT_FAIL_ABOVE, Effect, Gate, analyse, parse_percent, rounds_needed};
-use crate::results::{Results, Row, Status};
+use crate::analysis::{
+    DEFAULT_FAIL_ABOVE, Effect, Gate, analyse, merge, parse_percent, rounds_needed,
+};
+use crate::results::{Results, Row, Status, Verdict};
 
 /// A run in which the reference and its rival `b` take these times for each element.
 fn run(seed: u64, reference: f64, rival: f64) -> Results {
@@ -273,6 +275,15 @@ fn a_slow_contender_is_gated_on_the_few_rounds_that_its_point_needs() {
         // An interruption can move either range by a factor of 8.
         assert_eq!(gate(&few(0, 1.0), &few(seed, 100.0)).exit_code, 1);
     }
+}
+
+#[test]
+fn a_failure_in_an_older_run_of_the_baseline_does_not_hide_the_newer() {
+    let mut broken = run(2, 2.0, 1.0);
+    broken.problems[0].checked.contenders[1].verdict = Verdict::WrongAnswer;
+    let baseline = merge(vec![run(0, 2.0, 1.0), broken]);
+    assert_eq!(gate(&baseline, &run(1, 2.0, 1.0)).exit_code, 0);
+    assert_eq!(gate(&baseline, &run(1, 2.0, 1.5)).exit_code, 1);
 }
 
 #[test]

@@ -165,8 +165,11 @@ impl<'a> Inquest<'a> {
         let Some(second) = afresh(0)?.filter(|answer| answer.fingerprint != *of_reference) else {
             return Ok(None);
         };
-        if afresh(*accused)?.is_none_or(|answer| answer.fingerprint != *of_accused) {
-            return Ok(None);
+        // A right output may print differently in each process, as a list made from a set does.
+        for (contender, steady) in [(0, second.fingerprint), (*accused, *of_accused)] {
+            if afresh(contender)?.is_none_or(|answer| answer.fingerprint != steady) {
+                return Ok(None);
+            }
         }
         let finding = Finding {
             expected: Some(brief(&second.text)),

@@ -119,8 +119,11 @@ impl Judge<'_> {
                 let mut wider = [called, panel].concat();
                 wider.sort_unstable();
                 let settled = self.hear(&wider)?;
-                // A wrong answer that does not come again must not be lost.
-                if settled.iter().any(Turn::is_wrong) {
+                // Under a tolerance, two that differ may both be right. But a wrong answer that
+                // does not come again must not be lost.
+                if settled.iter().any(Turn::is_wrong)
+                    || self.hear(panel)?.iter().any(Turn::is_outvoted)
+                {
                     turns = settled;
                 }
             }

@@ -179,7 +179,7 @@ impl Drop for Process {
 
 /// Whoever ends a run, as a service manager does, may signal the worker too, and a moment sooner.
 fn was_stopped_with_us(status: ExitStatus) -> bool {
-    const PATIENCE: usize = 10;
+    const PATIENCE: usize = 100;
 
     let is_asked_to_end = matches!(
         status.signal(),

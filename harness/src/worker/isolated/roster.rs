@@ -6,11 +6,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::problem::AnyProblem;
+use crate::results::Role;
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Roster {
     shapes: Vec<String>,
-    contenders: Vec<String>,
+    contenders: Vec<(String, Role)>,
     costs: Vec<String>,
     pictures: Vec<(String, usize)>,
 }
@@ -22,7 +23,7 @@ impl Roster {
             contenders: problem
                 .contenders
                 .iter()
-                .map(|it| it.name.clone())
+                .map(|it| (it.name.clone(), it.role))
                 .collect(),
             costs: problem.costs.iter().map(|it| it.name.clone()).collect(),
             pictures: problem
