@@ -5,7 +5,7 @@
 //! without the frame above, so its lookups form a chain.
 //!
 //! Time O(1) a point: 4 lookups for `u32` steps, 8 for `u64`. Space 8 KiB of tables to decode and
-//! 9 KiB to encode.
+//! 24 KiB to encode.
 
 use super::frame::{Frame, tabulate};
 use super::step::cell;
@@ -99,12 +99,15 @@ pub fn encode<S: Step>(curve: Curve<S>, cell: Cell<S>) -> Result<S, Error> {
 
     let mut table = &SQUARES[usize::from(Frame::transposed_if(curve.is_transposed()).index())];
     let mut step = 0;
-    for byte in (0..S::MAX_ORDER / 8).rev() {
-        for squares in [upper, lower] {
-            let square = usize::from((squares >> (8 * byte)) as u8);
-            step = (step << 8) + u64::from(table.digits[square]);
+    for half in (0..S::MAX_ORDER / 16).rev() {
+        let mut digits = 0;
+        for place in (0..4).rev() {
+            let squares = [lower, upper][place % 2] >> (16 * half);
+            let square = usize::from((squares >> (8 * (place / 2))) as u8);
+            digits |= table.digits[place][square];
             table = table.below[square];
         }
+        step = (step << 32) + u64::from(digits);
     }
     Ok(S::truncate(step))
 }
@@ -112,14 +115,15 @@ pub fn encode<S: Step>(curve: Curve<S>, cell: Cell<S>) -> Result<S, Error> {
 /// Four levels in one frame, by four bits of `x` above four of `y`.
 #[derive(Clone, Copy)]
 struct Squares {
-    digits: [u8; 256],
+    /// By the byte of a `u32` in which they belong. That spares a shift for each lookup.
+    digits: [[u32; 256]; 4],
     /// The table of the frame below. A pointer to it takes fewer instructions to follow than an index.
     below: [&'static Squares; 256],
 }
 
 static SQUARES: [Squares; Frame::COUNT] = {
     let mut tables = [Squares {
-        digits: [0; 256],
+        digits: [[0; 256]; 4],
         below: [&SQUARES[0]; 256],
     }; Frame::COUNT];
     let mut index = 0;
@@ -130,7 +134,11 @@ static SQUARES: [Squares; Frame::COUNT] = {
             &mut tables[frame.index() as usize],
             (16 * to.x + to.y) as usize,
         );
-        table.digits[square] = digits;
+        let mut place = 0;
+        while place < 4 {
+            table.digits[place][square] = (digits as u32) << (8 * place);
+            place += 1;
+        }
         table.below[square] = &SQUARES[to.frame.index() as usize];
         index += 1;
     }
