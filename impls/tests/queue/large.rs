@@ -1,6 +1,6 @@
 //! The paths that `rank-tree` takes only for lists longer than the differential check makes.
 
-use bakeoff_impls::queue::{MAX_RING, fenwick, rank_tree};
+use bakeoff_impls::queue::{Error, MAX_RING, fenwick, rank_tree};
 
 use crate::scattered;
 
@@ -36,6 +36,32 @@ fn rings_on_both_sides_of_the_crown_agree() {
     for ring in [len as u64, 32_769, 1 << 20, (1 << 20) + 1] {
         count(ring, &scattered(ring, len));
         count(ring, &in_order);
+    }
+}
+
+#[test]
+fn one_bad_target_is_named_in_every_kind_of_tree() {
+    for (ring, len) in [(1_000, 300), (40_000, 700), ((1 << 20) + 1, 16_400)] {
+        let good = scattered(ring, len);
+        for index in [1, 127, 128, len - 1] {
+            let error_with = |target| {
+                let mut targets = good.clone();
+                targets[index] = target;
+                rank_tree::count_rotations(ring, &targets).unwrap_err()
+            };
+            for target in [good[0], good[index - 1]] {
+                assert_eq!(error_with(target), Error::Repeated { index, target });
+            }
+            // The low half of the third is a good target.
+            for target in [0, ring + 1, (1 << 32) + good[index], u64::MAX] {
+                let outside = Error::OutsideRing {
+                    index,
+                    target,
+                    ring,
+                };
+                assert_eq!(error_with(target), outside);
+            }
+        }
     }
 }
 

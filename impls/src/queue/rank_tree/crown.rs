@@ -1,21 +1,14 @@
 //! The top of the tree as one row of prefix counts, where it has few enough slots.
 
+use super::step::Step;
+
 /// The most slots. A byte for each is two vectors.
 pub(super) const SLOTS: usize = 64;
 
-/// The most members that may be added between two calls of [`Crown::settle`].
-pub(super) const UNSETTLED: usize = u8::MAX as usize;
+/// The most members of one [`Crown::batch`].
+pub(super) const BATCH: usize = u8::MAX as usize;
 
-/// Zeros, then ones. A window of it is what a member adds to the slots after its own.
-const STEP: [u8; 2 * SLOTS] = {
-    let mut step = [0; 2 * SLOTS];
-    let mut index = SLOTS;
-    while index < 2 * SLOTS {
-        step[index] = 1;
-        index += 1;
-    }
-    step
-};
+const STEP: Step<u8, SLOTS> = Step::new(0, 1);
 
 /// For each slot, the members under the slots before it. The latest are counted apart, in bytes.
 #[repr(C, align(64))]
@@ -30,20 +23,21 @@ impl Crown {
         settled: [0; SLOTS],
     };
 
-    /// Adds `slot`, and returns how many members are below it.
+    /// Starts a batch. The function adds a slot, and returns how many members are below it.
     #[inline(always)]
-    pub(super) fn insert(&mut self, slot: usize) -> u32 {
-        let slot = slot % SLOTS;
-        let below = self.settled[slot] + u32::from(self.recent[slot]);
-        let step = &STEP[SLOTS - 1 - slot..][..SLOTS];
-        self.recent = std::array::from_fn(|other| self.recent[other] + step[other]);
-        below
-    }
-
-    #[inline(always)]
-    pub(super) fn settle(&mut self) {
+    pub(super) fn batch(&mut self) -> impl FnMut(usize) -> u32 {
         for (settled, recent) in self.settled.iter_mut().zip(&mut self.recent) {
             *settled += u32::from(std::mem::take(recent));
+        }
+        // This copy stays in registers, so that no addition waits for the store of the one before.
+        let mut recent = [0; SLOTS];
+        #[inline(always)]
+        move |slot| {
+            let slot = slot % SLOTS;
+            let below = self.settled[slot] + u32::from(self.recent[slot]);
+            STEP.add_to_last(&mut recent, SLOTS - 1 - slot);
+            self.recent = recent;
+            below
         }
     }
 }

@@ -9,7 +9,9 @@
 mod counts;
 mod crown;
 mod dense;
+mod lower;
 mod sparse;
+mod step;
 mod word;
 
 use super::validate::checked;
@@ -26,10 +28,11 @@ pub fn count_rotations(ring: u64, targets: &[u64]) -> Result<u128, Error> {
     checked(ring, targets, MAX_RING, |ring, targets| {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt")
         {
-            // SAFETY: the processor has the three features that the function is compiled for.
+            // SAFETY: the processor has the features that the function is compiled for.
             return unsafe { count_with_avx2(ring, targets) };
         }
         count(ring, targets)
@@ -39,7 +42,7 @@ pub fn count_rotations(ring: u64, targets: &[u64]) -> Result<u128, Error> {
 /// The same code in better instructions. Only what is inlined here gets them, which is why the
 /// modules below say `inline(always)`.
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2,bmi2,popcnt")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
 fn count_with_avx2(ring: u64, targets: &[u64]) -> Option<u128> {
     count(ring, targets)
 }
