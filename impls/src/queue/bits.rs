@@ -9,7 +9,7 @@ impl Bits {
     }
 
     #[inline(always)]
-    pub(super) fn contains(&self, bit: u64) -> bool {
+    fn contains(&self, bit: u64) -> bool {
         self.0[(bit / 64) as usize] >> (bit % 64) & 1 == 1
     }
 
