@@ -6,11 +6,17 @@
 use super::rows::{Pair, Side};
 use super::{Change, Effect, same_point};
 use crate::analysis::figure::factor;
-use crate::analysis::paired::{FLOOR, Ratio, most_comparisons};
+use crate::analysis::paired::{FLOOR, Ratio, median, most_comparisons};
 use crate::analysis::point::RankedPoint;
 
-/// A factor that stands without more evidence. Unchanged code on a busy machine moved by up to 1.6.
+/// A factor that stands without more evidence, if the load on the machine was the same.
 const BEYOND_DRIFT: f64 = 2.0;
+
+/// The same, if it was not. A neighbour has moved the ratio of unchanged code by a little over 2.
+const BEYOND_LOAD: f64 = 4.0;
+
+/// A change in a bystander's own time that is more than the processor's clock speed explains.
+const OTHER_LOAD: f64 = 1.1;
 
 /// Instruction counts within this factor of each other are the same work.
 const SAME_WORK: f64 = 1.01;
@@ -84,7 +90,11 @@ impl Pair<'_> {
             .any(|&work| work * FLOOR < 1.0)
         {
             Some("the reference does less work than before")
-        } else if growth >= BEYOND_DRIFT || work.iter().any(|&work| work > past) {
+        } else if growth >= BEYOND_LOAD || work.iter().any(|&work| work > past) {
+            None
+        } else if load_differs(here, own) {
+            Some("the others' times moved too, as under another load")
+        } else if growth >= BEYOND_DRIFT {
             None
         } else if !work.is_empty() && work.iter().all(|&work| work < SAME_WORK) {
             Some("it runs no more instructions")
@@ -115,14 +125,27 @@ fn work_growth(points: [&RankedPoint; 2], contender: &str) -> Option<f64> {
     Some(new? as f64 / old? as f64)
 }
 
+/// Whether all the other contenders' own times moved one way, and one of them far.
+fn load_differs([old, new]: [&RankedPoint; 2], contender: &str) -> bool {
+    // Not the reported time, which is reckoned from the best contender's.
+    let time = |point: &RankedPoint, rival| point.row(rival)?.samples().map(median);
+    let growths: Vec<_> = rivals(new, contender)
+        .filter_map(|rival| Some(time(new, rival)? / time(old, rival)?))
+        .collect();
+    [1, -1].into_iter().any(|way| {
+        let mut moves = growths.iter().map(|growth| growth.powi(way));
+        moves.clone().all(|by| by > FLOOR) && moves.any(|by| by > OTHER_LOAD)
+    })
+}
+
 /// The least by which a contender fell behind any other.
 fn time_growth([old, new]: [&RankedPoint; 2], contender: &str) -> Option<f64> {
-    let rivals = new
-        .rows
-        .iter()
-        .map(|row| row.contender)
-        .filter(|&rival| rival != contender);
     let growth =
         |rival| Some(new.ratio(contender, rival)?.median / old.ratio(contender, rival)?.median);
-    rivals.filter_map(growth).reduce(f64::min)
+    rivals(new, contender).filter_map(growth).reduce(f64::min)
+}
+
+fn rivals<'a>(point: &'a RankedPoint, contender: &'a str) -> impl Iterator<Item = &'a str> {
+    let names = point.rows.iter().map(|row| row.contender);
+    names.filter(move |&rival| rival != contender)
 }

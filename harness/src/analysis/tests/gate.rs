@@ -190,6 +190,58 @@ fn a_change_in_time_alone_fails_only_if_it_is_borne_out() {
     assert_eq!(drifted([0.7; 2], same, counted), []);
 }
 
+/// A run of `a`, `b` and `c` whose times, but not their instructions, grew by these factors.
+fn loaded(factors: [f64; 3]) -> Results {
+    let models: [Model; 3] = [("a", &|n| 2.0 * n), ("b", &|n| n), ("c", &|n| n)];
+    let mut results = Simulator::new(0).run(&[100, 1_000], &models);
+    for point in &mut results.problems[0].points {
+        for (row, factor) in point.rows.iter_mut().zip(factors) {
+            row.samples.iter_mut().for_each(|ns| *ns *= factor);
+        }
+    }
+    results
+}
+
+#[test]
+fn a_load_that_slows_contenders_unequally_blames_none_of_them() {
+    let quiet = loaded([1.0; 3]);
+    // As measured on a shared core: the code that keeps it busiest loses the most.
+    for factors in [[1.15, 2.4, 1.4], [1.05, 1.8, 1.3], [2.4, 1.15, 1.8]] {
+        for prepare in [uncounted, std::convert::identity] {
+            let (quiet, busy) = (prepare(quiet.clone()), prepare(loaded(factors)));
+            let [slowed, freed] = [gate(&quiet, &busy), gate(&busy, &quiet)];
+            assert_eq!([slowed.exit_code, freed.exit_code], [0, 0], "{factors:?}");
+            let changes = [slowed.changes, freed.changes].concat();
+            assert!(!changes.is_empty());
+            assert!(
+                changes
+                    .iter()
+                    .all(|change| change.0 == Effect::Inconclusive)
+            );
+        }
+    }
+}
+
+#[test]
+fn another_load_excuses_neither_more_instructions_nor_any_slowdown_at_all() {
+    let quiet = loaded([1.0; 3]);
+    let more_work = each_row(loaded([1.15, 2.4, 1.4]), |row| {
+        if row.contender == "b" {
+            row.instructions = row.instructions.map(|count| count * 13 / 10);
+        }
+    });
+    let regressions = ["instructions", "time_ratio"].repeat(2);
+    assert_eq!(
+        gate(&quiet, &more_work).metrics(Effect::Regression),
+        regressions
+    );
+    // Far beyond any load; a slightly slower clock; one bystander that changed by itself.
+    for factors in [[1.15, 5.0, 1.4], [1.06, 1.4, 1.06], [1.0, 1.8, 1.2]] {
+        let gated = gate(&uncounted(quiet.clone()), &uncounted(loaded(factors)));
+        assert_eq!(gated.metrics(Effect::Regression), ["time_ratio"; 2]);
+    }
+}
+
 #[test]
 fn time_ratios_from_another_processor_do_not_fail() {
     let mut now = uncounted(run(1, 2.0, 1.5));
