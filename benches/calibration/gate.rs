@@ -20,9 +20,10 @@ pub fn gated() -> Problem<Vec<u32>, ()> {
         .sizes([1_300, 13_000])
         .check_up_to(16)
         .reference("hash", move |words| on_parts(hash, words, 10))
-        .contender("branch", move |words| on_parts(branch, words, 10))
         .contender("boxes", move |words| on_parts(boxes, words, 10))
-        .contender("sort", move |words| on_parts(sort, words, parts))
+        .contender("sort", move |words| on_parts(sort, words, 10))
+        // It allocates nothing, so without instruction counts only its time can give it away.
+        .contender("branch", move |words| on_parts(branch, words, parts))
 }
 
 pub fn calibrate(lab: &mut Lab) {
