@@ -21,13 +21,13 @@ pub(super) struct Docket {
     notes: Vec<String>,
     pub is_finished: bool,
     lacks_shapes: bool,
+    /// Whether a comparison has needed the jurors.
+    has_jury: bool,
 }
 
 struct Record {
     role: Role,
     takes_part: bool,
-    /// A filter left it out, and then a comparison needed it. It is reported only if it fails.
-    is_juror: bool,
     tally: Tally,
     failure: Option<(Verdict, Failure)>,
     /// At most one for each shape.
@@ -40,6 +40,13 @@ struct RanOut {
     shape: usize,
     size: usize,
     verdict: Verdict,
+}
+
+impl Record {
+    /// A real contender that a filter left out. It is reported only if it fails.
+    fn is_juror(&self) -> bool {
+        !self.takes_part && self.role != Role::KnownWrong
+    }
 }
 
 impl Docket {
@@ -57,7 +64,6 @@ impl Docket {
         let record = |(index, contender): (usize, &AnyContender)| Record {
             role: contender.role,
             takes_part: is_wanted(index, contender.role),
-            is_juror: false,
             tally: Tally::default(),
             failure: None,
             limits: Vec::new(),
@@ -84,6 +90,7 @@ impl Docket {
             notes: Vec::new(),
             is_finished: false,
             lacks_shapes,
+            has_jury: false,
         }
     }
 
@@ -91,7 +98,7 @@ impl Docket {
     pub fn seats(&self, shape: usize, time: Duration) -> Vec<Seat> {
         let seat = |(contender, record): (usize, &Record)| {
             let limit = record.limits.iter().find(|limit| limit.shape == shape);
-            (record.takes_part || record.is_juror).then(|| Seat {
+            (record.takes_part || (self.has_jury && record.is_juror())).then(|| Seat {
                 time,
                 ran_out_at: limit.map_or(usize::MAX, |limit| limit.size),
                 ..Seat::new(contender)
@@ -104,12 +111,10 @@ impl Docket {
 
     /// Adds to `seats` the real contenders that a filter left out, and says whether any was missing.
     pub fn seat_jurors(&mut self, shape: usize, time: Duration, seats: &mut Vec<Seat>) -> bool {
-        for record in &mut self.records {
-            record.is_juror = !record.takes_part && record.role != Role::KnownWrong;
-        }
+        self.has_jury = true;
         let mut jurors = self.seats(shape, time);
         jurors.retain(|juror| {
-            self.records[juror.contender].is_juror
+            self.records[juror.contender].is_juror()
                 && seats.iter().all(|seat| seat.contender != juror.contender)
         });
         let was_missing = !jurors.is_empty();

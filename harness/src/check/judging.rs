@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::exhaustive;
 use super::judge::{Care, Finding, Judge, Outcome};
-use super::meddling::{Imprint, shared_input_changed};
+use super::meddling::Imprint;
 use super::sketch::Sketch;
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Recipe, Value};
@@ -183,13 +183,7 @@ impl Judging {
                     let is_reported = care == Care::Full && !hearing.findings.is_empty();
                     let after = (is_watched || is_reported).then(|| Imprint::of(&input, beacon));
                     hearing.input = is_reported.then(|| judge.sketch().ok()).flatten();
-                    let after = after.filter(|after| before.as_ref() != Some(after));
-                    if let Some(fault) = after.and_then(|after| {
-                        let has_changed = is_watched && after == Imprint::of(&input, beacon);
-                        drop(input);
-                        (self.find_meddler(case, seats, &after, beacon))
-                            .or_else(|| has_changed.then(shared_input_changed))
-                    }) {
+                    if let Some(fault) = self.meddling(case, seats, input, before, after, beacon) {
                         (hearing.findings, hearing.input) = (vec![fault], None);
                     }
                     if !hearing.findings.is_empty() {

@@ -37,8 +37,27 @@ impl Write for Imprint {
 }
 
 impl Judging {
+    /// The fault, if the calls changed `input`. Either imprint may not have been taken.
+    ///
+    /// It drops `input`, so that a case never holds two at once.
+    pub(super) fn meddling(
+        &self,
+        case: &Case,
+        seats: &[Seat],
+        input: Value,
+        before: Option<Imprint>,
+        after: Option<Imprint>,
+        beacon: &Beacon,
+    ) -> Option<Finding> {
+        let after = after.filter(|after| before.as_ref() != Some(after))?;
+        let has_changed = before.is_some() && after == Imprint::of(&input, beacon);
+        drop(input);
+        self.find_meddler(case, seats, &after, beacon)
+            .or_else(|| has_changed.then(shared_input_changed))
+    }
+
     /// Finds who changes the input of `case`, if a new one differs from how the calls `left` it.
-    pub(super) fn find_meddler(
+    fn find_meddler(
         &self,
         case: &Case,
         seats: &[Seat],
@@ -71,7 +90,7 @@ impl Judging {
 }
 
 /// The fault where the input changed, and no new one can be had to find out who does that.
-pub(super) fn shared_input_changed() -> Finding {
+fn shared_input_changed() -> Finding {
     let what = "gave an input that a contender then changed";
     Finding::new(Party::Generator, Verdict::WrongAnswer, what)
 }
