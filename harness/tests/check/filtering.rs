@@ -4,15 +4,13 @@ use bakeoff::Problem;
 use bakeoff::internal::Settings;
 use bakeoff::internal::results::Verdict;
 
-use crate::rig::{assert_agrees, assert_says, checks, failure, is_trigger, settings};
+use crate::rig::{assert_agrees, assert_says, checks, failure, is_trigger, no_reference, settings};
 
 #[test]
 fn those_left_out_still_have_a_vote() {
     let check = checks(|_| {
         let wrong = |list: &Vec<u8>| list.len() + usize::from(is_trigger(list));
-        Problem::new("p")
-            .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
-            .sizes([64])
+        no_reference()
             .contender("a", Vec::len)
             .contender("b", Vec::len)
             .contender("c", Vec::len)
@@ -36,12 +34,16 @@ fn those_left_out_still_have_a_vote() {
     }
 }
 
+fn short_and_long() -> Problem<Vec<u8>, usize> {
+    Problem::new("p")
+        .input("short", 1, || vec![0])
+        .input("long", 100, || vec![0; 100])
+}
+
 #[test]
 fn declining_all_that_a_filter_leaves_is_no_failure() {
     let check = checks(|_| {
-        Problem::new("p")
-            .input("short", 1, || vec![0u8])
-            .input("long", 100, || vec![0; 100])
+        short_and_long()
             .contender("any", Vec::len)
             .contender_with("small", |c| c.call(Vec::len).max_size(10))
             .checker(|_, _| Ok(()))
@@ -62,9 +64,7 @@ fn declining_all_that_a_filter_leaves_is_no_failure() {
 #[test]
 fn one_left_out_stands_in_for_a_reference_that_declines() {
     let check = checks(|is_wrong| {
-        Problem::new("p")
-            .input("short", 1, || vec![0u8])
-            .input("long", 100, || vec![0; 100])
+        short_and_long()
             .reference_with("small", |c| c.call(Vec::len).max_size(10))
             .contender("a", Vec::len)
             .contender("b", Vec::len)

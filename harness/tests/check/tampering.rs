@@ -75,7 +75,7 @@ fn an_input_that_cannot_be_printed_to_the_end_is_still_checked() {
 
     impl fmt::Debug for Secret {
         fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
-            unimplemented!()
+            panic!("a secret is never printed")
         }
     }
 

@@ -150,19 +150,22 @@ fn a_faster_reference_does_not_fail_its_rivals() {
     );
 }
 
-/// The effects on `b` when its times and those of `c` grow by these factors at the two sizes.
-fn drifted(b: [f64; 2], c: [f64; 2], prepare: fn(Results) -> Results) -> Vec<Effect> {
+/// A run of `a`, `b` and `c` whose times, but not instructions, grew by these factors at each size.
+fn slowed(factors: [[f64; 3]; 2]) -> Results {
     let models: [Model; 3] = [("a", &|n| 2.0 * n), ("b", &|n| n), ("c", &|n| n)];
-    let baseline = prepare(Simulator::new(0).run(&[100, 1_000], &models));
-    let mut now = baseline.clone();
-    for (contender, factors) in [(1, b), (2, c)] {
-        for (point, factor) in factors.into_iter().enumerate() {
-            row(&mut now, point, contender)
-                .samples
-                .iter_mut()
-                .for_each(|ns| *ns *= factor);
+    let mut results = Simulator::new(0).run(&[100, 1_000], &models);
+    for (point, factors) in results.problems[0].points.iter_mut().zip(factors) {
+        for (row, factor) in point.rows.iter_mut().zip(factors) {
+            row.samples.iter_mut().for_each(|ns| *ns *= factor);
         }
     }
+    results
+}
+
+/// The effects on `b` when its times and those of `c` grow by these factors at the two sizes.
+fn drifted(b: [f64; 2], c: [f64; 2], prepare: fn(Results) -> Results) -> Vec<Effect> {
+    let baseline = prepare(loaded([1.0; 3]));
+    let now = prepare(slowed([0, 1].map(|point| [1.0, b[point], c[point]])));
     let conclusions = analyse(
         &now,
         Some(Gate {
@@ -190,16 +193,9 @@ fn a_change_in_time_alone_fails_only_if_it_is_borne_out() {
     assert_eq!(drifted([0.7; 2], same, counted), []);
 }
 
-/// A run of `a`, `b` and `c` whose times, but not their instructions, grew by these factors.
+/// The same factors at both sizes.
 fn loaded(factors: [f64; 3]) -> Results {
-    let models: [Model; 3] = [("a", &|n| 2.0 * n), ("b", &|n| n), ("c", &|n| n)];
-    let mut results = Simulator::new(0).run(&[100, 1_000], &models);
-    for point in &mut results.problems[0].points {
-        for (row, factor) in point.rows.iter_mut().zip(factors) {
-            row.samples.iter_mut().for_each(|ns| *ns *= factor);
-        }
-    }
-    results
+    slowed([factors; 2])
 }
 
 #[test]
@@ -209,9 +205,9 @@ fn a_load_that_slows_contenders_unequally_blames_none_of_them() {
     for factors in [[1.15, 2.4, 1.4], [1.05, 1.8, 1.3], [2.4, 1.15, 1.8]] {
         for prepare in [uncounted, std::convert::identity] {
             let (quiet, busy) = (prepare(quiet.clone()), prepare(loaded(factors)));
-            let [slowed, freed] = [gate(&quiet, &busy), gate(&busy, &quiet)];
-            assert_eq!([slowed.exit_code, freed.exit_code], [0, 0], "{factors:?}");
-            let changes = [slowed.changes, freed.changes].concat();
+            let [burdened, freed] = [gate(&quiet, &busy), gate(&busy, &quiet)];
+            assert_eq!([burdened.exit_code, freed.exit_code], [0, 0], "{factors:?}");
+            let changes = [burdened.changes, freed.changes].concat();
             assert!(!changes.is_empty());
             assert!(
                 changes
@@ -223,7 +219,7 @@ fn a_load_that_slows_contenders_unequally_blames_none_of_them() {
 }
 
 #[test]
-fn another_load_excuses_neither_more_instructions_nor_any_slowdown_at_all() {
+fn another_load_excuses_neither_more_instructions_nor_a_fourfold_slowdown() {
     let quiet = loaded([1.0; 3]);
     let more_work = each_row(loaded([1.15, 2.4, 1.4]), |row| {
         if row.contender == "b" {
