@@ -6,7 +6,7 @@ use std::fmt::Debug;
 
 use crate::Problem;
 use crate::check::fuzzed_case;
-use crate::problem::{Source, Value};
+use crate::problem::Value;
 use crate::results::Role;
 
 pub use pastey::paste;
@@ -31,8 +31,8 @@ pub mod analysis {
 /// What `main!` expands to.
 #[cfg(feature = "bench")]
 pub mod driver {
-    pub use crate::driver::{Listed, Target, main};
-    pub use crate::measure::{AnyAllocator, Counting, Indirect, settle};
+    pub use crate::driver::{Chosen, Listed, Target, choose_allocator, main};
+    pub use crate::run::timing::allocator::Counting;
 }
 
 /// Reading results and writing reports.
@@ -78,9 +78,7 @@ pub fn fuzzed_shapes<'a, I, O>(
     bytes: &[u8],
 ) -> (Vec<&'a str>, &'a str) {
     let shapes = &problem.erased.shapes;
-    let drawn = shapes
-        .iter()
-        .filter(|shape| matches!(shape.source, Source::Drawn(_)));
+    let drawn = shapes.iter().filter(|shape| shape.is_drawn());
     (
         drawn.map(|shape| shape.name.as_str()).collect(),
         &shapes[fuzzed_case(&problem.erased, bytes).shape].name,

@@ -23,22 +23,14 @@
 //! Three other crates show in the API, each in one method and at version 1: proptest in
 //! [`Problem::from_strategy`], quickcheck in [`Problem::from_quickcheck`] and arbitrary in
 //! [`Draw::arbitrary`]. A type from another major version does not fit there.
-#![cfg_attr(
-    not(feature = "bench"),
-    allow(
-        dead_code,
-        unused_imports,
-        reason = "a problem also holds what only measuring reads"
-    )
-)]
 
 #[cfg(feature = "report")]
 mod analysis;
-mod atomic;
 mod check;
 mod draw;
 #[cfg(feature = "bench")]
 mod driver;
+mod files;
 mod fuzzing;
 #[doc(hidden)]
 pub mod internal;
@@ -48,8 +40,9 @@ mod problem;
 #[cfg(feature = "report")]
 mod report;
 mod results;
+mod run;
+mod sys;
 mod testing;
-mod worker;
 
 pub use draw::{Draw, Drawable, Float, Int, Len};
 pub use fuzzing::fuzz;
@@ -57,4 +50,4 @@ pub use problem::{Approx, Contender, Done, Entry, Prepared, Problem, Run, Timed}
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
-struct Readme;
+mod readme {}

@@ -1,12 +1,11 @@
 //! Problems as tests.
 
 use std::io::{self, Write};
-use std::rc::Rc;
 
 use crate::Problem;
-use crate::check::{Check, Judging, Settings};
+use crate::check::{Check, Settings};
 use crate::results::Checked;
-use crate::worker::{self, Assignment, Launch};
+use crate::run::{self, Stop};
 
 /// Makes a `#[test]` of each problem, which fails unless all of its contenders agree.
 ///
@@ -68,9 +67,7 @@ pub fn test<I, O>(module: &str, name: &str, build: fn() -> Problem<I, O>) {
     // A hang could hide behind it, so it is not for `--nocapture` alone.
     warn(&checked.slowness(&name));
     if !checked.passed() {
-        // A panic would add a backtrace of the harness, which says nothing about the contenders.
-        eprintln!("\n{}", checked.account(&name));
-        std::panic::resume_unwind(Box::new(checked.account(&name)));
+        fail(&checked.account(&name));
     }
 }
 
@@ -83,10 +80,7 @@ pub fn test_arguments(path: &str) -> Vec<String> {
 
 /// If this process was started as a worker, becomes one for the problem that `build` makes of an index.
 pub fn serve_if_worker<I, O>(build: impl FnOnce(usize) -> Problem<I, O> + Send) {
-    if let Some(assignment) = Assignment::of_this_process() {
-        let index = assignment.problem;
-        worker::serve::<Judging>(assignment, || build(index).erased);
-    }
+    run::serve_if_worker(|index| build(index).erased);
 }
 
 /// Checks a problem. Run with `arguments`, this executable has to reach [`serve_if_worker`], which
@@ -97,18 +91,20 @@ pub fn check<I, O>(
     index: usize,
     settings: Settings,
 ) -> Checked {
-    let launch = Launch::Executable {
-        arguments,
-        problem: index,
-    };
-    let mut check = Check::new(Rc::new(problem.erased), launch, settings);
-    check
-        .run(&mut |_| {})
-        .expect("only a benchmark can be interrupted");
+    let mut check = Check::isolated(problem.erased.into(), arguments, index, settings);
+    if let Err(Stop::Unavailable(why)) = check.run(&mut |_| {}) {
+        fail(&why);
+    }
     if let Some(warning) = check.unisolated() {
         warn(&format!("{warning}\n"));
     }
     check.checked()
+}
+
+/// A panic would add a backtrace of the harness, which says nothing about the contenders.
+fn fail(message: &str) -> ! {
+    eprintln!("\n{message}");
+    std::panic::resume_unwind(Box::new(message.to_owned()))
 }
 
 /// Forgets a problem's types, so that problems of different types fit in one list.

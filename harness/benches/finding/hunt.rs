@@ -1,7 +1,7 @@
 //! Running bakeoff's check on a problem whose contender `fails` is wrong.
 
 use bakeoff::Problem;
-use bakeoff::internal::results::Failure;
+use bakeoff::internal::results::FailureReport;
 use bakeoff::internal::{self, Settings};
 
 /// Checks the problem that a worker, started with `arguments`, builds from `index`.
@@ -10,7 +10,7 @@ pub fn hunt(
     arguments: Vec<String>,
     index: usize,
     seed: u64,
-) -> Option<Failure> {
+) -> Option<FailureReport> {
     let checked = internal::check(
         problem,
         arguments,

@@ -1,24 +1,17 @@
 //! Cases made of a fuzzer's bytes, judged in the fuzzer's own process.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
-use super::judge::Care;
-use super::judging::{Judging, Seat};
-use super::sitting::{Origin, Sitting};
-use super::ticket::Ticket;
-use super::{Check, Settings, saved};
-use crate::problem::{AnyProblem, Case, Recipe, Source};
-use crate::results::{Checked, Role};
-use crate::worker::{Beacon, Launch, Party, Service};
+use super::{Check, Origin, judge};
+use crate::problem::{AnyProblem, Case, Recipe};
+use crate::run::{Participant, Party, Stop};
 
 /// The case that some bytes stand for: a byte for the shape, a byte for how large the size may be,
 /// and two for the size. The choices follow.
 pub(crate) fn case(problem: &AnyProblem, bytes: &[u8]) -> Case {
     let byte = |index: usize| usize::from(bytes.get(index).copied().unwrap_or(0));
     // Only a drawn shape lets the fuzzer steer, so the others are fuzzed only for want of one.
-    let is_drawn = |shape: &usize| matches!(problem.shapes[*shape].source, Source::Drawn(_));
+    let is_drawn = |shape: &usize| problem.shapes[*shape].is_drawn();
     let drawn: Vec<_> = (0..problem.shapes.len()).filter(is_drawn).collect();
     let shape = drawn
         .get(byte(0) % drawn.len().max(1))
@@ -34,96 +27,61 @@ pub(crate) fn case(problem: &AnyProblem, bytes: &[u8]) -> Case {
     };
     let offset =
         (byte(2) | byte(3) << 8) % (reach.min(sizes.end() - sizes.start()).saturating_add(1));
-    Case {
-        shape,
-        size: sizes.start() + offset,
-        recipe: Recipe::Bytes(bytes.to_vec()),
-    }
+    Case::new(shape, sizes.start() + offset, Recipe::Bytes(bytes.to_vec()))
 }
 
-/// A problem, ready for one input after another.
-pub(crate) struct Fuzzer {
-    problem: Rc<AnyProblem>,
-    judging: Judging,
-    beacon: Beacon,
-}
-
-impl Fuzzer {
-    /// The error says what is wrong with the problem's description.
-    pub fn new(problem: AnyProblem) -> Result<Self, String> {
-        problem.require_sound()?;
-        let problem = Rc::new(problem);
-        Ok(Self {
-            judging: Judging::new(Rc::clone(&problem)),
-            problem,
-            beacon: Beacon::private(),
-        })
+impl Check {
+    /// Judges the case of `bytes`, and gives the account of any failure, which is shrunk and saved.
+    pub fn fuzz(&mut self, bytes: &[u8]) -> Option<String> {
+        let has_failed = self
+            .try_bytes(bytes)
+            .expect("nothing stops a runner in this process");
+        has_failed.then(|| self.account_of_failures()).flatten()
     }
 
-    /// The error is the account of a failure, which has been shrunk and saved.
-    pub fn try_bytes(&self, bytes: &[u8]) -> Result<(), String> {
-        let case = case(&self.problem, bytes);
-        let contenders = self.problem.contenders.iter().enumerate();
-        let eligible = contenders.filter(|(_, contender)| {
-            contender.role != Role::KnownWrong && case.size <= contender.may_run_out_above
-        });
-        let seats: Vec<_> = eligible.map(|(index, _)| Seat::new(index)).collect();
-        let hearing = self.judging.hear(
-            std::slice::from_ref(&case),
-            &seats,
-            Care::Full,
-            &self.beacon,
-        );
-        let Some(finding) = hearing.findings.first() else {
-            return Ok(());
+    fn try_bytes(&mut self, bytes: &[u8]) -> Result<bool, Stop> {
+        let cases = [case(&self.problem, bytes)];
+        let mut participants = self.unlimited_at(cases[0].size);
+        let (_, found) = judge::try_cases(&mut *self.runner, &cases, [&participants, &[]], true)?;
+        let Some(first) = found.first() else {
+            return Ok(false);
         };
-
         // Nothing survives a crash in this process, so save the case before shrinking risks one.
-        let settings = Settings::from_env("cargo test")?;
-        let mut check = Check::new(
-            Rc::clone(&self.problem),
-            Launch::InProcess,
-            settings.clone(),
-        );
-        let spelled_out = check.spelled_out(&case).map_err(|_| "interrupted")?;
-        let draft = match (finding.party, &settings.regressions) {
-            (Party::Contender(index), Some(folder)) => {
-                let ticket = Ticket::new(&self.problem, &spelled_out, hearing.input.as_ref());
-                saved::save(
-                    folder,
-                    &ticket,
-                    &self.problem.contenders[index].name,
-                    finding.verdict,
-                )
-                .ok()
-            }
+        let unshrunk = match first.failure.party {
+            Party::Contender(contender) => self.save(contender, &mut first.clone())?,
             _ => None,
         };
-        let mut sitting = Sitting::new(self.problem.contenders.len(), seats);
-        check
-            .deal_with_all(&case, hearing, &Origin::Generated, &mut sitting)
-            .map_err(|_| "interrupted")?;
-        let Checked {
-            mut contenders,
-            faults,
-            ..
-        } = check.checked();
-        contenders.retain(|contender| contender.failure.is_some());
-        let is_replaced = |draft: &PathBuf| {
-            let mut saved = contenders
-                .iter()
-                .filter_map(|contender| contender.failure.as_ref()?.saved.as_deref());
-            saved.next().is_some_and(|saved| draft != Path::new(saved))
-        };
-        if let Some(draft) = draft.filter(is_replaced) {
+        self.deal_with_all(
+            found,
+            &Origin::Generated,
+            [&mut participants, &mut Vec::new()],
+        )?;
+        let mut failures = self
+            .state
+            .contenders
+            .iter()
+            .filter_map(|it| it.failure.as_ref());
+        let shrunk = failures.find_map(|(_, failure)| failure.saved.as_ref());
+        if let Some(unshrunk) = unshrunk.filter(|path| shrunk.is_some_and(|other| other != path)) {
             // If it stays, it is only one more case to replay.
-            let _ = fs::remove_file(draft);
+            let _ = fs::remove_file(unshrunk);
         }
-        Err(Checked {
-            contenders,
-            faults,
-            ..Checked::default()
-        }
-        .account(&self.problem.name))
+        Ok(true)
+    }
+
+    /// The real contenders that may not run out at this size.
+    pub(super) fn unlimited_at(&self, size: usize) -> Vec<Participant> {
+        let is_unlimited = |&it: &usize| {
+            self.problem.is_real(it) && size <= self.problem.contenders[it].may_run_out_above
+        };
+        let all = 0..self.problem.contenders.len();
+        all.filter(is_unlimited).map(Participant::new).collect()
+    }
+
+    /// What has failed, with no word on those that one case has left unjudged.
+    pub(super) fn account_of_failures(&self) -> Option<String> {
+        let mut checked = self.checked();
+        checked.contenders.retain(|it| it.failure.is_some());
+        (!checked.passed()).then(|| checked.account(&self.problem.name))
     }
 }

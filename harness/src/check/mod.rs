@@ -4,232 +4,199 @@
 //! some more from large to small, and fixed inputs. A contender leaves at its first failure, which
 //! is then shrunk and saved.
 
-mod asking;
-mod culprit;
-mod docket;
-mod exhaustive;
+mod cases;
+mod compare;
+mod counterexample;
+mod difference;
 mod fuzzed;
-mod inquest;
+mod input_changes;
 mod judge;
-mod judging;
-mod jury;
-mod meddling;
+#[cfg(feature = "bench")]
+mod measured;
+mod minimize;
 mod plan;
-mod recall;
+mod queries;
 mod record;
+mod replay;
 mod saved;
 mod settings;
 mod shrink;
-mod sitting;
-mod sketch;
-mod smoke;
-mod ticket;
+mod state;
+#[cfg(test)]
+mod tests;
+mod token;
 
-pub(crate) use culprit::culprit;
-pub(crate) use fuzzed::{Fuzzer, case as fuzzed_case};
-pub(crate) use judging::Judging;
+pub(crate) use fuzzed::case as fuzzed_case;
 #[cfg(feature = "bench")]
 pub(crate) use settings::workspace_root;
 pub use settings::{DEFAULT_CASES, Settings};
-pub(crate) use smoke::smoke;
 
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
 use crate::problem::{AnyProblem, Case, Recipe, Source};
-use crate::results::{Checked, Exhaustive, Verdict};
-use crate::worker::{Launch, Worker};
-use docket::Docket;
-use judging::Seat;
+use crate::results::{Checked, Exhaustive};
+use crate::run::{InProcess, Runner, Stop, Worker, catch};
+use crate::sys;
 use plan::Plan;
-use sitting::{Origin, Sitting};
+use state::CheckState;
 
 /// The share of a shape's cases that may go to counting through the small ones.
 const COUNTED_SHARE: f64 = 0.25;
 
-/// The run was asked to stop.
-#[derive(Debug)]
-pub(crate) struct Interrupted;
-
-/// What became of a contender in [`Check::verify`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Verified {
-    Agrees,
-    /// It answered, and there was nothing to compare with.
-    Alone,
-    Declined,
-    /// It met a limit, which is no failure.
-    RanOut(Verdict),
-    /// It failed, now or before, or the problem has a fault.
-    Failed,
+/// Where some cases came from.
+enum Origin {
+    /// Their recipes say.
+    Generated,
+    Saved(PathBuf),
+    Replayed,
 }
 
-/// The check of one problem.
+/// The check of one problem. It holds every failure, whichever stage of a run finds it.
 pub(crate) struct Check {
     problem: Rc<AnyProblem>,
-    worker: Worker<Judging>,
-    settings: Settings,
-    docket: Docket,
+    pub runner: Box<dyn Runner>,
+    pub settings: Settings,
+    state: CheckState,
 }
 
 impl Check {
-    pub fn new(problem: Rc<AnyProblem>, launch: Launch, settings: Settings) -> Self {
-        let docket = Docket::new(&problem, &settings);
+    pub fn new(runner: Box<dyn Runner>, settings: Settings) -> Self {
+        let problem = Rc::clone(runner.problem());
         Self {
-            worker: Worker::new(Rc::clone(&problem), launch),
+            state: CheckState::new(&problem, &settings),
             problem,
+            runner,
             settings,
-            docket,
         }
     }
 
+    /// One whose contenders run in a [`Worker`], unless the user or the system rules that out.
+    pub fn isolated(
+        problem: Rc<AnyProblem>,
+        arguments: Vec<String>,
+        index: usize,
+        settings: Settings,
+    ) -> Self {
+        let runner: Box<dyn Runner> = match settings.in_process || !sys::HAS_WORKERS {
+            true => Box::new(InProcess::new(problem)),
+            false => Box::new(Worker::new(problem, arguments, index)),
+        };
+        Self::new(runner, settings)
+    }
+
     /// Does the whole check. `progress` hears what share of it is done.
-    pub fn run(&mut self, progress: &mut dyn FnMut(f64)) -> Result<(), Interrupted> {
+    pub fn run(&mut self, progress: &mut dyn FnMut(f64)) -> Result<(), Stop> {
         let mistakes = self.problem.mistakes();
         if !mistakes.is_empty() {
-            mistakes
-                .into_iter()
-                .for_each(|mistake| self.docket.fault(mistake, None));
+            (mistakes.into_iter()).for_each(|mistake| self.state.fault(mistake, None));
             return Ok(());
         }
-        self.recall()?;
+        self.replay()?;
         let shapes = self.settings.shapes_of(&self.problem);
         let cases = self.settings.cases.unwrap_or(DEFAULT_CASES);
         let mut plans = plan::plans(&self.problem, &shapes, self.settings.seed, cases);
-        plans
-            .iter_mut()
-            .try_for_each(|plan| self.count_through(plan))?;
+        for plan in &mut plans {
+            self.count_through(plan)?;
+        }
         let bands = plans.iter().map(Plan::bands).max().unwrap_or(0);
         for band in 0..bands {
             progress(f64::from(band + 1) / f64::from(bands + 1));
-            plans
-                .iter_mut()
-                .try_for_each(|plan| self.sample(plan, band))?;
-        }
-        for plan in &plans {
-            for cases in plan.descents() {
-                let seats = self.docket.seats(plan.shape, self.settings.patience());
-                self.sit(&cases, seats, &Origin::Generated)?;
+            for plan in &mut plans {
+                self.sample(plan, band)?;
             }
+        }
+        for cases in plans.iter().flat_map(Plan::descents) {
+            self.run_for(self.settings.time_for_a_band(), &cases, &Origin::Generated)?;
         }
         self.note_reach(&plans);
         for shape in shapes {
             if let Source::Fixed { size, .. } = self.problem.shapes[shape].source {
-                let case = Case {
-                    shape,
-                    size,
-                    recipe: Recipe::Tape(Vec::new()),
-                };
-                self.sit(
-                    &[case],
-                    self.docket.seats(shape, Duration::MAX),
-                    &Origin::Generated,
-                )?;
+                let case = Case::new(shape, size, Recipe::Tape(Vec::new()));
+                self.run_for(Duration::MAX, &[case], &Origin::Generated)?;
             }
         }
-        self.docket.is_finished = true;
+        self.state.is_finished = true;
         // Measuring comes next, and should have the memory.
-        self.worker.restart();
+        self.runner.restart();
         progress(1.0);
         Ok(())
     }
 
-    /// Judges `contenders` on `cases`, which are of one shape, and gives an answer for each.
-    #[cfg(feature = "bench")]
-    pub fn verify(
-        &mut self,
-        cases: &[Case],
-        contenders: &[usize],
-    ) -> Result<Vec<Verified>, Interrupted> {
-        let mut seats: Vec<_> = contenders
-            .iter()
-            .map(|&contender| Seat::new(contender))
-            .collect();
-        seats.sort_by_key(|seat| seat.contender);
-        let sitting = self.sit(cases, seats, &Origin::Generated)?;
-        self.worker.restart();
-        let is_abandoned = cases
-            .iter()
-            .any(|case| self.docket.is_abandoned(case.shape));
-        let verified =
-            |&contender: &usize| match (sitting.ran_out[contender], sitting.tallies[contender]) {
-                _ if is_abandoned || self.docket.has_failed(contender) => Verified::Failed,
-                (Some(verdict), _) => Verified::RanOut(verdict),
-                (None, tally) if tally.declined > 0 => Verified::Declined,
-                (None, tally) if tally.compared > 0 => Verified::Agrees,
-                (None, _) => Verified::Alone,
-            };
-        Ok(contenders.iter().map(verified).collect())
-    }
-
     /// What has been found so far.
     pub fn checked(&self) -> Checked {
-        let mut checked = self.docket.checked(&self.problem);
-        checked.notes.extend(self.unisolated().map(str::to_owned));
+        let mut checked = self.state.checked(&self.problem);
+        checked.notes.extend(self.unisolated());
         checked
     }
 
-    /// A sentence for the user, if the contenders had to run in this process.
-    pub fn unisolated(&self) -> Option<&str> {
-        self.worker.unisolated()
+    /// A sentence for the user, if the contenders run in this process.
+    pub fn unisolated(&self) -> Option<String> {
+        let cause = match sys::HAS_WORKERS {
+            true => self
+                .settings
+                .in_process
+                .then_some("BAKEOFF_IN_PROCESS is set")?,
+            false => "this system has no workers",
+        };
+        Some(format!(
+            "Contenders ran in this process, where a crash, a hang or an exit ends the run, because {cause}."
+        ))
     }
 
     /// Tries every case of the smallest sizes, and takes those sizes off the plan.
-    fn count_through(&mut self, plan: &mut Plan) -> Result<(), Interrupted> {
+    fn count_through(&mut self, plan: &mut Plan) -> Result<(), Stop> {
         let shape = plan.shape;
-        if !matches!(self.problem.shapes[shape].source, Source::Drawn(_)) {
+        if !self.problem.shapes[shape].is_drawn() {
             return Ok(());
         }
         let mut budget = (plan.cases * COUNTED_SHARE).ceil() as usize;
-        let mut seats = self.docket.seats(shape, self.settings.patience());
+        let mut participants = (self.state).participants(shape, self.settings.time_for_a_band());
         let mut covered = None;
         for size in plan.sizes.clone() {
-            let most = budget / plan::cost(size);
-            let Some(cases) = self.worker.enumerate(shape, size, most)? else {
+            self.runner.set_limits(self.problem.limits);
+            // A generator that fails here is blamed when a random case makes it fail again.
+            let cases = catch(
+                self.runner
+                    .enumerate(shape, size, budget / plan::cost(size)),
+            )?;
+            let Some(cases) = cases.ok().filter(|cases| !cases.is_empty()) else {
                 break;
             };
             budget -= cases.len() * plan::cost(size);
-            let sitting = self.sit(&cases, seats, &Origin::Generated)?;
-            if sitting.passed < cases.len() || sitting.tallies.iter().any(|tally| tally.sat_out > 0)
-            {
+            let done = self.run_cases(&cases, &mut participants, &Origin::Generated)?;
+            if done.passed < cases.len() || done.tallies.iter().any(|tally| tally.sat_out > 0) {
                 break;
             }
-            (seats, covered) = (sitting.seats, Some(size));
+            covered = Some(size);
         }
         if let Some(up_to) = covered {
             plan.sizes = up_to + 1..=*plan.sizes.end();
-            self.docket.exhaustive.push(Exhaustive {
-                shape: self.problem.shapes[shape].name.clone(),
-                up_to,
-            });
+            let shape = self.problem.shapes[shape].name.clone();
+            self.state.exhaustive.push(Exhaustive { shape, up_to });
         }
         Ok(())
     }
 
     /// Tries the random cases of one band of sizes.
-    fn sample(&mut self, plan: &mut Plan, band: u32) -> Result<(), Interrupted> {
+    fn sample(&mut self, plan: &mut Plan, band: u32) -> Result<(), Stop> {
         let cases = plan.band(band);
-        let Some(first) = cases.first() else {
+        let Some(&Case { size, .. }) = cases.first() else {
             return Ok(());
         };
-        let shape = self.problem.shapes[plan.shape].name.clone();
         if plan.outgrows(band) && !self.problem.has_check_up_to() {
-            plan.sizes = first.size..=first.size - 1;
-            self.docket.note(format!(
-                "Shape `{shape}` was checked below size {} only, because its inputs grow faster than the size. `check_up_to` takes it further.",
-                first.size
+            plan.sizes = size..=size - 1;
+            self.state.note(format!(
+                "Shape `{}` was checked below size {size} only, because its inputs grow faster than the size. `check_up_to` takes it further.",
+                self.problem.shapes[plan.shape].name
             ));
             return Ok(());
         }
-        let seats = self.docket.seats(plan.shape, self.settings.patience());
-        let Sitting { draws, tallies, .. } = self.sit(&cases, seats, &Origin::Generated)?;
-        plan.record(&cases, draws);
-        for (contender, _) in tallies
-            .iter()
-            .enumerate()
-            .filter(|(_, tally)| tally.sat_out > 0)
-        {
-            self.docket.thinned(contender, first.size);
+        let done = self.run_for(self.settings.time_for_a_band(), &cases, &Origin::Generated)?;
+        plan.record(&cases, done.draws);
+        for (status, tally) in self.state.contenders.iter_mut().zip(done.tallies) {
+            status.slow_from = status.slow_from.or((tally.sat_out > 0).then_some(size));
         }
         Ok(())
     }
@@ -238,7 +205,7 @@ impl Check {
     fn note_reach(&mut self, plans: &[Plan]) {
         let reach = plans.iter().map(|plan| *plan.sizes.end()).max();
         if let Some(reach) = reach.filter(|reach| self.problem.sizes().last() > Some(reach)) {
-            self.docket.note(format!(
+            self.state.note(format!(
                 "The search for bugs went up to size {reach}. `check_up_to` takes it further."
             ));
         }

@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::sketch;
-use crate::draw::{Dice, derive_seed};
+use crate::draw::{Random, derive_seed};
 use crate::problem::{AnyProblem, Case, Recipe, Source};
+use crate::run::text;
 
 /// A case costs about as much as this many elements, however small it is.
 const OVERHEAD: usize = 32;
@@ -64,7 +64,7 @@ pub(super) fn plans(problem: &AnyProblem, shapes: &[usize], seed: u64, cases: u6
             sizes,
             declared: problem.sizes(),
             // By name, so that adding a shape leaves the others' inputs alone.
-            seed: derive_seed(seed, sketch::hash(&shape.name)),
+            seed: derive_seed(seed, text::hash(&shape.name)),
             is_native: matches!(shape.source, Source::Native(_)),
             draws: 0.0,
         }
@@ -102,11 +102,11 @@ impl Plan {
 
         let count = self.cases * weight(&sizes) / self.total_weight / self.heaviness();
         let seed = derive_seed(self.seed, band.into());
-        let mut dice = Dice::new(seed);
+        let mut random = Random::new(seed);
         let size = |index: usize| match pinned.get(index) {
             Some(&size) => size,
-            None if dice.one_in(4) => dice.pick(&pinned),
-            None => lo + dice.below(hi - lo + 1),
+            None if random.one_in(4) => random.pick(&pinned),
+            None => lo + random.below(hi - lo + 1),
         };
         let mut sizes: Vec<_> = (0..pinned.len().max(count.round() as usize))
             .map(size)
@@ -123,15 +123,15 @@ impl Plan {
             return Default::default();
         }
         let seeds = [BANDS, BANDS + 1].map(|salt| derive_seed(self.seed, salt.into()));
-        let mut dice = Dice::new(seeds[0]);
+        let mut random = Random::new(seeds[0]);
         let spread = (sizes.end() - sizes.start()).min(2 * OVERHEAD) + 1;
         let count = self.cases * MIXED_SHARE / cost(self.smallest) as f64 / self.heaviness();
         let mixed = (0..count as usize)
-            .map(|_| self.smallest + dice.below(spread))
+            .map(|_| self.smallest + random.below(spread))
             .collect();
         let bands = (0..BANDS).rev().filter_map(|band| within(band, &sizes));
         let falling = bands
-            .map(|band| band.start() + dice.below(band.end() - band.start() + 1))
+            .map(|band| band.start() + random.below(band.end() - band.start() + 1))
             .collect();
         [
             self.cases_of(mixed, seeds[0]),
@@ -152,11 +152,7 @@ impl Plan {
                 0 => Recipe::Proptest(seed),
                 _ => Recipe::Quickcheck(seed),
             };
-            Case {
-                shape: self.shape,
-                size,
-                recipe,
-            }
+            Case::new(self.shape, size, recipe)
         };
         sizes.into_iter().enumerate().map(case).collect()
     }

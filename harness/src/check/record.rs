@@ -1,198 +1,204 @@
 //! Writing a failure or a fault down, with what it takes to replay it.
 
-use super::inquest::{Evidence, Ruling};
-use super::judge::Finding;
-use super::judging::Tally;
-use super::sitting::Origin;
-use super::ticket::Ticket;
-use super::{Check, Interrupted, culprit, saved};
-use crate::problem::{AnyContender, Case, Recipe, Source};
-use crate::results::{Counterexample, Failure, Role, Verdict};
-use crate::worker::Party;
+use super::counterexample::Counterexample;
+use super::token::ReplayToken;
+use super::{Check, Origin, queries, saved};
+use crate::problem::{Case, Recipe, Source};
+use crate::results::{CaseReport, FailureReport, Verdict};
+use crate::run::{Party, Stop};
 
-/// In a replay command, a longer ticket gives way to that of the case as it was found, which is a seed.
-const LONGEST_TICKET: usize = 4_000;
+/// In a replay command, a longer token gives way to that of the case as it was found, which is a seed.
+const LONGEST_TOKEN: usize = 4_000;
 
 impl Check {
-    pub(super) fn convict(
+    pub(super) fn record_failure(
         &mut self,
         contender: usize,
-        mut found: Evidence,
-        mut shrunk: Evidence,
+        found: &Counterexample,
+        mut shrunk: Counterexample,
         origin: &Origin,
-    ) -> Result<(), Interrupted> {
+    ) -> Result<(), Stop> {
         let is_repeatable = self.fill_in_input(&mut shrunk)?;
-        let mut notes = shrunk.finding.notes.clone();
         if !is_repeatable {
-            notes.push("The shape gives different inputs for the same choices, so this case cannot be replayed. It should take all of its randomness from `Draw`, and no contender should change its input.".to_owned());
+            shrunk = shrunk.with_note("The shape gives different inputs for the same choices, so this case cannot be replayed. It should take all of its randomness from `Draw`, and no contender should change its input.");
         }
-        let spelled_out = self.spelled_out(&shrunk.case)?;
-        let kept = Ticket::new(&self.problem, &spelled_out, shrunk.input.as_ref());
-        let mut printed = self.ticket(&shrunk);
-        if printed.to_string().len() > LONGEST_TICKET
-            && self.ticket(&found).to_string().len() <= LONGEST_TICKET
-        {
+        let mut printed = self.token(&shrunk);
+        let is_long = |token: &ReplayToken| token.to_string().len() > LONGEST_TOKEN;
+        if is_long(&printed) && !is_long(&self.token(found)) {
+            let mut found = found.clone();
             self.fill_in_input(&mut found)?;
-            printed = self.ticket(&found);
+            printed = self.token(&found);
         }
-        let AnyContender { name, role, .. } = &self.problem.contenders[contender];
-        let verdict = shrunk.finding.verdict;
-        let saved = match (origin, &self.settings.regressions) {
-            _ if *role == Role::KnownWrong || !is_repeatable => None,
-            (Origin::Saved(path), _) => Some(path.clone()),
-            (_, Some(folder)) => saved::save(folder, &kept, name, verdict)
-                .map_err(|note| notes.push(note))
-                .ok(),
-            (_, None) => None,
+        let saved = match origin {
+            _ if !self.problem.is_real(contender) || !is_repeatable => None,
+            Origin::Saved(path) => Some(path.display().to_string()),
+            _ => self.save(contender, &mut shrunk)?,
         };
-        let failure = Failure {
-            case: self.counterexample(&shrunk, &found.case, &printed, origin),
-            expected: shrunk.finding.expected,
-            got: shrunk.finding.got,
-            notes,
-            saved: saved.map(|path| path.display().to_string()),
-        };
-        self.docket.convict(contender, verdict, failure);
-        self.vouch_for_the_reference(&shrunk.case)
-    }
+        let case = shrunk.case.clone();
+        let report = self.report(&shrunk, &found.case, &printed, origin);
+        self.fail(contender, shrunk, report, saved);
 
-    /// A reference whose rivals all fail at once is compared on no case. It was still the standard
-    /// that one fell short of, if it has an answer to that rival's `case`.
-    fn vouch_for_the_reference(&mut self, case: &Case) -> Result<(), Interrupted> {
-        let reference = &self.problem.contenders[0];
-        if reference.role == Role::Reference
-            && self.docket.is_unjudged(0)
+        // A reference whose rivals all fail at once is compared on no case. It was still the
+        // standard that one fell short of, if it has an answer to that rival's case.
+        let (reference, state) = (&self.problem.contenders[0], &mut self.state.contenders[0]);
+        if self.problem.is_reference(0)
+            && (state.failure.is_none() && state.tally.compared == 0)
             && case.size <= reference.max_size.min(reference.may_run_out_above)
-            && self.worker.answer(case, 0)?.is_some()
+            && queries::output(&mut *self.runner, &case, 0)?.is_some()
         {
-            self.docket.count(
-                0,
-                Tally {
-                    compared: 1,
-                    ..Tally::default()
-                },
-            );
+            state.tally.compared = 1;
         }
         Ok(())
+    }
+
+    /// Saves a failure if there is a folder for that, and gives its path, or a note on why not.
+    pub(super) fn save(
+        &mut self,
+        contender: usize,
+        found: &mut Counterexample,
+    ) -> Result<Option<String>, Stop> {
+        let Some(folder) = &self.settings.regressions else {
+            return Ok(None);
+        };
+        // As the choices that it makes, which no later release will draw differently.
+        let mut token = self.token(found);
+        if self.problem.shapes[found.case.shape].is_drawn()
+            && let Some(tape) = queries::tape(&mut *self.runner, &found.case)?
+        {
+            token.recipe = Recipe::Tape(tape.values());
+        }
+        let name = &self.problem.contenders[contender].name;
+        let path = saved::save(folder, &token, name, found.failure.verdict);
+        let path = path.map_err(|note| found.notes.push(note));
+        Ok(path.ok().map(|path| path.display().to_string()))
     }
 
     pub(super) fn record_fault(
         &mut self,
-        found: Evidence,
+        found: &Counterexample,
         origin: &Origin,
-    ) -> Result<(), Interrupted> {
-        let Ruling::Guilty(mut shrunk) = self.investigate(&found)? else {
-            unreachable!("only a contender has limits")
-        };
-        if shrunk.finding.party != Party::Generator {
+    ) -> Result<(), Stop> {
+        let mut shrunk = self.minimize(found)?.expect("only a contender has limits");
+        if shrunk.failure.party != Party::Generator {
             self.fill_in_input(&mut shrunk)?;
         }
-        let case = self.counterexample(&shrunk, &found.case, &self.ticket(&shrunk), origin);
-        self.docket.fault(
-            self.fault_message(&shrunk.finding, &shrunk.case),
-            Some(case),
-        );
-        self.docket.abandon(found.case.shape);
+        let case = self.report(&shrunk, &found.case, &self.token(&shrunk), origin);
+        self.state.fault(self.fault_message(&shrunk), Some(case));
+        self.state.abandoned.push(found.case.shape);
         Ok(())
     }
 
-    /// Records a finding that the run was stopped from looking into. It asks the worker nothing.
-    pub(super) fn record_as_found(&mut self, found: Evidence, origin: &Origin) {
-        let case = self.counterexample(&found, &found.case, &self.ticket(&found), origin);
-        let Party::Contender(contender) = found.finding.party else {
-            let message = self.fault_message(&found.finding, &found.case);
-            return self.docket.fault(message, Some(case));
+    /// Records what the run was stopped from looking into.
+    pub(super) fn record_interrupted(&mut self, found: Counterexample, origin: &Origin) {
+        let Party::Contender(contender) = found.failure.party else {
+            return self.record_as_found(found, origin);
         };
-        let Finding {
-            verdict,
-            expected,
-            got,
-            mut notes,
-            ..
-        } = found.finding;
-        // It takes an inquest to tell slow from stuck.
-        if verdict == Verdict::Timeout
-            || self.problem.contenders[contender].may_run_out(verdict, found.case.size)
-        {
-            return;
+        let (verdict, contender) = (found.failure.verdict, &self.problem.contenders[contender]);
+        // It takes more calls to tell slow from stuck.
+        if verdict != Verdict::Timeout && !contender.may_run_out(verdict, found.case.size) {
+            let note = "The run was stopped before this case was confirmed, shrunk or saved.";
+            self.record_as_found(found.with_note(note), origin);
         }
-        notes.push(
-            "The run was stopped before this case was confirmed, shrunk or saved.".to_owned(),
-        );
-        let failure = Failure {
+    }
+
+    /// It asks the runner nothing, and saves nothing.
+    pub(super) fn record_as_found(&mut self, found: Counterexample, origin: &Origin) {
+        let case = self.report(&found, &found.case, &self.token(&found), origin);
+        match found.failure.party {
+            Party::Contender(contender) => self.fail(contender, found, case, None),
+            _ => self.state.fault(self.fault_message(&found), Some(case)),
+        }
+    }
+
+    fn fail(
+        &mut self,
+        contender: usize,
+        found: Counterexample,
+        case: CaseReport,
+        saved: Option<String>,
+    ) {
+        let report = FailureReport {
             case,
-            expected,
-            got,
-            notes,
-            saved: None,
+            expected: found.expected,
+            got: found.failure.detail,
+            notes: found.notes,
+            saved,
         };
-        self.docket.convict(contender, verdict, failure);
+        let failure = &mut self.state.contenders[contender].failure;
+        failure.get_or_insert((found.failure.verdict, report));
     }
 
-    fn fault_message(&self, finding: &Finding, case: &Case) -> String {
-        let mut culprit = culprit(&self.problem, finding.party);
-        if finding.party == Party::Generator {
-            let shape = &self.problem.shapes[case.shape].name;
-            culprit += &format!(" of shape `{shape}`, at size {},", case.size);
+    /// `party` as the subject of a sentence, such as "… panicked".
+    pub(super) fn subject(&self, party: Party) -> String {
+        let name = |index: usize| &self.problem.contenders[index].name;
+        match party {
+            Party::Harness => "the worker, outside any call,".to_owned(),
+            Party::Generator => "the generator".to_owned(),
+            Party::Checker(_) => "the checker".to_owned(),
+            Party::Comparison => "the comparison of outputs".to_owned(),
+            Party::Describer => "a `Debug`, `cost` or `picture` function".to_owned(),
+            Party::Condition(index) => format!("the `accepts` condition of `{}`", name(index)),
+            Party::Contender(index) | Party::InputChanger(index) => format!("`{}`", name(index)),
         }
-        let advice = match finding.party {
-            Party::Generator if finding.verdict.ran_out() => {
-                Some("If that size is too large for it, set `sizes` or `check_up_to`.")
-            }
-            Party::Generator if finding.verdict == Verdict::WrongAnswer => {
-                Some("Contenders share each input. Give that one a deep copy, in `prepare`.")
-            }
-            Party::Generator if case.size <= 1 => {
-                Some("If that size is too small for it, set `min_size`.")
-            }
-            Party::Meddler(_) => {
-                Some("Contenders share each input. Give this one a deep copy, in `prepare`.")
-            }
-            Party::Harness => {
-                Some("A contender may have corrupted memory, or left a thread running.")
-            }
-            _ => None,
-        };
-        let remarks = finding.notes.iter().map(String::as_str).chain(advice);
-        remarks.fold(
-            format!("{culprit} {}.", finding.got.trim_end_matches('.')),
-            |message, remark| format!("{message} {remark}"),
-        )
     }
 
-    /// Gives evidence its input if a crash lost it, and says whether the case gives that input again.
-    fn fill_in_input(&mut self, evidence: &mut Evidence) -> Result<bool, Interrupted> {
-        let again = self.worker.sketch(&evidence.case)?;
-        let is_repeatable = evidence
-            .input
-            .as_ref()
-            .zip(again.as_ref())
-            .is_none_or(|(a, b)| a.fingerprint == b.fingerprint);
-        evidence.input = evidence.input.take().or(again);
+    fn fault_message(&self, found: &Counterexample) -> String {
+        let (failure, case) = (&found.failure, &found.case);
+        let mut subject = self.subject(failure.party);
+        if failure.party == Party::Generator {
+            let shape = &self.problem.shapes[case.shape].name;
+            subject += &format!(" of shape `{shape}`, at size {},", case.size);
+        }
+        let advice = match (failure.party, failure.verdict) {
+            (Party::Generator, verdict) if verdict.ran_out() => {
+                "If that size is too large for it, set `sizes` or `check_up_to`."
+            }
+            (Party::Generator, Verdict::WrongAnswer) => {
+                "Contenders share each input. Give that one a deep copy, in `prepare`."
+            }
+            (Party::Generator, _) if case.size <= 1 => {
+                "If that size is too small for it, set `min_size`."
+            }
+            (Party::InputChanger(_), _) => {
+                "Contenders share each input. Give this one a deep copy, in `prepare`."
+            }
+            (Party::Comparison, Verdict::WrongAnswer) => {
+                "`==` does that to NaN. `tolerance(0.0, 0.0)` is exact, and lets NaN match NaN."
+            }
+            (Party::Checker(index), _) => &format!(
+                "It was judging the output of {}.",
+                self.subject(Party::Contender(index))
+            ),
+            (Party::Harness, _) => {
+                "A contender may have corrupted memory, or left a thread running."
+            }
+            _ => "",
+        };
+        let first = format!("{subject} {}.", failure.detail.trim_end_matches('.'));
+        let sentences = [&[first][..], &found.notes, &[advice.to_owned()]].concat();
+        sentences.join(" ").trim_end().to_owned()
+    }
+
+    /// Gives it its input if a crash lost that, and says whether the case gives that input again.
+    pub(super) fn fill_in_input(&mut self, found: &mut Counterexample) -> Result<bool, Stop> {
+        let again = queries::input(&mut *self.runner, &found.case)?;
+        let both = found.input.as_ref().zip(again.as_ref());
+        let is_repeatable = both.is_none_or(|(a, b)| a.fingerprint == b.fingerprint);
+        found.input = found.input.take().or(again);
         Ok(is_repeatable)
     }
 
-    /// The same case as the choices that it makes, which no later release will draw differently.
-    pub(super) fn spelled_out(&mut self, case: &Case) -> Result<Case, Interrupted> {
-        let tape = match self.problem.shapes[case.shape].source {
-            Source::Drawn(_) => self.worker.tape(case)?,
-            Source::Native(_) | Source::Fixed { .. } => None,
-        };
-        let recipe = tape.map_or_else(|| case.recipe.clone(), |tape| Recipe::Tape(tape.values()));
-        Ok(Case { recipe, ..*case })
+    fn token(&self, found: &Counterexample) -> ReplayToken {
+        ReplayToken::new(&self.problem, &found.case, found.input.as_ref())
     }
 
-    fn ticket(&self, evidence: &Evidence) -> Ticket {
-        Ticket::new(&self.problem, &evidence.case, evidence.input.as_ref())
-    }
-
-    fn counterexample(
+    fn report(
         &self,
-        shrunk: &Evidence,
+        shrunk: &Counterexample,
         found: &Case,
-        ticket: &Ticket,
+        token: &ReplayToken,
         origin: &Origin,
-    ) -> Counterexample {
+    ) -> CaseReport {
         let shape = &self.problem.shapes[found.shape];
         let found_by = match (origin, &shape.source, &found.recipe) {
             (Origin::Saved(_), ..) => "a saved failure",
@@ -205,17 +211,13 @@ impl Check {
             (_, _, Recipe::Counting(_)) => "exhaustive search",
             (_, _, Recipe::Uniform(_) | Recipe::Tape(_) | Recipe::Native(..)) => "a measured input",
         };
-        Counterexample {
+        let input = shrunk.input.as_ref().map(|input| &*input.text);
+        CaseReport {
             shape: shape.name.clone(),
             size: shrunk.case.size,
-            input: shrunk
-                .input
-                .as_ref()
-                .map_or("(none could be shown)".to_owned(), |input| {
-                    input.text.clone()
-                }),
+            input: input.unwrap_or("(none could be shown)").to_owned(),
             found_by: found_by.to_owned(),
-            replay: format!("BAKEOFF_REPLAY='{ticket}' {}", self.settings.replay_command),
+            replay: format!("BAKEOFF_REPLAY='{token}' {}", self.settings.replay_command),
         }
     }
 }

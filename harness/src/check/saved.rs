@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::sketch;
-use super::ticket::{self, Ticket};
-use crate::atomic;
+use super::token::{self, ReplayToken};
+use crate::files;
 use crate::results::Verdict;
+use crate::run::text;
 
 /// The version of the file's layout that this release writes.
 const FORMAT: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-struct File {
+struct SavedFile {
     format: u32,
     problem: String,
     contender: String,
@@ -27,28 +27,23 @@ struct File {
     choices: String,
 }
 
-pub(super) struct Saved {
-    pub ticket: Ticket,
-    pub verdict: Verdict,
-}
-
 /// Saves a failure and gives its path, or a sentence on why it could not.
 pub(super) fn save(
     folder: &Path,
-    ticket: &Ticket,
+    token: &ReplayToken,
     contender: &str,
     verdict: Verdict,
 ) -> Result<PathBuf, String> {
-    let file = File {
+    let file = SavedFile {
         format: FORMAT,
-        problem: ticket.problem.clone(),
+        problem: token.problem.clone(),
         contender: contender.to_owned(),
         verdict,
-        shape: ticket.shape.clone(),
-        size: ticket.size,
-        input: ticket.input.clone(),
-        fingerprint: ticket.fingerprint.map(ticket::write_fingerprint),
-        choices: ticket::write_recipe(&ticket.recipe),
+        shape: token.shape.clone(),
+        size: token.size,
+        input: token.input.clone(),
+        fingerprint: token.fingerprint.map(token::write_fingerprint),
+        choices: token::write_recipe(&token.recipe),
     };
     let text = serde_json::to_string_pretty(&file).expect("the fields are plain data") + "\n";
     // The names are for people. The hash is what keeps two files apart.
@@ -61,11 +56,11 @@ pub(super) fn save(
     };
     let path = folder.join(format!(
         "{}.{}.{:012x}.json",
-        slug(&ticket.problem),
+        slug(&token.problem),
         slug(contender),
-        sketch::hash(&text) >> 16
+        text::hash(&text) >> 16
     ));
-    match atomic::write(&path, text) {
+    match files::replace(&path, text) {
         Ok(()) => Ok(path),
         Err(error) => Err(format!(
             "It could not be saved in {}: {error}.",
@@ -96,7 +91,7 @@ pub(super) fn is_saved_failure(path: &Path) -> bool {
         .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }
 
-pub(super) fn load(path: &Path) -> Result<Saved, String> {
+pub(super) fn load(path: &Path) -> Result<(ReplayToken, Verdict), String> {
     #[derive(Deserialize)]
     struct Version {
         format: u32,
@@ -117,22 +112,19 @@ pub(super) fn load(path: &Path) -> Result<Saved, String> {
             path.display()
         ));
     }
-    let file: File = serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
-    let ticket = Ticket {
+    let file: SavedFile = serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
+    let token = ReplayToken {
         problem: file.problem,
         shape: file.shape,
         size: file.size,
-        recipe: ticket::read_recipe(&file.choices).map_err(damaged)?,
+        recipe: token::read_recipe(&file.choices).map_err(damaged)?,
         fingerprint: file
             .fingerprint
             .as_deref()
-            .map(ticket::read_fingerprint)
+            .map(token::read_fingerprint)
             .transpose()
             .map_err(damaged)?,
         input: file.input,
     };
-    Ok(Saved {
-        ticket,
-        verdict: file.verdict,
-    })
+    Ok((token, file.verdict))
 }

@@ -29,12 +29,14 @@ pub struct Settings {
     pub shapes: Option<Vec<usize>>,
     /// The indices of the contenders to check, if not all.
     pub contenders: Option<Vec<usize>>,
-    /// A case to try first: a ticket from a failure's report, or the path of a file.
+    /// A case to try first: a token from a failure's report, or the path of a file.
     pub replay: Option<String>,
     /// The folder of saved failures. Without one, nothing is saved or replayed.
     pub regressions: Option<PathBuf>,
     /// The folders in which cargo-fuzz leaves crashing inputs.
     pub artifacts: Vec<PathBuf>,
+    /// Whether the contenders run in this process, without a worker.
+    pub in_process: bool,
 }
 
 impl Settings {
@@ -49,6 +51,7 @@ impl Settings {
             replay: None,
             regressions: None,
             artifacts: Vec::new(),
+            in_process: false,
         }
     }
 
@@ -78,6 +81,7 @@ impl Settings {
                 PathBuf::from,
             )),
             artifacts,
+            in_process: in_process()?,
             ..Self::new(replay_command)
         })
     }
@@ -92,8 +96,21 @@ impl Settings {
     }
 
     /// How long one contender's calls may take over one band of sizes, before it sits out the rest.
-    pub(super) fn patience(&self) -> Duration {
+    pub(super) fn time_for_a_band(&self) -> Duration {
         Duration::from_secs(self.cases.unwrap_or(DEFAULT_CASES).div_ceil(DEFAULT_CASES))
+    }
+}
+
+fn in_process() -> Result<bool, String> {
+    match text("BAKEOFF_IN_PROCESS")?
+        .map(|value| value.to_lowercase())
+        .as_deref()
+    {
+        None | Some("0" | "false") => Ok(false),
+        Some("1" | "true") => Ok(true),
+        Some(other) => Err(format!(
+            "BAKEOFF_IN_PROCESS is {other:?}; it has to be 0 or 1"
+        )),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The awkward values of each kind of choice. A value may fall outside the domain; callers check.
 
-use super::dice::Dice;
+use super::random::Random;
 use super::tape::{Domain, Kind, Precision};
 
 /// The ends of each UTF-8 length, and characters that case, width or whitespace rules treat oddly.
@@ -46,22 +46,22 @@ const FLOATS: [f64; 8] = [
     f64::EPSILON,
 ];
 
-pub(super) fn edge(dice: &mut Dice, domain: Domain) -> Option<i128> {
-    let inward = dice.pick(&[0, 0, 0, 1, 1, 2]);
+pub(super) fn edge(random: &mut Random, domain: Domain) -> Option<i128> {
+    let inward = random.pick(&[0, 0, 0, 1, 1, 2]);
     match domain.kind {
-        Kind::Char => Some(u32::from(dice.pick(&CHARS)).into()),
-        Kind::Float(precision) if !dice.one_in(4) => {
-            let magnitude = match dice.below(5) {
-                0 => dice.pick(&extremes(precision)),
-                _ => dice.pick(&FLOATS),
+        Kind::Char => Some(u32::from(random.pick(&CHARS)).into()),
+        Kind::Float(precision) if !random.one_in(4) => {
+            let magnitude = match random.below(5) {
+                0 => random.pick(&extremes(precision)),
+                _ => random.pick(&FLOATS),
             };
-            Some(signed_float(dice, domain, precision, magnitude))
+            Some(signed_float(random, domain, precision, magnitude))
         }
-        _ => match dice.below(8) {
+        _ => match random.below(8) {
             0..=2 => domain.lo.checked_add(inward),
             3..=5 => domain.hi.checked_sub(inward),
             6 if domain.lo >= 0 => Some(domain.hi / 2 + inward),
-            _ => Some(dice.pick(&[0, 0, -1, 1])),
+            _ => Some(random.pick(&[0, 0, -1, 1])),
         },
     }
 }
@@ -78,58 +78,58 @@ fn extremes(precision: Precision) -> [f64; 3] {
     }
 }
 
-pub(super) fn top(dice: &mut Dice, domain: Domain) -> i128 {
+pub(super) fn top(random: &mut Random, domain: Domain) -> i128 {
     let hi = match domain.kind {
         Kind::Float(precision) => domain.hi.min(precision.largest()),
         _ => domain.hi,
     };
-    hi.saturating_sub(dice.pick(&[0, 0, 0, 1, 2]))
+    hi.saturating_sub(random.pick(&[0, 0, 0, 1, 2]))
 }
 
-pub(super) fn power(dice: &mut Dice, domain: Domain) -> i128 {
-    let nudge = dice.pick(&[-1, 0, 1]);
+pub(super) fn power(random: &mut Random, domain: Domain) -> i128 {
+    let nudge = random.pick(&[-1, 0, 1]);
     if let Kind::Float(precision) = domain.kind {
-        let magnitude = 2f64.powi(dice.below(70) as i32 - 4);
-        return signed_float(dice, domain, precision, magnitude) + nudge;
+        let magnitude = 2f64.powi(random.below(70) as i32 - 4);
+        return signed_float(random, domain, precision, magnitude) + nudge;
     }
     let bits = bits(domain);
-    let power = match dice.below(4) {
-        0 => 10i128.pow(dice.below(bits * 3 / 10 + 1) as u32),
-        _ => 1 << dice.below(bits),
+    let power = match random.below(4) {
+        0 => 10i128.pow(random.below(bits * 3 / 10 + 1) as u32),
+        _ => 1 << random.below(bits),
     };
-    signed(dice, domain, power) + nudge
+    signed(random, domain, power) + nudge
 }
 
-pub(super) fn small(dice: &mut Dice, domain: Domain, reach: u8) -> i128 {
-    let magnitude = dice.below(usize::from(reach) + 1) as i128;
+pub(super) fn small(random: &mut Random, domain: Domain, reach: u8) -> i128 {
+    let magnitude = random.below(usize::from(reach) + 1) as i128;
     match domain.kind {
         Kind::Char if reach < 26 => i128::from(b'a') + magnitude,
         Kind::Char => i128::from(b' ') + magnitude,
         Kind::Float(precision) => {
-            let unit = dice.pick(&[1.0, 1.0, 0.5, 0.1]);
-            signed_float(dice, domain, precision, magnitude as f64 * unit)
+            let unit = random.pick(&[1.0, 1.0, 0.5, 0.1]);
+            signed_float(random, domain, precision, magnitude as f64 * unit)
         }
-        Kind::Int(_) => from_simplest(dice, domain, magnitude),
+        Kind::Int(_) => from_simplest(random, domain, magnitude),
     }
 }
 
-pub(super) fn magnitude(dice: &mut Dice, domain: Domain) -> i128 {
-    let raw = u128::from(dice.word()) << 64 | u128::from(dice.word());
+pub(super) fn magnitude(random: &mut Random, domain: Domain) -> i128 {
+    let raw = u128::from(random.word()) << 64 | u128::from(random.word());
     if let Kind::Float(_) = domain.kind {
         return domain.wrap(raw);
     }
     let bits = (128 - domain.span().leading_zeros() as usize).clamp(1, 127);
-    let magnitude = (raw >> (127 - dice.below(bits))) as i128;
-    from_simplest(dice, domain, magnitude)
+    let magnitude = (raw >> (127 - random.below(bits))) as i128;
+    from_simplest(random, domain, magnitude)
 }
 
 /// `value` moved a little, negated, or with one bit flipped.
-pub(super) fn near(dice: &mut Dice, value: i128) -> Option<i128> {
-    match dice.below(8) {
+pub(super) fn near(random: &mut Random, value: i128) -> Option<i128> {
+    match random.below(8) {
         0 => value.checked_neg(),
-        1 => Some(value ^ 1 << dice.below(8)),
-        2 => Some(value ^ 1 << dice.below(64)),
-        _ => value.checked_add(dice.pick(&[1, -1, 1, -1, 1, -1, 2, -2, 3, -4])),
+        1 => Some(value ^ 1 << random.below(8)),
+        2 => Some(value ^ 1 << random.below(64)),
+        _ => value.checked_add(random.pick(&[1, -1, 1, -1, 1, -1, 2, -2, 3, -4])),
     }
 }
 
@@ -139,26 +139,26 @@ fn bits(domain: Domain) -> usize {
     (128 - largest.leading_zeros() as usize).clamp(1, 127)
 }
 
-fn from_simplest(dice: &mut Dice, domain: Domain, magnitude: i128) -> i128 {
+fn from_simplest(random: &mut Random, domain: Domain, magnitude: i128) -> i128 {
     domain
         .simplest()
-        .saturating_add(signed(dice, domain, magnitude))
+        .saturating_add(signed(random, domain, magnitude))
 }
 
-fn is_negative(dice: &mut Dice, domain: Domain) -> bool {
-    domain.lo < 0 && (domain.hi <= 0 || dice.one_in(2))
+fn is_negative(random: &mut Random, domain: Domain) -> bool {
+    domain.lo < 0 && (domain.hi <= 0 || random.one_in(2))
 }
 
-fn signed(dice: &mut Dice, domain: Domain, magnitude: i128) -> i128 {
-    if is_negative(dice, domain) {
+fn signed(random: &mut Random, domain: Domain, magnitude: i128) -> i128 {
+    if is_negative(random, domain) {
         -magnitude
     } else {
         magnitude
     }
 }
 
-fn signed_float(dice: &mut Dice, domain: Domain, precision: Precision, magnitude: f64) -> i128 {
-    precision.encode(if is_negative(dice, domain) {
+fn signed_float(random: &mut Random, domain: Domain, precision: Precision, magnitude: f64) -> i128 {
+    precision.encode(if is_negative(random, domain) {
         -magnitude
     } else {
         magnitude

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::dice::Dice;
+use super::random::Random;
 use super::tape::{Domain, Kind};
 
 /// The offsets `0..=last`, from which some have been taken.
@@ -58,9 +58,9 @@ impl Remaining {
     }
 
     /// Any free offset, each as likely as the others.
-    pub fn random_free(&mut self, dice: &mut Dice) -> u128 {
+    pub fn random_free(&mut self, random: &mut Random) -> u128 {
         loop {
-            let offset = self.deal(dice);
+            let offset = self.deal(random);
             if !self.is_taken(offset) {
                 return offset;
             }
@@ -68,13 +68,13 @@ impl Remaining {
     }
 
     /// The next offset of a random order, taken or not.
-    pub fn deal(&mut self, dice: &mut Dice) -> u128 {
+    pub fn deal(&mut self, random: &mut Random) -> u128 {
         let undealt = Domain {
             lo: i128::MIN.wrapping_add_unsigned(self.dealt),
             hi: i128::MIN.wrapping_add_unsigned(self.last),
             kind: Kind::Int(16),
         };
-        let place = dice.uniform(undealt).abs_diff(i128::MIN);
+        let place = random.uniform(undealt).abs_diff(i128::MIN);
         let first = self.swapped.remove(&self.dealt).unwrap_or(self.dealt);
         let is_first = place == self.dealt;
         self.dealt += 1;

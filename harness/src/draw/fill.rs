@@ -1,13 +1,13 @@
 //! Where a tape's values come from.
 
-use super::dice::Dice;
 use super::lean::Leaning;
+use super::random::Random;
 use super::tape::{Domain, Kind, Precision, Tape};
 
 /// The source of a [`Draw`](super::Draw)'s choices.
 pub(crate) enum Fill {
     /// Evenly spread values, for measuring.
-    Uniform(Dice),
+    Uniform(Random),
     /// Awkward values, for checking.
     Leaning(Box<Leaning>),
     /// Given values, moved into range if need be, then the simplest ones.
@@ -20,7 +20,7 @@ pub(crate) enum Fill {
 
 impl Fill {
     pub fn uniform(seed: u64) -> Self {
-        Self::Uniform(Dice::new(seed))
+        Self::Uniform(Random::new(seed))
     }
 
     /// `plain` gives the words behind the values that do not lean.
@@ -31,7 +31,7 @@ impl Fill {
     /// The next value that was given, if there is one left.
     pub(super) fn given(&mut self, domain: Domain) -> Option<i128> {
         match self {
-            Self::Uniform(dice) => Some(dice.uniform(domain)),
+            Self::Uniform(random) => Some(random.uniform(domain)),
             Self::Leaning(_) => None,
             Self::Replay(values) | Self::Counting(values) => {
                 values.next().map(|value| domain.clamp(value))

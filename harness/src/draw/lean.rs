@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::awkward;
-use super::dice::{self, Dice, derive_seed};
+use super::random::{self, Random, derive_seed};
 use super::tape::{Domain, Kind, Tape};
 
 #[derive(Clone, Copy)]
@@ -48,28 +48,28 @@ impl Mix {
         skewed: false,
     };
 
-    fn new(dice: &mut Dice) -> Self {
+    fn new(random: &mut Random) -> Self {
         let mut mix = Self {
-            skewed: dice.one_in(2),
+            skewed: random.one_in(2),
             ..Self::PLAIN
         };
         let mut favourites = [Lean::Plain; 4];
-        favourites.fill_with(|| match dice.below(16) {
+        favourites.fill_with(|| match random.below(16) {
             0..=2 => Lean::Edge,
             3 => Lean::Top,
             4..=5 => Lean::Power,
-            6..=8 => Lean::Small(dice.pick(&[1, 2, 4, 8, 16, 64, 255])),
+            6..=8 => Lean::Small(random.pick(&[1, 2, 4, 8, 16, 64, 255])),
             9..=10 => Lean::Magnitude,
             11..=12 => Lean::Repeat,
             13..=14 => Lean::Near,
-            _ => Lean::Step(dice.pick(&[1, -1, 2, -2, 100, -100])),
+            _ => Lean::Step(random.pick(&[1, -1, 2, -2, 100, -100])),
         });
-        let variety = 1 + dice.below(favourites.len());
-        let leaning = dice.pick(&[2, 4, 6, 8, 8, 8]);
-        mix.leans[..leaning].fill_with(|| dice.pick(&favourites[..variety]));
-        if dice.one_in(6) {
-            let odds = dice.pick(&[2, 5]);
-            let bytes = std::array::from_fn(|_| if dice.one_in(odds) { 0 } else { 0xff });
+        let variety = 1 + random.below(favourites.len());
+        let leaning = random.pick(&[2, 4, 6, 8, 8, 8]);
+        mix.leans[..leaning].fill_with(|| random.pick(&favourites[..variety]));
+        if random.one_in(6) {
+            let odds = random.pick(&[2, 5]);
+            let bytes = std::array::from_fn(|_| if random.one_in(odds) { 0 } else { 0xff });
             mix.mask = u128::from_le_bytes(bytes);
         }
         mix
@@ -77,7 +77,7 @@ impl Mix {
 }
 
 pub(crate) struct Leaning {
-    pub(super) dice: Dice,
+    pub(super) random: Random,
     plain: Box<dyn FnMut() -> u64>,
     /// Ranges of different widths may take different mixes: tiny keys with huge values, say.
     mixes: [Mix; 2],
@@ -88,7 +88,7 @@ pub(crate) struct Leaning {
     /// The skew changes about once in this many choices, so that a structure fills, then drains.
     phase: Option<usize>,
     /// Whether lists copy from each other and from themselves.
-    pub(super) echoes: bool,
+    pub(super) repeats: bool,
     /// Earlier choices that the next ones copy.
     pub(super) copying: Range<usize>,
     /// Whether the next copy is to be slightly off.
@@ -97,23 +97,23 @@ pub(crate) struct Leaning {
 
 impl Leaning {
     pub(super) fn new(seed: u64, plain: Box<dyn FnMut() -> u64>) -> Self {
-        let mut dice = Dice::new(seed);
-        let mixes = match dice.below(8) {
+        let mut random = Random::new(seed);
+        let mixes = match random.below(8) {
             0 => [Mix::PLAIN; 2],
-            1..=2 => [Mix::PLAIN, Mix::new(&mut dice)],
-            3..=4 => [Mix::new(&mut dice), Mix::new(&mut dice)],
-            _ => [Mix::new(&mut dice); 2],
+            1..=2 => [Mix::PLAIN, Mix::new(&mut random)],
+            3..=4 => [Mix::new(&mut random), Mix::new(&mut random)],
+            _ => [Mix::new(&mut random); 2],
         };
         Self {
             plain,
             mixes,
-            classes: dice.word(),
-            skew: dice.word(),
-            phase: dice.pick(&[None, None, None, Some(16), Some(64), Some(512)]),
-            echoes: dice.one_in(2),
+            classes: random.word(),
+            skew: random.word(),
+            phase: random.pick(&[None, None, None, Some(16), Some(64), Some(512)]),
+            repeats: random.one_in(2),
             copying: 0..0,
             spoil: false,
-            dice,
+            random,
         }
     }
 
@@ -126,10 +126,10 @@ impl Leaning {
         if mix.skewed && span < 64 {
             return self.skewed(domain);
         }
-        let (lean, mask) = (mix.leans[self.dice.below(mix.leans.len())], mix.mask);
+        let (lean, mask) = (mix.leans[self.random.below(mix.leans.len())], mix.mask);
         let value = match self.lean(lean, domain, tape) {
             Some(value) if domain.contains(value) => value,
-            _ => dice::uniform(domain, &mut self.plain),
+            _ => random::uniform(domain, &mut self.plain),
         };
         let masked = value & mask as i128;
         match domain.kind {
@@ -153,28 +153,30 @@ impl Leaning {
 
     fn copy(&mut self, tape: &Tape) -> Option<i128> {
         let value = tape.choices[self.copying.next()?].value;
-        if self.spoil && (self.copying.is_empty() || self.dice.one_in(2)) {
+        if self.spoil && (self.copying.is_empty() || self.random.one_in(2)) {
             self.spoil = false;
-            return awkward::near(&mut self.dice, value);
+            return awkward::near(&mut self.random, value);
         }
         Some(value)
     }
 
     fn lean(&mut self, lean: Lean, domain: Domain, tape: &Tape) -> Option<i128> {
-        let dice = &mut self.dice;
+        let random = &mut self.random;
         match lean {
             Lean::Plain => None,
-            Lean::Edge => awkward::edge(dice, domain),
-            Lean::Top => Some(awkward::top(dice, domain)),
-            Lean::Power => Some(awkward::power(dice, domain)),
-            Lean::Small(reach) => Some(awkward::small(dice, domain, reach)),
-            Lean::Magnitude => Some(awkward::magnitude(dice, domain)),
-            Lean::Repeat => earlier(dice, domain, tape),
-            Lean::Near => earlier(dice, domain, tape).and_then(|value| awkward::near(dice, value)),
+            Lean::Edge => awkward::edge(random, domain),
+            Lean::Top => Some(awkward::top(random, domain)),
+            Lean::Power => Some(awkward::power(random, domain)),
+            Lean::Small(reach) => Some(awkward::small(random, domain, reach)),
+            Lean::Magnitude => Some(awkward::magnitude(random, domain)),
+            Lean::Repeat => earlier(random, domain, tape),
+            Lean::Near => {
+                earlier(random, domain, tape).and_then(|value| awkward::near(random, value))
+            }
             Lean::Step(step) => {
                 let mut recent = tape.choices.iter().rev().take(8);
                 let previous = recent.find(|choice| choice.domain == domain)?;
-                let distance = 1 + dice.below(step.unsigned_abs().into()) as i128;
+                let distance = 1 + random.below(step.unsigned_abs().into()) as i128;
                 previous
                     .value
                     .checked_add(distance * i128::from(step.signum()))
@@ -184,16 +186,16 @@ impl Leaning {
 
     /// A value of a short range, where this case has made some common, some rare and some absent.
     fn skewed(&mut self, domain: Domain) -> i128 {
-        if self.phase.is_some_and(|length| self.dice.one_in(length)) {
-            self.skew = self.dice.word();
+        if self.phase.is_some_and(|length| self.random.one_in(length)) {
+            self.skew = self.random.word();
         }
         let count = domain.span() as usize + 1;
         let favourite = derive_seed(self.skew, count as u64);
         for _ in 0..6 {
-            let offset = self.dice.below(count);
+            let offset = self.random.below(count);
             let odds =
                 [0, 0, 1, 4, 16, 16, 16, 16][favourite.rotate_left(3 * offset as u32) as usize & 7];
-            if self.dice.below(16) < odds {
+            if self.random.below(16) < odds {
                 return domain.lo + offset as i128;
             }
         }
@@ -202,12 +204,16 @@ impl Leaning {
 }
 
 /// An earlier value, from the same range if one turns up, and half of the time a recent one.
-fn earlier(dice: &mut Dice, domain: Domain, tape: &Tape) -> Option<i128> {
+fn earlier(random: &mut Random, domain: Domain, tape: &Tape) -> Option<i128> {
     let drawn = tape.choices.len();
     let mut found = None;
     for _ in 0..drawn.min(3) {
-        let reach = if dice.one_in(2) { drawn.min(4) } else { drawn };
-        let choice = &tape.choices[drawn - 1 - dice.below(reach)];
+        let reach = if random.one_in(2) {
+            drawn.min(4)
+        } else {
+            drawn
+        };
+        let choice = &tape.choices[drawn - 1 - random.below(reach)];
         if choice.domain == domain {
             return Some(choice.value);
         }

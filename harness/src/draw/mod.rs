@@ -1,19 +1,19 @@
 //! Making inputs from recorded choices.
 
 mod awkward;
-mod dice;
 mod distinct;
-mod echo;
 mod fill;
 mod lean;
+mod random;
 mod recorder;
+mod repetition;
 mod tape;
 #[cfg(test)]
 mod tests;
 mod types;
 
-pub(crate) use dice::{Dice, derive_seed};
 pub(crate) use fill::Fill;
+pub(crate) use random::{Random, derive_seed};
 pub(crate) use tape::{Choice, Domain, Kind, List, Precision, Tape};
 pub use types::{Drawable, Float, Int, Len};
 
@@ -50,7 +50,7 @@ pub struct Draw {
     /// An address on the stack from before the generator started.
     stack_base: usize,
     /// Takes over when the fill may invent no more.
-    spare: Dice,
+    spare: Random,
 }
 
 impl Draw {

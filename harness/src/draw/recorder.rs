@@ -1,7 +1,7 @@
 //! The primitives under [`Draw`]'s methods: they take values from the fill and put them on the tape.
 
 use super::distinct::Remaining;
-use super::{Choice, Dice, Domain, Draw, Fill, List, Tape};
+use super::{Choice, Domain, Draw, Fill, List, Random, Tape};
 
 /// Once it has used this much stack, a generator gets uniform values. Leaning or constant ones
 /// could make a recursive generator go down for ever.
@@ -25,7 +25,7 @@ impl Draw {
             // A generator that draws until it likes the value has to get a different one some time.
             patience: size.saturating_add(64).saturating_mul(size.clamp(64, 256)),
             stack_base: stack_address(),
-            spare: Dice::new(0),
+            spare: Random::new(0),
         }
     }
 
@@ -45,8 +45,8 @@ impl Draw {
 
     /// Chooses a value that `remaining` still has, and returns its offset in the domain.
     pub(super) fn choose_unused(&mut self, mut domain: Domain, remaining: &mut Remaining) -> u128 {
-        let offset = if let Fill::Uniform(dice) = &mut self.fill {
-            remaining.deal(dice)
+        let offset = if let Fill::Uniform(random) = &mut self.fill {
+            remaining.deal(random)
         } else {
             if let Fill::Counting(_) = self.fill {
                 // Counting stops at the top of the domain, so that has to be a free value.
@@ -55,7 +55,7 @@ impl Draw {
             let wanted = self.propose(domain).abs_diff(domain.lo);
             let offset = match &mut self.fill {
                 Fill::Leaning(leaning) if remaining.is_taken(wanted) => {
-                    remaining.random_free(&mut leaning.dice)
+                    remaining.random_free(&mut leaning.random)
                 }
                 _ => remaining.next_free(wanted),
             };
@@ -105,23 +105,23 @@ impl Draw {
         let Some(tape) = &self.tape else {
             return (0..len).map(|_| element(self)).collect();
         };
-        let echo = match &mut self.fill {
-            Fill::Leaning(leaning) => leaning.echo(len, tape),
+        let repetition = match &mut self.fill {
+            Fill::Leaning(leaning) => leaning.repetition(len, tape),
             _ => None,
         };
         let mut elements = Vec::with_capacity(len);
         let mut bounds = Vec::with_capacity(len + 1);
         bounds.push(self.position());
         for _ in 0..len {
-            if let (Some(echo), Fill::Leaning(leaning), Some(tape)) =
-                (&echo, &mut self.fill, &self.tape)
+            if let (Some(repetition), Fill::Leaning(leaning), Some(tape)) =
+                (&repetition, &mut self.fill, &self.tape)
             {
-                leaning.begin_element(echo, &bounds, tape);
+                leaning.begin_element(repetition, &bounds, tape);
             }
             elements.push(element(self));
             bounds.push(self.position());
         }
-        if let (Some(_), Fill::Leaning(leaning)) = (echo, &mut self.fill) {
+        if let (Some(_), Fill::Leaning(leaning)) = (repetition, &mut self.fill) {
             leaning.copying = 0..0;
         }
         if let Some(tape) = &mut self.tape {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 /// Every choice that made one input, and the structure that the generator gave them.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub(crate) struct Tape {
     pub choices: Vec<Choice>,
     /// In the order they ended, so an inner list comes before the list that holds it.
@@ -21,14 +21,14 @@ impl Tape {
 
 /// One choice. It holds the value itself, not the random bits behind it, so that it keeps its
 /// meaning when the choices around it are edited.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub(crate) struct Choice {
     pub value: i128,
     pub domain: Domain,
 }
 
 /// The values that a choice could take: `lo..=hi`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Domain {
     pub lo: i128,
     pub hi: i128,
@@ -36,7 +36,7 @@ pub(crate) struct Domain {
 }
 
 /// What a choice's number stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Kind {
     /// An integer of a type that is this many bytes wide.
     Int(u8),
@@ -85,7 +85,7 @@ impl Domain {
 }
 
 /// The elements of one `vec`, `string`, `distinct` or `shuffle`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub(crate) struct List {
     /// The choice that holds its length, if the list drew one itself.
     pub length: Option<usize>,
@@ -111,7 +111,7 @@ impl List {
 
 /// A float type. A float is stored as its place in the total order, with 0.0 at 0 and -0.0 at -1,
 /// so that a range of floats is a range of integers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Precision {
     Single,
     Double,

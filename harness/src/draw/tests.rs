@@ -5,14 +5,14 @@ use super::*;
 /// Runs `check` on draws of every kind of fill.
 fn with_every_fill(mut check: impl FnMut(&mut Draw)) {
     for seed in 0..100 {
-        let mut dice = Dice::new(seed);
+        let mut random = Random::new(seed);
         let noise: Vec<i128> = (0..40)
-            .map(|_| dice.word() as i64 as i128 >> dice.below(64))
+            .map(|_| random.word() as i64 as i128 >> random.below(64))
             .collect();
         let bytes: Vec<u8> = noise.iter().map(|&value| value as u8).collect();
         let fills = [
             Fill::uniform(seed),
-            Fill::leaning(seed, Box::new(move || dice.word())),
+            Fill::leaning(seed, Box::new(move || random.word())),
             Fill::Replay(noise.clone().into_iter()),
             Fill::Counting(noise.into_iter()),
             Fill::Bytes(bytes.into_iter(), None),
@@ -24,8 +24,8 @@ fn with_every_fill(mut check: impl FnMut(&mut Draw)) {
 }
 
 fn leaning(seed: u64) -> Draw {
-    let mut dice = Dice::new(!seed);
-    Draw::new(Fill::leaning(seed, Box::new(move || dice.word())), 5)
+    let mut random = Random::new(!seed);
+    Draw::new(Fill::leaning(seed, Box::new(move || random.word())), 5)
 }
 
 #[test]

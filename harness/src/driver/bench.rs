@@ -1,23 +1,24 @@
 //! A whole run of `cargo bench`: the stages in order, then the report and the exit code.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
 use std::panic;
 use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use super::contest::{Contest, Plan};
-use super::extras::Tool;
 use super::flags::Flags;
 use super::folders::Baseline;
+use super::problem_run::{ProblemRun, Tool};
 use super::progress::Progress;
-use super::{BAD_USAGE, Listed, Target, circumstances, folders, say, selection, stopping};
+use super::selection::{self, Selection};
+use super::{BAD_USAGE, Listed, Target, environment, folders, print, say, stopping};
 use crate::analysis::{DEFAULT_FAIL_ABOVE, Gate, analyse};
-use crate::check::{Interrupted, Settings};
-use crate::results::{FORMAT, Results, Run};
-use crate::{measure, report};
+use crate::check::Settings;
+use crate::problem::AnyProblem;
+use crate::report;
+use crate::results::{FORMAT, Results};
+use crate::run::{self, Stop};
 
 /// The exit code for a failed check or a regression.
 const FINDING: u8 = 1;
@@ -25,45 +26,51 @@ const FINDING: u8 = 1;
 pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, String> {
     let flags = Flags::parse();
     let folder = folders::report(flags.out.as_deref());
-    // SAFETY: this is the start of `main`, and no thread has been spawned.
-    unsafe { measure::set_criterion_home(&folder) };
-    let plans = plans(problems, &flags)?;
+    let selected = select(problems, &flags)?;
     if flags.list {
-        return print(&list(&plans)).map(|()| ExitCode::SUCCESS);
+        return print(&list(&selected)).map(|()| ExitCode::SUCCESS);
     }
 
     let baseline = flags.baseline.as_ref();
     let baseline = (baseline.map(|name| folders::load_baseline(&folder, name))).transpose()?;
-    let filter = flags.filter.clone().filter(|filter| !filter.is_empty());
+    let filter = flags.filter();
     if let (Some(name), Some(_)) = (&flags.save_baseline, &filter) {
         // Now, and not after the run.
         folders::replaced_baseline(&folders::baseline(&folder, name))?;
     }
-    let mut checks = Vec::new();
-    for plan in plans {
-        let replay = [format!("{}/", plan.problem.name), "--check-only".to_owned()];
-        let mut settings = Settings::from_env(target.command(&replay))?;
-        settings.seed = flags.seed.unwrap_or(settings.seed);
-        let run = circumstances::run(target, &flags, settings.seed);
-        checks.push((plan, settings, run));
-    }
+    let mut settings = Settings::from_env("")?;
+    settings.seed = flags.seed.unwrap_or(settings.seed);
+    let info = environment::run_info(target, &flags, settings.seed);
     folders::prepare(&folder)?;
+    say(&format!("seed {}", settings.seed));
+    let start = |selected: (usize, AnyProblem, Selection)| {
+        let replay = [format!("{}/", selected.1.name), "--check-only".to_owned()];
+        let settings = Settings {
+            replay_command: target.command(&replay),
+            ..settings.clone()
+        };
+        ProblemRun::new(selected, settings, info.clone(), &flags)
+    };
+    let mut runs: Vec<_> = selected.into_iter().map(start).collect();
 
-    let names: Vec<_> = (checks.iter().map(|(plan, ..)| plan.problem.name.clone())).collect();
-    let mut contests = Vec::new();
-    let complete = compete(checks, &flags, &folder, &mut contests).is_ok();
+    let outcome = run_stages(&mut runs, &flags, &folder);
     let results = Results {
         format: FORMAT,
-        complete,
+        complete: outcome.is_ok(),
         filter,
-        problems: (contests.into_iter().map(|contest| contest.results)).collect(),
+        problems: runs.iter().map_while(ProblemRun::results).collect(),
     };
     let code = conclude(&results, baseline.as_ref(), &flags, &folder)?;
 
-    let unchecked = names[results.problems.len()..].join(", ");
+    let unchecked = runs[results.problems.len()..].iter();
+    let unchecked: Vec<_> = unchecked.map(|run| &*run.problem.name).collect();
     let cut_short = if stopping::was_signalled() {
         Some(stopping::INTERRUPTED)
+    } else if let Err(Stop::Unavailable(cause)) = outcome {
+        say(&format!("error: {cause}"));
+        Some(BAD_USAGE)
     } else if !unchecked.is_empty() {
+        let unchecked = unchecked.join(", ");
         say(&format!(
             "error: the budget ended before these were checked: {unchecked}"
         ));
@@ -75,8 +82,12 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
     Ok(cut_short.filter(|_| code != FINDING).unwrap_or(code).into())
 }
 
-fn plans(problems: &[Listed], flags: &Flags) -> Result<Vec<Plan>, String> {
-    let (mut plans, mut names) = (Vec::new(), HashSet::new());
+/// The problems that the filter asks for, each with its place in `main!`.
+fn select(
+    problems: &[Listed],
+    flags: &Flags,
+) -> Result<Vec<(usize, AnyProblem, Selection)>, String> {
+    let (mut selected, mut names) = (Vec::new(), HashSet::new());
     for (index, Listed { label, build }) in problems.iter().enumerate() {
         let problem = panic::catch_unwind(|| build().erased)
             .map_err(|_| format!("`{label}` panicked while it described its problem"))?;
@@ -84,70 +95,58 @@ fn plans(problems: &[Listed], flags: &Flags) -> Result<Vec<Plan>, String> {
             let name = problem.name;
             return Err(format!("duplicate name: two problems are called `{name}`"));
         }
-        plans.extend(Plan::new(problem, index, flags));
+        let selection =
+            Selection::new(&problem, |path| flags.libtest.selects(&flags.filters, path));
+        selected.extend(selection.map(|selection| (index, problem, selection)));
     }
-    match &flags.filter {
-        Some(filter) if plans.is_empty() => Err(format!(
+    match flags.filter() {
+        Some(filter) if selected.is_empty() => Err(format!(
             "no problem/shape/contender contains `{filter}`: --list shows them"
         )),
-        _ => Ok(plans),
+        _ => Ok(selected),
     }
 }
 
-fn list(plans: &[Plan]) -> String {
+fn list(selected: &[(usize, AnyProblem, Selection)]) -> String {
     let mut lines = String::new();
-    for plan in plans {
-        for (shape, contenders) in plan.selection.measured(&plan.problem) {
-            let path = |contender| selection::path(&plan.problem, shape, contender) + "\n";
+    for (_, problem, selection) in selected {
+        for (shape, contenders) in selection.measured(problem) {
+            let path = |contender| selection::path(problem, shape, contender) + "\n";
             lines.extend(contenders.into_iter().map(path));
         }
     }
     lines
 }
 
-/// Runs the stages, the most needed first. What is finished is in `contests`, however it ends.
-fn compete(
-    checks: Vec<(Plan, Settings, Run)>,
-    flags: &Flags,
-    folder: &Path,
-    contests: &mut Vec<Contest>,
-) -> Result<(), Interrupted> {
+/// Runs the stages, the most needed first. What is finished is in `runs`, however it ends.
+fn run_stages(runs: &mut [ProblemRun], flags: &Flags, folder: &Path) -> Result<(), Stop> {
     let deadline = stopping::arm(flags.budget);
     let wants_counts = !flags.no_instructions && !flags.check_only;
-    let missing_tools = wants_counts.then(measure::missing_tools).flatten();
-    let tools = [
-        (wants_counts && missing_tools.is_none()).then_some(Tool::Callgrind),
-        (!flags.no_criterion).then_some(Tool::Criterion(folder)),
-    ];
-    let tools: Vec<_> = tools.into_iter().flatten().collect();
-
-    let mut steps = Vec::new();
-    for (plan, ..) in &checks {
-        steps.extend(plan.steps());
-        for course in &plan.courses {
-            let by_size = tools
-                .iter()
-                .flat_map(|tool| tool.steps(course, flags.quick));
-            steps.extend(by_size.map(|(_, step)| step));
-        }
+    let can_count = wants_counts && run::has_valgrind();
+    if wants_counts && !can_count {
+        let note = "Instructions were not measured. To count them, install valgrind (Linux only).";
+        (runs.iter_mut()).for_each(|run| run.meter.note(note.to_owned()));
     }
-    if let Some((_, settings, _)) = checks.first() {
-        say(&format!("seed {}", settings.seed));
-    }
+    let mut tools = Vec::from_iter(can_count.then_some(Tool::Callgrind));
+    tools.extend((!flags.no_criterion).then_some(Tool::Criterion(folder)));
+    let steps: Vec<_> = runs.iter().flat_map(|run| run.steps(&tools)).collect();
     let mut progress = Progress::new(&steps, flags.quick, deadline);
 
-    for (plan, settings, mut run) in checks {
-        run.notes.extend(missing_tools.clone());
-        plan.check(settings, run, &mut progress, contests)?;
-    }
-    for contest in contests.iter_mut().filter(|c| !c.courses.is_empty()) {
-        contest.time(&mut progress)?;
-        contest.collect_pictures(&progress)?;
-    }
+    runs.iter_mut()
+        .try_for_each(|run| run.check(&mut progress))?;
+    runs.iter_mut()
+        .try_for_each(|run| run.measure(&mut progress))?;
     for tool in tools {
-        for contest in &mut *contests {
-            match contest.apply(tool, &mut progress) {
-                Err(Interrupted) if !stopping::was_signalled() => contest.note(tool.shortfall()),
+        let figures = match tool {
+            Tool::Callgrind => "instruction counts",
+            Tool::Criterion(_) => "of criterion's estimates",
+        };
+        for run in &mut *runs {
+            match run.apply(tool, &mut progress) {
+                Err(Stop::Interrupted) if !stopping::was_signalled() => {
+                    run.meter
+                        .note(format!("The budget left no time for some {figures}."));
+                }
                 outcome => outcome?,
             }
         }
@@ -184,7 +183,7 @@ fn conclude(
                 "The baseline `{name}` was not replaced by a run that failed against it."
             ));
         } else {
-            save_baseline(name, &path, results)?;
+            save_baseline(name, &path, results, flags)?;
         }
     }
     if flags.open
@@ -196,9 +195,11 @@ fn conclude(
     Ok(code)
 }
 
-fn save_baseline(name: &str, path: &Path, results: &Results) -> Result<(), String> {
+fn save_baseline(name: &str, path: &Path, results: &Results, flags: &Flags) -> Result<(), String> {
     let file = path.display();
-    let kept = folders::save_baseline(path, results)?;
+    let kept = folders::save_baseline(path, results, |row| {
+        flags.libtest.selects(&flags.filters, row)
+    })?;
     say(&format!("Saved the baseline `{name}` as {file}"));
     if !kept.is_empty() {
         say(&format!(
@@ -207,14 +208,4 @@ fn save_baseline(name: &str, path: &Path, results: &Results) -> Result<(), Strin
         ));
     }
     Ok(())
-}
-
-/// Writes to stdout. A reader that has left, as `head` does, is no error.
-fn print(text: &str) -> Result<(), String> {
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("cannot write to stdout: {error}"))
-        }
-        _ => Ok(()),
-    }
 }

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::Parser;
 use clap::builder::NonEmptyStringValueParser;
+use clap::{Args, Parser};
 
 use crate::analysis::parse_percent;
 
@@ -19,8 +19,9 @@ const LONGEST_BUDGET_SECONDS: f64 = 1e8;
 #[command(name = "cargo bench --", bin_name = "cargo bench --", after_help = AFTER_HELP)]
 #[command(args_override_self = true)]
 pub(super) struct Flags {
-    /// Run only what has this in its `problem/shape/contender`. The reference always runs
-    pub filter: Option<String>,
+    /// Run only what has one of these in its `problem/shape/contender`. The reference always runs
+    #[arg(value_name = "FILTER")]
+    pub filters: Vec<String>,
 
     /// Measure two small sizes, with fewer cases and rounds
     #[arg(long)]
@@ -75,9 +76,48 @@ pub(super) struct Flags {
     #[arg(long, hide = true)]
     bench: bool,
 
-    /// Editors add it, for the built-in harness.
-    #[arg(long, alias = "no-capture", alias = "show-output", hide = true)]
+    #[command(flatten)]
+    pub libtest: Libtest,
+}
+
+/// The flags of the built-in test harness, which editors and test runners add.
+#[derive(Debug, Args)]
+pub(super) struct Libtest {
+    /// Match the whole of a name, and not a part
+    #[arg(long)]
+    exact: bool,
+
+    /// Leave out what has this in its name
+    #[arg(long, value_name = "FILTER")]
+    skip: Vec<String>,
+
+    /// Nothing of ours is ignored, so this selects nothing.
+    #[arg(long, hide = true)]
+    ignored: bool,
+
+    /// These make no difference here.
+    #[arg(long, short = 'q', hide = true)]
+    #[arg(aliases = ["no-capture", "show-output", "include-ignored", "quiet", "test"])]
     nocapture: bool,
+
+    /// Nor do these, which take a value.
+    #[arg(long, short = 'Z', hide = true, aliases = ["format", "test-threads", "logfile"])]
+    color: Option<String>,
+}
+
+impl Libtest {
+    pub fn selects(&self, filters: &[String], name: &str) -> bool {
+        let matches = |filter: &String| {
+            if self.exact {
+                name == filter
+            } else {
+                name.contains(filter)
+            }
+        };
+        (filters.is_empty() || filters.iter().any(matches))
+            && !self.skip.iter().any(matches)
+            && !self.ignored
+    }
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -89,6 +129,25 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Flags {
+    /// All that narrows the run, as it was typed.
+    pub fn filter(&self) -> Option<String> {
+        Some(self.narrowing().join(" ")).filter(|filter| !filter.is_empty())
+    }
+
+    fn narrowing(&self) -> Vec<String> {
+        let mut arguments = self.filters.clone();
+        arguments
+            .extend((self.libtest.exact && !arguments.is_empty()).then(|| "--exact".to_owned()));
+        arguments.extend(
+            self.libtest
+                .skip
+                .iter()
+                .map(|skip| format!("--skip={skip}")),
+        );
+        arguments.extend(self.libtest.ignored.then(|| "--ignored".to_owned()));
+        arguments
+    }
+
     /// The arguments that make the same measurements again.
     pub fn to_repeat(&self, seed: u64) -> Vec<String> {
         let switches = [
@@ -97,7 +156,7 @@ impl Flags {
             (self.no_criterion, "--no-criterion"),
             (self.no_instructions, "--no-instructions"),
         ];
-        let mut arguments: Vec<_> = self.filter.iter().cloned().collect();
+        let mut arguments = self.narrowing();
         arguments.extend((switches.iter().filter(|(is_on, _)| *is_on)).map(|(_, s)| s.to_string()));
         if let Some(budget) = self.budget {
             arguments.extend(["--budget".to_owned(), budget.as_secs_f64().to_string()]);

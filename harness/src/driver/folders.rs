@@ -9,8 +9,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use super::selection;
 use crate::analysis::merge;
 use crate::check::workspace_root;
-use crate::report;
 use crate::results::{ProblemResults, Results};
+use crate::{files, report};
 
 /// A baseline is often named after a branch, such as `feature/simd`.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
@@ -24,9 +24,8 @@ pub(super) fn report(out: Option<&Path>) -> PathBuf {
 
 /// Finds out now, and not after the run, that a folder cannot be written to.
 pub(super) fn prepare(folder: &Path) -> Result<(), String> {
-    let probe = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
-    probe
-        .map(drop)
+    let probe = files::unused_path(folder);
+    (files::replace(&probe, "").and_then(|()| fs::remove_file(probe)))
         .map_err(|error| format!("cannot write to {}: {error}", folder.display()))
 }
 
@@ -77,17 +76,21 @@ pub(super) fn replaced_baseline(path: &Path) -> Result<Option<Results>, String> 
 
 /// Replaces a baseline. What a filter left out stays in it, or the gate would pass that from then
 /// on. Returns the names of the problems that it is from.
-pub(super) fn save_baseline(path: &Path, results: &Results) -> Result<Vec<String>, String> {
+pub(super) fn save_baseline(
+    path: &Path,
+    results: &Results,
+    filter: impl Fn(&str) -> bool,
+) -> Result<Vec<String>, String> {
     let mut runs = vec![results.clone()];
     let mut kept = Vec::new();
-    if let Some(filter) = &results.filter
+    if results.filter.is_some()
         && let Some(mut earlier) = replaced_baseline(path)?
     {
         // Rows are compared only within their own run, so an earlier run stays whole or not at all.
         let mut covered: HashSet<_> = results.problems.iter().flat_map(paths).collect();
         earlier.problems.retain(|old| {
             let was_run = results.problems.iter().any(|new| new.name == old.name);
-            let left_out = paths(old).filter(|path| !path.contains(filter));
+            let left_out = paths(old).filter(|path| !filter(path));
             let newly_covered = left_out.filter(|path| covered.insert(path.clone())).count();
             newly_covered > 0 || (!was_run && old.points.is_empty())
         });

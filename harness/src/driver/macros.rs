@@ -40,73 +40,86 @@
 #[macro_export]
 macro_rules! main {
     (allocator = none; $($entries:tt)*) => {
-        fn main() -> ::std::process::ExitCode {
-            let target = $crate::internal::driver::Target {
-                package: ::core::option_env!("CARGO_PKG_NAME"),
-                krate: ::core::module_path!(),
-                file: ::core::file!(),
-            };
-            $crate::internal::driver::main(target, &$crate::__listed!([] $($entries)*))
-        }
+        $crate::__main!({} $($entries)*);
     };
     // A path is borrowed, since it may name a static.
     (allocator = $($segment:ident)::+; $($entries:tt)*) => {
-        $crate::__wrap_allocator!({
-            static FOUND: $crate::internal::driver::AnyAllocator = &$($segment)::+;
-            FOUND
-        });
-        $crate::main!(allocator = none; $($entries)*);
+        $crate::__main!([&$($segment)::+] $($entries)*);
     };
     (allocator = $allocator:expr; $($entries:tt)*) => {
-        $crate::__wrap_allocator!({
-            static FOUND: ::std::sync::LazyLock<$crate::internal::driver::AnyAllocator> =
-                ::std::sync::LazyLock::new(|| $crate::internal::driver::settle($allocator));
-            *FOUND
-        });
-        $crate::main!(allocator = none; $($entries)*);
+        $crate::__main!([::std::boxed::Box::leak(::std::boxed::Box::new($allocator))] $($entries)*);
     };
     ($($entries:tt)*) => {
         #[global_allocator]
         static BAKEOFF_ALLOCATOR: $crate::internal::driver::Counting<::std::alloc::System> =
             $crate::internal::driver::Counting(::std::alloc::System);
-        $crate::main!(allocator = none; $($entries)*);
+        $crate::__main!({} $($entries)*);
     };
 }
 
+/// `main`, given either the user's allocator or a block to start with.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __wrap_allocator {
-    ($find:block) => {
+macro_rules! __main {
+    ([$allocator:expr] $($entries:tt)*) => {
         #[global_allocator]
-        static BAKEOFF_ALLOCATOR: $crate::internal::driver::Counting<
-            $crate::internal::driver::Indirect,
-        > = {
-            let find: fn() -> $crate::internal::driver::AnyAllocator = || $find;
-            // SAFETY: `find` reads a static that never changes.
-            $crate::internal::driver::Counting(unsafe {
-                $crate::internal::driver::Indirect::new(find)
-            })
-        };
+        static BAKEOFF_ALLOCATOR: $crate::internal::driver::Counting<$crate::internal::driver::Chosen> =
+            $crate::internal::driver::Counting($crate::internal::driver::Chosen);
+        $crate::__main!({ $crate::internal::driver::choose_allocator($allocator) } $($entries)*);
+    };
+    ($start:block $($entries:tt)*) => {
+        fn main() -> ::std::process::ExitCode {
+            $start
+            let target = $crate::internal::driver::Target {
+                package: ::core::option_env!("CARGO_PKG_NAME"),
+                krate: ::core::module_path!(),
+                file: ::core::file!(),
+            };
+            $crate::internal::driver::main(target, &$crate::__listed!($($entries)*))
+        }
     };
 }
 
-/// Turns the entries of `main!` into an array, one at a time.
+/// Turns the entries of `main!` into an array.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __listed {
-    ([]) => {
+    () => {
         [::core::compile_error!("`main!` needs at least one function that returns a `Problem`")]
     };
-    ([$($label:expr => $path:expr,)+]) => {
-        [$($crate::internal::driver::Listed {
+    (@labelled $label:expr; $_path:expr; $build:expr) => {
+        $crate::__listed!(@labelled $label; $build)
+    };
+    (@labelled $label:expr; $build:expr) => {
+        $crate::internal::driver::Listed {
             label: $label,
-            build: || $crate::internal::erase($path()),
-        }),+]
+            build: || $crate::internal::erase($build()),
+        }
     };
-    ([$($done:tt)*] $name:ident = $path:expr $(, $($rest:tt)*)?) => {
-        $crate::__listed!([$($done)* ::core::stringify!($name) => $path,] $($($rest)*)?)
+    (@each [$($done:tt)*]) => { [$($done)*] };
+    (@each [$($done:tt)*] $name:ident = $build:expr $(, $($rest:tt)*)?) => {
+        $crate::__listed!(@each [
+            $($done)* $crate::__listed!(@labelled ::core::stringify!($name); $build),
+        ] $($($rest)*)?)
     };
-    ([$($done:tt)*] $path:expr $(, $($rest:tt)*)?) => {
-        $crate::__listed!([$($done)* ::core::stringify!($path) => $path,] $($($rest)*)?)
+    (@each [$($done:tt)*] $build:expr $(, $($rest:tt)*)?) => {
+        $crate::__listed!(@each [
+            $($done)* $crate::__listed!(@labelled ::core::stringify!($build); $build),
+        ] $($($rest)*)?)
+    };
+    // The usual entries take no recursion, so there may be any number of them.
+    ($($first:ident $(:: $part:ident)* $(::<$($argument:tt),+>)? $(= $build:expr)?),+ $(,)?) => {
+        [$($crate::__listed!(
+            @labelled ::core::concat!(
+                ::core::stringify!($first)
+                $(, "::", ::core::stringify!($part))*
+                $(, "::<", ::core::stringify!($($argument),+), ">")?
+            );
+            $first $(:: $part)* $(::<$($argument),+>)?
+            $(; $build)?
+        )),+]
+    };
+    ($($entries:tt)+) => {
+        $crate::__listed!(@each [] $($entries)+)
     };
 }

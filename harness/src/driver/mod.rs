@@ -1,29 +1,25 @@
 //! What `main!` runs: it reads the flags and calls the stages.
 
+mod allocator;
+mod as_test;
 mod bench;
-mod circumstances;
-mod contest;
-mod effort;
-mod extras;
+mod environment;
 mod flags;
 mod folders;
 mod macros;
-mod point;
+mod problem_run;
 mod progress;
 mod selection;
+mod step;
 mod stopping;
+
+pub use allocator::{Chosen, choose_allocator};
 
 use std::env;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use libtest_mimic::{Arguments, Trial};
-
-use crate::Problem;
-use crate::check::{self, Judging};
-use crate::measure::{Callgrind, Job, Measuring};
-use crate::problem::AnyProblem;
-use crate::worker::{self, Assignment, Service};
+use crate::{Problem, run};
 
 /// The exit code for bad usage or input.
 const BAD_USAGE: u8 = 2;
@@ -50,19 +46,10 @@ pub struct Listed {
 
 /// The whole of a bench target's `main`, in each of the roles that its executable plays.
 pub fn main(target: Target, problems: &[Listed]) -> ExitCode {
-    // First, because the counted process inherits the assignment of the worker that started it.
-    let outcome = if let Some(job) = Job::of_this_process() {
-        let build = problems[job.problem].build;
-        (job.run(move || build().erased))
-            .map(|()| ExitCode::SUCCESS)
-            .map_err(|error| error.to_string())
-    } else if let Some(assignment) = Assignment::of_this_process() {
-        let build = problems[assignment.problem].build;
-        serve(assignment, move || build().erased)
-    } else if env::args_os().any(|argument| argument == "--bench") {
-        bench::run(target, problems)
-    } else {
-        Ok(test(problems))
+    run::serve_if_worker(|index| (problems[index].build)().erased);
+    let outcome = match env::args_os().any(|argument| argument == "--bench") {
+        true => bench::run(target, problems),
+        false => as_test::run(problems),
     };
     outcome.unwrap_or_else(|error| {
         say(&format!("error: {error}"));
@@ -70,20 +57,14 @@ pub fn main(target: Target, problems: &[Listed]) -> ExitCode {
     })
 }
 
-fn serve(assignment: Assignment, build: impl FnOnce() -> AnyProblem + Send) -> ! {
-    match assignment.service.as_str() {
-        Measuring::NAME => worker::serve::<Measuring>(assignment, build),
-        Callgrind::NAME => worker::serve::<Callgrind>(assignment, build),
-        _ => worker::serve::<Judging>(assignment, build),
+/// Writes to stdout. A reader that has left, as `head` does, is no error.
+fn print(text: &str) -> Result<(), String> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write to stdout: {error}"))
+        }
+        _ => Ok(()),
     }
-}
-
-/// Behaves as a test binary, with a test for each problem.
-fn test(problems: &[Listed]) -> ExitCode {
-    let trial =
-        |&Listed { label, build }| Trial::test(label, move || Ok(check::smoke(&build().erased)?));
-    let trials = problems.iter().map(trial).collect();
-    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
 /// Writes a line to stderr. If that is closed, the run is still worth finishing.

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::effort::{Effort, Step};
 use super::say;
+use super::step::Step;
+use crate::measure::Effort;
 
 /// The length of the bar, in its own units.
 const LENGTH: u64 = 1_000;
@@ -63,6 +64,7 @@ impl Progress {
         Effort {
             quick: self.quick,
             share: (self.budget_left()).map_or(Duration::MAX, |left| left.mul_f64(part)),
+            left: self.budget_left().unwrap_or(Duration::MAX),
         }
     }
 

@@ -11,17 +11,18 @@ pub(super) struct Selection(Vec<(usize, Vec<usize>)>);
 
 impl Selection {
     /// There is none if the filter matches nothing of this problem.
-    pub fn new(problem: &AnyProblem, filter: &str) -> Option<Self> {
+    pub fn new(problem: &AnyProblem, filter: impl Fn(&str) -> bool) -> Option<Self> {
         let all = || 0..problem.contenders.len();
         let shapes = (0..problem.shapes.len()).filter_map(|shape| {
-            let matches = |contender| path(problem, shape, contender).contains(filter);
+            let matches = |contender| filter(&path(problem, shape, contender));
             let runs = |&c: &usize| matches(c) || problem.contenders[c].role == Role::Reference;
             (all().any(matches)).then(|| (shape, all().filter(runs).collect()))
         });
         let shapes: Vec<_> = shapes.collect();
         // A problem with no shapes has no paths, and still has to fail its check.
-        (!shapes.is_empty() || format!("{}/", problem.name).contains(filter))
-            .then_some(Self(shapes))
+        (!shapes.is_empty()
+            || (problem.shapes.len() * all().len() == 0 && filter(&format!("{}/", problem.name))))
+        .then_some(Self(shapes))
     }
 
     pub fn shapes(&self) -> Vec<usize> {
@@ -82,7 +83,9 @@ mod tests {
     #[test]
     fn a_filter_picks_contenders_by_shape_and_keeps_the_reference() {
         let problem = problem();
-        let selected = |filter| Selection::new(&problem, filter).map(|selection| selection.0);
+        let selected = |filter| {
+            Selection::new(&problem, |path| path.contains(filter)).map(|selection| selection.0)
+        };
         assert_eq!(selected("small/simd"), Some(vec![(0, vec![0, 2])]));
         assert_eq!(selected("sum/edge"), Some(vec![(1, vec![0, 1, 2, 3])]));
         assert_eq!(selected("product"), None);
@@ -91,7 +94,7 @@ mod tests {
     #[test]
     fn neither_check_shapes_nor_planted_mistakes_are_measured() {
         let problem = problem();
-        let all = Selection::new(&problem, "").unwrap();
+        let all = Selection::new(&problem, |_| true).unwrap();
         assert_eq!(all.measured(&problem), [(0, vec![0, 1, 2])]);
         assert_eq!(all.contenders(), [0, 1, 2, 3]);
     }
@@ -99,7 +102,7 @@ mod tests {
     #[test]
     fn a_problem_with_no_paths_is_found_by_its_name_and_a_slash() {
         let empty = Problem::<u8, u8>::new("empty").erased;
-        assert!(Selection::new(&empty, "empty/").is_some());
-        assert!(Selection::new(&empty, "empty/shape").is_none());
+        assert!(Selection::new(&empty, |path| path.contains("empty/")).is_some());
+        assert!(Selection::new(&empty, |path| path.contains("empty/shape")).is_none());
     }
 }

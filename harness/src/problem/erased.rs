@@ -13,10 +13,9 @@ use crate::results::Role;
 const DEFAULT_SIZES: [usize; 4] = [16, 256, 4_096, 65_536];
 const DEFAULT_CHECK_UP_TO: usize = 8_192;
 
-/// A function of an input and an output.
+/// A function of an input and an output, or of two outputs.
 pub(crate) type OfCall<T> = Box<dyn Fn(&Value, &Value) -> T>;
-pub(crate) type Checker = OfCall<Result<(), Box<dyn Error>>>;
-type Compare = Box<dyn Fn(&Value, &Value) -> bool>;
+type Checker = OfCall<Result<(), Box<dyn Error>>>;
 
 pub(crate) struct AnyProblem {
     pub name: String,
@@ -24,11 +23,12 @@ pub(crate) struct AnyProblem {
     /// The reference, if there is one, comes first.
     pub contenders: Vec<AnyContender>,
     /// Whether two outputs agree: the expected one, then the other.
-    pub compare: Compare,
+    pub compare: OfCall<bool>,
     /// Judges outputs in place of `compare`.
     pub checker: Option<Checker>,
-    pub costs: Vec<Cost>,
-    pub pictures: Vec<Illustrator>,
+    /// Each with its name.
+    pub costs: Vec<(String, OfCall<f64>)>,
+    pub pictures: Vec<Drawing>,
     pub limits: Limits,
     pub min_size: usize,
     pub(super) sizes: Option<Vec<usize>>,
@@ -37,13 +37,8 @@ pub(crate) struct AnyProblem {
     pub(super) misuses: Vec<String>,
 }
 
-pub(crate) struct Cost {
-    pub name: String,
-    pub of: OfCall<f64>,
-}
-
 /// A picture that the problem can draw of one case.
-pub(crate) struct Illustrator {
+pub(crate) struct Drawing {
     pub shape: String,
     pub size: usize,
     pub svg: OfCall<String>,
@@ -53,23 +48,37 @@ pub(crate) struct Illustrator {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Limits {
     pub time: Duration,
+    /// The time for any code but a contender's, such as a generator's.
+    pub setup_time: Duration,
     pub stack_bytes: usize,
     pub memory_bytes: usize,
 }
 
-impl Default for Limits {
-    fn default() -> Self {
-        // The stack is that of a thread that Rust spawns.
+impl Limits {
+    /// The stack is that of a thread that Rust spawns.
+    const DEFAULT: Self = Self {
+        stack_bytes: 2 << 20,
+        memory_bytes: 1 << 30,
+        ..Self::only_time(Duration::ZERO).with_time(Duration::from_secs(3))
+    };
+
+    pub const fn only_time(time: Duration) -> Self {
         Self {
-            time: Duration::from_secs(3),
-            stack_bytes: 2 << 20,
-            memory_bytes: 1 << 30,
+            time,
+            setup_time: time,
+            stack_bytes: usize::MAX,
+            memory_bytes: usize::MAX,
         }
+    }
+
+    pub(super) const fn with_time(mut self, time: Duration) -> Self {
+        (self.time, self.setup_time) = (time, time.saturating_mul(4));
+        self
     }
 }
 
 impl AnyProblem {
-    pub(super) fn new(name: String, compare: Compare) -> Self {
+    pub(super) fn new(name: String, compare: OfCall<bool>) -> Self {
         Self {
             name,
             shapes: Vec::new(),
@@ -78,12 +87,26 @@ impl AnyProblem {
             checker: None,
             costs: Vec::new(),
             pictures: Vec::new(),
-            limits: Limits::default(),
+            limits: Limits::DEFAULT,
             min_size: 0,
             sizes: None,
             check_up_to: None,
             misuses: Vec::new(),
         }
+    }
+
+    /// Whether outputs are held against each other.
+    pub fn compares(&self) -> bool {
+        self.checker.is_none()
+    }
+
+    /// Whether a contender is meant to be right.
+    pub fn is_real(&self, contender: usize) -> bool {
+        self.contenders[contender].role != Role::KnownWrong
+    }
+
+    pub fn is_reference(&self, contender: usize) -> bool {
+        self.contenders[contender].role == Role::Reference
     }
 
     /// The sizes to measure, in ascending order.
@@ -121,8 +144,7 @@ impl AnyProblem {
 
     /// Whether a shape is measured. A native one is only if the problem has no shape to measure.
     pub fn measures(&self, shape: &Shape) -> bool {
-        let is_measured_shape =
-            |shape: &Shape| matches!(shape.source, Source::Drawn(_)) && !shape.check_only;
+        let is_measured_shape = |shape: &Shape| shape.is_drawn() && !shape.check_only;
         match shape.source {
             Source::Native(_) => !self.shapes.iter().any(is_measured_shape),
             Source::Drawn(_) | Source::Fixed { .. } => !shape.check_only,
@@ -190,7 +212,7 @@ impl AnyProblem {
             "shape",
             self.shapes.iter().map(|shape| &shape.name),
         ));
-        mistakes.extend(bad_names("cost", self.costs.iter().map(|cost| &cost.name)));
+        mistakes.extend(bad_names("cost", self.costs.iter().map(|cost| &cost.0)));
         for picture in &self.pictures {
             if self.shape_named(&picture.shape).is_none() {
                 mistakes.push(format!(

@@ -14,7 +14,7 @@ pub(crate) use contender::AnyContender;
 pub use contender::{Contender, Entry};
 pub(crate) use erased::{AnyProblem, Limits};
 pub(crate) use shape::{Case, Recipe, Shape, Source};
-pub(crate) use staged::Block;
+pub(crate) use staged::{Block, Observer};
 pub use staged::{Done, Prepared, Run, Timed};
 pub use tolerance::Approx;
 pub(crate) use value::Value;
@@ -26,7 +26,7 @@ use std::time::Duration;
 
 use crate::draw::Draw;
 use crate::results::Role;
-use erased::{Cost, Illustrator};
+use erased::Drawing;
 use tolerance::Tolerance;
 
 /// A function from `I` to `O`, and several implementations of it.
@@ -279,10 +279,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     /// Adds a figure of the problem's own, such as moves made. Lower is better.
     pub fn cost(mut self, name: impl Into<String>, cost: impl Fn(&I, &O) -> f64 + 'static) -> Self {
         let of = Box::new(move |input: &Value, output: &Value| cost(input.get(), output.get()));
-        self.erased.costs.push(Cost {
-            name: name.into(),
-            of,
-        });
+        self.erased.costs.push((name.into(), of));
         self
     }
 
@@ -295,7 +292,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         svg: impl Fn(&I, &O) -> String + 'static,
     ) -> Self {
         let svg = Box::new(move |input: &Value, output: &Value| svg(input.get(), output.get()));
-        self.erased.pictures.push(Illustrator {
+        self.erased.pictures.push(Drawing {
             shape: shape.into(),
             size,
             svg,
@@ -306,7 +303,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     /// Sets how long one call may take. The default is 3 seconds. Time spent waiting for a free
     /// core does not count.
     pub fn time_limit(mut self, limit: Duration) -> Self {
-        self.erased.limits.time = limit;
+        self.erased.limits = self.erased.limits.with_time(limit);
         self
     }
 

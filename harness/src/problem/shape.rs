@@ -37,6 +37,16 @@ pub(crate) struct Case {
     pub recipe: Recipe,
 }
 
+impl Case {
+    pub fn new(shape: usize, size: usize, recipe: Recipe) -> Self {
+        Self {
+            shape,
+            size,
+            recipe,
+        }
+    }
+}
+
 /// Where a case's choices come from. A fixed input ignores it, and a native shape takes its seed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Recipe {
@@ -93,6 +103,14 @@ fn seed_of(bytes: &[u8]) -> u64 {
 }
 
 impl Shape {
+    pub fn is_drawn(&self) -> bool {
+        matches!(self.source, Source::Drawn(_))
+    }
+
+    pub fn is_fixed(&self) -> bool {
+        matches!(self.source, Source::Fixed { .. })
+    }
+
     /// The input, and the choices that made it. There is none past the end of a shrinking path.
     pub fn generate(&self, size: usize, recipe: &Recipe) -> Option<(Value, Tape)> {
         match &self.source {

@@ -3,7 +3,7 @@
 use crate::analysis::Conclusions;
 use crate::analysis::figure::counted;
 use crate::analysis::sentence::{Sentence, name, names, say};
-use crate::results::{Machine, Results, Run};
+use crate::results::{Machine, Results, RunInfo};
 
 /// Whether all is well, in a sentence.
 pub fn headline(conclusions: &Conclusions) -> Sentence {
@@ -51,7 +51,7 @@ pub fn of_results(results: &Results) -> Vec<Sentence> {
 }
 
 /// What the reader should know about one run, a sentence each.
-pub fn of_run(run: &Run) -> impl Iterator<Item = &str> {
+pub fn of_run(run: &RunInfo) -> impl Iterator<Item = &str> {
     let layout = "Loops were not aligned, so small gaps may come from code layout: \
                   build with `RUSTFLAGS=\"-C llvm-args=-align-loops=64\"`.";
     let notes = run.notes.iter().map(String::as_str);

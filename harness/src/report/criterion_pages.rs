@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use crate::atomic;
+use crate::files;
 use crate::results::Results;
 
 const FOLDER: &str = "criterion";
@@ -74,7 +74,7 @@ fn copy_with_plots(page: &Path, to: &Path) -> io::Result<()> {
         let entry = entry?;
         if entry.file_type()?.is_file() {
             let bytes = fs::read(entry.path())?;
-            atomic::write(&to.with_file_name(entry.file_name()), bytes)?;
+            files::replace(&to.with_file_name(entry.file_name()), bytes)?;
         }
     }
     Ok(())

@@ -64,7 +64,7 @@ pub fn save(path: &Path, results: &Results) -> io::Result<()> {
         row.costs.retain(|_, cost| cost.is_finite());
     }
     let json = serde_json::to_string(&results)? + "\n";
-    crate::atomic::write(path, json.as_bytes())
+    crate::files::replace(path, json.as_bytes())
 }
 
 /// UTF-8, or the UTF-16 that PowerShell's redirection makes of it.

@@ -6,7 +6,7 @@ use super::terminal::printable;
 use crate::analysis::figure::count;
 use crate::analysis::sentence::{marked, name, say};
 use crate::analysis::{Comparison, Conclusions, ProblemConclusions, Sentence};
-use crate::results::Counterexample;
+use crate::results::CaseReport;
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const MOST_CHANGES: usize = 50;
@@ -91,7 +91,7 @@ fn problem(problem: &ProblemConclusions) -> Vec<String> {
     blocks
 }
 
-fn case(case: &Counterexample) -> [Sentence; 2] {
+fn case(case: &CaseReport) -> [Sentence; 2] {
     [
         say!("input: ", name(&case.input)),
         say!("replay: ", name(&case.replay)),

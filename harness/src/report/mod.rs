@@ -19,17 +19,17 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::analysis::Conclusions;
-use crate::atomic;
+use crate::files;
 
 /// Writes every file of the report into `folder`, and returns the path of the one to open.
 pub fn write(folder: &Path, conclusions: &Conclusions) -> io::Result<PathBuf> {
     // First, because all the rest can be rebuilt from it.
     save(&folder.join("results.json"), conclusions.results)?;
-    atomic::write(&folder.join("summary.json"), summary::json(conclusions)?)?;
-    atomic::write(&folder.join("summary.md"), markdown::summary(conclusions))?;
+    files::replace(&folder.join("summary.json"), summary::json(conclusions)?)?;
+    files::replace(&folder.join("summary.md"), markdown::summary(conclusions))?;
     let index = folder.join("index.html");
     let root = folder.to_owned();
     let page = html::page(conclusions, move |page| root.join(page).is_file())?;
-    atomic::write(&index, page)?;
+    files::replace(&index, page)?;
     Ok(index)
 }

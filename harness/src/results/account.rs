@@ -1,6 +1,6 @@
 //! What a check found, in plain text.
 
-use super::{Checked, ContenderCheck, Counterexample, Limit, Role, Verdict};
+use super::{CaseReport, Checked, ContenderCheck, Limit, Role, Verdict};
 
 impl Checked {
     /// A paragraph on each thing that fails the check. It is empty if the check passed.
@@ -135,7 +135,7 @@ impl ContenderCheck {
     }
 }
 
-fn origin(case: &Counterexample) -> String {
+fn origin(case: &CaseReport) -> String {
     format!(
         "case: shape `{}` at size {}, found by {}",
         case.shape, case.size, case.found_by

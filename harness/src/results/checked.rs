@@ -40,7 +40,7 @@ pub struct ContenderCheck {
     /// Cases that it declined, or that were past one of its limits.
     pub cases_skipped: u64,
     /// The evidence, for any verdict but `agrees` and `skipped`.
-    pub failure: Option<Failure>,
+    pub failure: Option<FailureReport>,
     /// Sizes at which it ran out without that being a failure.
     pub limits: Vec<Limit>,
 }
@@ -129,9 +129,9 @@ impl fmt::Display for Role {
 
 /// The evidence against a contender.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Failure {
+pub struct FailureReport {
     /// The smallest input found.
-    pub case: Counterexample,
+    pub case: CaseReport,
     /// The output that it should have matched, cut down to the first difference.
     pub expected: Option<String>,
     /// Its output, cut down likewise, or what happened instead.
@@ -144,7 +144,7 @@ pub struct Failure {
 
 /// An input, and how to get it back.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Counterexample {
+pub struct CaseReport {
     /// The shape that generated it.
     pub shape: String,
     /// The size that the shape was asked for.
@@ -163,7 +163,7 @@ pub struct Fault {
     /// What is wrong.
     pub message: String,
     /// The input that shows it, if there is one.
-    pub case: Option<Counterexample>,
+    pub case: Option<CaseReport>,
 }
 
 /// A size from which a contender was not checked on a shape.

@@ -5,7 +5,7 @@ mod checked;
 mod measured;
 
 pub use checked::{
-    Checked, ContenderCheck, Counterexample, Exhaustive, Failure, Fault, Limit, Role, Verdict,
+    CaseReport, Checked, ContenderCheck, Exhaustive, FailureReport, Fault, Limit, Role, Verdict,
 };
 pub use measured::{CriterionEstimate, Heap, Picture, Point, Purpose, Row, Status};
 
@@ -49,7 +49,7 @@ pub struct ProblemResults {
     /// The problem's name.
     pub name: String,
     /// Where and how it ran.
-    pub run: Run,
+    pub run: RunInfo,
     /// The verdicts.
     pub checked: Checked,
     /// The measurements, a point for each shape and size.
@@ -60,7 +60,7 @@ pub struct ProblemResults {
 
 /// The circumstances of a run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Run {
+pub struct RunInfo {
     /// The machine that ran it.
     pub machine: Machine,
     /// The first line of `rustc --version`.

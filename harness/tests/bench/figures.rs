@@ -1,20 +1,26 @@
 //! What a run measures.
 
+use std::process::Command;
+
 use serde_json::json;
 
 use crate::problems::MIB;
 use crate::run::{BRIEF, Scratch, Test, column, ended, named, row};
 
 pub fn tests() -> Vec<Test> {
-    named![
+    let mut tests = named![
         a_quick_run_measures_two_sizes_and_writes_the_report,
         heap_and_stack_are_those_of_the_timed_stage,
         a_scalar_problem_is_measured_once,
         a_crossover_is_narrowed_down_between_the_declared_sizes,
-        instructions_follow_the_work,
         missing_tools_cost_only_their_column,
         criterion_has_a_page_for_each_contender_whatever_its_name,
-    ]
+    ];
+    // Without valgrind it is not listed, so it cannot pass for having nothing to look at.
+    if Command::new("valgrind").arg("--version").output().is_ok() {
+        tests.extend(named![instructions_follow_the_work]);
+    }
+    tests
 }
 
 fn a_quick_run_measures_two_sizes_and_writes_the_report() {
@@ -95,20 +101,14 @@ fn instructions_follow_the_work() {
     let scratch = Scratch::new();
     let run = scratch.bench("sum/ --quick --no-criterion").exits(0);
     let problem = scratch.problem();
-    let count = |contender| row(&problem, 0, contender)["instructions"].as_f64();
-    match count("once").zip(count("thrice")) {
-        Some((once, thrice)) => {
-            assert!(once > 100.0, "{once}");
-            // An optimiser may add the three up as one.
-            let expected = if cfg!(debug_assertions) {
-                2.95..3.05
-            } else {
-                0.9..3.1
-            };
-            assert!(expected.contains(&(thrice / once)), "{once}, {thrice}");
-        }
-        None => drop(run.says("Instructions were not measured. To count them,")),
-    }
+    let count = |contender| {
+        row(&problem, 0, contender)["instructions"]
+            .as_f64()
+            .expect(&run.stdout)
+    };
+    let (once, thrice) = (count("once"), count("thrice"));
+    assert!(once > 100.0, "{once}");
+    assert!((2.9..3.1).contains(&(thrice / once)), "{once}, {thrice}");
 }
 
 fn missing_tools_cost_only_their_column() {

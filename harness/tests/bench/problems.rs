@@ -1,4 +1,4 @@
-//! The bench target's problems. Only `crossing` is told apart by speed, and it sleeps.
+//! The bench target's problems. Only `crossing` is told apart by speed, and by a wide margin.
 
 use std::fmt::Debug;
 use std::hint::black_box;
@@ -27,12 +27,15 @@ fn lists<O: Debug + PartialEq + 'static>(name: &str) -> Problem<Vec<u8>, O> {
         .check_up_to(8)
 }
 
+#[inline(never)]
 fn total(bytes: &[u8]) -> u64 {
     bytes.iter().map(|&byte| u64::from(byte)).sum()
 }
 
-fn is_being_measured() -> bool {
-    env::var("BAKEOFF_WORKER").is_ok_and(|role| role.contains("\"measure\""))
+/// Counts a call, and says whether this process has made more of them than any check does.
+fn is_worn_out() -> bool {
+    static CALLS: AtomicU64 = AtomicU64::new(0);
+    CALLS.fetch_add(1, Relaxed) >= 6_000
 }
 
 fn get_stuck() {
@@ -46,7 +49,9 @@ pub fn sum() -> Problem<Vec<u8>, u64> {
     lists("sum")
         .sizes([1_000, 4_000, 8_000])
         .reference("once", |v| total(v))
-        .contender("thrice", |v| (total(v) + total(v) + total(v)) / 3)
+        .contender("thrice", |v| {
+            [v; 3].map(|v| total(black_box(v))).iter().sum::<u64>() / 3
+        })
         .contender_with("planted", |c| c.call(|_| 0).known_wrong())
         .cost("length", |v, _| v.len() as f64)
         .picture("random", 3, |v, _| format!("<svg>{}</svg>", v.len()))
@@ -75,7 +80,6 @@ pub fn memory() -> Problem<Vec<u8>, Vec<u8>> {
 
 /// Mistakes that show only at a size that is measured and not checked.
 pub fn late() -> Problem<Vec<u8>, usize> {
-    static CALLS: AtomicU64 = AtomicU64::new(0);
     lists("late")
         .sizes([20, 40])
         .reference("right", Vec::len)
@@ -89,8 +93,7 @@ pub fn late() -> Problem<Vec<u8>, usize> {
         })
         .contender("wears-out", |v| {
             // Only in the rounds, so that the check cannot reproduce it.
-            let is_worn = is_being_measured() && CALLS.fetch_add(1, Relaxed) >= 5;
-            assert!(!is_worn, "worn out");
+            assert!(!is_worn_out(), "worn out");
             v.len()
         })
 }
@@ -108,14 +111,10 @@ pub fn limited() -> Problem<usize, usize> {
         .shape("depth", |_, n| n)
         .sizes([10, 100_000, 200_000])
         .check_up_to(4)
-        .time_limit(Duration::from_millis(400))
-        .reference_with("sleepy", |c| {
-            c.call(|&n| (thread::sleep(Duration::from_secs(n as u64 / 100)), n).1)
-        })
+        .reference_with("small", |c| c.call(|&n| n).max_size(10))
         .contender_with("recursive", |c| {
             c.call(|&n| descend(n)).may_run_out_above(100)
         })
-        .contender_with("small", |c| c.call(|&n| n).max_size(10))
         .contender_with("picky", |c| c.call(|&n| n).accepts(|&n| n < 150_000))
         .contender("flat", |&n| n)
 }
@@ -184,14 +183,11 @@ pub fn endless() -> Problem<usize, usize> {
 
 /// `flawed` fails in the stage that the shape is named after, and from then on `stuck` is stuck.
 pub fn doomed() -> Problem<(&'static str, usize), usize> {
-    static CALLS: AtomicU64 = AtomicU64::new(0);
-    let wear_out_after = |calls| {
-        if is_being_measured() && CALLS.fetch_add(1, Relaxed) >= calls {
-            fs::write("worn", "").unwrap();
-            panic!("worn out");
-        }
+    let wear_out = || {
+        fs::write("worn", "").unwrap();
+        panic!("worn out");
     };
-    let stages = ["check", "profile", "verify", "inquest", "rounds"].into_iter();
+    let stages = ["check", "profile", "verify", "shrink", "rounds"].into_iter();
     let add_shape = |problem: Problem<_, _>, stage| problem.shape(stage, move |_, n| (stage, n));
     (stages.fold(Problem::new("doomed"), add_shape))
         .sizes([10, 100])
@@ -200,18 +196,10 @@ pub fn doomed() -> Problem<(&'static str, usize), usize> {
         .reference("copy", |&(_, n)| n)
         .contender("flawed", move |&(stage, n)| {
             match (stage, n) {
-                ("check", 2) | ("verify", 100) => return 0,
-                ("profile", 100) => wear_out_after(0),
-                ("inquest", 100) if !is_being_measured() => {
-                    // A failure is looked into in a new process.
-                    let this = process::id().to_string();
-                    if fs::read_to_string("met").is_ok_and(|other| other != this) {
-                        get_stuck();
-                    }
-                    fs::write("met", this).unwrap();
-                    return 0;
-                }
-                ("rounds", 100) => wear_out_after(5),
+                ("check", 2) | ("verify" | "shrink", 100) => return 0,
+                ("shrink", 11..100) => get_stuck(),
+                ("profile", 100) => wear_out(),
+                ("rounds", 100) if is_worn_out() => wear_out(),
                 _ => {}
             }
             n
@@ -239,11 +227,12 @@ pub fn pictured() -> Problem<usize, usize> {
 
 /// The lead changes hands at size 300.
 pub fn crossing() -> Problem<usize, ()> {
-    let nap_if = |is_slow: bool| thread::sleep(Duration::from_millis(5 * u64::from(is_slow)));
+    let work_if =
+        |is_slow: bool| (0..10_000 * u64::from(is_slow)).for_each(|step| _ = black_box(step));
     Problem::new("crossing")
         .shape("size", |_, n| n)
         .sizes([100, 1_000])
         .check_up_to(1)
-        .reference("early", move |&n| nap_if(n >= 300))
-        .contender("late", move |&n| nap_if(n < 300))
+        .reference("early", move |&n| work_if(n >= 300))
+        .contender("late", move |&n| work_if(n < 300))
 }

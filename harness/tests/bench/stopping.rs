@@ -7,7 +7,7 @@ use std::{env, fs, thread};
 use serde_json::json;
 
 use crate::problems::STUCK;
-use crate::run::{BRIEF, Ended, Scratch, Test, column, ended, find, named, row};
+use crate::run::{BRIEF, Ended, Scratch, Test, column, find, named, row};
 
 pub fn tests() -> Vec<Test> {
     named![
@@ -19,7 +19,6 @@ pub fn tests() -> Vec<Test> {
         a_wrong_answer_stands_if_its_point_is_cut_short,
         a_wrong_answer_stands_if_its_shrinking_is_cut_short,
         a_crash_in_rounds_that_are_cut_short_stands,
-        a_budget_cuts_a_slow_call_short,
         a_budget_too_small_to_check_anything_is_no_success,
     ]
 }
@@ -119,21 +118,11 @@ fn a_wrong_answer_stands_if_its_point_is_cut_short() {
 }
 
 fn a_wrong_answer_stands_if_its_shrinking_is_cut_short() {
-    assert_failure_stands("inquest", "wrong-answer");
+    assert_failure_stands("shrink", "wrong-answer");
 }
 
 fn a_crash_in_rounds_that_are_cut_short_stands() {
     assert_failure_stands("rounds", "panic");
-}
-
-fn a_budget_cuts_a_slow_call_short() {
-    let scratch = Scratch::new();
-    let mut command = scratch.command(&format!("endless/ {BRIEF} --budget 12 --bench"));
-    ended(command.env(STUCK, scratch.path("stuck"))).exits(0);
-    assert_eq!(
-        column(&scratch.problem(), "stuck", "status"),
-        json!(["measured", "too-slow"])
-    );
 }
 
 fn a_budget_too_small_to_check_anything_is_no_success() {

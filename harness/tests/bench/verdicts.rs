@@ -83,7 +83,6 @@ fn contenders_drop_out_each_for_its_own_reason() {
         .exits(0);
     let problem = scratch.problem();
     let statuses = [
-        ("sleepy", ["measured", "too-slow", "too-slow"]),
         ("recursive", ["measured", "ran-out", "ran-out"]),
         ("small", ["measured", "skipped", "skipped"]),
         ("picky", ["measured", "measured", "skipped"]),

@@ -169,13 +169,12 @@ fn contenders_in_another_order_in_each_process_keep_their_names_and_their_worker
 }
 
 #[test]
+#[should_panic = "the problem's function gave it other shapes, contenders"]
 fn a_worker_that_has_other_contenders_is_not_believed() {
-    let checked = check(|| match std::env::var_os("BAKEOFF_WORKER") {
+    check(|| match std::env::var_os("BAKEOFF_WORKER") {
         Some(_) => lengths().contender("other", Vec::len),
         None => lengths().contender("wrong", |list| list.len().min(3)),
     });
-    failure(&checked, "wrong", Verdict::WrongAnswer);
-    assert!(checked.coverage("p").contains("ran in this process"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Running a check that is meant to fail, and reading what it found.
 
 use bakeoff::Problem;
-use bakeoff::internal::results::{Checked, ContenderCheck, Failure, Verdict};
+use bakeoff::internal::results::{Checked, ContenderCheck, FailureReport, Verdict};
 use bakeoff::internal::{self, Settings};
 
 /// Few cases, and no files.
@@ -78,7 +78,7 @@ pub fn contender<'a>(checked: &'a Checked, name: &str) -> &'a ContenderCheck {
 
 /// The evidence against a contender, which has to have this verdict.
 #[track_caller]
-pub fn failure<'a>(checked: &'a Checked, name: &str, verdict: Verdict) -> &'a Failure {
+pub fn failure<'a>(checked: &'a Checked, name: &str, verdict: Verdict) -> &'a FailureReport {
     let contender = contender(checked, name);
     assert_eq!(contender.verdict, verdict, "{name} in {checked:#?}");
     contender.failure.as_ref().expect("a failure has evidence")

@@ -1,17 +1,14 @@
-//! Contenders that crash, hang, or are merely slow.
+//! Contenders that crash or hang in a real worker.
 
 use std::hint::black_box;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{fs, process, thread};
 
-use bakeoff::Problem;
-use bakeoff::internal::Settings;
 use bakeoff::internal::results::Verdict;
 
 use crate::rig::{
-    TRIGGER, assert_agrees, assert_says, check, checks, contender, failure, is_trigger, lengths,
-    settings,
+    TRIGGER, assert_agrees, assert_says, check, contender, failure, is_trigger, lengths,
 };
 
 fn recurse(depth: u64) -> usize {
@@ -138,53 +135,6 @@ fn a_leak_is_noted_and_blamed_on_no_bystander() {
     });
     assert!(checked.passed(), "{}", checked.account("p"));
     assert!(checked.coverage("p").contains("may leak"));
-}
-
-#[test]
-fn a_hang_that_needs_a_large_input_is_not_taken_for_slowness() {
-    let checked = check(|| {
-        let contender = |&n: &usize| if n > 1_000 { (spin(), n).1 } else { n };
-        Problem::new("p")
-            .shape("size", |_, n| n)
-            .time_limit(Duration::from_millis(300))
-            .reference("n", |&n| n)
-            .contender("stuck", contender)
-    });
-    assert_eq!(
-        failure(&checked, "stuck", Verdict::Timeout).case.input,
-        "1001"
-    );
-}
-
-#[test]
-fn a_contender_that_is_slow_at_large_sizes_meets_a_limit_and_agrees() {
-    let check = checks(|_| {
-        let cubic = |&n: &usize| {
-            (
-                thread::sleep(Duration::from_nanos((n as u64).pow(3) * 20)),
-                n,
-            )
-                .1
-        };
-        Problem::new("p")
-            .shape("size", |_, n| n)
-            .time_limit(Duration::from_millis(500))
-            .reference("n", |&n| n)
-            .contender("cubic", cubic)
-    });
-    let checked = check(
-        0,
-        Settings {
-            cases: Some(1),
-            ..settings()
-        },
-    );
-    assert!(checked.passed(), "{}", checked.account("p"));
-    assert_eq!(
-        contender(&checked, "cubic").limits[0].verdict,
-        Verdict::Timeout
-    );
-    assert!(checked.slowness("p").contains("cubic ran out of time"));
 }
 
 #[test]

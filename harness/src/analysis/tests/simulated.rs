@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use crate::analysis::analyse;
 use crate::results::{
     Checked, ContenderCheck, FORMAT, Heap, Machine, Point, ProblemResults, Purpose, Results, Role,
-    Row, Run, Status, Verdict,
+    Row, RunInfo, Status, Verdict,
 };
 
 /// A contender's name, and its true time at a size. An infinite time is too slow to measure.
@@ -121,8 +121,8 @@ impl Simulator {
     }
 }
 
-fn circumstances() -> Run {
-    Run {
+fn circumstances() -> RunInfo {
+    RunInfo {
         machine: Machine {
             cpu: "simulated".to_owned(),
             cores: 2,

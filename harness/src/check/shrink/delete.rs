@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::draft::{Draft, SIZE};
+use super::candidate::{Candidate, SIZE};
 use super::{Pass, Shrinker};
 use crate::draw::List;
 
@@ -13,9 +13,9 @@ const SHORT: usize = 96;
 const WIDEST: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Effort {
+pub(super) enum Search {
     /// Gives up on a length of run after a few misses.
-    Glance,
+    Quick,
     Full,
 }
 
@@ -34,7 +34,7 @@ impl Cut<'_> {
 
 impl Shrinker<'_> {
     /// Deletes ever shorter runs of elements from each list.
-    pub(super) fn delete_runs(&mut self, effort: Effort) -> Pass {
+    pub(super) fn delete_runs(&mut self, search: Search) -> Pass {
         self.each(
             |best| best.lists.len(),
             |this, index| {
@@ -42,22 +42,22 @@ impl Shrinker<'_> {
                 let mut run = len(this);
                 while run > 0 {
                     let (mut end, mut misses) = (len(this), 0);
-                    while end >= run && (effort == Effort::Full || misses < 4) {
+                    while end >= run && (search == Search::Full || misses < 4) {
                         let cut = Cut {
                             list: &this.best.lists[index],
                             elements: end - run..end,
                         };
-                        let candidates = this.best.deletions(cut, effort);
+                        let candidates = this.best.deletions(cut, search);
                         misses += usize::from(!this.attempt_any(candidates)?);
                         // In a short list, try the run at every offset.
-                        let step = if effort == Effort::Full && end <= 16 {
+                        let step = if search == Search::Full && end <= 16 {
                             1
                         } else {
                             run
                         };
                         end = (end - step).min(len(this));
                     }
-                    run = if effort == Effort::Full && run <= 4 {
+                    run = if search == Search::Full && run <= 4 {
                         run - 1
                     } else {
                         run / 2
@@ -120,9 +120,9 @@ impl Shrinker<'_> {
     }
 }
 
-impl Draft {
+impl Candidate {
     /// The ways to delete some elements.
-    fn deletions(&self, cut: Cut<'_>, effort: Effort) -> Vec<Vec<i128>> {
+    fn deletions(&self, cut: Cut<'_>, search: Search) -> Vec<Vec<i128>> {
         let (len, run) = (cut.list.len(), cut.elements.len());
         // The rows of a grid, or two arguments that have to be as long as each other.
         let twins = |elements: Range<usize>| -> Vec<Cut<'_>> {
@@ -155,7 +155,7 @@ impl Draft {
                 candidates.extend(self.without(&twins(len - run..len), run, &self.values));
             }
         }
-        if effort == Effort::Full || len > SHORT {
+        if search == Search::Full || len > SHORT {
             for renumbered in self.renumberings(&cut) {
                 candidates.extend(self.without(&alone, run, &renumbered));
             }

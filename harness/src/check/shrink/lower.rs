@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::draft::{moved, rank};
+use super::candidate::{moved, rank};
 use super::{Pass, Shrinker};
 use crate::draw::Kind;
 

@@ -3,8 +3,8 @@
 //! A pass proposes edits. The generator runs on each, so the input is valid whatever the edit did,
 //! and the tape that it records is kept if the failure stays and the tape is simpler.
 
+mod candidate;
 mod delete;
-mod draft;
 mod floats;
 mod lower;
 mod pairs;
@@ -15,12 +15,12 @@ use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 
 use crate::draw::Tape;
-use draft::Draft;
+use candidate::Candidate;
 
 /// After this many edits in a row that shorten nothing, what is left to gain is in the last digits.
-const PATIENCE: usize = 8_000;
+const MOST_IDLE_EDITS: usize = 8_000;
 
-/// There is no time or patience left, or the run was interrupted.
+/// There is no time or edit left, or the run was interrupted.
 pub(super) struct Halt;
 
 /// Runs a size and its choices. If they fail in the way that is wanted, gives the tape they made.
@@ -43,7 +43,7 @@ pub(super) fn shrink(
     oracle: Oracle<'_>,
 ) -> Shrunk {
     let mut shrinker = Shrinker {
-        best: Draft::new(size, &sizes, tape),
+        best: Candidate::new(size, &sizes, tape),
         sizes,
         oracle,
         tried: HashSet::new(),
@@ -61,7 +61,7 @@ pub(super) fn shrink(
 }
 
 struct Shrinker<'a> {
-    best: Draft,
+    best: Candidate,
     sizes: RangeInclusive<usize>,
     oracle: Oracle<'a>,
     tried: HashSet<u64>,
@@ -79,8 +79,8 @@ impl Shrinker<'_> {
             // Every later pass costs more on a long tape, so take the big cuts first.
             loop {
                 let length = self.best.values.len();
-                self.delete_runs(delete::Effort::Glance)?;
-                self.lower(&[draft::SIZE])?;
+                self.delete_runs(delete::Search::Quick)?;
+                self.lower(&[candidate::SIZE])?;
                 self.hoist_spans()?;
                 if self.best.values.len() == length {
                     break;
@@ -88,7 +88,7 @@ impl Shrinker<'_> {
             }
             self.zero_runs()?;
             self.pile_up_sums()?;
-            self.delete_runs(delete::Effort::Full)?;
+            self.delete_runs(delete::Search::Full)?;
             self.blank_spans()?;
             self.join_lists()?;
             self.lower_equal_values()?;
@@ -110,25 +110,27 @@ impl Shrinker<'_> {
 
     /// Tries an edited copy of the best values, and says whether it took their place.
     fn attempt(&mut self, mut values: Vec<i128>) -> Result<bool, Halt> {
-        let size = usize::try_from(values[draft::SIZE])
+        let size = usize::try_from(values[candidate::SIZE])
             .ok()
             .filter(|size| self.sizes.contains(size));
         let Some(size) = size else { return Ok(false) };
         if values == self.best.values || !self.tried.insert(self.hasher.hash_one(&values)) {
             return Ok(false);
         }
-        if self.tried.len() - self.last_shortened > PATIENCE {
+        if self.tried.len() - self.last_shortened > MOST_IDLE_EDITS {
             return Err(Halt);
         }
-        values.remove(draft::SIZE);
-        let draft = (self.oracle)(size, values)?.map(|tape| Draft::new(size, &self.sizes, tape));
-        let Some(draft) = draft.filter(|draft| draft.is_simpler_than(&self.best)) else {
+        values.remove(candidate::SIZE);
+        let candidate =
+            (self.oracle)(size, values)?.map(|tape| Candidate::new(size, &self.sizes, tape));
+        let Some(candidate) = candidate.filter(|candidate| candidate.is_simpler_than(&self.best))
+        else {
             return Ok(false);
         };
-        if draft.values.len() < self.best.values.len() {
+        if candidate.values.len() < self.best.values.len() {
             self.last_shortened = self.tried.len();
         }
-        self.best = draft;
+        self.best = candidate;
         self.gains += 1;
         Ok(true)
     }
@@ -163,11 +165,11 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Calls `visit` with 0, 1, 2 and so on, while that is below `count` of the best draft, which
+    /// Calls `visit` with 0, 1, 2 and so on, while that is below `count` of the best candidate, which
     /// `visit` may change.
     fn each(
         &mut self,
-        count: impl Fn(&Draft) -> usize,
+        count: impl Fn(&Candidate) -> usize,
         mut visit: impl FnMut(&mut Self, usize) -> Pass,
     ) -> Pass {
         let mut index = 0;
@@ -182,7 +184,7 @@ impl Shrinker<'_> {
     fn each_lowerable(&mut self, mut visit: impl FnMut(&mut Self, usize) -> Pass) -> Pass {
         self.each(
             |best| best.values.len(),
-            |this, place| match place == draft::SIZE
+            |this, place| match place == candidate::SIZE
                 || this.best.is_simplest(place)
                 || this.best.is_deep_in_a_run(place)
             {

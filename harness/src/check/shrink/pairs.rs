@@ -1,6 +1,6 @@
 //! Passes that change several integers at once, for failures that hang on their difference or sum.
 
-use super::draft::moved;
+use super::candidate::moved;
 use super::{Pass, Shrinker};
 use crate::draw::Kind;
 

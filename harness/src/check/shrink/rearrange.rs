@@ -1,6 +1,6 @@
 //! Passes that move whole parts of a tape: subtrees, siblings and the elements of lists.
 
-use super::draft::{Draft, SIZE};
+use super::candidate::{Candidate, SIZE};
 use super::{Pass, Shrinker};
 use crate::draw::List;
 
@@ -105,7 +105,7 @@ impl Shrinker<'_> {
     }
 }
 
-fn joins(best: &Draft, left: &List, right: &List) -> Vec<Vec<i128>> {
+fn joins(best: &Candidate, left: &List, right: &List) -> Vec<Vec<i128>> {
     let (Some(left_length), Some(right_length)) = (left.length, right.length) else {
         return Vec::new();
     };

@@ -256,7 +256,7 @@ fn backticks_in_notes_set_code() {
     problem.run.notes = vec!["Run `a_b`.".to_owned()];
     problem.checked.faults[0].message = "fault `f`".to_owned();
     let failure = problem.checked.contenders[8].failure.as_mut().unwrap();
-    failure.notes = vec!["Failure `==`.".to_owned()];
+    failure.notes = vec!["FailureReport `==`.".to_owned()];
     let conclusions = analyse(&results, None);
     let page = html::page(&conclusions, |_| false).unwrap();
     let markdown = markdown::summary(&conclusions);
@@ -268,7 +268,7 @@ fn backticks_in_notes_set_code() {
         ("A lone ` stays.", r"A lone \` stays."),
         ("Run <code>a_b</code>.", "Run `a_b`."),
         ("fault <code>f</code>", "fault `f`"),
-        ("Failure <code>==</code>.", "Failure `==`."),
+        ("FailureReport <code>==</code>.", "FailureReport `==`."),
     ] {
         assert!(page.contains(in_page), "{in_page}");
         assert!(markdown.contains(in_markdown), "{in_markdown}");

@@ -1,0 +1,54 @@
+//! A failure, with the case that shows it.
+
+use crate::problem::Case;
+use crate::results::Verdict;
+use crate::run::{Excerpt, Failure, Party};
+
+/// Unless its party is a contender, it shows a fault in the problem's description.
+#[derive(Clone)]
+pub(super) struct Counterexample {
+    pub failure: Failure,
+    pub case: Case,
+    /// Absent after a crash.
+    pub input: Option<Excerpt>,
+    pub expected: Option<String>,
+    pub notes: Vec<String>,
+    /// The contenders that have to run for it to show.
+    pub contenders: Vec<usize>,
+    /// Those of the reference's output and of the one that it contradicted.
+    pub fingerprints: Option<[u64; 2]>,
+}
+
+impl Counterexample {
+    pub fn new(failure: Failure, case: &Case) -> Self {
+        Self {
+            contenders: match failure.party {
+                Party::Contender(it) | Party::Condition(it) | Party::Checker(it) => vec![it],
+                _ => Vec::new(),
+            },
+            failure,
+            case: case.clone(),
+            input: None,
+            expected: None,
+            notes: Vec::new(),
+            fingerprints: None,
+        }
+    }
+
+    pub fn against(contender: usize, verdict: Verdict, got: &str, case: &Case) -> Self {
+        Self::new(
+            Failure::new(Party::Contender(contender), verdict, got),
+            case,
+        )
+    }
+
+    pub fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    /// Whether it is a runaway allocation. In a debug build, one may meet the time limit first.
+    pub fn is_runaway(&self) -> bool {
+        self.failure.verdict == Verdict::OutOfMemory || self.failure.was_growing
+    }
+}

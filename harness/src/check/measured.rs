@@ -1,0 +1,135 @@
+//! What `main!` asks of a check: to verify the inputs that are measured, and to record what fails
+//! on them.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use super::counterexample::Counterexample;
+use super::{Check, Origin, minimize};
+use crate::problem::{Case, Recipe};
+use crate::results::{Status, Verdict};
+use crate::run::{Failure, Participant, Stop};
+
+/// The size of the one case of [`Check::smoke`].
+const SMALL: usize = 8;
+
+impl Check {
+    pub fn verdict(&self, contender: usize) -> Verdict {
+        self.state.verdict(contender)
+    }
+
+    /// Judges `contenders` on `cases`, which are of one shape and size. For each: its status there,
+    /// and what it ran out of.
+    pub fn verify(
+        &mut self,
+        cases: &[Case],
+        contenders: &[usize],
+    ) -> Result<Vec<(Status, Option<Verdict>)>, Stop> {
+        let Case { shape, size, .. } = cases[0];
+        let mut participants: Vec<_> = contenders.iter().map(|&it| Participant::new(it)).collect();
+        participants.sort_by_key(|it| it.contender);
+        self.runner.restart();
+        let done = self.run_cases(cases, &mut participants, &Origin::Generated)?;
+        self.runner.restart();
+        let status = |&contender: &usize| {
+            let has_run_out = |it: &Participant| it.contender == contender && it.ran_out_at <= size;
+            let limit = self.state.contenders[contender].limits.get(&shape);
+            let limit = limit.filter(|_| participants.iter().any(has_run_out));
+            match (limit, done.tallies[contender]) {
+                _ if self.state.has_failed(contender) => (Status::Failed, None),
+                _ if self.state.abandoned.contains(&shape) => (Status::Skipped, None),
+                (Some(&(_, verdict)), _) => self.at_a_limit(contender, verdict, size),
+                (None, tally) if tally.declined > 0 => (Status::Skipped, None),
+                (None, tally) if tally.compared > 0 => (Status::Measured, None),
+                (None, _) => (Status::Unverified, None),
+            }
+        };
+        Ok(contenders.iter().map(status).collect())
+    }
+
+    /// Records what a contender did while it was measured on one of `suspects`, and gives its status
+    /// there. `rivals` are those that it can be compared with.
+    pub fn record_measured(
+        &mut self,
+        contender: usize,
+        failure: Failure,
+        suspects: &[Case],
+        rivals: &[usize],
+    ) -> Result<(Status, Option<Verdict>), Stop> {
+        let (verdict, size) = (failure.verdict, suspects[0].size);
+        let mut found = Counterexample::new(failure, &suspects[0]);
+        let is_limit = self.problem.contenders[contender].may_run_out(verdict, size);
+        // Waiting for the same timeout again would say nothing new.
+        if is_limit || (verdict == Verdict::Timeout && suspects.len() == 1) {
+            let Some(shrunk) = self.minimize(&found)? else {
+                return Ok(self.at_a_limit(contender, verdict, size));
+            };
+            self.record_failure(contender, &found, shrunk, &Origin::Generated)?;
+            return Ok((Status::Failed, None));
+        }
+
+        // A reference is not called unless it has somebody to judge.
+        let rival = rivals.iter().find(|&&rival| rival != contender);
+        let mut contenders = vec![contender];
+        contenders.extend(rival.filter(|_| self.problem.is_reference(contender)));
+        let again = self.verify(suspects, &contenders).and_then(|statuses| {
+            self.fill_in_input(&mut found)?;
+            Ok(statuses[0])
+        });
+        match again {
+            Ok(status @ (Status::Failed | Status::TooSlow | Status::RanOut, _)) => Ok(status),
+            Ok(_) => {
+                let note = "It did that while it was measured, and the check could not make it happen again: it may keep state between calls.";
+                self.record_as_found(found.with_note(note), &Origin::Generated);
+                Ok((Status::Failed, Some(verdict)))
+            }
+            Err(stop) => {
+                self.record_interrupted(found, &Origin::Generated);
+                Err(stop)
+            }
+        }
+    }
+
+    /// Whether a call that `took` so long at the first of `sizes` accounts for one that passes `limit`
+    /// at their end.
+    pub fn explains_timeout(&self, took: Duration, sizes: Range<usize>, limit: Duration) -> bool {
+        minimize::explains_timeout(&self.problem, took, sizes, limit)
+    }
+
+    /// Records that code other than a contender's failed while `place` was measured.
+    pub fn record_measuring_fault(&mut self, failure: &Failure, place: &str) {
+        let (subject, detail) = (self.subject(failure.party), &failure.detail);
+        (self.state).fault(format!("while measuring {place}, {subject} {detail}"), None);
+    }
+
+    /// Judges each real contender on one small case, and gives the account of any failure.
+    pub fn smoke(&mut self) -> Result<(), String> {
+        let problem = &self.problem;
+        let case = |(shape, it)| {
+            let sizes = problem.checked_sizes(it);
+            Case::new(
+                shape,
+                SMALL.clamp(*sizes.start(), *sizes.end()),
+                Recipe::Uniform(0),
+            )
+        };
+        let cases = problem.shapes.iter().enumerate().map(case);
+        let case = (cases.min_by_key(|case| case.size)).expect("no shapes is a mistake");
+        let mut participants = self.unlimited_at(case.size);
+        let outcome = self.run_cases(&[case], &mut participants, &Origin::Generated);
+        outcome.expect("nothing stops a runner in this process");
+        self.account_of_failures().map_or(Ok(()), Err)
+    }
+
+    fn at_a_limit(
+        &self,
+        contender: usize,
+        verdict: Verdict,
+        size: usize,
+    ) -> (Status, Option<Verdict>) {
+        match self.problem.contenders[contender].may_run_out(verdict, size) {
+            true => (Status::RanOut, Some(verdict)),
+            false => (Status::TooSlow, None),
+        }
+    }
+}

@@ -1,0 +1,307 @@
+//! Looking into a failure: whether it repeats, and on how small an input.
+
+mod reduce;
+mod timeout;
+
+#[cfg(feature = "bench")]
+pub(super) use timeout::explains_timeout;
+
+use std::time::Duration;
+
+use super::counterexample::Counterexample;
+use super::{judge, queries};
+use crate::problem::{AnyProblem, Case, Limits};
+use crate::results::Verdict;
+use crate::run::text::brief;
+use crate::run::{Participant, Party, Runner, Stop};
+
+/// How long one round of shrinking may take.
+const SHRINK_TIME: Duration = Duration::from_secs(10);
+
+/// While shrinking, a call may take at least this long, and otherwise a few times the original's.
+const SHORTEST_CALL_LIMIT: Duration = Duration::from_millis(100);
+
+/// While shrinking a runaway allocation, it is cut off here.
+const HASTY_MEMORY: usize = 16 << 20;
+
+/// A case that failed once is run for about this long, to make it fail again.
+const RETRY_TIME: Duration = Duration::from_millis(20);
+const MOST_RETRIES: usize = 128;
+
+/// A shrunk flaky case may have failed by luck, so confirming it takes this many times the tries.
+const CONFIRMING_FACTOR: usize = 8;
+
+/// Why a failure may not come again.
+const CAUSES: &str =
+    "It depends on chance, or on what earlier calls left behind, such as a buffer or a cache.";
+
+/// A crash is charged to whoever was being called.
+const OTHER_CAUSES: &str = "It may also be the doing of a thread that another contender left running, or of memory that one corrupted.";
+
+/// What came of trying a case.
+enum Trial {
+    Failed(Box<Counterexample>),
+    /// The suspect did nothing wrong, and the calls took this long.
+    Passed(Duration),
+    /// The case lies past the end of a library's shrinking.
+    NoInput,
+}
+
+/// How a case is tried.
+#[derive(Clone, Copy)]
+struct Terms {
+    /// See [`judge::try_cases`].
+    is_thorough: bool,
+    limits: Limits,
+    tries: usize,
+    /// Whether it gets a new process, in which no earlier call has left anything behind.
+    is_fresh: bool,
+}
+
+/// Looks for the smallest case on which one party fails in one way.
+pub(super) struct Minimizer<'a> {
+    problem: &'a AnyProblem,
+    runner: &'a mut dyn Runner,
+    suspect: Party,
+    verdict: Verdict,
+    /// Those that are called on each case.
+    contenders: Vec<usize>,
+}
+
+impl<'a> Minimizer<'a> {
+    pub fn new(
+        problem: &'a AnyProblem,
+        runner: &'a mut dyn Runner,
+        found: &Counterexample,
+    ) -> Self {
+        Self {
+            problem,
+            runner,
+            suspect: found.failure.party,
+            verdict: found.failure.verdict,
+            contenders: found.contenders.clone(),
+        }
+    }
+
+    /// The smallest counterexample, which may be against the reference in place of the suspect.
+    /// There is none if the suspect is merely slow. `others` are asked whose side they take.
+    pub fn run(
+        mut self,
+        found: &Counterexample,
+        others: &[usize],
+    ) -> Result<Option<Counterexample>, Stop> {
+        let shrunk = match (self.suspect, self.verdict) {
+            (Party::Contender(_), Verdict::Timeout) => self.timeout(found)?,
+            (Party::Contender(_), _) => Some(self.failure(found)?),
+            (
+                Party::Comparison | Party::Checker(_) | Party::Condition(_),
+                Verdict::Panic | Verdict::WrongAnswer,
+            ) => (self.shrink_and_confirm(found, self.hasty(Duration::ZERO))?)
+                .or(Some(found.clone())),
+            _ => Some(found.clone()),
+        };
+        let Some(mut shrunk) = shrunk else {
+            return Ok(None);
+        };
+        if shrunk.failure.verdict == Verdict::Timeout && shrunk.is_runaway() {
+            shrunk.failure.verdict = Verdict::OutOfMemory;
+        }
+        self.ask_others(&mut shrunk, others)?;
+        Ok(Some(shrunk))
+    }
+
+    /// Shrinks any failure of a contender but a timeout.
+    fn failure(&mut self, found: &Counterexample) -> Result<Counterexample, Stop> {
+        let start = self.runner.now();
+        let repeated = match self.trial(&found.case, self.strict())? {
+            Trial::Failed(again)
+                if ![self.verdict, again.failure.verdict].contains(&Verdict::Flaky) =>
+            {
+                again
+            }
+            Trial::Passed(took) => match self.flaky_reference(found)? {
+                Some(against_the_reference) => return Ok(against_the_reference),
+                None => return self.flaky(found, took),
+            },
+            _ => return self.flaky(found, Duration::ZERO),
+        };
+        if !self.is_same_kind(&repeated) {
+            self.verdict = repeated.failure.verdict;
+        }
+        // Haste can lead to a case that fails only when hurried, or only after other calls.
+        let careful = Terms {
+            is_thorough: false,
+            ..self.strict()
+        };
+        for terms in [self.hasty(self.runner.now() - start), careful] {
+            if let Some(shrunk) = self.shrink_and_confirm(&repeated, terms)? {
+                return Ok(shrunk);
+            }
+        }
+        Ok(*repeated)
+    }
+
+    /// A counterexample against the reference, if in a new process it gives another output and the
+    /// suspect gives the same.
+    fn flaky_reference(&mut self, found: &Counterexample) -> Result<Option<Counterexample>, Stop> {
+        let (Party::Contender(suspect), Some([of_reference, of_suspect]), Some(first)) =
+            (self.suspect, found.fingerprints, &found.expected)
+        else {
+            return Ok(None);
+        };
+        let mut afresh = |contender| {
+            self.runner.restart();
+            queries::output(self.runner, &found.case, contender)
+        };
+        let Some(second) = afresh(0)?.filter(|output| output.fingerprint != of_reference) else {
+            return Ok(None);
+        };
+        // A right output may print differently in each process, as a list made from a set does.
+        for (contender, steady) in [(0, second.fingerprint), (suspect, of_suspect)] {
+            if afresh(contender)?.is_none_or(|output| output.fingerprint != steady) {
+                return Ok(None);
+            }
+        }
+        let mut flaky = Counterexample::against(0, Verdict::Flaky, first, &found.case);
+        (flaky.input, flaky.expected) = (found.input.clone(), Some(brief(&second.text)));
+        let note = "Both are its own, and it gives the expected one in a new process.";
+        Ok(Some(flaky.with_note(format!("{note} {CAUSES}"))))
+    }
+
+    /// Shrinks a failure that does not come every time. One call that passed `took` this long.
+    fn flaky(&mut self, found: &Counterexample, took: Duration) -> Result<Counterexample, Stop> {
+        let terms = Terms {
+            tries: (RETRY_TIME.div_duration_f64(took) as usize).clamp(2, MOST_RETRIES),
+            is_fresh: false,
+            ..self.strict()
+        };
+        let shrunk = match self.trial(&found.case, terms)? {
+            Trial::Failed(_) => self.shrink_and_confirm(found, terms)?,
+            _ => None,
+        };
+        let mut shrunk = shrunk.unwrap_or_else(|| found.clone());
+        let verdict = std::mem::replace(&mut shrunk.failure.verdict, Verdict::Flaky);
+        if verdict != Verdict::Flaky {
+            shrunk.notes.push(format!(
+                "This failure ({verdict}) did not come again with the same input in a new process. {CAUSES}"
+            ));
+            if !matches!(verdict, Verdict::WrongAnswer | Verdict::Panic) {
+                shrunk.notes.push(OTHER_CAUSES.to_owned());
+            }
+        }
+        Ok(shrunk)
+    }
+
+    /// Shrinks on `terms`. The result stands only if it fails on strict terms too.
+    fn shrink_and_confirm(
+        &mut self,
+        found: &Counterexample,
+        terms: Terms,
+    ) -> Result<Option<Counterexample>, Stop> {
+        let (case, note) = self.reduce(found.case.clone(), terms, SHRINK_TIME)?;
+        let mut strict = self.strict();
+        if terms.tries > 1 {
+            strict.tries = CONFIRMING_FACTOR * terms.tries;
+        }
+        Ok(match self.trial(&case, strict)? {
+            Trial::Failed(mut shrunk) if self.is_same_kind(&shrunk) => {
+                shrunk.notes.extend(note);
+                Some(*shrunk)
+            }
+            _ => None,
+        })
+    }
+
+    /// Tries a wrong answer again with everyone present, who may all side against the reference.
+    fn ask_others(&mut self, shrunk: &mut Counterexample, others: &[usize]) -> Result<(), Stop> {
+        let is_suspect = |&index: &usize| self.suspect == Party::Contender(index);
+        // One that runs out says nothing, and in a fuzzer's process it would end the run.
+        let can_answer = |&index: &usize| {
+            shrunk.case.size <= self.problem.contenders[index].may_run_out_above
+                || (index == 0 && shrunk.fingerprints.is_some())
+                || is_suspect(&index)
+        };
+        self.contenders = others.iter().copied().filter(can_answer).collect();
+        let is_disagreement =
+            shrunk.failure.verdict == Verdict::WrongAnswer && self.problem.compares();
+        let terms = Terms {
+            is_fresh: false,
+            ..self.strict()
+        };
+        if is_disagreement
+            && self.contenders.len() > 2
+            && self.contenders.iter().any(is_suspect)
+            && let Trial::Failed(mut wider) = self.trial(&shrunk.case, terms)?
+        {
+            wider.notes.retain(|note| !shrunk.notes.contains(note));
+            shrunk.notes.extend(wider.notes);
+        }
+        Ok(())
+    }
+
+    fn is_same_kind(&self, found: &Counterexample) -> bool {
+        [self.verdict, Verdict::Flaky].contains(&found.failure.verdict)
+            || (self.verdict == Verdict::OutOfMemory && found.is_runaway())
+    }
+
+    fn strict(&self) -> Terms {
+        Terms {
+            is_thorough: true,
+            limits: self.problem.limits,
+            tries: 1,
+            is_fresh: true,
+        }
+    }
+
+    /// Terms that waste little on a candidate that runs away, given that the original `took` so long.
+    fn hasty(&self, took: Duration) -> Terms {
+        let mut terms = self.within((4 * took).max(SHORTEST_CALL_LIMIT));
+        if self.verdict == Verdict::OutOfMemory {
+            terms.limits.memory_bytes = terms.limits.memory_bytes.min(HASTY_MEMORY);
+        }
+        terms
+    }
+
+    /// Terms on which a call has no more than this time.
+    fn within(&self, time: Duration) -> Terms {
+        let mut terms = self.strict();
+        (terms.is_thorough, terms.is_fresh) = (false, false);
+        terms.limits.time = terms.limits.time.min(time);
+        terms
+    }
+
+    fn trial(&mut self, case: &Case, terms: Terms) -> Result<Trial, Stop> {
+        if terms.is_fresh {
+            self.runner.restart();
+        }
+        self.runner.set_limits(terms.limits);
+        let participant = |&index: &usize| Participant {
+            is_exempt: self.suspect != Party::Contender(index),
+            ..Participant::new(index)
+        };
+        let participants: Vec<_> = self.contenders.iter().map(participant).collect();
+        let is_wanted = |found: &Counterexample| match found.failure.party {
+            party if party != self.suspect => false,
+            Party::Contender(index) => {
+                !self.problem.contenders[index].may_run_out(found.failure.verdict, case.size)
+            }
+            _ => true,
+        };
+        let (mut cases, mut took) = (&vec![case.clone(); terms.tries][..], Duration::ZERO);
+        while !cases.is_empty() {
+            let (batch, all_found) =
+                judge::try_cases(self.runner, cases, [&participants, &[]], terms.is_thorough)?;
+            took += batch.tallies.iter().map(|tally| tally.took).sum();
+            if !all_found.is_empty() {
+                let found = all_found.into_iter().find(is_wanted);
+                return Ok(found.map_or(Trial::Passed(took), |found| Trial::Failed(found.into())));
+            } else if batch.passed == 0 {
+                return Ok(Trial::NoInput);
+            } else if batch.has_kept_memory {
+                break;
+            }
+            cases = &cases[batch.passed..];
+        }
+        Ok(Trial::Passed(took))
+    }
+}

@@ -1,0 +1,95 @@
+//! Telling a contender that is stuck from one that is slow.
+//!
+//! A slow contender's time grows with the size, and a stuck one's jumps. So look for the smallest
+//! input that passes a short time limit, and give that input the whole limit: a slow contender then
+//! finishes, and a stuck one does not.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use super::{Minimizer, Trial};
+use crate::check::counterexample::Counterexample;
+use crate::problem::AnyProblem;
+use crate::run::Stop;
+
+/// How long one round of shrinking may take. The two calls that use the whole limit come on top.
+const SHRINK_TIME: Duration = Duration::from_secs(5);
+
+/// The watchdog cannot see much less.
+const SHORTEST_LIMIT: Duration = Duration::from_millis(25);
+
+/// An input below this size is not large, so being slow on it is a failure.
+const LARGE: usize = 8;
+
+/// Up to this size the growth may be exponential. Above it, it is at most cubic, give or take `SLACK`.
+const EXPONENTIAL: usize = 64;
+const SLACK: f64 = 4.0;
+
+/// A call that is more than this many times under the limit explains no timeout.
+const STEEPEST: f64 = 200.0;
+
+const ADVICE: &str = "If it is only slow on this input, narrow the shape, keep the input from it with `max_size` or `accepts`, or raise `time_limit`.";
+
+impl Minimizer<'_> {
+    /// Shrinks a timeout, unless the contender's own smaller sizes explain it.
+    pub(super) fn timeout(
+        &mut self,
+        found: &Counterexample,
+    ) -> Result<Option<Counterexample>, Stop> {
+        let (problem, limit) = (self.problem, self.problem.limits.time);
+        if problem.shapes[found.case.shape].is_fixed() {
+            return Ok(Some(found.clone().with_note(ADVICE)));
+        }
+        let explains = |took, size| explains_timeout(problem, took, size..found.case.size, limit);
+        let short = (limit / 100).max(SHORTEST_LIMIT);
+        let (mut small, deadline) = (found.case.clone(), self.runner.now() + SHRINK_TIME);
+        self.reduce_size(&mut small, self.within(short), deadline)?;
+        if let Trial::Passed(took) = self.trial(&small, self.within(limit / 6))?
+            && explains(took, small.size)
+        {
+            return Ok(None);
+        }
+        // The second round is for a contender that is slow, and also stuck on some larger input.
+        for (case, short, is_last) in [(small, short, false), (found.case.clone(), limit / 4, true)]
+        {
+            let (case, note) = self.reduce(case, self.within(short), SHRINK_TIME)?;
+            match self.trial(&case, self.strict())? {
+                Trial::Failed(mut shrunk) if shrunk.failure.verdict.ran_out() => {
+                    // A second round means that some smaller input was slow, and finished.
+                    shrunk
+                        .notes
+                        .extend(note.into_iter().chain(is_last.then(|| ADVICE.to_owned())));
+                    return Ok(Some(*shrunk));
+                }
+                Trial::Passed(took)
+                    if explains(took, case.size)
+                        || (is_last && took >= short && is_large(problem, case.size)) =>
+                {
+                    return Ok(None);
+                }
+                _ => {}
+            }
+        }
+        Ok(Some(found.clone().with_note(ADVICE)))
+    }
+}
+
+/// Whether a call that `took` so long at the first of `sizes` would pass `limit` at their end.
+pub(in crate::check) fn explains_timeout(
+    problem: &AnyProblem,
+    took: Duration,
+    sizes: Range<usize>,
+    limit: Duration,
+) -> bool {
+    let (from, to) = (sizes.start, sizes.end);
+    let growth = match to <= EXPONENTIAL {
+        true => STEEPEST,
+        false => STEEPEST.min(SLACK * (to as f64 / from as f64).powi(3)),
+    };
+    is_large(problem, from) && from < to && took.as_secs_f64() * growth >= limit.as_secs_f64()
+}
+
+/// A shape that ignores its size shrinks to the smallest, whatever made it slow.
+fn is_large(problem: &AnyProblem, size: usize) -> bool {
+    size >= LARGE && size > problem.min_size
+}

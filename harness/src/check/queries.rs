@@ -1,0 +1,42 @@
+//! Single facts about a case. A failure gives `None`, since only judging can look into one.
+
+use crate::draw::Tape;
+use crate::problem::Case;
+use crate::run::{Excerpt, Runner, Stop, catch};
+
+/// The choices that a case makes.
+pub(super) fn tape(runner: &mut dyn Runner, case: &Case) -> Result<Option<Tape>, Stop> {
+    runner.set_limits(runner.problem().limits);
+    Ok(catch(runner.tape(case))?.unwrap_or(None))
+}
+
+pub(super) fn input(runner: &mut dyn Runner, case: &Case) -> Result<Option<Excerpt>, Stop> {
+    on_input(runner, case, |runner| runner.input_text().map(Some))
+}
+
+/// A contender's output, unless it declines.
+pub(super) fn output(
+    runner: &mut dyn Runner,
+    case: &Case,
+    contender: usize,
+) -> Result<Option<Excerpt>, Stop> {
+    on_input(runner, case, |runner| {
+        let output = runner.call(contender)?.output;
+        let text = output
+            .map(|output| runner.output_text(output))
+            .transpose()?;
+        runner.drop_outputs(0)?;
+        Ok(text.as_deref().map(Excerpt::new))
+    })
+}
+
+fn on_input<T>(
+    runner: &mut dyn Runner,
+    case: &Case,
+    query: impl FnOnce(&mut dyn Runner) -> Result<Option<T>, Stop>,
+) -> Result<Option<T>, Stop> {
+    runner.set_limits(runner.problem().limits);
+    let loaded = runner.load(case, 0);
+    let answer = loaded.and_then(|draws| draws.map_or(Ok(None), |_| query(runner)));
+    Ok(catch(answer)?.unwrap_or(None))
+}

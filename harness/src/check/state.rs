@@ -1,0 +1,224 @@
+//! What a check has found so far.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::settings::Settings;
+use crate::problem::{AnyContender, AnyProblem, Case};
+use crate::results::account::cases;
+use crate::results::{
+    CaseReport, Checked, ContenderCheck, Exhaustive, FailureReport, Fault, Limit, Role, Verdict,
+};
+use crate::run::{Participant, Tally};
+
+#[derive(Default)]
+pub(super) struct CheckState {
+    /// For each of the problem's contenders.
+    pub contenders: Vec<ContenderState>,
+    /// The shapes that a fault made useless.
+    pub abandoned: Vec<usize>,
+    pub cases: u64,
+    pub exhaustive: Vec<Exhaustive>,
+    pub is_finished: bool,
+    /// Whether the contenders outside the filter were needed for something to compare with.
+    pub uses_reserves: bool,
+    faults: Vec<Fault>,
+    notes: Vec<String>,
+    /// Whether a filter leaves some shapes out.
+    lacks_shapes: bool,
+}
+
+pub(super) struct ContenderState {
+    role: Role,
+    /// If not, a filter left it out, and it is reported only if it fails.
+    takes_part: bool,
+    pub tally: Tally,
+    pub failure: Option<(Verdict, FailureReport)>,
+    /// By shape: the size at which it ran out, and of what.
+    pub limits: BTreeMap<usize, (usize, Verdict)>,
+    /// The smallest size from which it was too slow for all of its cases.
+    pub slow_from: Option<usize>,
+}
+
+impl CheckState {
+    pub fn new(problem: &AnyProblem, settings: &Settings) -> Self {
+        let lacks_shapes = settings.shapes_of(problem).len() < problem.shapes.len();
+        let is_wanted = |index: usize, role: Role| match role {
+            Role::Reference => true,
+            // Its mistake may show only in a shape that is left out.
+            Role::KnownWrong if lacks_shapes => false,
+            _ => (settings.contenders.as_ref()).is_none_or(|wanted| wanted.contains(&index)),
+        };
+        let state = |(index, contender): (usize, &AnyContender)| ContenderState {
+            role: contender.role,
+            takes_part: is_wanted(index, contender.role),
+            tally: Tally::default(),
+            failure: None,
+            limits: BTreeMap::new(),
+            slow_from: None,
+        };
+        let mut contenders: Vec<_> = problem.contenders.iter().enumerate().map(state).collect();
+        // A filter must not leave a contender with nothing to be compared with.
+        let real = contenders
+            .iter_mut()
+            .filter(|it| it.role != Role::KnownWrong);
+        let (present, mut absent): (Vec<_>, Vec<_>) = real.partition(|it| it.takes_part);
+        if let Some(rival) = absent.first_mut() {
+            rival.takes_part = problem.compares() && present.len() < 2;
+        }
+        Self {
+            contenders,
+            lacks_shapes,
+            ..Self::default()
+        }
+    }
+
+    /// Those that still have a part to play in `shape`, each with `time` for its calls.
+    pub fn participants(&self, shape: usize, time: Duration) -> Vec<Participant> {
+        let mut participants = self.select(shape, time, |it| {
+            it.takes_part || (self.uses_reserves && it.role != Role::KnownWrong)
+        });
+        self.remove_failed(&mut participants);
+        participants
+    }
+
+    /// The real contenders that a filter left out.
+    pub fn reserves(&self, shape: usize) -> Vec<Participant> {
+        self.select(shape, Duration::MAX, |it| {
+            !it.takes_part && it.role != Role::KnownWrong
+        })
+    }
+
+    fn select(
+        &self,
+        shape: usize,
+        time: Duration,
+        is_wanted: impl Fn(&ContenderState) -> bool,
+    ) -> Vec<Participant> {
+        let participant = |(contender, it): (usize, &ContenderState)| Participant {
+            time,
+            ran_out_at: it.limits.get(&shape).map_or(usize::MAX, |limit| limit.0),
+            ..Participant::new(contender)
+        };
+        let all = self.contenders.iter().enumerate();
+        all.filter(|(_, it)| is_wanted(it))
+            .map(participant)
+            .collect()
+    }
+
+    /// A reference that only panics stays, exempt, so that its rivals can be judged on the other cases.
+    pub fn remove_failed(&self, participants: &mut Vec<Participant>) {
+        participants.retain_mut(|it| {
+            let ContenderState { role, failure, .. } = &self.contenders[it.contender];
+            it.is_exempt = matches!(
+                (role, failure),
+                (Role::Reference, Some((Verdict::Panic, _)))
+            );
+            it.is_exempt || failure.is_none()
+        });
+    }
+
+    /// The real contenders that have not crashed, hung or flaked.
+    pub fn safe_to_call(&self) -> Vec<usize> {
+        let safe = self.select(0, Duration::MAX, |it| {
+            let is_safe = matches!(it.failure, None | Some((Verdict::WrongAnswer, _)));
+            it.takes_part && it.role != Role::KnownWrong && is_safe
+        });
+        safe.iter().map(|it| it.contender).collect()
+    }
+
+    pub fn has_failed(&self, contender: usize) -> bool {
+        self.contenders[contender].failure.is_some()
+    }
+
+    pub fn verdict(&self, contender: usize) -> Verdict {
+        let it = &self.contenders[contender];
+        match it.failure {
+            Some((verdict, _)) => verdict,
+            None if self.is_whole() && it.tally.compared > 0 => Verdict::Agrees,
+            None => Verdict::Skipped,
+        }
+    }
+
+    /// Half a check is no ground for "agrees".
+    fn is_whole(&self) -> bool {
+        self.is_finished && self.abandoned.is_empty()
+    }
+
+    /// Takes note that a contender ran out on `case`, without that being a failure.
+    pub fn limit(&mut self, contender: usize, case: &Case, verdict: Verdict) {
+        let limits = &mut self.contenders[contender].limits;
+        if limits
+            .get(&case.shape)
+            .is_none_or(|limit| limit.0 > case.size)
+        {
+            limits.insert(case.shape, (case.size, verdict));
+        }
+    }
+
+    pub fn fault(&mut self, message: String, case: Option<CaseReport>) {
+        if self.faults.iter().all(|fault| fault.message != message) {
+            self.faults.push(Fault { message, case });
+        }
+    }
+
+    pub fn note(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    pub fn checked(&self, problem: &AnyProblem) -> Checked {
+        let (mut contenders, mut notes) = (Vec::new(), self.notes.clone());
+        let was_anyone_compared =
+            (self.contenders.iter()).any(|it| it.takes_part && it.tally.compared > 0);
+        let all = self.contenders.iter().enumerate();
+        for (index, it) in all.filter(|(_, it)| it.takes_part || it.failure.is_some()) {
+            let (name, tally) = (problem.contenders[index].name.clone(), it.tally);
+            let has_declined_all = tally.declined > 0
+                && tally.compared + tally.alone + tally.sat_out == 0
+                && it.failure.is_none()
+                && it.limits.is_empty();
+            // It may be meant for the shapes that are left out.
+            if has_declined_all && self.lacks_shapes && self.is_whole() && was_anyone_compared {
+                notes.push(format!(
+                    "`{name}` declines every input that the filter leaves, and took no part."
+                ));
+                continue;
+            }
+            notes.extend(it.slow_from.map(|size| {
+                format!("`{name}` is slow, and was given fewer cases from size {size} on.")
+            }));
+            if tally.alone.min(tally.compared) > 0
+                && it.role == Role::Contender
+                && it.failure.is_none()
+            {
+                let cases = cases(tally.alone);
+                notes.push(format!(
+                    "On {cases} there was nothing to compare `{name}` with."
+                ));
+            }
+            let limit = |(&shape, &(size, verdict)): (&usize, _)| Limit {
+                shape: problem.shapes[shape].name.clone(),
+                size,
+                verdict,
+            };
+            contenders.push(ContenderCheck {
+                name,
+                role: it.role,
+                verdict: self.verdict(index),
+                cases_compared: tally.compared,
+                cases_skipped: tally.declined + tally.sat_out,
+                failure: it.failure.clone().map(|(_, failure)| failure),
+                limits: it.limits.iter().map(limit).collect(),
+            });
+        }
+        Checked {
+            contenders,
+            cases: self.cases,
+            exhaustive: self.exhaustive.clone(),
+            faults: self.faults.clone(),
+            notes,
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! A case as a line of text, which is all it takes to replay it.
+
+use std::fmt::{self, Write};
+use std::str::FromStr;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+use crate::problem::{AnyProblem, Case, Recipe};
+use crate::run::Excerpt;
+
+/// The version of a token's layout.
+const VERSION: &str = "v1";
+
+/// What is escaped in a name, so that a token is safe in a shell's quotes.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+
+/// More numbers than this in a recipe is damage.
+const MOST_NUMBERS: usize = 1 << 24;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct ReplayToken {
+    pub problem: String,
+    pub shape: String,
+    pub size: usize,
+    pub recipe: Recipe,
+    /// Of the input that it gave, if it gave one.
+    pub fingerprint: Option<u64>,
+    /// That input, which the line of text leaves out.
+    pub input: Option<String>,
+}
+
+impl ReplayToken {
+    pub fn new(problem: &AnyProblem, case: &Case, input: Option<&Excerpt>) -> Self {
+        Self {
+            problem: problem.name.clone(),
+            shape: problem.shapes[case.shape].name.clone(),
+            size: case.size,
+            recipe: case.recipe.clone(),
+            fingerprint: input.map(|input| input.fingerprint),
+            input: input.map(|input| input.text.clone()),
+        }
+    }
+}
+
+impl fmt::Display for ReplayToken {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [problem, shape] =
+            [&self.problem, &self.shape].map(|name| utf8_percent_encode(name, ESCAPED));
+        let fingerprint = self.fingerprint.map(write_fingerprint).unwrap_or_default();
+        // The fingerprint is last and of fixed width, so that a token that was cut short is refused.
+        write!(
+            f,
+            "{VERSION}:{problem}:{shape}:{}:{}:{fingerprint}",
+            self.size,
+            write_recipe(&self.recipe)
+        )
+    }
+}
+
+impl FromStr for ReplayToken {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let [version, problem, shape, size, recipe, fingerprint] =
+            text.split(':').collect::<Vec<_>>()[..]
+        else {
+            return Err("it does not have six parts between colons".to_owned());
+        };
+        if version != VERSION {
+            return Err(format!(
+                "its version is `{version}`, and this release reads `{VERSION}`"
+            ));
+        }
+        let name = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        Ok(Self {
+            problem: name(problem),
+            shape: name(shape),
+            size: size
+                .parse()
+                .map_err(|_| format!("its size, `{size}`, is not a number"))?,
+            recipe: read_recipe(recipe)?,
+            fingerprint: Some(fingerprint)
+                .filter(|text| !text.is_empty())
+                .map(read_fingerprint)
+                .transpose()?,
+            input: None,
+        })
+    }
+}
+
+pub(super) fn write_fingerprint(fingerprint: u64) -> String {
+    format!("{fingerprint:016x}")
+}
+
+pub(super) fn read_fingerprint(text: &str) -> Result<u64, String> {
+    let fingerprint = u64::from_str_radix(text, 16)
+        .ok()
+        .filter(|_| text.len() == 16);
+    fingerprint.ok_or_else(|| format!("its fingerprint, `{text}`, is not 16 hexadecimal digits"))
+}
+
+/// A recipe's kind, then its numbers, with runs as `value*count`: `tape,3,0*12,-1`.
+pub(super) fn write_recipe(recipe: &Recipe) -> String {
+    let (kind, numbers): (_, Vec<i128>) = match recipe {
+        Recipe::Uniform(seed) => ("uniform", vec![(*seed).into()]),
+        Recipe::Proptest(seed) => ("proptest", vec![(*seed).into()]),
+        Recipe::Quickcheck(seed) => ("quickcheck", vec![(*seed).into()]),
+        Recipe::Tape(values) => ("tape", values.clone()),
+        Recipe::Counting(values) => ("counting", values.clone()),
+        Recipe::Bytes(bytes) => ("bytes", bytes.iter().map(|&byte| byte.into()).collect()),
+        Recipe::Native(seed, path) => (
+            "native",
+            [(*seed).into()]
+                .into_iter()
+                .chain(path.iter().map(|&step| step.into()))
+                .collect(),
+        ),
+    };
+    numbers
+        .chunk_by(|a, b| a == b)
+        .fold(kind.to_owned(), |mut text, run| {
+            let written = match run.len() {
+                1 => write!(text, ",{}", run[0]),
+                count => write!(text, ",{}*{count}", run[0]),
+            };
+            written.expect("a string takes any text");
+            text
+        })
+}
+
+pub(super) fn read_recipe(text: &str) -> Result<Recipe, String> {
+    let mut items = text.split(',').map(str::trim);
+    let kind = items.next().unwrap_or_default();
+    let mut numbers: Vec<i128> = Vec::new();
+    for item in items {
+        let (value, count) = item.split_once('*').unwrap_or((item, "1"));
+        let count = count
+            .parse::<usize>()
+            .ok()
+            .filter(|&count| count <= MOST_NUMBERS - numbers.len());
+        let (value, count) = value
+            .parse()
+            .ok()
+            .zip(count)
+            .ok_or_else(|| format!("`{item}`, in its choices, is not a number"))?;
+        numbers.resize(numbers.len() + count, value);
+    }
+    let recipe = match (kind, &numbers[..]) {
+        ("uniform", &[seed]) => seed.try_into().ok().map(Recipe::Uniform),
+        ("proptest", &[seed]) => seed.try_into().ok().map(Recipe::Proptest),
+        ("quickcheck", &[seed]) => seed.try_into().ok().map(Recipe::Quickcheck),
+        ("tape", _) => Some(Recipe::Tape(numbers)),
+        ("counting", _) => Some(Recipe::Counting(numbers)),
+        ("bytes", _) => narrow(&numbers).map(Recipe::Bytes),
+        ("native", &[seed, ref path @ ..]) => seed
+            .try_into()
+            .ok()
+            .zip(narrow(path))
+            .map(|(seed, path)| Recipe::Native(seed, path)),
+        _ => None,
+    };
+    recipe.ok_or_else(|| format!("its choices, which begin with `{kind}`, are of no known kind"))
+}
+
+fn narrow<T: TryFrom<i128>>(numbers: &[i128]) -> Option<Vec<T>> {
+    numbers
+        .iter()
+        .map(|&number| number.try_into().ok())
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn token(recipe: Recipe) -> ReplayToken {
+        ReplayToken {
+            problem: "it's a:b".into(),
+            shape: "é $x".into(),
+            size: 7,
+            recipe,
+            fingerprint: Some(0xab),
+            input: None,
+        }
+    }
+
+    #[test]
+    fn every_kind_of_recipe_comes_back() {
+        let recipes = [
+            Recipe::Uniform(u64::MAX),
+            Recipe::Proptest(1),
+            Recipe::Quickcheck(2),
+            Recipe::Tape(vec![]),
+            Recipe::Tape(vec![i128::MIN, 0, 0, 0, 5]),
+            Recipe::Counting(vec![1, 1]),
+            Recipe::Bytes(vec![255, 0]),
+            Recipe::Native(0, vec![0, 0, 3]),
+        ];
+        for token in recipes.map(token) {
+            assert_eq!(token.to_string().parse(), Ok(token));
+        }
+    }
+
+    #[test]
+    fn a_ticket_is_safe_in_quotes() {
+        let text = token(Recipe::Tape(vec![0, 0, -1])).to_string();
+        assert_eq!(
+            text,
+            "v1:it%27s%20a%3Ab:%C3%A9%20%24x:7:tape,0*2,-1:00000000000000ab"
+        );
+    }
+
+    #[test]
+    fn damage_is_refused() {
+        for text in [
+            "",
+            "v2:p:s:1:tape:",
+            "v1:p:s:x:tape:",
+            "v1:p:s:1:tape,0*99999999999:",
+            "v1:p:s:1:bytes,256:",
+            "v1:p:s:1:tape:00ab",
+        ] {
+            assert!(text.parse::<ReplayToken>().is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Seeded randomness, cheap enough for a debug build.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+use super::tape::{Domain, Kind};
+
+pub(crate) struct Random(Xoshiro256PlusPlus);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    pub fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// A number in `0..count`.
+    pub fn below(&mut self, count: usize) -> usize {
+        ((self.word() as u128 * count as u128) >> 64) as usize
+    }
+
+    pub fn one_in(&mut self, count: usize) -> bool {
+        self.below(count) == 0
+    }
+
+    pub fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len())]
+    }
+
+    pub fn uniform(&mut self, domain: Domain) -> i128 {
+        uniform(domain, || self.word())
+    }
+}
+
+/// A value spread evenly over `domain`, made from random words. Floats are even by value.
+pub(super) fn uniform(domain: Domain, mut word: impl FnMut() -> u64) -> i128 {
+    if let Kind::Float(precision) = domain.kind {
+        // Nothing is even over all floats, and NaNs or subnormals would distort a timing.
+        let (lo, hi) = match (precision.decode(domain.lo), precision.decode(domain.hi)) {
+            (lo, hi) if lo.is_finite() && hi.is_finite() => (lo, hi),
+            _ => (-1.0, 1.0),
+        };
+        let share = (word() >> 11) as f64 / (1u64 << 53) as f64;
+        return domain.clamp(precision.encode(lo * (1.0 - share) + hi * share));
+    }
+    match domain.span() {
+        span if span >> 48 == 0 => domain.lo + ((word() as u128 * (span + 1)) >> 64) as i128,
+        _ => domain.wrap((word() as u128) << 64 | word() as u128),
+    }
+}
+
+/// A seed that depends on every bit of `seed` and `salt`, by SplitMix64's finaliser.
+pub(crate) fn derive_seed(seed: u64, salt: u64) -> u64 {
+    let scramble = |mut x: u64| {
+        x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        x ^ (x >> 31)
+    };
+    scramble(scramble(seed.wrapping_add(0x9e37_79b9_7f4a_7c15)).wrapping_add(salt))
+}

@@ -1,0 +1,120 @@
+//! Lists that copy an earlier list or themselves.
+//!
+//! Chance alone never makes two long arguments equal, puts one inside the other, or fills a list
+//! with one value but for a single stranger.
+
+use std::ops::Range;
+
+use super::lean::Leaning;
+use super::random::Random;
+use super::tape::Tape;
+
+/// Which elements of a list are copies.
+pub(super) struct Repetition {
+    pattern: Pattern,
+    /// The one element that is not quite a copy.
+    spoiled: Option<usize>,
+}
+
+enum Pattern {
+    /// The elements `at` copy those of an earlier list, starting with its element `from`.
+    Earlier {
+        list: usize,
+        from: usize,
+        at: Range<usize>,
+    },
+    /// The first `period` elements repeat.
+    Periodic { period: usize },
+    /// Each element copies the one before, but for about one in `length`.
+    Runs { length: usize },
+}
+
+impl Leaning {
+    /// Plans a list of `len` elements. One that lies inside a copy needs no plan of its own.
+    pub(super) fn repetition(&mut self, len: usize, tape: &Tape) -> Option<Repetition> {
+        if !self.repeats || len == 0 || !self.copying.is_empty() {
+            return None;
+        }
+        let random = &mut self.random;
+        let lists = tape.lists.len();
+        let (pattern, copies) = if lists > 0 && !random.one_in(4) {
+            let list = if random.one_in(3) {
+                random.below(lists)
+            } else {
+                lists - 1
+            };
+            let source = tape.lists[list].len();
+            let most = len.min(source);
+            let count = if random.one_in(4) {
+                random.below(most + 1)
+            } else {
+                most
+            };
+            let (from, start) = (place(random, source - count), place(random, len - count));
+            (
+                Pattern::Earlier {
+                    list,
+                    from,
+                    at: start..start + count,
+                },
+                start..start + count,
+            )
+        } else {
+            match random.below(6) {
+                0..=1 => (Pattern::Periodic { period: 1 }, 0..len),
+                2 => (
+                    Pattern::Periodic {
+                        period: random.pick(&[2, 2, 3, 4, 8, 16]),
+                    },
+                    0..len,
+                ),
+                3 => (
+                    Pattern::Runs {
+                        length: random.pick(&[2, 4, 16, len]),
+                    },
+                    0..len,
+                ),
+                _ => return None,
+            }
+        };
+        let spoiled = (!copies.is_empty() && random.one_in(2))
+            .then(|| copies.start + place(random, copies.len() - 1));
+        Some(Repetition { pattern, spoiled })
+    }
+
+    /// Prepares for the next element of a list. `bounds` ends with where that element begins.
+    pub(super) fn begin_element(&mut self, repetition: &Repetition, bounds: &[usize], tape: &Tape) {
+        let index = bounds.len() - 1;
+        self.copying = match &repetition.pattern {
+            Pattern::Earlier { list, from, at } if at.contains(&index) => {
+                let source = from + index - at.start;
+                tape.lists[*list].choices(source..source + 1)
+            }
+            Pattern::Periodic { period } if index >= *period => {
+                bounds[index % period]..bounds[index % period + 1]
+            }
+            Pattern::Runs { length } if index > 0 && !self.random.one_in(*length) => {
+                bounds[index - 1]..bounds[index]
+            }
+            _ => 0..0,
+        };
+        self.spoil = repetition.spoiled == Some(index);
+        if self.spoil && self.random.one_in(2) {
+            self.copying = 0..0;
+        }
+    }
+}
+
+/// A place in `0..=last`, most often one where a loop over a list begins, ends or changes gear.
+fn place(random: &mut Random, last: usize) -> usize {
+    let block = 2 << random.below(last.max(2).ilog2() as usize);
+    let seam = match random.below(10) {
+        0 => return 0,
+        1..=2 => return last,
+        3..=4 => return random.below(last + 1),
+        5..=6 => last.div_ceil(2),
+        7 => block,
+        _ => (last + 1) / block * block,
+    };
+    (seam + random.pick(&[0, 1, 1])).saturating_sub(1).min(last)
+}

@@ -1,0 +1,74 @@
+//! A bench target under `cargo test` or nextest: a test binary, with a test for each problem.
+//!
+//! libtest-mimic does this job too, but would add eight crates to every user's build.
+
+use std::panic;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use super::{Listed, print};
+use crate::check::{Check, Settings};
+use crate::run::InProcess;
+
+/// Give each contender one small case. `cargo bench` measures them.
+#[derive(Parser)]
+#[command(
+    name = "cargo test --",
+    bin_name = "cargo test --",
+    args_override_self = true
+)]
+struct TestFlags {
+    /// Run only the tests that have one of these in their name
+    filters: Vec<String>,
+
+    /// Name the tests, and run nothing
+    #[arg(long)]
+    list: bool,
+
+    #[command(flatten)]
+    libtest: super::flags::Libtest,
+}
+
+pub(super) fn run(problems: &[Listed]) -> Result<ExitCode, String> {
+    let flags = TestFlags::parse();
+    let is_wanted = |problem: &&Listed| flags.libtest.selects(&flags.filters, problem.label);
+    let tests: Vec<_> = problems.iter().filter(is_wanted).collect();
+    if flags.list {
+        let lines = tests.iter().map(|test| format!("{}: test\n", test.label));
+        return print(&lines.collect::<String>()).map(|()| ExitCode::SUCCESS);
+    }
+    let (count, mut failed, mut failures) = (tests.len(), 0, String::new());
+    print(&format!(
+        "\nrunning {count} test{}\n",
+        if count == 1 { "" } else { "s" }
+    ))?;
+    for &Listed { label, build } in tests {
+        let outcome = panic::catch_unwind(|| {
+            let problem = build().erased;
+            problem.require_sound()?;
+            let runner = Box::new(InProcess::new(problem.into()));
+            Check::new(runner, Settings::new("cargo test")).smoke()
+        });
+        let outcome = outcome
+            .unwrap_or_else(|_| Err("it panicked while it described its problem".to_owned()));
+        print(&format!(
+            "test {label} ... {}\n",
+            if outcome.is_ok() { "ok" } else { "FAILED" }
+        ))?;
+        if let Err(account) = outcome {
+            failures += &format!("\n---- {label} ----\n{}\n", account.trim_end());
+            failed += 1;
+        }
+    }
+    let (result, code) = if failed == 0 {
+        ("ok", 0)
+    } else {
+        ("FAILED", 101)
+    };
+    let (passed, filtered) = (count - failed, problems.len() - count);
+    print(&format!(
+        "{failures}\ntest result: {result}. {passed} passed; {failed} failed; 0 ignored; 0 measured; {filtered} filtered out\n\n"
+    ))?;
+    Ok(ExitCode::from(code))
+}

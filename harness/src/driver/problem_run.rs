@@ -1,0 +1,264 @@
+//! One problem's way through a run: the check, its points and crossovers, then the outside tools.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use super::flags::Flags;
+use super::progress::Progress;
+use super::selection::Selection;
+use super::step::Step;
+use crate::analysis::next_bisection;
+use crate::check::{Check, DEFAULT_CASES, Settings};
+use crate::measure::{Effort, Meter, PointJob};
+use crate::problem::{AnyProblem, Source};
+use crate::results::{ProblemResults, Purpose, RunInfo};
+use crate::run::Stop;
+
+/// A problem, what is to be done with it, and what has been found so far.
+pub(super) struct ProblemRun {
+    pub problem: Rc<AnyProblem>,
+    selection: Selection,
+    sweeps: Vec<Sweep>,
+    pub meter: Meter,
+    info: RunInfo,
+    is_checked: bool,
+    /// The account of the failures that was last printed.
+    told: String,
+}
+
+/// A shape, with the sizes and the contenders to measure it at.
+#[derive(Clone)]
+struct Sweep {
+    shape: usize,
+    sizes: Vec<usize>,
+    contenders: Vec<usize>,
+    ignores_size: bool,
+}
+
+/// An outside tool that adds to the rows of a point.
+#[derive(Clone, Copy)]
+pub(super) enum Tool<'a> {
+    Callgrind,
+    /// It writes its pages into this report folder.
+    Criterion(&'a Path),
+}
+
+impl ProblemRun {
+    /// `index` is the problem's place in `main!`.
+    pub fn new(
+        (index, problem, selection): (usize, AnyProblem, Selection),
+        mut settings: Settings,
+        info: RunInfo,
+        flags: &Flags,
+    ) -> Self {
+        let sweep = |(shape, contenders): (usize, _)| {
+            let mut sizes = match problem.shapes[shape].source {
+                Source::Fixed { size, .. } => vec![size],
+                Source::Drawn(_) | Source::Native(_) => problem.sizes(),
+            };
+            sizes.truncate(if flags.quick { 2 } else { usize::MAX });
+            Sweep {
+                shape,
+                sizes,
+                contenders,
+                ignores_size: false,
+            }
+        };
+        let sweeps = match flags.check_only || !problem.mistakes().is_empty() {
+            true => Vec::new(),
+            false => (selection.measured(&problem).into_iter().map(sweep)).collect(),
+        };
+        settings.shapes = Some(selection.shapes());
+        settings.contenders = Some(selection.contenders());
+        let problem = Rc::new(problem);
+        let check = Check::isolated(Rc::clone(&problem), Vec::new(), index, settings);
+        Self {
+            problem,
+            selection,
+            sweeps,
+            meter: Meter::new(check, info.seed),
+            info,
+            is_checked: false,
+            told: String::new(),
+        }
+    }
+
+    /// All of its steps, with these tools.
+    pub fn steps(&self, tools: &[Tool]) -> Vec<Step> {
+        let mut steps = vec![Step::Check];
+        for sweep in &self.sweeps {
+            steps.extend(sweep.sizes.iter().map(|&size| sweep.timing(size)));
+            steps.push(Step::Crossovers);
+        }
+        let of_tools = tools.iter().flat_map(|&tool| self.steps_of(tool));
+        steps.extend(of_tools.map(|(.., step)| step));
+        steps
+    }
+
+    /// Each with its shape and size. A quick run has a tool at one size only.
+    fn steps_of(&self, tool: Tool) -> Vec<(usize, usize, Step)> {
+        let mut steps = Vec::new();
+        for Sweep {
+            shape,
+            sizes,
+            contenders,
+            ..
+        } in &self.sweeps
+        {
+            let contenders = contenders.len();
+            let sizes = sizes
+                .iter()
+                .take(if self.info.quick { 1 } else { usize::MAX });
+            steps.extend(sizes.map(|&size| match tool {
+                Tool::Callgrind => (*shape, size, Step::Instructions { size, contenders }),
+                Tool::Criterion(_) => (*shape, size, Step::Criterion { size, contenders }),
+            }));
+        }
+        steps
+    }
+
+    /// What has been found. There is nothing if the check was cut short before anything had failed.
+    pub fn results(&self) -> Option<ProblemResults> {
+        let mut checked = self.meter.check.checked();
+        if !self.is_checked {
+            // Half a check says nothing of the others.
+            (checked.contenders).retain(|it| it.verdict.is_failure() && !it.passed());
+        }
+        let mut run = self.info.clone();
+        run.notes.extend(self.meter.notes.clone());
+        (self.is_checked || !checked.passed()).then(|| ProblemResults {
+            name: self.problem.name.clone(),
+            run,
+            checked,
+            points: self.meter.points.clone(),
+            pictures: self.meter.pictures.clone(),
+        })
+    }
+
+    pub fn check(&mut self, progress: &mut Progress) -> Result<(), Stop> {
+        let effort = progress.begin(Step::Check, &format!("checking {}", self.problem.name));
+        let affordable = effort.share.as_secs_f64() / Step::Check.weight(false);
+        let part = affordable.clamp(0.02, if effort.quick { 0.25 } else { 1.0 });
+        let check = &mut self.meter.check;
+        (check.settings.cases).get_or_insert((DEFAULT_CASES as f64 * part).ceil() as u64);
+        let outcome = check.run(&mut |share| progress.advance(share));
+        self.is_checked = outcome.is_ok();
+        self.tell_failures(progress, outcome)
+    }
+
+    /// Times every point, places the crossovers, and adds the pictures.
+    pub fn measure(&mut self, progress: &mut Progress) -> Result<(), Stop> {
+        for index in 0..self.sweeps.len() {
+            let sweep = &mut self.sweeps[index];
+            sweep.ignores_size = sweep.sizes.len() > 1 && self.meter.ignores_size(sweep.shape)?;
+            let sweep = sweep.clone();
+            let mut sizes = sweep.sizes.iter();
+            for &size in sizes.by_ref() {
+                let label = format!("timing {}", self.meter.label(sweep.shape, size));
+                let effort = progress.begin(sweep.timing(size), &label);
+                let outcome = self
+                    .meter
+                    .measure(&sweep.job(size, Purpose::Declared, effort));
+                if !self.tell_failures(progress, outcome)? || sweep.ignores_size {
+                    break;
+                }
+            }
+            sizes.for_each(|&size| progress.skip(sweep.timing(size)));
+            if sweep.ignores_size {
+                let (problem, shape) = (&self.problem.name, &self.problem.shapes[sweep.shape].name);
+                (self.meter).note(format!(
+                    "{problem}/{shape} ignores the size, so it was measured at one."
+                ));
+            }
+            self.bisect(&sweep, progress)?;
+        }
+        let problem = Rc::clone(&self.problem);
+        let rivals = self.selection.rivals(&problem);
+        for (index, picture) in problem.pictures.iter().enumerate() {
+            let is_its = |(shape, _): &&(usize, _)| problem.shapes[*shape].name == picture.shape;
+            if let Some((shape, contenders)) = rivals
+                .iter()
+                .find(is_its)
+                .filter(|_| !self.sweeps.is_empty())
+            {
+                let outcome = self.meter.add_pictures(index, *shape, contenders);
+                self.tell_failures(progress, outcome)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn bisect(&mut self, sweep: &Sweep, progress: &mut Progress) -> Result<(), Stop> {
+        let label = format!("placing the crossovers of {}", self.problem.name);
+        let mut effort = progress.begin(Step::Crossovers, &label);
+        // About as many points as one crossover takes.
+        effort.share /= 4;
+        let mut tried = Vec::new();
+        while let Some(mut results) = self.results() {
+            (results.points).retain(|point| point.shape == self.problem.shapes[sweep.shape].name);
+            let Some(next) = next_bisection(&results).filter(|next| !tried.contains(next)) else {
+                break;
+            };
+            let mut pair = sweep.clone();
+            (pair.contenders)
+                .retain(|&it| next.contenders.contains(&self.problem.contenders[it].name));
+            let outcome = self
+                .meter
+                .measure(&pair.job(next.size, Purpose::Bisection, effort));
+            self.tell_failures(progress, outcome)?;
+            tried.push(next);
+        }
+        Ok(())
+    }
+
+    pub fn apply(&mut self, tool: Tool, progress: &mut Progress) -> Result<(), Stop> {
+        let mut is_working = true;
+        for (shape, size, step) in self.steps_of(tool) {
+            let place = self.meter.label(shape, size);
+            let outcome = match tool {
+                _ if !is_working || !self.meter.has_timed(shape, size) => {
+                    progress.skip(step);
+                    continue;
+                }
+                Tool::Callgrind => {
+                    progress.begin(step, &format!("counting instructions of {place}"));
+                    self.meter.count_instructions(shape, size)
+                }
+                Tool::Criterion(report) => {
+                    progress.begin(step, &format!("running criterion on {place}"));
+                    self.meter.run_criterion(shape, size, report).map(|()| true)
+                }
+            };
+            is_working = self.tell_failures(progress, outcome)?;
+        }
+        Ok(())
+    }
+
+    /// Prints what has failed, if a step has changed that, and passes the step's outcome on.
+    fn tell_failures<T>(&mut self, progress: &Progress, outcome: T) -> T {
+        let account = self.results().map(|it| it.checked.account(&it.name));
+        if let Some(account) = account.filter(|account| *account != self.told) {
+            progress.tell(&account);
+            self.told = account;
+        }
+        outcome
+    }
+}
+
+impl Sweep {
+    fn timing(&self, size: usize) -> Step {
+        let contenders = self.contenders.len();
+        Step::Timing { size, contenders }
+    }
+
+    fn job(&self, size: usize, purpose: Purpose, effort: Effort) -> PointJob<'_> {
+        PointJob {
+            shape: self.shape,
+            size,
+            ignores_size: self.ignores_size,
+            contenders: &self.contenders,
+            purpose,
+            effort,
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! Measuring one point: try each contender, verify its outputs, then time those that are left.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::{Effort, Meter, TimedPoint, pool};
+use crate::analysis::median;
+use crate::problem::{Case, Limits};
+use crate::results::{Point, Purpose, Row, Status, Verdict};
+use crate::run::{Failure, Party, Profile, Stop, catch};
+
+/// A point to measure.
+pub(crate) struct PointJob<'a> {
+    pub shape: usize,
+    pub size: usize,
+    /// Whether the shape makes the same inputs at every size.
+    pub ignores_size: bool,
+    pub contenders: &'a [usize],
+    pub purpose: Purpose,
+    pub effort: Effort,
+}
+
+/// By contender.
+type Rows = BTreeMap<usize, Row>;
+
+impl Meter {
+    /// Adds a point, and says whether it could. If not, the problem has a fault.
+    pub fn measure(&mut self, job: &PointJob) -> Result<bool, Stop> {
+        let first_row = |&contender: &usize| (contender, self.first_row(contender, job));
+        let mut rows: Rows = job.contenders.iter().map(first_row).collect();
+        if !running(&rows).is_empty() {
+            let outcome = catch(self.fill(job, &mut rows));
+            // It may hold a large pool.
+            self.check.runner.restart();
+            if let Err(failure) = outcome? {
+                (self.check).record_measuring_fault(&failure, &self.label(job.shape, job.size));
+                return Ok(false);
+            }
+        }
+        self.points.push(Point {
+            shape: self.problem.shapes[job.shape].name.clone(),
+            size: job.size,
+            purpose: job.purpose,
+            call_limit_ns: Some(job.effort.call_limit(self.problem.limits.time).as_nanos() as f64),
+            rows: rows.into_values().collect(),
+        });
+        Ok(true)
+    }
+
+    /// What is known before any call.
+    fn first_row(&self, index: usize, job: &PointJob) -> Row {
+        let (contender, verdict) = (&self.problem.contenders[index], self.check.verdict(index));
+        let status = match self.row_below(index, job) {
+            _ if verdict.is_failure() => (Status::Failed, None),
+            _ if verdict == Verdict::Skipped || job.size > contender.max_size => {
+                (Status::Skipped, None)
+            }
+            Some((_, row)) if matches!(row.status, Status::TooSlow | Status::RanOut) => {
+                (row.status, row.ran_out)
+            }
+            _ => (Status::Unverified, None),
+        };
+        Row::new(&contender.name, status)
+    }
+
+    /// Takes the figures of those in the running.
+    fn fill(&mut self, job: &PointJob, rows: &mut Rows) -> Result<(), Stop> {
+        let weight = if job.ignores_size { 1 } else { job.size };
+        let (pool, takers) = self.pool(self.cases(job.shape, job.size), weight, &running(rows))?;
+        let mut calls = Vec::new();
+        for contender in running(rows) {
+            let profile = match takers.contains(&contender) {
+                true => self.profile(contender, &pool[..1], job, &running(rows))?,
+                false => Err((Status::Skipped, None)),
+            };
+            let row = rows.get_mut(&contender).expect("it has a row");
+            match profile {
+                Ok(profile) => {
+                    calls.push((contender, profile.time));
+                    (row.heap, row.stack_bytes, row.costs) =
+                        (profile.heap, profile.stack_bytes, profile.costs);
+                }
+                Err(status) => row.set_status(status),
+            }
+        }
+
+        let count = job
+            .effort
+            .verified_inputs(calls.iter().map(|&(_, call)| call).sum());
+        let mut judged = running(rows);
+        judged.extend(self.third_party(job));
+        let statuses = self.check.verify(&pool[..count.min(pool.len())], &judged)?;
+        for (contender, status) in judged.iter().zip(statuses) {
+            rows.get_mut(contender)
+                .into_iter()
+                .for_each(|row| row.set_status(status));
+        }
+
+        calls.retain(|(contender, _)| rows[contender].is_running());
+        let (series, mut outcome) = self.rounds(&pool, &calls, job.effort);
+        for (contender, samples) in series {
+            let rivals = running(rows);
+            let row = rows.get_mut(&contender).expect("it has a row");
+            match samples {
+                Ok(samples) => row.samples = samples,
+                // Even if the run has been stopped, so that no failure is lost.
+                Err(failure) => {
+                    let status = self.record(contender, failure, &pool, &rivals);
+                    outcome = outcome.and(status.map(|status| row.set_status(status)));
+                }
+            }
+        }
+        calls.retain(|(contender, _)| rows[contender].is_running());
+        if outcome.is_ok() && job.purpose == Purpose::Declared {
+            let index = self.points.len();
+            self.timed.push(TimedPoint { index, pool, calls });
+        }
+        outcome
+    }
+
+    /// What a call on `case` uses, or else the status of a contender that cannot be timed.
+    fn profile(
+        &mut self,
+        contender: usize,
+        case: &[Case],
+        job: &PointJob,
+        rivals: &[usize],
+    ) -> Result<Result<Profile, (Status, Option<Verdict>)>, Stop> {
+        const TOO_SLOW: (Status, Option<Verdict>) = (Status::TooSlow, None);
+        let time_limit = self.problem.limits.time;
+        let mut limit = job.effort.first_call_limit(time_limit);
+        loop {
+            let failure = match catch(self.call_twice(contender, case, limit))? {
+                Ok(profile) if profile.time > job.effort.call_limit(time_limit) => {
+                    return Ok(Err(TOO_SLOW));
+                }
+                Ok(profile) => return Ok(Ok(profile)),
+                Err(failure) if failure.party == Party::Contender(contender) => failure,
+                Err(failure) => return Err(failure.into()),
+            };
+            let may_run_out =
+                self.problem.contenders[contender].may_run_out(failure.verdict, job.size);
+            if failure.verdict == Verdict::Timeout && !may_run_out {
+                let below = self
+                    .row_below(contender, job)
+                    .filter(|(_, row)| row.is_running());
+                if let Some((size, row)) = below
+                    && let took = Duration::from_nanos(median(&row.samples) as u64)
+                    && self.check.explains_timeout(took, size..job.size, limit)
+                {
+                    return Ok(Err(TOO_SLOW));
+                } else if limit < time_limit && job.effort.left / 4 > time_limit {
+                    // Only the budget cut it short, and it may be stuck.
+                    limit = time_limit;
+                    continue;
+                } else if limit < time_limit {
+                    let name = &self.problem.contenders[contender].name;
+                    self.note(format!(
+                        "On {}, the budget left no time to tell whether `{name}` is slow or stuck. Run without `--budget`.",
+                        self.label(job.shape, job.size)
+                    ));
+                    return Ok(Err(TOO_SLOW));
+                }
+            }
+            return self.record(contender, failure, case, rivals).map(Err);
+        }
+    }
+
+    /// The first call may take `time`. The second has nothing left to set up, and is the profile.
+    fn call_twice(
+        &mut self,
+        contender: usize,
+        case: &[Case],
+        time: Duration,
+    ) -> Result<Profile, Stop> {
+        let (exact, roomy, runner) = (
+            self.problem.limits,
+            self.roomy_limits(),
+            &mut self.check.runner,
+        );
+        // The allocator's path, and so the stack's depth, depends on all that came before.
+        runner.restart();
+        runner.set_limits(Limits { time, ..exact });
+        runner.load_pool(case)?;
+        let first = runner.time_call(contender)?;
+        // Counting slows a call down.
+        let time = exact.time.saturating_mul(3);
+        runner.set_limits(Limits { time, ..roomy });
+        let profile = runner.profile(contender)?;
+        let time = profile.time.min(first);
+        Ok(Profile { time, ..profile })
+    }
+
+    /// Hands a contender's failure on a pool to the check, and gives its status there.
+    pub(super) fn record(
+        &mut self,
+        contender: usize,
+        failure: Failure,
+        pool: &[Case],
+        rivals: &[usize],
+    ) -> Result<(Status, Option<Verdict>), Stop> {
+        let suspects = pool::suspects(pool, &failure);
+        self.check
+            .record_measured(contender, failure, &suspects, rivals)
+    }
+
+    /// One more contender to verify a bisection with, so that if its two disagree the right one is
+    /// blamed.
+    fn third_party(&self, job: &PointJob) -> Option<usize> {
+        let (_, above) = self
+            .timed_on(job.shape)
+            .find(|&(size, _)| size > job.size)?;
+        (above.calls.iter().map(|&(contender, _)| contender))
+            .find(|contender| !job.contenders.contains(contender))
+            .filter(|&contender| self.check.verdict(contender) == Verdict::Agrees)
+    }
+
+    /// The declared size below this one, and a contender's row there.
+    fn row_below(&self, contender: usize, job: &PointJob) -> Option<(usize, &Row)> {
+        let (shape, name) = (
+            &self.problem.shapes[job.shape].name,
+            &self.problem.contenders[contender].name,
+        );
+        let point = self.points.iter().rfind(|point| {
+            point.shape == *shape && point.purpose == Purpose::Declared && point.size < job.size
+        })?;
+        Some((
+            point.size,
+            point.rows.iter().find(|row| row.contender == *name)?,
+        ))
+    }
+
+    /// The declared points of a shape, each with its size.
+    pub(super) fn timed_on(&self, shape: usize) -> impl Iterator<Item = (usize, &TimedPoint)> {
+        let of_shape = self
+            .timed
+            .iter()
+            .filter(move |timed| timed.pool[0].shape == shape);
+        of_shape.map(|timed| (timed.pool[0].size, timed))
+    }
+}
+
+fn running(rows: &Rows) -> Vec<usize> {
+    let running = rows.iter().filter(|(_, row)| row.is_running());
+    running.map(|(&contender, _)| contender).collect()
+}
+
+impl Row {
+    fn new(contender: &str, (status, ran_out): (Status, Option<Verdict>)) -> Self {
+        Self {
+            contender: contender.to_owned(),
+            status,
+            ran_out,
+            samples: Vec::new(),
+            instructions: None,
+            heap: None,
+            stack_bytes: None,
+            costs: BTreeMap::new(),
+            criterion: None,
+        }
+    }
+
+    fn is_running(&self) -> bool {
+        matches!(self.status, Status::Measured | Status::Unverified)
+    }
+
+    /// One that is out of the running loses its figures.
+    pub(super) fn set_status(&mut self, status: (Status, Option<Verdict>)) {
+        self.status = status.0;
+        if !self.is_running() {
+            *self = Self::new(&self.contender, status);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The pool of inputs that a point is measured on. One repeated input would be learnt by the
+//! branch predictor.
+
+use super::Meter;
+use crate::draw::derive_seed;
+use crate::problem::{Case, Recipe};
+use crate::run::{Failure, Stop, catch};
+
+/// The sizes of a pool's inputs add up to about this. A Zen 5 learns 32,000 random branches.
+const TOTAL_SIZE: usize = 262_144;
+const MOST_INPUTS: usize = 16_384;
+
+impl Meter {
+    /// The inputs that are measured at a size, without end.
+    pub(super) fn cases(&self, shape: usize, size: usize) -> impl Iterator<Item = Case> + use<> {
+        let seed = self.seed;
+        (0..).map(move |place| Case::new(shape, size, Recipe::Uniform(derive_seed(seed, place))))
+    }
+
+    /// Whether a shape makes the same inputs at all of the problem's sizes.
+    pub fn ignores_size(&mut self, shape: usize) -> Result<bool, Stop> {
+        self.restart();
+        let (sizes, runner) = (self.problem.sizes(), &mut self.check.runner);
+        let mut digest = |size, seed| runner.digest(&Case::new(shape, size, Recipe::Uniform(seed)));
+        let mut is_always_the_same = || {
+            // The first input may come with something that the generator keeps.
+            digest(sizes[0], 0)?;
+            for seed in 0..8 {
+                let smallest = digest(sizes[0], seed)?;
+                for &size in &sizes[1..] {
+                    if digest(size, seed)? != smallest {
+                        return Ok(false);
+                    }
+                }
+            }
+            Ok(true)
+        };
+        // A generator that fails here is blamed where it fails again, at the size in question.
+        Ok(catch(is_always_the_same())?.unwrap_or(false))
+    }
+
+    /// The pool for inputs that each weigh as much as the size `weight`, and those of `contenders`
+    /// that accept all of it. Times compare only on equal inputs, so what one declines is left out
+    /// for all, as long as half of the pool remains.
+    pub(super) fn pool(
+        &mut self,
+        cases: impl Iterator<Item = Case>,
+        weight: usize,
+        contenders: &[usize],
+    ) -> Result<(Vec<Case>, Vec<usize>), Stop> {
+        let cases: Vec<_> = cases
+            .take((TOTAL_SIZE / weight.max(1)).clamp(2, MOST_INPUTS))
+            .collect();
+        self.restart();
+        let survey = self.check.runner.survey(&cases, contenders)?;
+        let shape = &self.problem.shapes[cases[0].shape].name;
+        let mut pool: Vec<_> = cases.into_iter().zip(&survey).collect();
+        let mut takers = contenders.to_vec();
+        takers.sort_by_key(|it| {
+            survey
+                .iter()
+                .filter(|decliners| decliners.contains(it))
+                .count()
+        });
+        takers.retain(|contender| {
+            let is_accepted = |(_, decliners): &(Case, &Vec<usize>)| !decliners.contains(contender);
+            let takes_enough = 2 * pool.iter().filter(|it| is_accepted(it)).count() >= survey.len();
+            pool.retain(|it| !takes_enough || is_accepted(it));
+            takes_enough
+        });
+        if pool.len() < survey.len() {
+            self.note(format!(
+                "{}/{shape} was measured without the inputs that some contender declines.",
+                self.problem.name
+            ));
+        }
+        Ok((pool.into_iter().map(|(case, _)| case).collect(), takers))
+    }
+}
+
+/// The inputs of the block of calls that ended in `failure`.
+pub(super) fn suspects(pool: &[Case], failure: &Failure) -> Vec<Case> {
+    let block = pool.iter().cycle().skip(failure.inputs.start % pool.len());
+    block
+        .take(failure.inputs.len().clamp(1, pool.len()))
+        .cloned()
+        .collect()
+}

@@ -1,0 +1,204 @@
+//! Many cases in one request. Nearly all cases pass, and a worker that runs these loops itself
+//! spares them every message.
+
+use std::ops::AddAssign;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Call, Runner, Stop};
+use crate::problem::{AnyProblem, Case, Recipe};
+use crate::results::Role;
+
+/// A batch ends when the runner has kept this share of the memory limit. It looks after 1, 2, 4,
+/// 8… cases, so a steady leak gets at most twice as far.
+const MOST_KEPT: usize = 4;
+
+/// The terms on which a contender takes part in some cases.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Participant {
+    pub contender: usize,
+    /// It ran out at this size, and skips it and all above.
+    pub ran_out_at: usize,
+    /// Once its calls have taken this long, it sits out the remaining cases.
+    pub time: Duration,
+    /// It is there only to be compared with, and its own failures are of no interest.
+    pub is_exempt: bool,
+}
+
+impl Participant {
+    pub fn new(contender: usize) -> Self {
+        Self {
+            contender,
+            ran_out_at: usize::MAX,
+            time: Duration::MAX,
+            is_exempt: false,
+        }
+    }
+
+    pub fn takes(&self, problem: &AnyProblem, size: usize) -> bool {
+        size < self.ran_out_at && size <= problem.contenders[self.contender].max_size
+    }
+}
+
+/// What became of one contender's cases.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    pub compared: u64,
+    /// It answered, with nothing to hold the answer against.
+    pub alone: u64,
+    pub declined: u64,
+    /// Its time was used up.
+    pub sat_out: u64,
+    pub took: Duration,
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.compared += other.compared;
+        self.alone += other.alone;
+        self.declined += other.declined;
+        self.sat_out += other.sat_out;
+        self.took += other.took;
+    }
+}
+
+/// How far a batch of cases got.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Batch {
+    /// How many cases passed.
+    pub passed: usize,
+    /// The choices that the cases made.
+    pub draws: usize,
+    /// For each participant, over the cases that passed.
+    pub tallies: Vec<Tally>,
+    /// The calls of the next case, if it ended the batch and has yet to be judged.
+    pub calls: Vec<Call>,
+    /// Whether that case's input was seen to change.
+    pub has_input_changed: bool,
+    /// It ended early, before a leak could make an innocent call run out of memory.
+    pub has_kept_memory: bool,
+}
+
+impl Batch {
+    /// Counts the case whose calls it holds as passed.
+    pub fn pass(&mut self, problem: &AnyProblem, size: usize, participants: &[Participant]) {
+        let role = |call: &Call| problem.contenders[call.contender].role;
+        let answers = || self.calls.iter().filter(|call| call.output.is_some());
+        let real_answers = answers().filter(|call| role(call) != Role::KnownWrong);
+        let (answers, real_answers) = (answers().count(), real_answers.count());
+        // Only the reference can be vouched for by nothing but a planted mistake.
+        let is_compared = |call: &Call| match role(call) {
+            _ if problem.checker.is_some() => true,
+            Role::Reference => answers > 1,
+            Role::Contender => real_answers > 1,
+            Role::KnownWrong => real_answers > 0,
+        };
+        let mut calls = self.calls.drain(..).peekable();
+        for (participant, tally) in participants.iter().zip(&mut self.tallies) {
+            let call = calls.next_if(|call| call.contender == participant.contender);
+            tally.took += call.as_ref().map_or(Duration::ZERO, |call| call.took);
+            match call {
+                None if participant.takes(problem, size) => tally.sat_out += 1,
+                Some(call) if call.output.is_some() && is_compared(&call) => tally.compared += 1,
+                Some(call) if call.output.is_some() || call.panic.is_some() => tally.alone += 1,
+                _ => tally.declined += 1,
+            }
+        }
+        self.passed += 1;
+    }
+}
+
+/// See [`Runner::batch`]. The participants are in the order of their contenders.
+pub(super) fn run(
+    runner: &mut (impl Runner + ?Sized),
+    cases: &[Case],
+    participants: &[Participant],
+    watches_inputs: bool,
+) -> Result<Batch, Stop> {
+    let problem = runner.problem().clone();
+    let mut batch = Batch {
+        tallies: vec![Tally::default(); participants.len()],
+        ..Batch::default()
+    };
+    for (position, case) in cases.iter().enumerate() {
+        let Some(draws) = runner.load(case, position)? else {
+            break;
+        };
+        batch.draws += draws;
+        // Looking at the input or the memory costs more than most calls.
+        let is_sampled = watches_inputs && (position + 1).is_power_of_two();
+        let before = is_sampled.then(|| runner.input_hash()).transpose()?;
+        let mut is_plain = true;
+        for (participant, tally) in participants.iter().zip(&batch.tallies) {
+            if participant.takes(&problem, case.size) && tally.took < participant.time {
+                let call = runner.call(participant.contender)?;
+                is_plain &= participant.is_exempt || call.panic.is_none();
+                is_plain &= call.objection.is_none();
+                batch.calls.push(call);
+            }
+        }
+        if let Some(before) = before {
+            let after = runner.input_hash()?;
+            // A `Debug` that differs from call to call shows nothing.
+            batch.has_input_changed = after != before && after == runner.input_hash()?;
+        }
+        if !is_plain || batch.has_input_changed || !all_agree(runner, &problem, &batch.calls)? {
+            break;
+        }
+        runner.drop_outputs(0)?;
+        batch.pass(&problem, case.size, participants);
+        if is_sampled && runner.kept_bytes() > problem.limits.memory_bytes / MOST_KEPT {
+            batch.has_kept_memory = true;
+            break;
+        }
+    }
+    Ok(batch)
+}
+
+/// Whether every output agrees with the first that is not from a planted mistake.
+fn all_agree(
+    runner: &mut (impl Runner + ?Sized),
+    problem: &AnyProblem,
+    calls: &[Call],
+) -> Result<bool, Stop> {
+    let outputs = || calls.iter().filter_map(|call| call.output);
+    let first = outputs().find(|first| problem.is_real(first.contender));
+    if let Some(first) = first.filter(|_| problem.compares()) {
+        for other in outputs().filter(|&other| other != first) {
+            if !runner.agree(first, other)? {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(true)
+}
+
+/// See [`Runner::enumerate`]. It gives no cases if there are too many.
+pub(super) fn enumerate(
+    runner: &mut (impl Runner + ?Sized),
+    shape: usize,
+    size: usize,
+    most: usize,
+) -> Result<Vec<Case>, Stop> {
+    let (mut cases, mut values) = (Vec::new(), Vec::new());
+    while cases.len() < most {
+        let case = Case::new(shape, size, Recipe::Counting(values));
+        let tape = runner.tape(&case)?.unwrap_or_default();
+        cases.push(case);
+        // Each other value of a choice is at least one more case.
+        let mut spans = tape.choices.iter().map(|choice| choice.domain.span());
+        if spans.try_fold(most as u128, u128::checked_sub).is_none() {
+            break;
+        }
+        // Like an odometer: the last choice that can go up does, and all after it start again.
+        let mut choices = tape.choices.iter();
+        let Some(last) = choices.rposition(|choice| choice.value < choice.domain.hi) else {
+            return Ok(cases);
+        };
+        values = tape.values();
+        values.truncate(last + 1);
+        values[last] += 1;
+    }
+    Ok(Vec::new())
+}

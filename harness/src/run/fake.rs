@@ -1,0 +1,202 @@
+//! A runner for tests. Its clock moves only when a contender says so, and a contender can have it
+//! report a crash, so that no test has to wait or to start a process.
+
+use std::cell::Cell;
+use std::path::Path;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use super::{Call, Excerpt, Failure, InProcess, Output, Party, Profile, Runner, Stop, Turn};
+use crate::Problem;
+use crate::draw::Tape;
+use crate::problem::{AnyProblem, Case, Limits};
+use crate::results::Verdict;
+
+thread_local! {
+    static SPENT: Cell<Duration> = const { Cell::new(Duration::ZERO) };
+    static CRASH: Cell<Option<Verdict>> = const { Cell::new(None) };
+    static STAGE: Cell<&'static str> = const { Cell::new("check") };
+}
+
+/// Makes the present call take this much longer.
+pub fn spend(time: Duration) {
+    SPENT.set(SPENT.get().saturating_add(time));
+}
+
+/// Makes the present call never end.
+pub fn hang() {
+    spend(Duration::MAX);
+}
+
+/// Makes the present call end its process.
+pub fn crash(verdict: Verdict) {
+    CRASH.set(Some(verdict));
+}
+
+/// What the present call is for: `check`, `profile`, `round`, `criterion` or `callgrind`.
+pub fn stage() -> &'static str {
+    STAGE.get()
+}
+
+pub struct Fake {
+    closures: InProcess,
+    now: Instant,
+    limits: Limits,
+    position: usize,
+    pool: Vec<Case>,
+}
+
+impl Fake {
+    pub fn new<I, O>(problem: Problem<I, O>) -> Box<Self> {
+        Box::new(Self {
+            limits: problem.erased.limits,
+            closures: InProcess::new(problem.erased.into()),
+            now: Instant::now(),
+            position: 0,
+            pool: Vec::new(),
+        })
+    }
+
+    /// How long a call on the pool's input at `place` takes.
+    fn timed(
+        &mut self,
+        stage: &'static str,
+        contender: usize,
+        place: u64,
+    ) -> Result<Duration, Stop> {
+        let place = (place % self.pool.len() as u64) as usize;
+        self.load(&self.pool[place].clone(), place)?;
+        STAGE.set(stage);
+        let call = self.call(contender);
+        STAGE.set("check");
+        match call? {
+            Call {
+                panic: Some(message),
+                ..
+            } => Err(self.failure(contender, Verdict::Panic, &message)),
+            call => Ok(call.took),
+        }
+    }
+
+    fn failure(&self, contender: usize, verdict: Verdict, detail: &str) -> Stop {
+        Stop::from(Failure {
+            inputs: self.position..self.position + 1,
+            ..Failure::new(Party::Contender(contender), verdict, detail)
+        })
+    }
+}
+
+impl Runner for Fake {
+    fn problem(&self) -> &Rc<AnyProblem> {
+        self.closures.problem()
+    }
+
+    fn now(&self) -> Instant {
+        self.now
+    }
+
+    fn set_limits(&mut self, limits: Limits) {
+        self.limits = limits;
+    }
+
+    fn restart(&mut self) {
+        self.closures.restart();
+        self.pool.clear();
+    }
+
+    fn tape(&mut self, case: &Case) -> Result<Option<Tape>, Stop> {
+        self.closures.tape(case)
+    }
+
+    fn load(&mut self, case: &Case, position: usize) -> Result<Option<usize>, Stop> {
+        self.position = position;
+        self.closures.load(case, position)
+    }
+
+    fn input_text(&mut self) -> Result<Excerpt, Stop> {
+        self.closures.input_text()
+    }
+
+    fn input_hash(&mut self) -> Result<u64, Stop> {
+        self.closures.input_hash()
+    }
+
+    fn call(&mut self, contender: usize) -> Result<Call, Stop> {
+        let call = self.closures.call(contender)?;
+        let took = SPENT.take().max(Duration::from_nanos(1));
+        self.now += took.min(self.limits.time);
+        match CRASH
+            .take()
+            .or((took > self.limits.time).then_some(Verdict::Timeout))
+        {
+            Some(verdict) => {
+                self.restart();
+                Err(self.failure(contender, verdict, "was ended"))
+            }
+            None => Ok(Call { took, ..call }),
+        }
+    }
+
+    fn agree(&mut self, expected: Output, other: Output) -> Result<bool, Stop> {
+        self.closures.agree(expected, other)
+    }
+
+    fn output_text(&mut self, output: Output) -> Result<String, Stop> {
+        self.closures.output_text(output)
+    }
+
+    fn picture(&mut self, output: Output, picture: usize) -> Result<String, Stop> {
+        self.closures.picture(output, picture)
+    }
+
+    fn drop_outputs(&mut self, from: usize) -> Result<(), Stop> {
+        self.closures.drop_outputs(from)
+    }
+
+    fn digest(&mut self, case: &Case) -> Result<u64, Stop> {
+        self.closures.digest(case)
+    }
+
+    fn survey(&mut self, cases: &[Case], contenders: &[usize]) -> Result<Vec<Vec<usize>>, Stop> {
+        // So few that the real clock never cuts them short.
+        self.closures
+            .survey(&cases[..cases.len().min(64)], contenders)
+    }
+
+    fn load_pool(&mut self, cases: &[Case]) -> Result<(), Stop> {
+        self.pool = cases.to_vec();
+        Ok(())
+    }
+
+    fn time_call(&mut self, contender: usize) -> Result<Duration, Stop> {
+        self.timed("profile", contender, 0)
+    }
+
+    fn profile(&mut self, contender: usize) -> Result<Profile, Stop> {
+        let time = self.timed("profile", contender, 0)?;
+        Ok(Profile {
+            time,
+            ..Profile::default()
+        })
+    }
+
+    fn round(&mut self, turns: &[Turn]) -> Result<Vec<(f64, Duration)>, Stop> {
+        let take = |turn: &Turn| {
+            let took = self.timed("round", turn.contender, turn.shared_offset)?;
+            Ok((took.as_nanos() as f64, turn.warm_up + turn.sample.max(took)))
+        };
+        turns.iter().map(take).collect()
+    }
+
+    fn criterion(&mut self, contenders: &[usize], _: &Path, _: &str) -> Result<(), Stop> {
+        (contenders.iter()).try_for_each(|&it| self.timed("criterion", it, 0).map(drop))
+    }
+
+    #[cfg(feature = "bench")]
+    fn instructions(&mut self, cases: &[Case], contender: usize) -> Result<Option<u64>, Stop> {
+        self.load_pool(cases)?;
+        Ok(Some(
+            self.timed("callgrind", contender, 0)?.as_nanos() as u64
+        ))
+    }
+}

@@ -1,0 +1,254 @@
+//! Calling closures in this process. It survives only panics, and holds nobody to a limit.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::Path;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use super::activity::Activity;
+use super::timing::{self, Pacer, Subject, allocator};
+use super::{Call, Excerpt, Output, Party, Profile, Runner, Stop, Turn, catch, go_on, text};
+use crate::draw::Tape;
+use crate::problem::{AnyProblem, Case, Limits, Recipe, Value};
+use crate::sys;
+
+/// Looking for a change in an input stops after this much of its text, so that it is cheap, and
+/// ends even if the input is cyclic.
+const WATCHED_BYTES: usize = 4 << 10;
+
+/// A pool far past the cache misleads, and an input may be far larger than its size suggests.
+const LARGEST_POOL: usize = 1 << 20;
+const LONGEST_GENERATION: Duration = Duration::from_millis(100);
+
+pub(crate) struct InProcess {
+    problem: Rc<AnyProblem>,
+    activity: Activity,
+    inputs: Vec<Value>,
+    /// Each with the contender that made it.
+    outputs: Vec<(usize, Value)>,
+    /// By contender, for the pool in `inputs`.
+    pacers: HashMap<usize, Pacer>,
+    /// The memory that this process had before its first case.
+    resting_bytes: usize,
+}
+
+impl InProcess {
+    pub fn new(problem: Rc<AnyProblem>) -> Self {
+        Self::showing(problem, Activity::private())
+    }
+
+    /// One that shows in `activity` what it is doing.
+    pub(super) fn showing(problem: Rc<AnyProblem>, activity: Activity) -> Self {
+        Self {
+            problem,
+            activity,
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            pacers: HashMap::new(),
+            resting_bytes: memory_in_use(),
+        }
+    }
+
+    pub(super) fn subject(&self, contender: usize) -> Subject<'_> {
+        Subject::new(&self.problem, contender, &self.inputs, &self.activity)
+    }
+
+    pub(super) fn has_pool(&self) -> bool {
+        !self.inputs.is_empty()
+    }
+
+    /// A case's input, and how many choices it took.
+    fn generate(&self, case: &Case) -> Result<Option<(Value, usize)>, Stop> {
+        let shape = &self.problem.shapes[case.shape];
+        self.activity.guard(Party::Generator, || match case.recipe {
+            // A measured input may be so large that its tape would dwarf it.
+            Recipe::Uniform(seed) => Some((shape.uniform(case.size, seed), 0)),
+            _ => (shape.generate(case.size, &case.recipe))
+                .map(|(input, tape)| (input, tape.choices.len())),
+        })
+    }
+
+    fn accepts(&self, contender: usize, input: &Value) -> Result<bool, Stop> {
+        let accepts = || self.problem.contenders[contender].accepts(input);
+        self.activity.guard(Party::Condition(contender), accepts)
+    }
+
+    fn output(&self, output: Output) -> &Value {
+        &self.outputs[output.index].1
+    }
+
+    /// Drops all that it holds, so that an input never has to fit beside the one before.
+    fn unload(&mut self) -> Result<(), Stop> {
+        self.drop_outputs(0)?;
+        self.inputs.clear();
+        self.pacers.clear();
+        go_on()
+    }
+}
+
+impl Runner for InProcess {
+    fn problem(&self) -> &Rc<AnyProblem> {
+        &self.problem
+    }
+
+    fn set_limits(&mut self, _: Limits) {}
+
+    fn restart(&mut self) {
+        // A panic here comes from a failure that has been dealt with.
+        let _ = self.unload();
+        self.resting_bytes = memory_in_use();
+    }
+
+    fn kept_bytes(&self) -> usize {
+        memory_in_use().saturating_sub(self.resting_bytes)
+    }
+
+    fn tape(&mut self, case: &Case) -> Result<Option<Tape>, Stop> {
+        self.unload()?;
+        let shape = &self.problem.shapes[case.shape];
+        let tape = || Some(shape.generate(case.size, &case.recipe)?.1);
+        self.activity.guard(Party::Generator, tape)
+    }
+
+    fn load(&mut self, case: &Case, position: usize) -> Result<Option<usize>, Stop> {
+        self.unload()?;
+        self.activity.set_inputs(position..position + 1);
+        Ok(self.generate(case)?.map(|(input, draws)| {
+            self.inputs.push(input);
+            draws
+        }))
+    }
+
+    fn input_text(&mut self) -> Result<Excerpt, Stop> {
+        let excerpt = || Excerpt::new(&format!("{:?}", self.inputs[0]));
+        self.activity.guard(Party::Describer, excerpt)
+    }
+
+    fn input_hash(&mut self) -> Result<u64, Stop> {
+        let hash = || text::hash_of_start(&self.inputs[0], WATCHED_BYTES);
+        // A `Debug` that panics is a fault only where the input has to be shown.
+        Ok(self.activity.guard(Party::Describer, hash).unwrap_or(0))
+    }
+
+    fn call(&mut self, contender: usize) -> Result<Call, Stop> {
+        let (problem, input) = (&self.problem, &self.inputs[0]);
+        let mut call = Call {
+            contender,
+            ..Call::default()
+        };
+        if !self.accepts(contender, input)? {
+            return Ok(call);
+        }
+        let start = Instant::now();
+        let work = || problem.contenders[contender].call(input);
+        let result = self.activity.guard(Party::Contender(contender), work);
+        call.took = start.elapsed();
+        match catch(result)? {
+            Err(panic) => call.panic = Some(panic.detail),
+            Ok(output) => {
+                if let Some(checker) = &problem.checker {
+                    let objection = || checker(input, &output).err().map(|why| why.to_string());
+                    call.objection = self.activity.guard(Party::Checker(contender), objection)?;
+                }
+                let index = self.outputs.len();
+                call.output = Some(Output { contender, index });
+                self.outputs.push((contender, output));
+            }
+        }
+        Ok(call)
+    }
+
+    fn agree(&mut self, expected: Output, other: Output) -> Result<bool, Stop> {
+        let agree = || (self.problem.compare)(self.output(expected), self.output(other));
+        self.activity.guard(Party::Comparison, agree)
+    }
+
+    fn output_text(&mut self, output: Output) -> Result<String, Stop> {
+        (self.activity).guard(Party::Describer, || format!("{:?}", self.output(output)))
+    }
+
+    fn picture(&mut self, output: Output, picture: usize) -> Result<String, Stop> {
+        let svg = || (self.problem.pictures[picture].svg)(&self.inputs[0], self.output(output));
+        self.activity.guard(Party::Describer, svg)
+    }
+
+    fn drop_outputs(&mut self, from: usize) -> Result<(), Stop> {
+        while self.outputs.len() > from
+            && let Some((maker, output)) = self.outputs.pop()
+        {
+            (self.activity).guard(Party::Contender(maker), || drop(output))?;
+        }
+        Ok(())
+    }
+
+    fn digest(&mut self, case: &Case) -> Result<u64, Stop> {
+        let generate = || self.problem.shapes[case.shape].generate(case.size, &case.recipe);
+        self.activity.guard(Party::Generator, || {
+            let (made, bytes) = allocator::weigh(generate);
+            let parts = made.map(|(input, tape)| (text::hash_of_start(&input, usize::MAX), tape));
+            BuildHasherDefault::<DefaultHasher>::new().hash_one((bytes, parts))
+        })
+    }
+
+    fn survey(&mut self, cases: &[Case], contenders: &[usize]) -> Result<Vec<Vec<usize>>, Stop> {
+        let (start, mut total_bytes, mut survey) = (Instant::now(), 0, Vec::new());
+        for case in cases {
+            let (made, bytes) = allocator::weigh(|| self.generate(case));
+            let Some((input, _)) = made? else { break };
+            let mut decliners = Vec::new();
+            for &contender in contenders {
+                decliners.extend((!self.accepts(contender, &input)?).then_some(contender));
+            }
+            survey.push(decliners);
+            total_bytes += bytes;
+            let is_fixed = self.problem.shapes[case.shape].is_fixed();
+            let is_huge = bytes > self.problem.limits.memory_bytes / 4;
+            let is_enough = total_bytes >= LARGEST_POOL || start.elapsed() > LONGEST_GENERATION;
+            if is_fixed || is_huge || (is_enough && survey.len() >= 2) {
+                break;
+            }
+        }
+        Ok(survey)
+    }
+
+    fn load_pool(&mut self, cases: &[Case]) -> Result<(), Stop> {
+        self.unload()?;
+        sys::keep_freed_memory();
+        self.inputs.reserve(cases.len());
+        for case in cases {
+            let made = self.generate(case)?;
+            self.inputs.extend(made.map(|(input, _)| input));
+        }
+        Ok(())
+    }
+
+    fn time_call(&mut self, contender: usize) -> Result<Duration, Stop> {
+        timing::time_call(self.subject(contender))
+    }
+
+    fn profile(&mut self, contender: usize) -> Result<Profile, Stop> {
+        timing::profile(self.subject(contender))
+    }
+
+    fn round(&mut self, turns: &[Turn]) -> Result<Vec<(f64, Duration)>, Stop> {
+        go_on()?;
+        let take = |turn: &Turn| {
+            let subject = Subject::new(&self.problem, turn.contender, &self.inputs, &self.activity);
+            let pacer = self.pacers.entry(turn.contender).or_default();
+            pacer.take_turn(subject, turn)
+        };
+        turns.iter().map(take).collect()
+    }
+
+    fn criterion(&mut self, contenders: &[usize], report: &Path, group: &str) -> Result<(), Stop> {
+        let subjects: Vec<_> = contenders.iter().map(|&c| self.subject(c)).collect();
+        timing::run_criterion(&subjects, report, group)
+    }
+}
+
+/// The bytes of this process that count toward its memory limit.
+fn memory_in_use() -> usize {
+    let resident = || Some(sys::usage(std::process::id())?.1);
+    sys::own_data_bytes().or_else(resident).unwrap_or(0)
+}

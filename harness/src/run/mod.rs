@@ -1,0 +1,240 @@
+//! Calling contenders, and saying what happened: an output, a time, a crash. It decides nothing.
+//!
+//! [`Runner`] is all that `check` and `measure` know of this module. Each way to call a contender
+//! implements it: [`InProcess`] calls closures here, and [`Worker`] has another process do so.
+
+mod activity;
+mod batch;
+#[cfg(test)]
+pub(crate) mod fake;
+mod in_process;
+mod panics;
+pub(crate) mod text;
+pub(crate) mod timing;
+mod worker;
+
+pub(crate) use batch::{Batch, Participant, Tally};
+pub(crate) use in_process::InProcess;
+pub(crate) use text::Excerpt;
+pub(crate) use timing::{Profile, Turn};
+#[cfg(feature = "bench")]
+pub(crate) use worker::has_valgrind;
+pub(crate) use worker::{Worker, serve_if_worker};
+
+use std::io;
+use std::ops::Range;
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use crate::draw::Tape;
+use crate::problem::{AnyProblem, Case, Limits};
+use crate::results::Verdict;
+
+/// A way to call the contenders of one problem. Contenders, shapes and pictures go by index.
+///
+/// A runner holds some inputs, and the outputs that have been made from them. After a failure that
+/// is not a panic it holds nothing, as after [`restart`](Self::restart).
+pub(crate) trait Runner {
+    fn problem(&self) -> &Rc<AnyProblem>;
+
+    /// The clock that every deadline is read from.
+    fn now(&self) -> Instant {
+        Instant::now()
+    }
+
+    /// Sets what the code that runs from now on may use.
+    fn set_limits(&mut self, limits: Limits);
+
+    /// Forgets whatever earlier calls left behind, if it can.
+    fn restart(&mut self);
+
+    /// The memory that has been taken and kept since the last restart.
+    fn kept_bytes(&self) -> usize {
+        0
+    }
+
+    /// The choices that a case makes.
+    fn tape(&mut self, case: &Case) -> Result<Option<Tape>, Stop>;
+
+    /// Makes the input of a case, and says how many choices that took. There is none past the end
+    /// of a library's shrinking. A failure on this input gives back `position`.
+    fn load(&mut self, case: &Case, position: usize) -> Result<Option<usize>, Stop>;
+
+    /// The input that is loaded, as text.
+    fn input_text(&mut self) -> Result<Excerpt, Stop>;
+
+    /// A hash of the input that is loaded, to tell whether it changes.
+    fn input_hash(&mut self) -> Result<u64, Stop>;
+
+    /// Calls a contender on the input that is loaded, and shows its output to the checker.
+    fn call(&mut self, contender: usize) -> Result<Call, Stop>;
+
+    /// What the problem's comparison says of two outputs.
+    fn agree(&mut self, expected: Output, other: Output) -> Result<bool, Stop>;
+
+    fn output_text(&mut self, output: Output) -> Result<String, Stop>;
+
+    /// The SVG document that one of the problem's pictures makes of an output.
+    fn picture(&mut self, output: Output, picture: usize) -> Result<String, Stop>;
+
+    /// Drops the outputs from this index on. A corrupt one may crash only now, which is its maker's
+    /// failure.
+    fn drop_outputs(&mut self, from: usize) -> Result<(), Stop>;
+
+    /// Runs cases up to the first whose calls do not plainly agree, and leaves that one loaded.
+    /// It looks for changed inputs on a few of them if it `watches_inputs`.
+    fn batch(
+        &mut self,
+        cases: &[Case],
+        participants: &[Participant],
+        watches_inputs: bool,
+    ) -> Result<Batch, Stop> {
+        batch::run(self, cases, participants, watches_inputs)
+    }
+
+    /// Every case of a shape at a size, unless there are more than `most`.
+    fn enumerate(&mut self, shape: usize, size: usize, most: usize) -> Result<Vec<Case>, Stop> {
+        batch::enumerate(self, shape, size, most)
+    }
+
+    /// A hash of a case's choices, of its input's text and of the heap that the input holds.
+    fn digest(&mut self, case: &Case) -> Result<u64, Stop>;
+
+    /// For as many of `cases` as a pool can afford, those of `contenders` that decline it.
+    fn survey(&mut self, cases: &[Case], contenders: &[usize]) -> Result<Vec<Vec<usize>>, Stop>;
+
+    /// Makes the inputs that the next three methods use.
+    fn load_pool(&mut self, cases: &[Case]) -> Result<(), Stop>;
+
+    /// How long one call on the first input takes, with its untimed stages.
+    fn time_call(&mut self, contender: usize) -> Result<Duration, Stop>;
+
+    /// What one call on the first input uses.
+    fn profile(&mut self, contender: usize) -> Result<Profile, Stop>;
+
+    /// Times contenders in turn. For each: the nanoseconds of a call, and all that its turn took.
+    fn round(&mut self, turns: &[Turn]) -> Result<Vec<(f64, Duration)>, Stop>;
+
+    /// Has criterion time contenders on the pool, and write its files into `report`.
+    fn criterion(&mut self, contenders: &[usize], report: &Path, group: &str) -> Result<(), Stop>;
+
+    /// The mean instructions of a call on `cases`, unless the contender declines under valgrind.
+    /// The cases have to be the same until the next restart. A failure that may be valgrind's own
+    /// doing has the verdict `Skipped`.
+    #[cfg(feature = "bench")]
+    fn instructions(&mut self, _cases: &[Case], _contender: usize) -> Result<Option<u64>, Stop> {
+        Err(Stop::Unavailable("callgrind needs a worker".to_owned()))
+    }
+}
+
+/// An output that a runner holds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Output {
+    pub contender: usize,
+    /// How many outputs were held before it.
+    pub index: usize,
+}
+
+/// What came of calling a contender. With neither an output nor a panic, it declined the input.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Call {
+    pub contender: usize,
+    pub took: Duration,
+    pub output: Option<Output>,
+    /// Its message and place.
+    pub panic: Option<String>,
+    /// Why the checker refused the output.
+    pub objection: Option<String>,
+}
+
+/// Why a runner has no answer.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Stop {
+    Failed(Box<Failure>),
+    /// [`interrupt`] was called.
+    Interrupted,
+    /// A worker or a tool could not be started, for this reason.
+    Unavailable(String),
+}
+
+/// Sets a failure apart from the stops that end the run, which can then be passed on with `?`.
+pub(crate) fn catch<T>(result: Result<T, Stop>) -> Result<Result<T, Failure>, Stop> {
+    match result {
+        Err(Stop::Failed(failure)) => Ok(Err(*failure)),
+        result => result.map(Ok),
+    }
+}
+
+/// Some of the problem's code did something wrong.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Failure {
+    pub party: Party,
+    pub verdict: Verdict,
+    /// What it did, such as "was ended by SIGSEGV", or its wrong output.
+    pub detail: String,
+    /// The positions of the inputs that it may have been on. In a pool they wrap round.
+    pub inputs: Range<usize>,
+    /// Whether it was stopped while it was still taking more and more memory.
+    pub was_growing: bool,
+}
+
+impl Failure {
+    pub fn new(party: Party, verdict: Verdict, detail: &str) -> Self {
+        Self {
+            party,
+            verdict,
+            detail: text::brief(detail),
+            inputs: 0..1,
+            was_growing: false,
+        }
+    }
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Self {
+        Self::Unavailable(error.to_string())
+    }
+}
+
+impl From<Failure> for Stop {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure.into())
+    }
+}
+
+/// Whose code it is. An index is a contender's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Party {
+    Harness,
+    Generator,
+    Comparison,
+    /// A `Debug` implementation, a cost or a picture.
+    Describer,
+    /// The checker, on this contender's output.
+    Checker(usize),
+    /// This contender's `accepts` condition.
+    Condition(usize),
+    Contender(usize),
+    /// A contender, where it changed the input that all share. That is a fault of the problem,
+    /// since it leaves no verdict to be trusted.
+    InputChanger(usize),
+}
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Makes every runner give [`Stop::Interrupted`] from now on. It is safe in a signal handler.
+#[cfg(feature = "bench")]
+pub(crate) fn interrupt() {
+    INTERRUPTED.store(true, Relaxed);
+}
+
+fn go_on() -> Result<(), Stop> {
+    match INTERRUPTED.load(Relaxed) {
+        true => Err(Stop::Interrupted),
+        false => Ok(()),
+    }
+}

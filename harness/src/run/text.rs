@@ -1,0 +1,178 @@
+//! Showing inputs and outputs in a line, and recognising an input again.
+
+use std::fmt::{self, Debug, Write};
+use std::hash::{DefaultHasher, Hasher};
+
+use serde::{Deserialize, Serialize};
+
+/// The most characters of an input that are shown.
+const LONGEST_INPUT: usize = 2_000;
+
+/// The most characters of an output or a message that are shown.
+const LONGEST_MESSAGE: usize = 640;
+
+/// An input as text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Excerpt {
+    /// Its `Debug` text, on one line, with the middle left out if it is long.
+    pub text: String,
+    /// A hash of all of the text, whatever order the entries of a map or set came in.
+    pub fingerprint: u64,
+}
+
+impl Excerpt {
+    pub fn new(debug: &str) -> Self {
+        Self {
+            text: abridge(debug, LONGEST_INPUT),
+            fingerprint: fingerprint(debug),
+        }
+    }
+}
+
+/// One output or message, on one line.
+pub(crate) fn brief(text: &str) -> String {
+    abridge(text, LONGEST_MESSAGE)
+}
+
+fn abridge(text: &str, longest: usize) -> String {
+    let count = text.chars().count();
+    if count <= longest {
+        return one_line(text.chars());
+    }
+    let (head, tail) = (longest * 3 / 4, longest / 4);
+    let (start, end) = (
+        one_line(text.chars().take(head)),
+        one_line(text.chars().skip(count - tail)),
+    );
+    format!("{start} … {} more characters … {end}", count - head - tail)
+}
+
+pub(crate) fn one_line(chars: impl Iterator<Item = char>) -> String {
+    chars
+        .map(|c| if c.is_control() { ' ' } else { c })
+        .collect()
+}
+
+/// A hash of the first `bytes` of a value's `Debug` text, which is never held whole.
+pub(super) fn hash_of_start(value: &dyn Debug, bytes: usize) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    print_start(value, bytes, |piece| hasher.write(piece.as_bytes()));
+    hasher.finish()
+}
+
+/// Hands a value's `Debug` text to `take` in pieces, until it has had `bytes`.
+fn print_start(value: &dyn Debug, bytes: usize, take: impl FnMut(&str)) {
+    struct Bounded<F>(usize, F);
+
+    impl<F: FnMut(&str)> Write for Bounded<F> {
+        fn write_str(&mut self, piece: &str) -> fmt::Result {
+            let Self(room, take) = self;
+            let fits = |&end: &usize| piece.is_char_boundary(end);
+            let end = (0..=piece.len().min(*room)).rfind(fits).unwrap_or(0);
+            take(&piece[..end]);
+            *room -= end;
+            (end == piece.len()).then_some(()).ok_or(fmt::Error)
+        }
+    }
+
+    // The error says that it is long enough.
+    let _ = write!(Bounded(bytes, take), "{value:?}");
+}
+
+const FNV_START: u64 = 0xcbf2_9ce4_8422_2325;
+
+fn fnv_step(hash: u64, byte: u8) -> u64 {
+    (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+}
+
+/// FNV-1a. Saved files hold these hashes, so it can never change.
+pub(crate) fn hash(text: &str) -> u64 {
+    text.bytes().fold(FNV_START, fnv_step)
+}
+
+/// Like [`hash`], but the items between a pair of braces are hashed one by one and sorted, because a
+/// `HashMap` prints them in another order in every process.
+pub(crate) fn fingerprint(debug: &str) -> u64 {
+    // For each open brace: the hash before it, the items so far, and the brackets open around it.
+    let mut open: Vec<(u64, Vec<u64>, usize)> = Vec::new();
+    let (mut hash, mut brackets) = (FNV_START, 0usize);
+    let (mut quote, mut is_escaped) = (None, false);
+    for byte in debug.bytes() {
+        match (quote, byte) {
+            (Some(_), _) if is_escaped => is_escaped = false,
+            (Some(_), b'\\') => is_escaped = true,
+            (Some(mark), _) => quote = quote.filter(|_| byte != mark),
+            (None, b'"' | b'\'') => quote = Some(byte),
+            (None, b' ') => continue,
+            (None, b'[' | b'(') => brackets += 1,
+            (None, b']' | b')') => brackets = brackets.saturating_sub(1),
+            (None, b'{') => {
+                open.push((hash, Vec::new(), brackets));
+                (hash, brackets) = (FNV_START, 0);
+            }
+            (None, b',') if brackets == 0 => {
+                if let Some((_, items, _)) = open.last_mut() {
+                    items.push(std::mem::replace(&mut hash, FNV_START));
+                    continue;
+                }
+            }
+            (None, b'}') => {
+                if let Some((before, mut items, around)) = open.pop() {
+                    items.push(hash);
+                    items.sort_unstable();
+                    (hash, brackets) = (fold_hashes(before, &items), around);
+                }
+            }
+            (None, _) => {}
+        }
+        if (quote, byte) != (None, b'{') {
+            hash = fnv_step(hash, byte);
+        }
+    }
+    // A hand-written `Debug` may leave braces open.
+    open.iter().fold(hash, |hash, (before, items, _)| {
+        fold_hashes(fold_hashes(hash, &[*before]), items)
+    })
+}
+
+fn fold_hashes(hash: u64, hashes: &[u64]) -> u64 {
+    hashes
+        .iter()
+        .flat_map(|item| item.to_le_bytes())
+        .fold(hash, fnv_step)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fingerprint_ignores_the_order_of_a_map_and_nothing_else() {
+        assert_eq!(
+            fingerprint(r#"({1: [2, 3], 4: {"a,}", 'b'}}, 5)"#),
+            fingerprint(r#"({4: {'b', "a,}"}, 1: [2, 3]}, 5)"#)
+        );
+        let different = [
+            "[0, 1]",
+            "[1, 0]",
+            "{1: [2, 3]}",
+            "{1: [3, 2]}",
+            r#""{a, b}""#,
+            r#""{b, a}""#,
+            r#""a b""#,
+            r#""ab""#,
+            "1 {2",
+            "3 {2",
+        ];
+        let prints: std::collections::HashSet<_> = different.map(fingerprint).into();
+        assert_eq!(prints.len(), different.len());
+    }
+
+    #[test]
+    fn a_long_input_keeps_both_of_its_ends() {
+        let text = Excerpt::new(&format!("a{}z", "é".repeat(9_998))).text;
+        assert!(
+            text.starts_with('a') && text.ends_with('z') && text.contains("8000 more characters")
+        );
+    }
+}

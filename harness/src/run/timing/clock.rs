@@ -1,0 +1,80 @@
+//! The time that a piece of work takes, without the clock's own.
+
+use std::hint::black_box;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use crate::sys::{self, ThreadUsage};
+
+/// No reading is shorter, so that every ratio exists.
+const SHORTEST: Duration = Duration::from_nanos(1);
+
+/// The CPU time that a process may seem to have beyond its only thread's, as they are read apart.
+const SKEW: Duration = Duration::from_micros(100);
+
+/// What the clock reads for no work at all.
+static OVERHEAD: LazyLock<Duration> = LazyLock::new(|| {
+    let mut readings = [(); 255].map(|()| read(&mut || {}));
+    readings.sort_unstable();
+    readings[readings.len() / 2]
+});
+
+/// The time that passes during `work`.
+pub(super) fn wall(work: &mut dyn FnMut()) -> Duration {
+    let overhead = *OVERHEAD;
+    read(work).saturating_sub(overhead).max(SHORTEST)
+}
+
+/// As [`wall`], less any time for which another process had this thread's core. It costs system
+/// calls, so it is for work that is too long to fit between two preemptions.
+pub(super) fn steady(work: &mut dyn FnMut()) -> Duration {
+    let before = sys::thread_usage();
+    let wall = wall(work);
+    cpu_if_preempted(before).map_or(wall, |cpu| cpu.clamp(SHORTEST, wall))
+}
+
+/// The thread's CPU time since `before`, if it has been preempted. Only Linux can tell.
+pub(super) fn cpu_if_preempted(before: Option<ThreadUsage>) -> Option<Duration> {
+    cpu_if_only_preempted(before?, sys::thread_usage()?)
+}
+
+/// A thread that slept, or had other threads work for it, answers for the wall time.
+fn cpu_if_only_preempted(before: ThreadUsage, after: ThreadUsage) -> Option<Duration> {
+    let own = after.thread_cpu.checked_sub(before.thread_cpu)?;
+    let all = after.process_cpu.checked_sub(before.process_cpu)?;
+    let worked_alone = after.waits == before.waits && all <= own.mul_f64(1.05) + SKEW;
+    (worked_alone && after.preemptions > before.preemptions).then_some(own)
+}
+
+#[inline(never)]
+fn read(work: &mut dyn FnMut()) -> Duration {
+    // A long `prepare` leaves the clock's own code and data out of the cache.
+    black_box(Instant::now().elapsed());
+    let start = Instant::now();
+    black_box(work)();
+    start.elapsed()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn usage(thread_ms: u64, process_ms: u64, waits: u64, preemptions: u64) -> ThreadUsage {
+        ThreadUsage {
+            thread_cpu: Duration::from_millis(thread_ms),
+            process_cpu: Duration::from_millis(process_ms),
+            waits,
+            preemptions,
+        }
+    }
+
+    #[test]
+    fn cpu_time_stands_in_only_for_a_lone_thread_that_was_preempted() {
+        let since_start = |after| cpu_if_only_preempted(usage(5, 7, 1, 1), after);
+        let lone = since_start(usage(15, 17, 1, 3));
+        assert_eq!(lone, Some(Duration::from_millis(10)));
+        assert_eq!(since_start(usage(15, 17, 1, 1)), None, "never preempted");
+        assert_eq!(since_start(usage(15, 17, 2, 3)), None, "it slept");
+        assert_eq!(since_start(usage(15, 27, 1, 3)), None, "it had help");
+    }
+}

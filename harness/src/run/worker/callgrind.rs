@@ -1,0 +1,149 @@
+//! Counting instructions: a worker runs under callgrind, which writes a file for each call.
+
+use std::hint::black_box;
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+use std::{env, fs, io};
+
+use super::process::Process;
+use super::wire::Request;
+use crate::problem::{AnyProblem, Case, Limits};
+use crate::results::Verdict;
+use crate::run::timing::STACK_SLACK;
+use crate::run::{InProcess, Runner, Stop, catch};
+use crate::{files, sys};
+
+const UNKNOWN_INSTRUCTION: &str =
+    "met an instruction that valgrind does not know, such as one of AVX-512 (see `target-cpu`)";
+
+/// Whether instructions can be counted on this machine.
+pub(crate) fn has_valgrind() -> bool {
+    Command::new("valgrind").arg("--version").output().is_ok()
+}
+
+/// A worker under callgrind.
+pub(super) struct Callgrind {
+    process: Option<Process>,
+    /// Where callgrind writes.
+    folder: PathBuf,
+    /// How many of its files have been read.
+    files_read: usize,
+}
+
+impl Callgrind {
+    pub fn start(arguments: &[String], index: usize, problem: &AnyProblem) -> Result<Self, Stop> {
+        let mut callgrind = Self {
+            process: None,
+            folder: files::unused_path(&env::temp_dir()),
+            files_read: 0,
+        };
+        fs::create_dir(&callgrind.folder)?;
+        // Valgrind expands `%` in the name of its file.
+        let folder = callgrind.folder.display().to_string().replace('%', "%%");
+        let mut valgrind = Command::new("valgrind");
+        valgrind
+            // The user's own `.valgrindrc` is meant for other tools.
+            .args(["--command-line-only=yes", "--quiet", "--tool=callgrind"])
+            .args(["--vgdb=no"])
+            .args([
+                "--zero-before=bakeoff_counted",
+                "--dump-after=bakeoff_counted",
+            ])
+            .arg(format!("--callgrind-out-file={folder}/calls"))
+            .arg(sys::executable()?)
+            .args(arguments);
+        let stack_bytes = problem.limits.stack_bytes.saturating_add(STACK_SLACK);
+        callgrind.process = Some(Process::start(valgrind, index, problem, stack_bytes)?.0);
+        Ok(callgrind)
+    }
+
+    /// See [`Runner::instructions`].
+    pub fn count(&mut self, cases: &[Case], name: &str) -> Result<Option<u64>, Stop> {
+        let request = Request::CountedCalls(cases.to_vec(), name.to_owned());
+        let process = self.process.as_mut().expect("it has started");
+        match catch(process.ask(&request, Limits::only_time(Duration::from_secs(300))))? {
+            Ok(true) => {}
+            Ok(false) => return Ok(None),
+            Err(mut failure) => {
+                if failure.detail.contains("SIGILL") {
+                    failure.detail = UNKNOWN_INSTRUCTION.to_owned();
+                    failure.verdict = Verdict::Skipped;
+                } else if failure.verdict.ran_out() {
+                    failure.verdict = Verdict::Skipped;
+                }
+                return Err(failure.into());
+            }
+        }
+        let (own_share, mut total) = (self.next_count()?, 0);
+        for _ in cases {
+            total += self.next_count()?.saturating_sub(own_share);
+        }
+        Ok(Some((total as f64 / cases.len() as f64).round() as u64).filter(|&mean| mean > 0))
+    }
+
+    fn next_count(&mut self) -> io::Result<u64> {
+        self.files_read += 1;
+        let file = fs::read(self.folder.join(format!("calls.{}", self.files_read)));
+        let count = total(&String::from_utf8_lossy(&file.unwrap_or_default()));
+        let cause = "callgrind found no symbols; set `strip = false` in [profile.bench]";
+        count.ok_or_else(|| io::Error::other(cause))
+    }
+}
+
+impl Drop for Callgrind {
+    fn drop(&mut self) {
+        // First, because it writes one more file as it ends.
+        self.process = None;
+        let _ = fs::remove_dir_all(&self.folder);
+    }
+}
+
+/// The instructions of all functions in one of callgrind's files.
+fn total(file: &str) -> Option<u64> {
+    let events = file.lines().find_map(|line| line.strip_prefix("totals:"))?;
+    events.split_whitespace().next()?.parse().ok()
+}
+
+/// In the worker: makes the calls to count, and says whether the contender takes all of `cases`.
+pub(super) fn call(runner: &mut InProcess, cases: &[Case], name: &str) -> Result<bool, Stop> {
+    let contenders = &runner.problem().contenders;
+    let Some(index) = contenders.iter().position(|each| each.name == name) else {
+        return Ok(false);
+    };
+    // Making an input under valgrind may take longer than all the calls.
+    if !runner.has_pool() {
+        runner.load_pool(cases)?;
+    }
+    let subject = runner.subject(index);
+    if !subject.accepts_pool()? {
+        return Ok(false);
+    }
+    // What a contender sets up once is not counted.
+    subject.run(0, 1, false, |work| work())?;
+    // A block of no calls counts our own share.
+    subject.run(0, 0, false, bakeoff_counted)?;
+    for first in 0..cases.len() {
+        subject.run(first, 1, false, bakeoff_counted)?;
+    }
+    Ok(true)
+}
+
+/// Callgrind zeroes its counters where this begins, and writes them out where it ends.
+#[unsafe(no_mangle)]
+#[inline(never)]
+fn bakeoff_counted(work: &mut dyn FnMut()) {
+    work();
+    // Keeps the call above from becoming a jump.
+    black_box(());
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_total_is_read_from_its_own_line() {
+        let file = "events: Ir\nsummary: 12\n\nfn=(1) totals: 7\n0 12\n\ntotals: 12\n";
+        assert_eq!(super::total(file), Some(12));
+        assert_eq!(super::total("events: Ir\n"), None);
+    }
+}

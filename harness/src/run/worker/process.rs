@@ -1,0 +1,179 @@
+//! The parent's side: start a worker, ask it, watch it, and say how it ended.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
+use std::net::Shutdown;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::Duration;
+use std::{env, thread};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::names::Names;
+use super::stderr_tail::StderrTail;
+use super::watchdog::Watchdog;
+use super::wire::{self, ASSIGNMENT, Assignment, Request};
+use crate::problem::{AnyProblem, Limits};
+use crate::results::Verdict;
+use crate::run::activity::{self, Activity};
+use crate::run::{Stop, catch, go_on};
+use crate::{files, sys};
+
+/// How often a worker that has not answered is looked at.
+const TICK: Duration = Duration::from_millis(10);
+
+/// How long a worker may take to build its problem, and to exit.
+const STARTUP: Duration = Duration::from_secs(120);
+const SHUTDOWN: Duration = Duration::from_secs(1);
+
+pub(super) struct Process {
+    child: Child,
+    /// Until it has been waited for. From then on its id may be another process's.
+    pub is_alive: bool,
+    channel: sys::Channel,
+    activity: Activity,
+    stderr: StderrTail,
+}
+
+impl Process {
+    /// Starts a worker for the problem with this index, and says whether it built the same one.
+    pub fn start(
+        command: Command,
+        index: usize,
+        problem: &AnyProblem,
+        stack_bytes: usize,
+    ) -> Result<(Self, bool), Stop> {
+        let assignment = Assignment {
+            problem: index,
+            stack_bytes,
+            activity: files::unused_path(&env::temp_dir()),
+        };
+        let started = Self::spawn(command, &assignment).map_err(Stop::from);
+        let started = started.and_then(|mut process| {
+            let limits = Limits::only_time(STARTUP);
+            let is_the_same = catch(process.exchange(&Names::of(problem), limits))?;
+            let ended = |failure: crate::run::Failure| format!("it {}", failure.detail);
+            Ok((
+                process,
+                is_the_same.map_err(ended).map_err(Stop::Unavailable)?,
+            ))
+        });
+        // Both sides have mapped it by now, or never will.
+        let _ = fs::remove_file(&assignment.activity);
+        started
+    }
+
+    fn spawn(mut command: Command, assignment: &Assignment) -> io::Result<Self> {
+        let file = File::create_new(&assignment.activity).map_err(|error| {
+            let folder = env::temp_dir();
+            io::Error::other(format!(
+                "no file can be made in {}: {error}",
+                folder.display()
+            ))
+        })?;
+        let activity = Activity::new(sys::map_shared_words(&file)?);
+        let (stderr, their_stderr) = io::pipe()?;
+        let stderr = StderrTail::listen(stderr)?;
+        command
+            .env(ASSIGNMENT, serde_json::to_string(assignment)?)
+            .env("RUST_BACKTRACE", "0")
+            // Spares it the `cargo metadata` by which criterion finds a folder that we do not use.
+            .env("CRITERION_HOME", ".")
+            .stdout(Stdio::null())
+            .stderr(their_stderr);
+        let (child, channel) = sys::spawn(command, TICK)?;
+        Ok(Self {
+            child,
+            is_alive: true,
+            channel,
+            activity,
+            stderr,
+        })
+    }
+
+    pub fn ask<T: DeserializeOwned>(
+        &mut self,
+        request: &Request,
+        limits: Limits,
+    ) -> Result<T, Stop> {
+        go_on()?;
+        self.exchange(&(limits.memory_bytes, request), limits)?
+    }
+
+    /// After an error the process has ended.
+    fn exchange<T: DeserializeOwned>(
+        &mut self,
+        message: &impl Serialize,
+        limits: Limits,
+    ) -> Result<T, Stop> {
+        let (mut watchdog, mut stop) = (Watchdog::default(), None);
+        let sent = wire::send(&mut self.channel, message);
+        let mut fill = |buffer: &mut [u8]| {
+            read(&self.channel, buffer, || {
+                let mut look = || watchdog.look(self.child.id(), &self.activity, limits);
+                stop = go_on().err().or_else(|| look().map(Stop::from));
+                stop.is_none()
+            })
+        };
+        sent.and_then(|()| wire::receive(&mut fill)).map_err(|_| {
+            let status = self.end();
+            stop.unwrap_or_else(|| self.cause_of_end(status, limits))
+        })
+    }
+
+    fn cause_of_end(&self, status: io::Result<ExitStatus>, limits: Limits) -> Stop {
+        let (verdict, detail) = match status {
+            Ok(status) if was_stopped_with_us(status) => return Stop::Interrupted,
+            Ok(status) => self.stderr.cause(status, limits),
+            Err(error) => (Verdict::Abort, format!("was lost: {error}")),
+        };
+        let party = activity::party(self.activity.stamp());
+        self.activity.failure(party, verdict, &detail).into()
+    }
+
+    /// Kills the worker's group. A worker that was already ending keeps its own exit status.
+    fn end(&mut self) -> io::Result<ExitStatus> {
+        sys::kill_group(&self.child);
+        self.is_alive = false;
+        self.child.kill().and_then(|()| self.child.wait())
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if self.is_alive {
+            // It exits when the requests end. A killed process would write no coverage profile.
+            let mut ticks = 0..SHUTDOWN.div_duration_f64(TICK) as u32;
+            let _ = self.channel.shutdown(Shutdown::Write);
+            let _ = read(&self.channel, &mut [0], || ticks.next().is_some());
+            // There is nothing more to do about a process that cannot be killed.
+            let _ = self.end();
+        }
+    }
+}
+
+/// Fills `buffer`. At each tick without news, it asks whether to `keep_waiting`.
+fn read(
+    mut channel: &sys::Channel,
+    mut buffer: &mut [u8],
+    mut keep_waiting: impl FnMut() -> bool,
+) -> io::Result<()> {
+    while !buffer.is_empty() {
+        match channel.read(buffer).map_err(|error| error.kind()) {
+            Ok(count @ 1..) => buffer = &mut buffer[count..],
+            Err(ErrorKind::WouldBlock | ErrorKind::Interrupted) if keep_waiting() => {}
+            _ => return Err(ErrorKind::UnexpectedEof.into()),
+        }
+    }
+    Ok(())
+}
+
+/// Whoever ends a run, as a service manager does, may signal the worker too, and a moment sooner.
+fn was_stopped_with_us(status: ExitStatus) -> bool {
+    let is_interrupted_soon = |_| {
+        thread::sleep(TICK);
+        go_on().is_err()
+    };
+    sys::was_asked_to_end(status) && (0..100).any(is_interrupted_soon)
+}

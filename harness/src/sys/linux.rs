@@ -1,0 +1,121 @@
+//! Linux, where most is read from `/proc`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+use std::{env, fs, io, mem};
+
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::time::{ClockId, clock_gettime};
+
+use super::{Channel, ThreadUsage};
+
+pub(crate) const HAS_WORKERS: bool = !cfg!(miri);
+
+/// This very executable, even if a build has replaced its file since we started.
+pub(crate) fn executable() -> io::Result<PathBuf> {
+    let path = env::current_exe()?;
+    let by_id = format!("/proc/{}/exe", std::process::id());
+    Ok(if path.exists() { path } else { by_id.into() })
+}
+
+/// Returns when the other end of `channel` is gone. It never wakes before, so it adds nothing to
+/// a time or to a count of instructions.
+pub(crate) fn wait_for_parent_to_end(channel: &Channel) {
+    let mut hangup = [PollFd::new(channel, PollFlags::empty())];
+    while poll(&mut hangup, None) == Err(rustix::io::Errno::INTR) {}
+}
+
+/// The CPU time of all of a process's threads, and its resident bytes.
+pub(crate) fn usage(pid: u32) -> Option<(Duration, usize)> {
+    let mut clock = 0;
+    // SAFETY: a timespec is plain integers, and both pointers are to live values.
+    let time = unsafe {
+        let mut time: libc::timespec = mem::zeroed();
+        let is_read = libc::clock_getcpuclockid(pid as libc::pid_t, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0;
+        is_read.then_some(time)?
+    };
+    let cpu = Duration::new(time.tv_sec as u64, time.tv_nsec as u32);
+    Some((cpu, statm_bytes(pid, 1)?))
+}
+
+/// Whether any thread is running, ready to run, or waiting for the disk.
+pub(crate) fn is_runnable(pid: u32) -> bool {
+    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter();
+    (threads.flatten().flatten())
+        .filter_map(|thread| fs::read_to_string(thread.path().join("stat")).ok())
+        .any(|stat| (stat.rsplit_once(") ")).is_some_and(|(_, rest)| rest.starts_with(['R', 'D'])))
+}
+
+/// The writable memory that this process has mapped.
+pub(crate) fn own_data_bytes() -> Option<usize> {
+    statm_bytes(std::process::id(), 5)
+}
+
+fn statm_bytes(pid: u32, field: usize) -> Option<usize> {
+    let statm = fs::read_to_string(format!("/proc/{pid}/statm")).ok()?;
+    let pages: usize = statm.split_whitespace().nth(field)?.parse().ok()?;
+    Some(pages * rustix::param::page_size())
+}
+
+pub(crate) fn thread_usage() -> Option<ThreadUsage> {
+    // SAFETY: an rusage is plain integers, and the pointer is to a live value.
+    let usage = unsafe {
+        let mut usage: libc::rusage = mem::zeroed();
+        (libc::getrusage(libc::RUSAGE_THREAD, &mut usage) == 0).then_some(usage)?
+    };
+    Some(ThreadUsage {
+        thread_cpu: clock_gettime(ClockId::ThreadCPUTime).try_into().ok()?,
+        process_cpu: clock_gettime(ClockId::ProcessCPUTime).try_into().ok()?,
+        waits: usage.ru_nvcsw as u64,
+        preemptions: usage.ru_nivcsw as u64,
+    })
+}
+
+/// Has glibc keep the memory that it is given back, as it comes to do in any long-lived program.
+/// Otherwise dropping a block's outputs would make the next block fault all its pages in again.
+pub(crate) fn keep_freed_memory() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: these only set thresholds, to the values at which glibc's own tuning ends.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+    }
+}
+
+#[cfg(feature = "bench")]
+pub(crate) fn cpu_name() -> Option<String> {
+    cpu_in(&fs::read_to_string("/proc/cpuinfo").ok()?)
+}
+
+/// With the model's numbers, because a virtual machine may give many generations one name.
+#[cfg(feature = "bench")]
+fn cpu_in(cpuinfo: &str) -> Option<String> {
+    let field = |key: &str| {
+        let mut fields = cpuinfo.lines().filter_map(|line| line.split_once(':'));
+        Some(fields.find(|(name, _)| name.trim() == key)?.1.trim())
+    };
+    match (field("model name"), field("cpu family").zip(field("model"))) {
+        (Some(name), Some((family, model))) => {
+            Some(format!("{name} (family {family}, model {model})"))
+        }
+        (Some(name), None) => Some(name.to_owned()),
+        (None, _) => {
+            let (maker, part) = field("CPU implementer").zip(field("CPU part"))?;
+            Some(format!("Arm (implementer {maker}, part {part})"))
+        }
+    }
+}
+
+#[cfg(all(test, feature = "bench"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn processors_are_told_apart_by_their_numbers() {
+        let x86 = "cpu family\t: 26\nmodel\t\t: 2\nmodel name\t: AMD EPYC\n";
+        assert_eq!(cpu_in(x86).unwrap(), "AMD EPYC (family 26, model 2)");
+        let arm = "CPU implementer\t: 0x41\nCPU part\t: 0xd49\n";
+        assert_eq!(cpu_in(arm).unwrap(), "Arm (implementer 0x41, part 0xd49)");
+    }
+}

@@ -1,0 +1,35 @@
+//! Systems on which we cannot watch another process, so that contenders run in this one.
+
+use std::time::Duration;
+
+use super::{Channel, ThreadUsage};
+
+pub(crate) use std::env::current_exe as executable;
+
+pub(crate) const HAS_WORKERS: bool = false;
+
+pub(crate) fn wait_for_parent_to_end(_: &Channel) {}
+
+pub(crate) fn usage(_: u32) -> Option<(Duration, usize)> {
+    None
+}
+
+pub(crate) fn is_runnable(_: u32) -> bool {
+    false
+}
+
+pub(crate) fn own_data_bytes() -> Option<usize> {
+    None
+}
+
+pub(crate) fn thread_usage() -> Option<ThreadUsage> {
+    None
+}
+
+pub(crate) fn keep_freed_memory() {}
+
+/// Windows sets it.
+#[cfg(feature = "bench")]
+pub(crate) fn cpu_name() -> Option<String> {
+    std::env::var("PROCESSOR_IDENTIFIER").ok()
+}

@@ -1,0 +1,161 @@
+//! What every Unix does alike: processes, limits, shared memory and signals.
+
+use std::fs::File;
+use std::ops::Deref;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::atomic::AtomicU64;
+use std::time::Duration;
+use std::{io, mem, ptr};
+
+use rustix::mm::{self, MapFlags, ProtFlags};
+use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+
+/// What a parent and its worker talk over.
+pub(crate) use std::os::unix::net::UnixStream as Channel;
+
+/// Whether all of a new stack can be written to.
+#[cfg(feature = "bench")]
+pub(crate) const CAN_PAINT_STACKS: bool = true;
+
+/// Starts a process with a channel as its stdin. Reading from our end gives up after `tick`.
+pub(crate) fn spawn(mut command: Command, tick: Duration) -> io::Result<(Child, Channel)> {
+    let (ours, theirs) = Channel::pair()?;
+    ours.set_read_timeout(Some(tick))?;
+    // In a group of its own, Ctrl-C reaches only us, and we can end it with all that it started.
+    command.stdin(OwnedFd::from(theirs)).process_group(0);
+    Ok((command.spawn()?, ours))
+}
+
+/// Moves the channel away from stdin, so that a contender that reads stdin finds nothing.
+pub(crate) fn take_channel() -> io::Result<Channel> {
+    let channel = io::stdin().as_fd().try_clone_to_owned()?;
+    rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
+    Ok(channel.into())
+}
+
+/// Kills a process from [`spawn`], and all that it started. Nobody may have waited for it yet.
+pub(crate) fn kill_group(child: &Child) {
+    // It fails only if all of them have ended.
+    let _ = process::kill_process_group(Pid::from_child(child), Signal::KILL);
+}
+
+/// The same, from inside that process.
+pub(crate) fn kill_own_group() -> ! {
+    let _ = process::kill_process_group(process::getpid(), Signal::KILL);
+    std::process::abort()
+}
+
+pub(crate) fn has_aborted(status: ExitStatus) -> bool {
+    status.signal() == Some(libc::SIGABRT)
+}
+
+const REQUESTS_TO_END: [i32; 3] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
+
+pub(crate) fn was_asked_to_end(status: ExitStatus) -> bool {
+    (status.signal()).is_some_and(|signal| REQUESTS_TO_END.contains(&signal))
+}
+
+/// Has Ctrl-C and its like call `handler`, which may do only what is safe in a signal handler.
+/// A handler of the program's own stays, and so does `nohup`'s deafness to hangups.
+#[cfg(feature = "bench")]
+pub(crate) fn on_request_to_end(handler: extern "C" fn(i32)) {
+    for signal in REQUESTS_TO_END {
+        change_action(signal, |action| {
+            let is_free = action.sa_sigaction == libc::SIG_DFL
+                || (action.sa_sigaction == libc::SIG_IGN && signal != libc::SIGHUP);
+            if is_free {
+                (action.sa_sigaction, action.sa_flags) = (handler as usize, libc::SA_RESTART);
+            }
+        });
+    }
+}
+
+/// Ends the process without running any more of its code. It is safe in a signal handler.
+#[cfg(feature = "bench")]
+pub(crate) fn exit_at_once(code: u8) -> ! {
+    // SAFETY: it touches no memory.
+    unsafe { libc::_exit(code.into()) }
+}
+
+/// Gives this thread's handlers of memory faults a stack of their own, unless they have one.
+pub(crate) fn handle_faults_on_another_stack() {
+    const BYTES: usize = 256 << 10;
+
+    // SAFETY: the struct is plain data, each pointer is to a live value or null where that is
+    // allowed, and the new stack is leaked, so it outlives any handler.
+    unsafe {
+        let mut stack: libc::stack_t = mem::zeroed();
+        if libc::sigaltstack(ptr::null(), &mut stack) != 0 || stack.ss_flags & libc::SS_DISABLE == 0
+        {
+            return;
+        }
+        stack.ss_sp = vec![0u8; BYTES].leak().as_mut_ptr().cast();
+        (stack.ss_size, stack.ss_flags) = (BYTES, 0);
+        libc::sigaltstack(&stack, ptr::null_mut());
+    }
+    for signal in [libc::SIGSEGV, libc::SIGBUS] {
+        change_action(signal, |action| action.sa_flags |= libc::SA_ONSTACK);
+    }
+}
+
+fn change_action(signal: i32, change: impl FnOnce(&mut libc::sigaction)) {
+    // SAFETY: the struct is plain data, and each pointer is to it or null. Our callers leave the
+    // handler as it is, or install one that is safe in a signal.
+    unsafe {
+        let mut action = mem::zeroed();
+        if libc::sigaction(signal, ptr::null(), &mut action) == 0 {
+            change(&mut action);
+            libc::sigaction(signal, &action, ptr::null_mut());
+        }
+    }
+}
+
+/// Shrinking a crash would otherwise write hundreds of core files.
+pub(crate) fn forbid_core_files() {
+    // Linux pipes a core to its handler under any limit but 1, which is too small for a file too.
+    lower_limit(Resource::Core, 1);
+}
+
+/// Makes allocation fail past `bytes`, which stops a runaway sooner than the watchdog can.
+pub(crate) fn limit_own_data(bytes: usize) {
+    lower_limit(Resource::Data, bytes as u64);
+}
+
+fn lower_limit(resource: Resource, limit: u64) {
+    let maximum = process::getrlimit(resource).maximum;
+    let current = Some(limit.min(maximum.unwrap_or(i64::MAX as u64)));
+    // Either limit only saves time.
+    let _ = process::setrlimit(resource, Rlimit { current, maximum });
+}
+
+/// Words that every process which maps the same file sees. They start as zeros.
+pub(crate) fn map_shared_words(file: &File) -> io::Result<SharedWords> {
+    file.set_len(SHARED_BYTES as u64)?;
+    let (access, flags) = (ProtFlags::READ | ProtFlags::WRITE, MapFlags::SHARED);
+    // SAFETY: a new mapping at an address of the system's choice disturbs no other memory.
+    let start = unsafe { mm::mmap(ptr::null_mut(), SHARED_BYTES, access, flags, file, 0)? };
+    Ok(SharedWords(start.cast()))
+}
+
+pub(crate) struct SharedWords(*mut [AtomicU64; 2]);
+
+const SHARED_BYTES: usize = size_of::<[AtomicU64; 2]>();
+
+impl Deref for SharedWords {
+    type Target = [AtomicU64; 2];
+
+    fn deref(&self) -> &Self::Target {
+        // SAFETY: the mapping is page-aligned, long enough, and lives as long as `self`. It holds
+        // only atomics, so any bits are valid and another process may write to it.
+        unsafe { &*self.0 }
+    }
+}
+
+impl Drop for SharedWords {
+    fn drop(&mut self) {
+        // SAFETY: it is our own mapping, and nothing borrows it any more.
+        let _ = unsafe { mm::munmap(self.0.cast(), SHARED_BYTES) };
+    }
+}

@@ -1,0 +1,56 @@
+//! Windows, and any other system that is no Unix. No worker starts here, so few of these are called.
+
+use std::fs::File;
+use std::io::{self, ErrorKind::Unsupported};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::atomic::AtomicU64;
+use std::time::Duration;
+
+pub(crate) use std::net::TcpStream as Channel;
+
+/// A new stack has guard pages, which have to be touched in order.
+#[cfg(feature = "bench")]
+pub(crate) const CAN_PAINT_STACKS: bool = false;
+
+pub(crate) fn spawn(_: Command, _: Duration) -> io::Result<(Child, Channel)> {
+    Err(Unsupported.into())
+}
+
+pub(crate) fn take_channel() -> io::Result<Channel> {
+    Err(Unsupported.into())
+}
+
+pub(crate) fn map_shared_words(_: &File) -> io::Result<Box<[AtomicU64; 2]>> {
+    Err(Unsupported.into())
+}
+
+pub(crate) fn kill_group(_: &Child) {}
+
+pub(crate) fn kill_own_group() -> ! {
+    std::process::abort()
+}
+
+pub(crate) fn has_aborted(_: ExitStatus) -> bool {
+    false
+}
+
+pub(crate) fn was_asked_to_end(_: ExitStatus) -> bool {
+    false
+}
+
+#[cfg(feature = "bench")]
+pub(crate) fn on_request_to_end(handler: extern "C" fn(i32)) {
+    // This fails only if the program has called `ctrlc` itself. Ctrl-C then stays its business.
+    let _ = ctrlc::set_handler(move || handler(0));
+}
+
+#[cfg(feature = "bench")]
+pub(crate) fn exit_at_once(code: u8) -> ! {
+    std::process::exit(code.into())
+}
+
+pub(crate) fn handle_faults_on_another_stack() {}
+
+pub(crate) fn forbid_core_files() {}
+
+pub(crate) fn limit_own_data(_: usize) {}
