@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use bakeoff::internal::analysis::{self, DEFAULT_FAIL_ABOVE, Gate};
-use bakeoff::internal::report::{self, LoadError};
+use bakeoff::internal::report;
 use bakeoff::internal::results::Results;
 
 use crate::Outcome;
@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 /// Each distinct run, with the folder that it lies in.
-fn load_runs(paths: &[PathBuf]) -> Result<Vec<(PathBuf, Results)>, LoadError> {
+fn load_runs(paths: &[PathBuf]) -> Result<Vec<(PathBuf, Results)>, String> {
     let mut runs: Vec<(PathBuf, Results)> = Vec::new();
     for path in paths {
         let file = results_file(path);

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 const PAGE: &str = "criterion/a b/report/index.html";
 
 /// A folder to run the command in.
-struct Desk(TempDir);
+struct Folder(TempDir);
 
 struct Ran {
     code: i32,
@@ -18,19 +18,19 @@ struct Ran {
     stderr: String,
 }
 
-impl Desk {
+impl Folder {
     /// With `a/results.json`, and a copy from another machine as `b/results.json`.
     fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
+        let folder = Self(tempfile::tempdir().unwrap());
         let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../harness/tests/data");
         let mut results: Value =
             serde_json::from_slice(&fs::read(data.join("format-1/results.json")).unwrap()).unwrap();
         first_row(&mut results)["criterion"] =
             json!({"ns": 1.0, "interval": [1.0, 1.0], "page": PAGE});
-        desk.write("a/results.json", &results);
+        folder.write("a/results.json", &results);
         results["problems"][0]["run"]["machine"]["cpu"] = json!("Another processor");
-        desk.write("b/results.json", &results);
-        desk
+        folder.write("b/results.json", &results);
+        folder
     }
 
     fn write(&self, file: &str, content: &(impl ToString + ?Sized)) {
@@ -69,37 +69,41 @@ fn first_row(results: &mut Value) -> &mut Value {
 
 #[test]
 fn redrawing_gives_the_same_report_each_time() {
-    let desk = Desk::new();
-    let ran = desk.report("a/results.json --out out");
+    let folder = Folder::new();
+    let ran = folder.report("a/results.json --out out");
     assert_eq!((ran.code, ran.stderr.as_str()), (0, ""));
     assert!(
         ran.stdout.trim_end().ends_with("index.html"),
         "{}",
         ran.stdout
     );
-    assert_eq!(desk.json("out/results.json"), desk.json("a/results.json"));
+    assert_eq!(
+        folder.json("out/results.json"),
+        folder.json("a/results.json")
+    );
 
-    let page = desk.read("out/index.html");
-    assert_eq!(desk.report("out out/results.json --out out").code, 0);
-    assert_eq!(desk.read("out/index.html"), page);
+    let page = folder.read("out/index.html");
+    folder.write("out/index.html", "to be replaced");
+    assert_eq!(folder.report("out out/results.json --out out").code, 0);
+    assert_eq!(folder.read("out/index.html"), page);
 }
 
 #[test]
 fn merged_runs_keep_their_machines_and_their_criterion_pages() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     for run in ["a", "b"] {
-        desk.write(&format!("{run}/{PAGE}"), run);
-        desk.write(&format!("{run}/criterion/a b/report/plot.svg"), run);
+        folder.write(&format!("{run}/{PAGE}"), run);
+        folder.write(&format!("{run}/criterion/a b/report/plot.svg"), run);
     }
     // In the second order `b` is also the destination, so its pages stay where they are.
     for (out, kept, moved) in [("out", "a", "b"), ("b", "b", "a")] {
-        assert_eq!(desk.report(&format!("a b --out {out}")).code, 0);
-        let page = desk.read(&format!("{out}/index.html"));
+        assert_eq!(folder.report(&format!("a b --out {out}")).code, 0);
+        let page = folder.read(&format!("{out}/index.html"));
         assert!(page.contains("(run 2 of 2)") && page.contains("Another processor"));
-        for (folder, run) in [("criterion", kept), ("criterion/run-2", moved)] {
-            assert!(page.contains(&format!("href=\"{folder}/a%20b/report/index.html\"")));
+        for (pages, run) in [("criterion", kept), ("criterion/run-2", moved)] {
+            assert!(page.contains(&format!("href=\"{pages}/a%20b/report/index.html\"")));
             assert_eq!(
-                desk.read(&format!("{out}/{folder}/a b/report/plot.svg")),
+                folder.read(&format!("{out}/{pages}/a b/report/plot.svg")),
                 run
             );
         }
@@ -108,11 +112,12 @@ fn merged_runs_keep_their_machines_and_their_criterion_pages() {
 
 #[test]
 fn a_missing_page_is_not_replaced_by_another_runs() {
-    let desk = Desk::new();
-    desk.write(&format!("b/{PAGE}"), "b");
-    assert_eq!(desk.report("a b --out out").code, 0);
+    let folder = Folder::new();
+    folder.write(&format!("b/{PAGE}"), "b");
+    assert_eq!(folder.report("a b --out out").code, 0);
     assert_eq!(
-        desk.read("out/index.html")
+        folder
+            .read("out/index.html")
             .matches("href=\"criterion")
             .count(),
         1
@@ -121,13 +126,13 @@ fn a_missing_page_is_not_replaced_by_another_runs() {
 
 #[test]
 fn a_regression_is_exit_1_unless_the_threshold_allows_it() {
-    let desk = Desk::new();
-    let mut results = desk.json("a/results.json");
+    let folder = Folder::new();
+    let mut results = folder.json("a/results.json");
     for (file, instructions) in [("old.json", 1_000), ("new.json", 1_300)] {
         first_row(&mut results)["instructions"] = json!(instructions);
-        desk.write(file, &results);
+        folder.write(file, &results);
     }
-    let ran = desk.report("new.json --out out --baseline old.json");
+    let ran = folder.report("new.json --out out --baseline old.json");
     assert_eq!(ran.code, 1);
     assert!(
         ran.stdout.contains("instructions 1,000 → 1,300 (+30.0%)"),
@@ -135,7 +140,8 @@ fn a_regression_is_exit_1_unless_the_threshold_allows_it() {
         ran.stdout
     );
     assert_eq!(
-        desk.report("new.json --out out --baseline old.json --fail-above 31")
+        folder
+            .report("new.json --out out --baseline old.json --fail-above 31")
             .code,
         0
     );
@@ -143,20 +149,20 @@ fn a_regression_is_exit_1_unless_the_threshold_allows_it() {
 
 #[test]
 fn a_failed_contender_is_exit_1() {
-    let desk = Desk::new();
-    let mut results = desk.json("a/results.json");
+    let folder = Folder::new();
+    let mut results = folder.json("a/results.json");
     first_row(&mut results)["status"] = json!("failed");
-    desk.write("failed.json", &results);
-    assert_eq!(desk.report("failed.json --out out").code, 1);
-    assert_eq!(desk.json("out/summary.json")["passed"], false);
+    folder.write("failed.json", &results);
+    assert_eq!(folder.report("failed.json --out out").code, 1);
+    assert_eq!(folder.json("out/summary.json")["passed"], false);
 }
 
 #[test]
 fn bad_input_is_exit_2_and_one_line_and_changes_nothing() {
-    let desk = Desk::new();
-    desk.write("newer.json", r#"{"format": 2}"#);
-    desk.write("cut.json", &desk.read("a/results.json")[..100]);
-    let before = desk.read("b/results.json");
+    let folder = Folder::new();
+    folder.write("newer.json", r#"{"format": 2}"#);
+    folder.write("cut.json", &folder.read("a/results.json")[..100]);
+    let before = folder.read("b/results.json");
     for (arguments, cause) in [
         ("a none.json --out b", "cannot read none.json"),
         ("a newer.json --out b", "newer.json has format 2"),
@@ -169,7 +175,7 @@ fn bad_input_is_exit_2_and_one_line_and_changes_nothing() {
         ),
         ("a --out cut.json", "cannot write the report in cut.json"),
     ] {
-        let ran = desk.report(arguments);
+        let ran = folder.report(arguments);
         assert_eq!(
             (ran.code, ran.stdout.as_str(), ran.stderr.lines().count()),
             (2, "", 1),
@@ -177,5 +183,5 @@ fn bad_input_is_exit_2_and_one_line_and_changes_nothing() {
         );
         assert!(ran.stderr.contains(cause), "{}", ran.stderr);
     }
-    assert_eq!(desk.read("b/results.json"), before);
+    assert_eq!(folder.read("b/results.json"), before);
 }

@@ -1,7 +1,9 @@
 //! Numbers as a reader wants them: grouped, with units, and no more digits than they deserve.
 
+use serde::{Deserialize, Serialize};
+
 /// What a number counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Unit {
     Nanoseconds,
     Bytes,
@@ -23,21 +25,8 @@ impl Unit {
 /// `1,234,567`.
 pub fn count(value: impl ToString) -> String {
     let digits = value.to_string();
-    let mut grouped = String::new();
-    for (index, digit) in digits.char_indices() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            grouped.push(',');
-        }
-        grouped.push(digit);
-    }
-    grouped
-}
-
-/// `1 case`, `1,200 cases`.
-pub fn counted(value: impl ToString, noun: &str) -> String {
-    let number = count(value);
-    let plural = if number == "1" { "" } else { "s" };
-    format!("{number} {noun}{plural}")
+    let groups = digits.as_bytes().rchunks(3).rev();
+    Vec::from_iter(groups.map(String::from_utf8_lossy)).join(",")
 }
 
 /// `value` rounded to this many significant digits.
@@ -55,6 +44,14 @@ pub fn significant(value: f64, digits: usize) -> String {
     match usize::try_from(digits as i32 - 1 - exponent) {
         Ok(decimals @ 1..) => format!("{rounded:.decimals$}"),
         _ => count(rounded as u64),
+    }
+}
+
+/// The size of a crossover, to the two digits that bisection gives.
+pub fn rough_size(size: usize) -> String {
+    match size {
+        ..100 => count(size),
+        _ => significant(size as f64, 2),
     }
 }
 

@@ -1,137 +1,147 @@
-//! Who leads at which sizes, and where the lead changes hands.
+//! Who leads at which sizes, and how clearly.
 
 use std::ops::RangeInclusive;
 
-use super::point::RankedPoint;
-use crate::results::Purpose;
+use serde::Serialize;
 
-/// Bisection stops once a crossover lies between two sizes this close: four steps from a factor of 10.
-const CLOSE_ENOUGH: f64 = 1.2;
-const MOST_BISECTIONS: usize = 6;
+use super::crossover::Crossover;
+use super::point::{RankedPoint, Standing};
+use crate::results::Status;
 
 /// A run of declared sizes at none of which one contender is shown to be slower.
-#[derive(Debug)]
-pub struct Reign<'a> {
+#[derive(Debug, Serialize)]
+pub struct Lead<'a> {
     pub leader: &'a str,
     pub sizes: RangeInclusive<usize>,
     /// How it ends, if the next leader is shown to overtake this one.
     pub crossover: Option<Crossover<'a>>,
+    pub claim: Claim,
+    /// Those who are level with the leader at every size.
+    pub peers: Vec<&'a str>,
+    /// The largest size with a runner-up, and that one's ratio, if it is shown to be slower.
+    pub margin: Option<(usize, f64)>,
+    pub points: Vec<LeadPoint<'a>>,
 }
 
-/// A change of the lead between two opposite decisive verdicts.
-#[derive(Debug)]
-pub struct Crossover<'a> {
-    pub before: &'a str,
-    pub after: &'a str,
-    /// The estimated size at which they are equally fast.
-    pub size: usize,
-    /// The closest sizes at which `before`, and then `after`, is shown to be the faster.
-    pub between: [usize; 2],
-    /// Whether at most one declared size lies between those. With more, the two are level over a
-    /// stretch of sizes, and where in it `size` falls is noise.
-    pub is_sharp: bool,
-    /// The point that would place it more closely.
-    pub next: Option<Bisection>,
+/// What a lead shows of its leader.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Claim {
+    /// It beats all others at most of the sizes where it has a rival.
+    Fastest,
+    /// It does so at half of them or fewer.
+    Unbeaten,
+    /// It ties with its peers at every size.
+    Tied,
+    /// It has peers, and does not always tie with them.
+    Undecided,
+    /// Nobody else was timed.
+    Alone,
 }
 
-/// A point to time in order to narrow down a crossover.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Bisection {
-    /// The shape.
-    pub shape: String,
-    /// The size.
-    pub size: usize,
-    /// The leaders below and above the crossover.
-    pub contenders: [String; 2],
+/// What weakens a lead at one of its sizes.
+#[derive(Debug, Serialize)]
+pub struct LeadPoint<'a> {
+    size: usize,
+    /// Those besides the peers who are level with the leader here.
+    level: Vec<&'a str>,
+    /// Whether they all tie with it.
+    is_tie: bool,
+    /// Whether only the leader was timed here, though it has rivals at other sizes.
+    is_alone: bool,
+    /// Whether any of the fastest had nothing to compare its output with.
+    is_unverified: bool,
 }
 
-/// Splits the points of a shape, sorted by size, into as few reigns as possible.
-pub fn reigns<'a>(points: &[RankedPoint<'a>]) -> Vec<Reign<'a>> {
-    let fronts: Vec<_> = (points.iter().filter(|point| is_declared(point)))
-        .map(|point| (point.size, point.fastest()))
-        .filter(|(_, fastest)| !fastest.is_empty())
+/// Splits the points of a shape, sorted by size, into as few leads as possible.
+pub fn leads<'a>(points: &[RankedPoint<'a>]) -> Vec<Lead<'a>> {
+    let timed: Vec<_> = (points.iter())
+        .filter(|point| point.is_declared && !point.fastest().is_empty())
         .collect();
-    let mut reigns: Vec<Reign> = Vec::new();
-    let mut rest = &fronts[..];
-    while let Some((first, candidates)) = rest.first() {
-        // The longest reign wins, then the one with the best time most often, then the faster.
-        let record = |name: &&str| {
-            let held = rest
-                .iter()
-                .take_while(|(_, fastest)| fastest.contains(name));
-            (
-                held.clone().count(),
-                held.filter(|(_, fastest)| fastest[0] == *name).count(),
-            )
-        };
-        let Some(leader) = candidates.iter().copied().rev().max_by_key(record) else {
-            break;
-        };
-        let (held, _) = record(&leader);
-        let reign = Reign {
-            leader,
-            sizes: *first..=rest[held - 1].0,
-            crossover: None,
-        };
-        if let Some(previous) = reigns.last_mut() {
-            previous.crossover = crossover(points, previous, &reign);
-        }
-        reigns.push(reign);
-        rest = &rest[held..];
+    let mut leads: Vec<Lead> = Vec::new();
+    let mut rest = &timed[..];
+    let mut next = longest_lead(rest);
+    while let Some((leader, len)) = next {
+        let held;
+        (held, rest) = rest.split_at(len);
+        next = longest_lead(rest);
+        let end = next.and_then(|(after, len)| {
+            Crossover::find(points, (leader, held), (after, &rest[..len]))
+        });
+        let start = leads.last().and_then(|lead| lead.crossover.as_ref());
+        leads.push(Lead::new(leader, held, start, end));
     }
-    reigns
+    leads
 }
 
-fn is_declared(point: &RankedPoint) -> bool {
-    point.point.purpose == Purpose::Declared
-}
-
-fn crossover<'a>(
-    points: &[RankedPoint<'a>],
-    old: &Reign<'a>,
-    new: &Reign<'a>,
-) -> Option<Crossover<'a>> {
-    let (before, after) = (old.leader, new.leader);
-    let wins = |point: &RankedPoint, reign: &Reign, rival| {
-        is_declared(point) && reign.sizes.contains(&point.size) && point.beats(reign.leader, rival)
+/// Who is unbeaten for the longest from the first of these points on, and at how many.
+fn longest_lead<'a>(points: &[&RankedPoint<'a>]) -> Option<(&'a str, usize)> {
+    // Among equals, the one with the best time most often wins, and then the faster.
+    let record = |name: &&str| {
+        let fastest = points.iter().map(|point| point.fastest());
+        let held = fastest.take_while(|fastest| fastest.contains(name));
+        let best = held.clone().filter(|fastest| fastest[0] == *name);
+        (held.count(), best.count())
     };
-    let first = points.iter().rposition(|point| wins(point, old, after))?;
-    let last = points.iter().position(|point| wins(point, new, before))?;
-    let span = points.get(first..=last)?;
+    let candidates = points.first()?.fastest().into_iter();
+    let leader = candidates.rev().max_by_key(record)?;
+    Some((leader, record(&leader).0))
+}
 
-    let high = span.iter().position(|point| point.beats(after, before))?;
-    let low = span[..high]
-        .iter()
-        .rposition(|point| point.beats(before, after))?;
-    let undecided = &span[low + 1..high];
-
-    // Near the crossover every verdict is a tie or undecided, so the medians steer from here.
-    let gaps: Vec<_> = (span[low..=high].iter())
-        .filter_map(|point| {
-            Some((
-                point.size.max(1) as f64,
-                point.ratio(before, after)?.median.ln(),
-            ))
-        })
-        .collect();
-    let crossed = gaps.iter().position(|&(_, gap)| gap >= 0.0)?;
-    let ((small, behind), (large, ahead)) = (gaps[crossed.checked_sub(1)?], gaps[crossed]);
-    let size = small * (large / small).powf(behind / (behind - ahead));
-
-    let middle = (small * large).sqrt().round() as usize;
-    let worth_timing = large / small > CLOSE_ENOUGH
-        && span.iter().filter(|point| !is_declared(point)).count() < MOST_BISECTIONS
-        && points.iter().all(|point| point.size != middle);
-    Some(Crossover {
-        before,
-        after,
-        size: size.round() as usize,
-        between: [span[low].size, span[high].size],
-        is_sharp: undecided.iter().filter(|point| is_declared(point)).count() <= 1,
-        next: worth_timing.then(|| Bisection {
-            shape: span[low].point.shape.clone(),
-            size: middle,
-            contenders: [before.to_owned(), after.to_owned()],
-        }),
-    })
+impl<'a> Lead<'a> {
+    /// The lead over the points that it `held`, between the crossovers at its `start` and `end`.
+    fn new(
+        leader: &'a str,
+        held: &[&RankedPoint<'a>],
+        start: Option<&Crossover>,
+        end: Option<Crossover<'a>>,
+    ) -> Self {
+        // Those who, like the leader, are not shown to be slower. A near tie on the way to a
+        // crossover is what a crossover is, and does not count.
+        let level_at = |point: &RankedPoint<'a>| -> Vec<&'a str> {
+            let (fastest, crossovers) = (point.fastest(), start.into_iter().chain(&end));
+            (point.rows.iter().map(|row| row.contender))
+                .filter(|rival| *rival != leader && fastest.contains(rival))
+                .filter(|rival| !crossovers.clone().any(|it| it.explains(point.size, rival)))
+                .collect()
+        };
+        let all_tie = |point: &RankedPoint, rivals: &[&str]| {
+            let mut timings = rivals.iter().chain([&leader]).map(|who| point.timing(who));
+            timings.all(|timing| timing.is_some_and(|it| it.standing <= Standing::Tied))
+        };
+        let mut peers = level_at(held[0]);
+        peers.retain(|peer| held.iter().all(|point| level_at(point).contains(peer)));
+        let contested: Vec<_> = held.iter().filter(|it| !it.is_uncontested()).collect();
+        let won = contested.iter().filter(|point| level_at(point).is_empty());
+        let claim = match peers[..] {
+            _ if contested.is_empty() => Claim::Alone,
+            [] if won.count() * 2 > contested.len() => Claim::Fastest,
+            [] => Claim::Unbeaten,
+            _ if held.iter().all(|point| all_tie(point, &peers)) => Claim::Tied,
+            _ => Claim::Undecided,
+        };
+        let points = held.iter().map(|point| {
+            let mut level = level_at(point);
+            level.retain(|rival| !peers.contains(rival));
+            let mut fastest = point.fastest().into_iter().filter_map(|who| point.row(who));
+            LeadPoint {
+                size: point.size,
+                is_tie: all_tie(point, &level),
+                level,
+                is_alone: point.is_uncontested() && !contested.is_empty(),
+                is_unverified: fastest.any(|row| row.status == Status::Unverified),
+            }
+        });
+        Self {
+            leader,
+            sizes: held[0].size..=held[held.len() - 1].size,
+            claim,
+            margin: (contested.last())
+                .filter(|point| point.fastest() == [leader])
+                .map(|point| (point.size, point.ranking()[1].1.ratio.median)),
+            points: points.collect(),
+            peers,
+            crossover: end,
+        }
+    }
 }

@@ -1,7 +1,10 @@
 //! The figures of a row that do not depend on the machine's load.
 
+use std::collections::BTreeSet;
+
+use serde::{Serialize, Serializer};
+
 use super::figure::Unit;
-use super::sentence::{Sentence, name};
 use crate::results::Row;
 
 /// Something that is counted rather than timed. Lower is better.
@@ -15,7 +18,7 @@ pub enum Metric<'a> {
     Cost(&'a str),
 }
 
-impl Metric<'_> {
+impl<'a> Metric<'a> {
     /// Those that every problem has.
     pub const BUILT_IN: [Self; 5] = [
         Self::Instructions,
@@ -24,6 +27,12 @@ impl Metric<'_> {
         Self::Allocations,
         Self::Stack,
     ];
+
+    /// The costs that any of these rows has, in order of name.
+    pub fn costs(rows: impl IntoIterator<Item = &'a Row>) -> Vec<Self> {
+        let names: BTreeSet<_> = rows.into_iter().flat_map(|row| row.costs.keys()).collect();
+        names.into_iter().map(|name| Self::Cost(name)).collect()
+    }
 
     /// Its value in a row, if it was measured.
     pub fn of(self, row: &Row) -> Option<f64> {
@@ -40,7 +49,7 @@ impl Metric<'_> {
         Some(count as f64)
     }
 
-    /// What scripts know it by.
+    /// What scripts and templates know it by.
     pub fn key(self) -> String {
         match self {
             Self::Instructions => "instructions".to_owned(),
@@ -52,22 +61,16 @@ impl Metric<'_> {
         }
     }
 
-    /// What readers know it by.
-    pub fn label(self) -> Sentence {
-        match self {
-            Self::Instructions => "instructions".into(),
-            Self::PeakHeap => "peak heap".into(),
-            Self::Allocated => "allocated".into(),
-            Self::Allocations => "allocations".into(),
-            Self::Stack => "peak stack".into(),
-            Self::Cost(cost) => name(cost),
-        }
-    }
-
     pub fn unit(self) -> Unit {
         match self {
             Self::PeakHeap | Self::Allocated | Self::Stack => Unit::Bytes,
             Self::Instructions | Self::Allocations | Self::Cost(_) => Unit::Plain,
         }
+    }
+}
+
+impl Serialize for Metric<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.key())
     }
 }

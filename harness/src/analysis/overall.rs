@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::field::Field;
+use super::contender::ContenderStatus;
 use super::paired::FLOOR;
 use super::point::{RankedPoint, Standing};
-use super::shape::Shape;
+use super::shape::ShapeConclusions;
 use crate::results::Status;
 
 /// A contender's place over all points.
@@ -27,13 +27,15 @@ pub struct Place<'a> {
 }
 
 /// Orders by the points missed, and only then by speed: leaving out a hard size never helps.
-pub fn places<'a>(field: &Field<'a>, shapes: &[Shape<'a>]) -> Vec<Place<'a>> {
+pub fn places<'a>(
+    contenders: &[ContenderStatus<'a>],
+    shapes: &[ShapeConclusions],
+) -> Vec<Place<'a>> {
     let points: Vec<_> = (shapes.iter().flat_map(|shape| &shape.points))
         .filter(|point| point.rows.iter().any(|row| row.timing.is_some()))
         .collect();
-    let mut places: Vec<_> = field
-        .ranked()
-        .filter_map(|name| record(name, &points))
+    let mut places: Vec<_> = (contenders.iter().filter(|each| each.is_ranked))
+        .filter_map(|each| record(each.name, &points))
         .collect();
     places.sort_by(|a, b| {
         a.missed
@@ -55,26 +57,17 @@ pub fn places<'a>(field: &Field<'a>, shapes: &[Shape<'a>]) -> Vec<Place<'a>> {
 
 fn record<'a>(contender: &'a str, points: &[&RankedPoint]) -> Option<Place<'a>> {
     let rows = points.iter().filter_map(|point| point.row(contender));
-    let timed: Vec<_> = rows
-        .filter_map(|row| Some((row.status, row.timing?)))
-        .collect();
-    let logs: f64 = timed
-        .iter()
-        .map(|(_, timing)| timing.ratio.median.ln())
-        .sum();
-    (!timed.is_empty()).then(|| Place {
+    let timed = rows.filter(|row| row.timing.is_some());
+    let timings = timed.clone().filter_map(|row| row.timing);
+    let count = timed.clone().count();
+    let logs: f64 = timings.clone().map(|it| it.ratio.median.ln()).sum();
+    (count > 0).then(|| Place {
         contender,
         place: 1,
-        mean_ratio: (logs / timed.len() as f64).exp(),
-        timed: timed.len(),
-        missed: points.len() - timed.len(),
-        fastest_at: timed
-            .iter()
-            .filter(|(_, timing)| timing.standing != Standing::Slower)
-            .count(),
-        unverified: timed
-            .iter()
-            .filter(|(status, _)| *status == Status::Unverified)
-            .count(),
+        mean_ratio: (logs / count as f64).exp(),
+        timed: count,
+        missed: points.len() - count,
+        fastest_at: timings.filter(|it| it.standing != Standing::Slower).count(),
+        unverified: timed.filter(|row| row.status == Status::Unverified).count(),
     })
 }

@@ -1,5 +1,6 @@
 //! Comparing two series of times, round by round.
 
+use std::cmp::Ordering;
 use std::f64::consts::LN_2;
 
 /// A gap below this factor is no gap: the placement of code alone causes as much.
@@ -18,19 +19,6 @@ pub struct Ratio {
     pub median: f64,
     /// Its sign-test interval, if there were enough rounds for one.
     pub interval: Option<[f64; 2]>,
-}
-
-/// What a ratio shows about the first of its two contenders.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pace {
-    /// The whole interval lies below the floor.
-    Faster,
-    /// The whole interval lies within the floor.
-    Tied,
-    /// The interval straddles the floor, or there is none.
-    Undecided,
-    /// The whole interval lies above the floor.
-    Slower,
 }
 
 impl Ratio {
@@ -56,13 +44,14 @@ impl Ratio {
         }
     }
 
-    /// Where the interval lies against the floor.
-    pub fn pace(self) -> Pace {
-        match self.interval {
-            Some([low, _]) if low > FLOOR => Pace::Slower,
-            Some([_, high]) if high < FLOOR.recip() => Pace::Faster,
-            Some([low, high]) if low >= FLOOR.recip() && high <= FLOOR => Pace::Tied,
-            _ => Pace::Undecided,
+    /// Whether the first time is shown to be less, equal or greater: the whole interval lies
+    /// below, within or above the floor. If it straddles the floor, or there is none, nothing is.
+    pub fn order(self) -> Option<Ordering> {
+        match self.interval? {
+            [low, _] if low > FLOOR => Some(Ordering::Greater),
+            [_, high] if high < FLOOR.recip() => Some(Ordering::Less),
+            [low, high] if low >= FLOOR.recip() && high <= FLOOR => Some(Ordering::Equal),
+            _ => None,
         }
     }
 }

@@ -1,10 +1,13 @@
 //! The ranking at one point.
 
+use std::cmp::Ordering;
+
 use serde::Serialize;
 
-use super::field::Field;
-use super::paired::{Pace, Ratio, median, pairs};
-use crate::results::{Point, Row, Status};
+use super::contender::ContenderStatus;
+use super::metric::Metric;
+use super::paired::{Ratio, median, pairs};
+use crate::results::{Point, Purpose, Row, Status, Verdict};
 
 /// Below this ratio to the best, a contender's time is the best's multiplied by that ratio.
 const CLOSE: f64 = 2.0;
@@ -21,17 +24,6 @@ pub enum Standing {
     Undecided,
     /// It is shown to be more than 3% slower.
     Slower,
-}
-
-/// What a reader is told of a standing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Fastest,
-    Tied,
-    Undecided,
-    Slower,
-    /// Nobody else was timed.
-    Alone,
 }
 
 /// One contender's time at a point.
@@ -60,29 +52,23 @@ pub fn standings(series: &[&[f64]]) -> Vec<Timing> {
         return Vec::new();
     };
     let timing = |(index, own): (usize, &&[f64])| {
-        let ns = median(own);
-        if index == best {
-            return Timing {
-                ns,
-                ratio: Ratio::ONE,
-                standing: Standing::Best,
-            };
-        }
-        let ratio = Ratio::of(own, series[best], pairs(series.len()));
-        let standing = match ratio.pace() {
-            Pace::Slower => Standing::Slower,
-            Pace::Tied => Standing::Tied,
-            Pace::Undecided | Pace::Faster => Standing::Undecided,
-        };
-        // On a machine whose speed wanders, close rivals' own medians can fall in the wrong order.
-        let ns = match ratio.median < CLOSE {
-            true => ratio.median * median(series[best]),
-            false => ns,
+        let ratio = match index == best {
+            true => Ratio::ONE,
+            false => Ratio::of(own, series[best], pairs(series.len())),
         };
         Timing {
-            ns,
+            // On a machine whose speed wanders, close rivals' medians can fall in the wrong order.
+            ns: match ratio.median < CLOSE {
+                true => ratio.median * median(series[best]),
+                false => median(own),
+            },
             ratio,
-            standing,
+            standing: match ratio.order() {
+                _ if index == best => Standing::Best,
+                Some(Ordering::Greater) => Standing::Slower,
+                Some(Ordering::Equal) => Standing::Tied,
+                Some(Ordering::Less) | None => Standing::Undecided,
+            },
         }
     };
     series.iter().enumerate().map(timing).collect()
@@ -91,8 +77,11 @@ pub fn standings(series: &[&[f64]]) -> Vec<Timing> {
 /// A point with its rows ranked.
 #[derive(Debug)]
 pub struct RankedPoint<'a> {
-    pub point: &'a Point,
+    pub shape: &'a str,
     pub size: usize,
+    /// False if it was timed to place a crossover.
+    pub is_declared: bool,
+    pub call_limit_ns: Option<f64>,
     /// In the order that the contenders were declared, without the known-wrong.
     pub rows: Vec<RankedRow<'a>>,
 }
@@ -109,18 +98,17 @@ pub struct RankedRow<'a> {
 }
 
 impl<'a> RankedPoint<'a> {
-    pub fn new(point: &'a Point, field: &Field<'a>) -> Self {
-        let mut rows: Vec<_> = (field.rivals())
+    pub fn new(point: &'a Point, contenders: &[ContenderStatus<'a>]) -> Self {
+        let mut rows: Vec<_> = (contenders.iter().filter(|each| !each.is_known_wrong()))
             .filter_map(|rival| {
                 let row = point.rows.iter().find(|row| row.contender == rival.name)?;
                 Some(RankedRow {
                     contender: rival.name,
-                    status: if rival.is_ranked() {
-                        row.status
-                    } else {
-                        Status::Failed
+                    status: match rival.is_ranked {
+                        true => row.status,
+                        false => Status::Failed,
                     },
-                    figures: rival.is_ranked().then_some(row),
+                    figures: rival.is_ranked.then_some(row),
                     timing: None,
                 })
             })
@@ -131,8 +119,10 @@ impl<'a> RankedPoint<'a> {
             row.timing = Some(timing);
         }
         Self {
-            point,
+            shape: &point.shape,
             size: point.size,
+            is_declared: point.purpose == Purpose::Declared,
+            call_limit_ns: point.call_limit_ns,
             rows,
         }
     }
@@ -145,19 +135,22 @@ impl<'a> RankedPoint<'a> {
         self.row(contender)?.timing
     }
 
+    pub fn value(&self, contender: &str, metric: Metric) -> Option<f64> {
+        metric.of(self.row(contender)?.measured()?)
+    }
+
+    /// Every contender that has this metric here, with its value.
+    pub fn values(&self, metric: Metric) -> Vec<(&'a str, f64)> {
+        let value = |row: &RankedRow<'a>| Some((row.contender, metric.of(row.measured()?)?));
+        self.rows.iter().filter_map(value).collect()
+    }
+
     /// The timed rows, the best first and then by ratio.
     pub fn ranking(&self) -> Vec<(&'a str, Timing)> {
-        let timed = self
-            .rows
-            .iter()
-            .filter_map(|row| Some((row.contender, row.timing?)));
-        let mut ranking: Vec<_> = timed.collect();
-        ranking.sort_by(|(_, a), (_, b)| {
-            let behind = |timing: &Timing| timing.standing != Standing::Best;
-            behind(a)
-                .cmp(&behind(b))
-                .then(a.ratio.median.total_cmp(&b.ratio.median))
-        });
+        let timed = |row: &RankedRow<'a>| Some((row.contender, row.timing?));
+        let mut ranking: Vec<_> = self.rows.iter().filter_map(timed).collect();
+        ranking.sort_by(|(_, a), (_, b)| a.ratio.median.total_cmp(&b.ratio.median));
+        ranking.sort_by_key(|(_, timing)| timing.standing != Standing::Best);
         ranking
     }
 
@@ -170,39 +163,34 @@ impl<'a> RankedPoint<'a> {
             .collect()
     }
 
-    /// Its standing in a word. Having the lowest times is "fastest" only if all others are slower.
-    pub fn outcome(&self, standing: Standing) -> Outcome {
-        let timed = self.rows.iter().filter_map(|row| row.timing);
-        let others = timed
-            .map(|timing| timing.standing)
-            .filter(|&other| other != Standing::Best);
-        let level = others
-            .clone()
-            .filter(|&other| other != Standing::Slower)
-            .max();
-        match (standing, level) {
-            (Standing::Slower, _) => Outcome::Slower,
-            (Standing::Best, None) if others.count() == 0 => Outcome::Alone,
-            (Standing::Best, None) => Outcome::Fastest,
-            (Standing::Tied, _) | (Standing::Best, Some(Standing::Tied)) => Outcome::Tied,
-            (Standing::Undecided | Standing::Best, _) => Outcome::Undecided,
+    /// What can be claimed for a standing. The best keeps its own only if all others are slower,
+    /// and else takes the least clear of theirs.
+    pub fn shown(&self, standing: Standing) -> Standing {
+        let all = self.rows.iter().filter_map(|row| row.timing);
+        let unbeaten = all
+            .map(|it| it.standing)
+            .filter(|&it| it != Standing::Slower);
+        match standing {
+            Standing::Best => unbeaten.fold(standing, Standing::max),
+            _ => standing,
         }
+    }
+
+    /// Whether only one contender was timed here.
+    pub fn is_uncontested(&self) -> bool {
+        self.rows.iter().filter_map(|row| row.timing).count() == 1
     }
 
     /// The ratio of `a` to `b`, if both were timed here.
     pub fn ratio(&self, a: &str, b: &str) -> Option<Ratio> {
         let timed = self.rows.iter().filter(|row| row.timing.is_some()).count();
-        Some(Ratio::of(
-            self.row(a)?.samples()?,
-            self.row(b)?.samples()?,
-            pairs(timed),
-        ))
+        let (a, b) = (self.row(a)?.samples()?, self.row(b)?.samples()?);
+        Some(Ratio::of(a, b, pairs(timed)))
     }
 
     /// Whether `a` is shown to be faster than `b` here.
     pub fn beats(&self, a: &str, b: &str) -> bool {
-        self.ratio(a, b)
-            .is_some_and(|ratio| ratio.pace() == Pace::Faster)
+        self.ratio(a, b).and_then(Ratio::order) == Some(Ordering::Less)
     }
 }
 
@@ -213,10 +201,16 @@ impl<'a> RankedRow<'a> {
             .filter(|_| matches!(self.status, Status::Measured | Status::Unverified))
     }
 
+    /// What it ran out of, at a size where it may.
+    pub fn ran_out(&self) -> Option<Verdict> {
+        self.figures?
+            .ran_out
+            .filter(|_| self.status == Status::RanOut)
+    }
+
     /// Its status in a word: for one that ran out, of what.
     pub fn status_word(&self) -> String {
-        let ran_out = self.figures.and_then(|row| row.ran_out);
-        match ran_out.filter(|_| self.status == Status::RanOut) {
+        match self.ran_out() {
             Some(verdict) => verdict.to_string(),
             None => self.status.to_string(),
         }

@@ -1,67 +1,64 @@
 //! One shape across its sizes.
 
-use super::field::Field;
-use super::growth::Growth;
-use super::lead::{self, Crossover, Reign};
+use serde::Serialize;
+
+use super::contender::ContenderStatus;
+use super::crossover::Crossover;
+use super::growth;
+use super::lead::{self, Lead};
+use super::metric::Metric;
 use super::point::RankedPoint;
-use crate::results::{ProblemResults, Purpose};
+use crate::results::ProblemResults;
 
 /// The conclusions on one shape.
-#[derive(Debug)]
-pub struct Shape<'a> {
+#[derive(Debug, Serialize)]
+pub struct ShapeConclusions<'a> {
     pub name: &'a str,
     /// The declared points, smallest first. Bisections time only two contenders, so they rank nobody.
+    #[serde(skip)]
     pub points: Vec<RankedPoint<'a>>,
     /// Who leads, from the smallest size to the largest.
-    pub reigns: Vec<Reign<'a>>,
+    pub leads: Vec<Lead<'a>>,
 }
 
-impl<'a> Shape<'a> {
-    /// Every measured shape of a problem, in order of first appearance.
-    pub fn all(problem: &'a ProblemResults, field: &Field<'a>) -> Vec<Self> {
-        let mut shapes: Vec<Self> = Vec::new();
-        for point in problem
-            .points
-            .iter()
-            .filter(|point| point.purpose == Purpose::Declared)
-        {
-            if !shapes.iter().any(|shape| shape.name == point.shape) {
-                shapes.push(Self::new(&point.shape, problem, field));
-            }
-        }
-        shapes
-    }
-
-    fn new(name: &'a str, problem: &'a ProblemResults, field: &Field<'a>) -> Self {
+impl<'a> ShapeConclusions<'a> {
+    pub fn new(
+        name: &'a str,
+        problem: &'a ProblemResults,
+        contenders: &[ContenderStatus<'a>],
+    ) -> Self {
         let own = problem.points.iter().filter(|point| point.shape == name);
-        let mut points: Vec<_> = own.map(|point| RankedPoint::new(point, field)).collect();
+        let mut points: Vec<_> = own
+            .map(|point| RankedPoint::new(point, contenders))
+            .collect();
         points.sort_by_key(|point| point.size);
-        let reigns = lead::reigns(&points);
-        points.retain(|point| point.point.purpose == Purpose::Declared);
+        let leads = lead::leads(&points);
+        points.retain(|point| point.is_declared);
         Self {
             name,
             points,
-            reigns,
+            leads,
         }
     }
 
     pub fn crossovers(&self) -> impl Iterator<Item = &Crossover<'a>> {
-        self.reigns
-            .iter()
-            .filter_map(|reign| reign.crossover.as_ref())
+        self.leads.iter().filter_map(|lead| lead.crossover.as_ref())
     }
 
-    /// How a contender's work grows with size.
-    pub fn growth(&self, contender: &str) -> Growth {
-        let (mut instructions, mut times) = (Vec::new(), Vec::new());
-        for point in &self.points {
-            let Some(row) = point.row(contender) else {
-                continue;
-            };
-            let counted = row.measured().and_then(|row| row.instructions);
-            instructions.extend(counted.map(|count| (point.size, count as f64)));
-            times.extend(row.timing.map(|timing| (point.size, timing.ns)));
-        }
-        Growth::new(&instructions, &times)
+    /// The class of a contender's instruction counts, if one fits and no other comes close.
+    pub fn growth_class(&self, contender: &str) -> Option<&'static str> {
+        growth::class(&self.by_size(|point| point.value(contender, Metric::Instructions)))
+    }
+
+    /// The slope of a contender's time on log-log axes. Caches bend it, so it names no class.
+    pub fn slope(&self, contender: &str) -> Option<f64> {
+        growth::slope(&self.by_size(|point| Some(point.timing(contender)?.ns)))
+    }
+
+    fn by_size(&self, of: impl Fn(&RankedPoint) -> Option<f64>) -> Vec<(usize, f64)> {
+        let points = self.points.iter();
+        points
+            .filter_map(|point| Some((point.size, of(point)?)))
+            .collect()
     }
 }

@@ -16,26 +16,18 @@ const FOLDER: &str = "criterion";
 pub fn gather_criterion_pages(runs: &mut [(PathBuf, Results)], out: &Path) -> io::Result<()> {
     fs::create_dir_all(out)?;
     let out = out.canonicalize()?;
-    let (mut resident, mut visiting) = (Vec::new(), Vec::new());
+    let (mut taken, mut to_copy) = (HashSet::new(), Vec::new());
     for (folder, results) in runs {
-        let folder = folder.canonicalize()?;
-        let side = if folder == out {
-            &mut resident
+        if folder.canonicalize()? == out {
+            taken.extend(links(results).filter_map(|link| link.clone()));
         } else {
-            &mut visiting
-        };
-        side.extend(links(results).map(|link| (folder.clone(), link)));
+            to_copy.extend(links(results).map(|link| (folder.clone(), link)));
+        }
     }
-    let mut taken: HashSet<_> = resident
-        .iter()
-        .filter_map(|(_, link)| (**link).clone())
-        .collect();
     let mut gone = Vec::new();
-    for (folder, link) in visiting {
-        let Some(page) = link
-            .clone()
-            .filter(|page| is_criterions(page) && folder.join(page).is_file())
-        else {
+    for (folder, link) in to_copy {
+        let is_there = |page: &String| is_criterions(page) && folder.join(page).is_file();
+        let Some(page) = link.clone().filter(is_there) else {
             gone.push(link);
             continue;
         };
@@ -56,11 +48,8 @@ pub fn gather_criterion_pages(runs: &mut [(PathBuf, Results)], out: &Path) -> io
 /// Whether a path from a results file stays inside criterion's folder.
 pub fn is_criterions(page: &str) -> bool {
     let path = Path::new(page);
-    path.parent()
-        .is_some_and(|parent| parent.starts_with(FOLDER))
-        && path
-            .components()
-            .all(|part| matches!(part, Component::Normal(_)))
+    let is_plain = |part| matches!(part, Component::Normal(_));
+    path.parent().is_some_and(|it| it.starts_with(FOLDER)) && path.components().all(is_plain)
 }
 
 fn links(results: &mut Results) -> impl Iterator<Item = &mut Option<String>> {

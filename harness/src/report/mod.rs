@@ -1,18 +1,21 @@
 //! Conclusions as text, JSON, Markdown and a web page.
 
-mod caveats;
 mod criterion_pages;
+mod facts;
 mod file;
 mod html;
 mod markdown;
+mod sentences;
 mod summary;
 mod table;
+mod templates;
 mod terminal;
 #[cfg(test)]
 mod tests;
+mod text;
 
 pub use criterion_pages::gather_criterion_pages;
-pub use file::{LoadError, load, save};
+pub use file::{load, save};
 pub use terminal::terminal;
 
 use std::io;

@@ -2,22 +2,34 @@
 
 use serde_json::{Map, Value, json};
 
+use super::facts;
+use super::sentences::{say, sentences};
 use crate::analysis::{
-    Comparison, Conclusions, Effect, ProblemConclusions, RankedPoint, RankedRow, Shape,
+    Change, Conclusions, Effect, ProblemConclusions, RankedPoint, RankedRow, ShapeConclusions,
 };
 
 /// The version of this file's layout. Adding a key does not change it.
 const FORMAT: u32 = 1;
 
 pub fn json(conclusions: &Conclusions) -> serde_json::Result<String> {
+    let baseline = conclusions.comparison.as_ref().map(|comparison| {
+        let notes = sentences("baseline.notes", facts::report(conclusions, facts::problem));
+        json!({
+            "fail_above": comparison.fail_above,
+            "compared": comparison.compared,
+            "improvements": array(comparison.with(Effect::Improvement), change),
+            "inconclusive": array(comparison.with(Effect::Inconclusive), change),
+            "notes": array(notes, |note| note.to_string().into()),
+        })
+    });
     let summary = json!({
         "format": FORMAT,
         "complete": conclusions.results.complete,
         "filter": conclusions.results.filter,
         // A run that was stopped may have left whole problems unchecked.
         "passed": conclusions.results.complete && conclusions.exit_code() == 0,
-        "regressions": conclusions.regressions().collect::<Vec<_>>(),
-        "baseline": conclusions.comparison.as_ref().map(baseline),
+        "regressions": array(conclusions.regressions(), change),
+        "baseline": baseline,
         "problems": array(&conclusions.problems, problem),
     });
     Ok(serde_json::to_string_pretty(&summary)? + "\n")
@@ -27,40 +39,42 @@ fn array<T>(items: impl IntoIterator<Item = T>, each: impl Fn(T) -> Value) -> Va
     items.into_iter().map(each).collect()
 }
 
-fn baseline(comparison: &Comparison) -> Value {
+fn change(change: &Change) -> Value {
     json!({
-        "fail_above": comparison.fail_above,
-        "compared": comparison.compared,
-        "improvements": comparison.with(Effect::Improvement).collect::<Vec<_>>(),
-        "inconclusive": comparison.with(Effect::Inconclusive).collect::<Vec<_>>(),
-        "notes": array(&comparison.notes, |note| note.to_string().into()),
+        "problem": change.problem,
+        "shape": change.shape,
+        "size": change.size,
+        "contender": change.contender,
+        "metric": change.metric,
+        "before": change.before,
+        "after": change.after,
+        "percent": change.percent,
+        "description": say("baseline.change", change).to_string(),
     })
 }
 
 fn problem(problem: &ProblemConclusions) -> Value {
-    let by_shape = |of: &dyn Fn(&Shape) -> Value| -> Map<_, _> {
-        problem
-            .shapes
-            .iter()
-            .map(|shape| (shape.name.to_owned(), of(shape)))
-            .collect()
+    let by_shape = |of: &dyn Fn(&ShapeConclusions) -> Value| -> Map<_, _> {
+        let shapes = problem.shapes.iter();
+        shapes.map(|it| (it.name.to_owned(), of(it))).collect()
     };
+    let conclusions = sentences("problem.conclusions", facts::problem(problem));
     let crossovers = (problem.shapes.iter())
         .flat_map(|shape| shape.crossovers().map(|crossover| (shape.name, crossover)));
     json!({
         "name": problem.results.name,
         "passed": problem.passed(),
         "run": problem.results.run,
-        "conclusions": array(problem.sentences(), |sentence| sentence.to_string().into()),
+        "conclusions": array(conclusions, |sentence| sentence.to_string().into()),
         "faults": array(&problem.results.checked.faults, |fault| json!(fault.message)),
-        "contenders": array(&problem.field.entrants, |entrant| json!({
-            "name": entrant.name,
-            "role": entrant.check.role,
-            "verdict": entrant.verdict,
-            "cases_compared": entrant.check.cases_compared,
-            "input": entrant.check.failure.as_ref().map(|failure| &failure.case.input),
-            "growth": by_shape(&|shape| json!(shape.growth(entrant.name).class)),
-            "slope": by_shape(&|shape| json!(shape.growth(entrant.name).slope)),
+        "contenders": array(&problem.contenders, |contender| json!({
+            "name": contender.name,
+            "role": contender.check.role,
+            "verdict": contender.verdict,
+            "cases_compared": contender.check.cases_compared,
+            "input": contender.check.failure.as_ref().map(|failure| &failure.case.input),
+            "growth": by_shape(&|shape| json!(shape.growth_class(contender.name))),
+            "slope": by_shape(&|shape| json!(shape.slope(contender.name))),
         })),
         "points": array(problem.points(), point),
         "crossovers": array(crossovers, |(shape, crossover)| json!({
@@ -76,7 +90,7 @@ fn problem(problem: &ProblemConclusions) -> Value {
 
 fn point(point: &RankedPoint) -> Value {
     json!({
-        "shape": point.point.shape,
+        "shape": point.shape,
         "size": point.size,
         "fastest": point.fastest(),
         "rows": array(&point.rows, row),

@@ -2,56 +2,47 @@
 
 use comfy_table::{CellAlignment, presets};
 
-use super::caveats;
+use super::facts;
+use super::sentences::{run_notes, say, sentences};
 use super::table::{self, Cell, Table};
-use crate::analysis::{Comparison, Conclusions, ProblemConclusions};
+use super::text::{Text, printable};
+use crate::analysis::{Conclusions, ProblemConclusions};
 
 /// The columns that a terminal can be expected to have.
 const WIDEST: usize = 100;
 
 /// The conclusions as plain text.
 pub fn terminal(conclusions: &Conclusions) -> String {
+    let report = facts::report(conclusions, facts::problem);
     let mut blocks: Vec<_> = conclusions.problems.iter().flat_map(problem).collect();
-    blocks.extend(conclusions.comparison.iter().flat_map(baseline));
+    if let Some(comparison) = &conclusions.comparison {
+        blocks.extend([
+            say("baseline.headline", comparison).to_string(),
+            draw(&table::changes(comparison), in_full),
+            lines("  ", sentences("baseline.notes", &report)),
+        ]);
+    }
     // Last, where they stay on the screen.
-    let notes = caveats::of_runs(conclusions.results)
-        .into_iter()
-        .map(printable);
-    let caveats = caveats::of_results(conclusions.results)
-        .into_iter()
-        .map(printable);
-    let headline = printable(caveats::headline(conclusions));
-    blocks.push(
-        notes
-            .chain(caveats)
-            .chain([headline])
-            .collect::<Vec<_>>()
-            .join("\n"),
-    );
+    let notes = run_notes(&conclusions.results.problems);
+    let mut last: Vec<Text> = notes.iter().map(|note| note.to_note().into()).collect();
+    last.extend(sentences("run.caveats", &report));
+    last.push(say("run.headline", &report));
+    blocks.push(lines("", last));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
 }
 
 fn problem(problem: &ProblemConclusions) -> Vec<String> {
     let checked = &problem.results.checked;
-    let sentences = problem.sentences().into_iter().map(printable);
-    let sentences = sentences.chain(checked.notes.iter().map(printable));
-    let mut blocks = vec![format!(
-        "{}\n{}",
-        printable(&problem.title),
-        indented(sentences)
-    )];
-    let account = checked.account(&problem.title);
-    blocks.push(
-        account
-            .lines()
-            .map(printable)
-            .collect::<Vec<_>>()
-            .join("\n"),
-    );
+    let mut conclusions = sentences("problem.conclusions", facts::problem(problem));
+    conclusions.extend(checked.notes.iter().map(Text::from));
+    let mut blocks = vec![
+        printable(&problem.title) + "\n" + &lines("  ", conclusions),
+        lines("", checked.account(&problem.title).lines()),
+    ];
     let mut times = shapes(problem, in_full);
-    let mut lines = times.iter().flat_map(|table| table.lines());
-    if lines.any(|line| line.chars().count() > WIDEST) {
+    let is_too_wide = |line: &str| line.chars().count() > WIDEST;
+    if times.iter().any(|table| table.lines().any(is_too_wide)) {
         times = shapes(problem, in_brief);
         times.push(format!("  {}", table::BRIEF_KEY));
     }
@@ -71,25 +62,17 @@ fn shapes(problem: &ProblemConclusions, cell: fn(&Cell) -> String) -> Vec<String
     tables.collect()
 }
 
-fn baseline(comparison: &Comparison) -> [String; 3] {
-    [
-        comparison.headline(),
-        draw(&table::changes(comparison), in_full),
-        indented(comparison.notes.iter().map(printable)),
-    ]
-}
-
 fn draw(table: &Table, cell: fn(&Cell) -> String) -> String {
-    if table.lines.is_empty() {
+    if table.rows.is_empty() {
         return String::new();
     }
     let mut drawn = comfy_table::Table::new();
     drawn.load_preset(presets::NOTHING);
     drawn.set_header(table.columns.iter().map(|column| printable(&column.title)));
-    drawn.add_rows(table.lines.iter().map(|line| line.cells.iter().map(cell)));
+    drawn.add_rows(table.rows.iter().map(|row| row.iter().map(cell)));
     for (drawn, column) in drawn.column_iter_mut().zip(&table.columns) {
         drawn.set_padding((2, 0));
-        if column.numeric {
+        if column.is_numeric {
             drawn.set_cell_alignment(CellAlignment::Right);
         }
     }
@@ -107,20 +90,7 @@ fn in_full(cell: &Cell) -> String {
     }
 }
 
-fn indented(lines: impl Iterator<Item = String>) -> String {
-    let lines: Vec<_> = lines.map(|line| format!("  {line}")).collect();
-    lines.join("\n")
-}
-
-/// With control characters spelled out, so that a name cannot break a line or move the cursor.
-pub fn printable(text: impl ToString) -> String {
-    let mut printable = String::new();
-    for character in text.to_string().chars() {
-        if character.is_control() {
-            printable.extend(character.escape_debug());
-        } else {
-            printable.push(character);
-        }
-    }
-    printable
+fn lines(indent: &str, lines: impl IntoIterator<Item = impl ToString>) -> String {
+    let indented = |line| indent.to_owned() + &printable(line);
+    Vec::from_iter(lines.into_iter().map(indented)).join("\n")
 }

@@ -3,9 +3,10 @@
 //! An interval covers the noise within one run. Between runs, a neighbour on the same core moves
 //! the ratio of two unlike pieces of code by tens of percent, so a change has to be borne out.
 
-use super::rows::{Pair, Side};
-use super::{Change, Effect, same_point};
-use crate::analysis::figure::factor;
+use super::change::{Change, Doubt, Effect};
+use super::pair::{Side, change};
+use crate::analysis::figure::Unit;
+use crate::analysis::metric::Metric;
 use crate::analysis::paired::{FLOOR, Ratio, median, most_comparisons};
 use crate::analysis::point::RankedPoint;
 
@@ -15,114 +16,90 @@ const BEYOND_DRIFT: f64 = 2.0;
 /// The same, if it was not. A neighbour has moved the ratio of unchanged code by a little over 2.
 const BEYOND_LOAD: f64 = 4.0;
 
-/// A change in a bystander's own time that is more than the processor's clock speed explains.
+/// A change in another contender's own time that is more than the processor's clock speed explains.
 const OTHER_LOAD: f64 = 1.1;
 
 /// Instruction counts within this factor of each other are the same work.
 const SAME_WORK: f64 = 1.01;
 
-impl Pair<'_> {
-    /// Its time as a multiple of the reference's, then and now.
-    pub fn time_ratios(&self, comparisons: usize) -> Option<[Ratio; 2]> {
-        let reference = self.new.problem.field.reference()?;
-        let ratio = |side: &Side| {
-            let (own, reference) = (side.row.samples()?, side.point.row(reference)?.samples()?);
-            // A slow contender has only the rounds that its point needs, and gets their whole range.
-            // Two such ranges part by chance far less often than one misses: 1 in 48,620 for 9 rounds.
-            let most = most_comparisons(own.len().min(reference.len()));
-            let ratio = Ratio::of(own, reference, comparisons.min(most));
-            ratio.interval.is_some().then_some(ratio)
-        };
-        (reference != self.new.row.contender).then_some([ratio(&self.old)?, ratio(&self.new)?])
-    }
+/// Its time as a multiple of the reference's, then and now, as one of `comparisons` that must hold
+/// together.
+pub fn ratios([old, new]: [Side; 2], comparisons: usize) -> Option<[Ratio; 2]> {
+    let reference = new.problem.reference()?;
+    let ratio = |side: Side| {
+        let (own, reference) = (side.row.samples()?, side.point.row(reference)?.samples()?);
+        // A slow contender has only the rounds that its point needs, and gets their whole range.
+        // Two such ranges part by chance far less often than one misses: 1 in 48,620 for 9 rounds.
+        let most = most_comparisons(own.len().min(reference.len()));
+        let ratio = Ratio::of(own, reference, comparisons.min(most));
+        ratio.interval.is_some().then_some(ratio)
+    };
+    Some([ratio(old)?, ratio(new)?])
+}
 
-    /// The change between those ratios, if their intervals lie further apart than the limit.
-    pub fn time_change(&self, [before, after]: [Ratio; 2], limit: f64) -> Option<Change> {
-        let ([old_low, old_high], [new_low, new_high]) = (before.interval?, after.interval?);
-        let past = (1.0 + limit).max(FLOOR);
-        let (effect, doubt) = if new_low > old_high * past {
-            let doubt = self.doubt(after.median / before.median, past);
-            (
-                doubt.map_or(Effect::Regression, |_| Effect::Inconclusive),
-                doubt,
-            )
-        } else if new_high * past < old_low
-            && self
-                .reversed()
-                .doubt(before.median / after.median, past)
-                .is_none()
-        {
-            (Effect::Improvement, None)
-        } else {
-            return None;
-        };
-        let [was, is] = [before, after].map(|ratio| factor(ratio.median));
-        let text = format!("time against the reference {was} → {is}");
-        let mut change = self
-            .change("time_ratio", effect, text)
-            .with_values(before.median, after.median);
-        change
-            .description
-            .extend(doubt.map(|doubt| format!(", but {doubt}")));
-        Some(change)
-    }
-
-    fn reversed(&self) -> Self {
-        Self {
-            old: self.new,
-            new: self.old,
+/// The change between those ratios, if their intervals lie further apart than the limit.
+pub fn time_change(
+    pair @ [old, new]: [Side; 2],
+    [before, after]: [Ratio; 2],
+    limit: f64,
+) -> Option<Change> {
+    let ([old_low, old_high], [new_low, new_high]) = (before.interval?, after.interval?);
+    let (before, after, past) = (before.median, after.median, (1.0 + limit).max(FLOOR));
+    let (effect, doubt) = if new_low > old_high * past {
+        match doubt(pair, after / before, past) {
+            None => (Effect::Regression, None),
+            doubt => (Effect::Inconclusive, doubt),
         }
-    }
+    } else if new_high * past < old_low && doubt([new, old], before / after, past).is_none() {
+        (Effect::Improvement, None)
+    } else {
+        return None;
+    };
+    let change = change(pair, "time_ratio", effect).with_values(Unit::Factor, before, after);
+    Some(Change { doubt, ..change })
+}
 
-    /// Why a ratio that grew by the factor `growth` may say nothing about this contender's code.
-    fn doubt(&self, growth: f64, past: f64) -> Option<&'static str> {
-        let (own, reference) = (self.new.row.contender, self.new.problem.field.reference()?);
-        let [old_run, new_run] = [self.old, self.new].map(|side| &side.problem.results.run);
-        let here = [self.old.point, self.new.point];
-        let work = self.over_shape(|points| work_growth(points, own));
-        let times = self.over_shape(|points| time_growth(points, own));
+/// Why a ratio that grew by the factor `growth` may say nothing about this contender's code.
+fn doubt(pair @ [old, new]: [Side; 2], growth: f64, past: f64) -> Option<Doubt> {
+    let (own, reference) = (new.row.contender, new.problem.reference()?);
+    let [old_cpu, new_cpu] = pair.map(|side| &side.problem.results.run.machine.cpu);
+    let here = [old.point, new.point];
+    let work = over_shape(pair, |points| work_growth(points, own));
+    let reference_work = over_shape(pair, |points| work_growth(points, reference));
+    let times = over_shape(pair, |points| time_growth(points, own));
 
-        if old_run.machine.cpu != new_run.machine.cpu {
-            Some("on another processor")
-        } else if self
-            .over_shape(|points| work_growth(points, reference))
-            .iter()
-            .any(|&work| work * FLOOR < 1.0)
-        {
-            Some("the reference does less work than before")
-        } else if growth >= BEYOND_LOAD || work.iter().any(|&work| work > past) {
-            None
-        } else if load_differs(here, own) {
-            Some("the others' times moved too, as under another load")
-        } else if growth >= BEYOND_DRIFT {
-            None
-        } else if !work.is_empty() && work.iter().all(|&work| work < SAME_WORK) {
-            Some("it runs no more instructions")
-        } else if time_growth(here, own)? <= past {
-            Some("not against every other contender")
-        } else if times.iter().filter(|&&growth| growth > past).count() * 2 <= times.len() {
-            Some("not at most sizes")
-        } else {
-            None
-        }
-    }
-
-    /// What `of` gives for each point of this shape, then and now.
-    fn over_shape(&self, of: impl Fn([&RankedPoint; 2]) -> Option<f64>) -> Vec<f64> {
-        let points = self
-            .new
-            .problem
-            .points()
-            .filter(|new| new.point.shape == self.new.point.point.shape);
-        points
-            .filter_map(|new| of([same_point(self.old.problem, new)?, new]))
-            .collect()
+    if old_cpu != new_cpu {
+        Some(Doubt::OtherProcessor)
+    } else if reference_work.iter().any(|&work| work * FLOOR < 1.0) {
+        Some(Doubt::FasterReference)
+    } else if growth >= BEYOND_LOAD || work.iter().any(|&work| work > past) {
+        None
+    } else if load_differs(here, own) {
+        Some(Doubt::OtherLoad)
+    } else if growth >= BEYOND_DRIFT {
+        None
+    } else if !work.is_empty() && work.iter().all(|&work| work < SAME_WORK) {
+        Some(Doubt::SameInstructions)
+    } else if time_growth(here, own)? <= past {
+        Some(Doubt::NotAgainstAll)
+    } else if times.iter().filter(|&&growth| growth > past).count() * 2 <= times.len() {
+        Some(Doubt::NotAtMostSizes)
+    } else {
+        None
     }
 }
 
+/// What `of` gives for each point of the pair's shape, then and now.
+fn over_shape([old, new]: [Side; 2], of: impl Fn([&RankedPoint; 2]) -> Option<f64>) -> Vec<f64> {
+    (new.problem.points())
+        .filter(|point| point.shape == new.point.shape)
+        .filter_map(|point| of([old.problem.point_like(point)?, point]))
+        .collect()
+}
+
 fn work_growth(points: [&RankedPoint; 2], contender: &str) -> Option<f64> {
-    let [old, new] = points.map(|point| point.row(contender)?.measured()?.instructions);
-    Some(new? as f64 / old? as f64)
+    let [old, new] = points.map(|point| point.value(contender, Metric::Instructions));
+    Some(new? / old?)
 }
 
 /// Whether all the other contenders' own times moved one way, and one of them far.

@@ -1,4 +1,6 @@
-use super::simulated::{Model, Simulator, sentences};
+use insta::assert_snapshot;
+
+use super::simulated::{Model, Simulator, conclusions};
 use crate::analysis::{analyse, next_bisection};
 use crate::results::{Purpose, Results};
 
@@ -71,10 +73,10 @@ fn a_leader_that_drops_out_is_not_overtaken() {
     let limited = |n| if n > 100.0 { f64::INFINITY } else { n };
     let results = bisected(0, &[("a", &limited), ("b", &|n| 2.0 * n)]);
     assert_eq!(crossovers(&results), []);
-    assert_eq!(
-        sentences(&results)[1],
-        "a is fastest from size 10 to 100; only b was timed from size 1,000 to 100,000."
-    );
+    assert_snapshot!(conclusions(&results), @"
+    Both agree on 41,200 cases.
+    a is fastest from size 10 to 100; only b was timed from size 1,000 to 100,000.
+    ");
 }
 
 #[test]
@@ -87,13 +89,10 @@ fn each_change_of_the_lead_is_told() {
             ("c", &|_| 200_000.0),
         ],
     );
-    assert_eq!(
-        sentences(&results),
-        [
-            "All 3 agree on 41,200 cases.",
-            "a is fastest up to about 40; b from there to about 5,000; c beyond, by 20.2× at 100,000."
-        ]
-    );
+    assert_snapshot!(conclusions(&results), @"
+    All 3 agree on 41,200 cases.
+    a is fastest up to about 40; b from there to about 5,000; c beyond, by 20.2× at 100,000.
+    ");
     assert_eq!(
         analyse(&results, None).problems[0].points().count(),
         SIZES.len()
@@ -111,10 +110,9 @@ fn a_long_tie_is_not_told_as_a_crossover_at_one_size() {
     for row in (results.problems[0].points.iter_mut()).flat_map(|point| &mut point.rows) {
         row.samples = vec![row.instructions.unwrap() as f64; 10];
     }
-    assert_eq!(
-        sentences(&results)[1],
-        "Nothing is shown to beat early from size 10 to 10,000 (tied with late at 3 of 4 sizes); \
-         late is fastest at size 100,000, by 2.00×."
-    );
+    assert_snapshot!(conclusions(&results), @"
+    Both agree on 41,200 cases.
+    Nothing is shown to beat early from size 10 to 10,000 (tied with late at 3 of 4 sizes); late is fastest at size 100,000, by 2.00×.
+    ");
     assert_eq!(crossovers(&results).len(), 1);
 }

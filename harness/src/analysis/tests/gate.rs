@@ -1,7 +1,10 @@
+use insta::assert_snapshot;
+
 use super::simulated::{Model, Simulator, row};
 use crate::analysis::{
     DEFAULT_FAIL_ABOVE, Effect, Gate, analyse, merge, parse_percent, rounds_needed,
 };
+use crate::report::terminal;
 use crate::results::{Results, Row, Status, Verdict};
 
 /// A run in which the reference and its rival `b` take these times for each element.
@@ -29,7 +32,8 @@ fn uncounted(results: Results) -> Results {
 struct Gated {
     exit_code: u8,
     changes: Vec<(Effect, String)>,
-    notes: Vec<String>,
+    /// What the terminal says of the baseline.
+    text: String,
 }
 
 impl Gated {
@@ -48,6 +52,8 @@ fn gate_at(fail_above: f64, baseline: &Results, now: &Results) -> Gated {
         }),
     );
     let comparison = conclusions.comparison.as_ref().unwrap();
+    let text = terminal(&conclusions);
+    let (before, _) = text.split_once(" compared").unwrap();
     Gated {
         exit_code: conclusions.exit_code(),
         changes: comparison
@@ -55,7 +61,7 @@ fn gate_at(fail_above: f64, baseline: &Results, now: &Results) -> Gated {
             .iter()
             .map(|change| (change.effect, change.metric.clone()))
             .collect(),
-        notes: comparison.notes.iter().map(ToString::to_string).collect(),
+        text: text[before.rfind('\n').unwrap() + 1..].to_owned(),
     }
 }
 
@@ -231,7 +237,7 @@ fn another_load_excuses_neither_more_instructions_nor_a_fourfold_slowdown() {
         gate(&quiet, &more_work).metrics(Effect::Regression),
         regressions
     );
-    // Far beyond any load; a slightly slower clock; one bystander that changed by itself.
+    // Far beyond any load; a slightly slower clock; one other contender that changed by itself.
     for factors in [[1.15, 5.0, 1.4], [1.06, 1.4, 1.06], [1.0, 1.8, 1.2]] {
         let gated = gate(&uncounted(quiet.clone()), &uncounted(loaded(factors)));
         assert_eq!(gated.metrics(Effect::Regression), ["time_ratio"; 2]);
@@ -247,10 +253,17 @@ fn time_ratios_from_another_processor_do_not_fail() {
         (gated.exit_code, gated.metrics(Effect::Inconclusive)),
         (0, vec!["time_ratio"; 2])
     );
-    assert_eq!(
-        gated.notes,
-        ["p: the baseline had another processor, which can move figures by itself."]
-    );
+    assert_snapshot!(gated.text, @"
+    No regression above 10% in 18 figures compared with the baseline. 2 changes for the worse are inconclusive.
+
+      Effect        Problem  Shape   Size  Contender  Change
+      inconclusive  p        s        100  b          time against the reference 0.501× → 0.744× (+48.6%), but on another processor
+      inconclusive  p        s      1,000  b          time against the reference 0.504× → 0.750× (+48.8%), but on another processor
+
+      p: the baseline had another processor, which can move figures by itself.
+
+    Every contender passed the check.
+    ");
 }
 
 #[test]
@@ -271,22 +284,26 @@ fn added_and_removed_contenders_are_listed_and_pass() {
     let now = Simulator::new(1).run(&[100, 1_000], &[("a", &|n| 2.0 * n), ("c", &|n| 9.0 * n)]);
     let gated = gate(&run(0, 2.0, 1.0), &now);
     assert_eq!(gated.exit_code, 0);
-    assert_eq!(
-        gated.notes,
-        [
-            "p: c is not in the baseline (added).",
-            "p: b is not in this run (removed or filtered out)."
-        ]
-    );
+    assert_snapshot!(gated.text, @"
+    No regression above 10% in 10 figures compared with the baseline.
+
+      p: c is not in the baseline (added).
+      p: b is not in this run (removed or filtered out).
+
+    Every contender passed the check.
+    ");
 }
 
 #[test]
 fn a_figure_that_only_one_side_has_is_noted() {
     let gated = gate(&run(0, 2.0, 1.0), &uncounted(run(1, 2.0, 1.0)));
-    assert_eq!(
-        gated.notes,
-        ["p: some rows have instructions on one side only, which could not be compared."]
-    );
+    assert_snapshot!(gated.text, @"
+    No regression above 10% in 18 figures compared with the baseline.
+
+      p: some rows have instructions on one side only, which could not be compared.
+
+    Every contender passed the check.
+    ");
 }
 
 #[test]
@@ -295,10 +312,14 @@ fn a_baseline_with_nothing_in_common_does_not_pass() {
     baseline.problems[0].name = "q".to_owned();
     let gated = gate(&baseline, &run(1, 2.0, 1.0));
     assert_eq!(gated.exit_code, 2);
-    assert_eq!(
-        gated.notes,
-        ["p: added since the baseline.", "Problems removed: q."]
-    );
+    assert_snapshot!(gated.text, @"
+    Nothing was compared: the baseline has no figure for any problem, shape, size and contender of this run.
+
+      p: added since the baseline.
+      Problems removed: q.
+
+    Every contender passed the check. Nothing could be compared with the baseline.
+    ");
 }
 
 #[test]
@@ -341,25 +362,67 @@ fn times_that_could_not_be_compared_are_noted() {
         row(&mut results, 1, 0).status = Status::TooSlow;
         results
     };
-    assert_eq!(
-        gate(&without_reference(0, 1.0), &without_reference(1, 1.0)).notes,
-        [
-            "p: time was not compared in 1 row, where the reference was not timed \
-          or the rounds were too few."
-        ]
-    );
+    assert_snapshot!(gate(&without_reference(0, 1.0), &without_reference(1, 1.0)).text, @"
+    No regression above 10% in 13 figures compared with the baseline.
+
+      p: time was not compared in 1 row, where the reference was not timed or the rounds were too few.
+
+    Every contender passed the check.
+    ");
 }
 
 #[test]
 fn no_regression_is_not_said_without_what_is_inconclusive() {
-    let (baseline, now) = (run(0, 2.0, 1.0), run(1, 1.0, 1.0));
-    let gate = Gate {
-        baseline: &baseline,
-        fail_above: 10.0,
-    };
-    assert_eq!(
-        analyse(&now, Some(gate)).comparison.unwrap().headline(),
-        "No regression above 10% in 22 figures compared with the baseline. \
-         2 changes for the worse are inconclusive."
-    );
+    assert_snapshot!(gate(&run(0, 2.0, 1.0), &run(1, 1.0, 1.0)).text, @"
+    No regression above 10% in 22 figures compared with the baseline. 2 changes for the worse are inconclusive.
+
+      Effect        Problem  Shape   Size  Contender  Change
+      inconclusive  p        s        100  b          time against the reference 0.501× → 0.992× (+98.2%), but the reference does less work than before
+      inconclusive  p        s      1,000  b          time against the reference 0.504× → 1.00× (+98.4%), but the reference does less work than before
+      improvement   p        s        100  a          instructions 600 → 300 (-50.0%)
+      improvement   p        s      1,000  a          instructions 6,000 → 3,000 (-50.0%)
+
+    Every contender passed the check.
+    ");
+}
+
+#[test]
+fn each_inconclusive_time_comes_with_its_reason() {
+    let quiet = loaded([1.0; 3]);
+    let timed = |now| gate(&uncounted(quiet.clone()), &uncounted(now)).text;
+    assert_snapshot!(gate(&quiet, &loaded([1.0, 1.4, 1.0])).text, @"
+    No regression above 10% in 34 figures compared with the baseline. 2 changes for the worse are inconclusive.
+
+      Effect        Problem  Shape   Size  Contender  Change
+      inconclusive  p        s        100  b          time against the reference 0.501× → 0.701× (+40.0%), but it runs no more instructions
+      inconclusive  p        s      1,000  b          time against the reference 0.502× → 0.703× (+40.0%), but it runs no more instructions
+
+    Every contender passed the check.
+    ");
+    assert_snapshot!(timed(loaded([1.15, 2.4, 1.15])), @"
+    No regression above 10% in 28 figures compared with the baseline. 2 changes for the worse are inconclusive.
+
+      Effect        Problem  Shape   Size  Contender  Change
+      inconclusive  p        s        100  b          time against the reference 0.501× → 1.04× (+108.7%), but the others' times moved too, as under another load
+      inconclusive  p        s      1,000  b          time against the reference 0.502× → 1.05× (+108.7%), but the others' times moved too, as under another load
+
+    Every contender passed the check.
+    ");
+    assert_snapshot!(timed(slowed([[1.0; 3], [1.0, 1.4, 1.4]])), @"
+    No regression above 10% in 28 figures compared with the baseline. 2 changes for the worse are inconclusive.
+
+      Effect        Problem  Shape   Size  Contender  Change
+      inconclusive  p        s      1,000  b          time against the reference 0.502× → 0.703× (+40.0%), but not against every other contender
+      inconclusive  p        s      1,000  c          time against the reference 0.501× → 0.701× (+40.0%), but not against every other contender
+
+    Every contender passed the check.
+    ");
+    assert_snapshot!(timed(slowed([[1.0; 3], [1.0, 1.4, 1.0]])), @"
+    No regression above 10% in 28 figures compared with the baseline. 1 change for the worse is inconclusive.
+
+      Effect        Problem  Shape   Size  Contender  Change
+      inconclusive  p        s      1,000  b          time against the reference 0.502× → 0.703× (+40.0%), but not at most sizes
+
+    Every contender passed the check.
+    ");
 }

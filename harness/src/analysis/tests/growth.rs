@@ -1,6 +1,6 @@
 use super::simulated::Simulator;
 use crate::analysis::analyse;
-use crate::analysis::growth::Growth;
+use crate::analysis::growth;
 
 type Curve = fn(f64) -> f64;
 
@@ -26,7 +26,7 @@ fn class(sizes: &[usize], mut count: impl FnMut(f64) -> f64) -> Option<&'static 
         .iter()
         .map(|&size| (size, count(size as f64).round()))
         .collect();
-    Growth::new(&counts, &[]).class
+    growth::class(&counts)
 }
 
 #[test]
@@ -104,7 +104,8 @@ fn time_alone_gives_only_a_slope() {
     for point in &mut results.problems[0].points {
         point.rows[0].instructions = None;
     }
-    let growth = analyse(&results, None).problems[0].shapes[0].growth("a");
-    assert_eq!(growth.class, None);
-    assert!((growth.slope.unwrap() - 2.0).abs() < 0.1, "{growth:?}");
+    let shape = &analyse(&results, None).problems[0].shapes[0];
+    assert_eq!(shape.growth_class("a"), None);
+    let slope = shape.slope("a").unwrap();
+    assert!((slope - 2.0).abs() < 0.1, "{slope}");
 }

@@ -1,5 +1,7 @@
-use super::simulated::{Simulator, row, sentences};
-use crate::analysis::{Outcome, analyse};
+use insta::assert_snapshot;
+
+use super::simulated::{Simulator, conclusions, row};
+use crate::analysis::{Standing, analyse};
 use crate::results::{Limit, Results, Role, Status, Verdict};
 
 const SIZES: [usize; 3] = [10, 100, 1_000];
@@ -10,13 +12,13 @@ fn places(results: &Results) -> Vec<(usize, &str)> {
     places.map(|place| (place.place, place.contender)).collect()
 }
 
-fn outcomes(results: &Results) -> Vec<Outcome> {
+fn shown_standings(results: &Results) -> Vec<Standing> {
     let conclusions = analyse(results, None);
     let point = conclusions.problems[0].points().next().unwrap();
     point
         .ranking()
         .iter()
-        .map(|(_, timing)| point.outcome(timing.standing))
+        .map(|(_, timing)| point.shown(timing.standing))
         .collect()
 }
 
@@ -52,31 +54,37 @@ fn contenders_that_nothing_separates_share_a_place() {
         .collect();
     assert_eq!(places, [1, 1, 3]);
     assert_eq!(
-        outcomes(&results),
-        [Outcome::Tied, Outcome::Tied, Outcome::Slower]
+        shown_standings(&results),
+        [Standing::Tied, Standing::Tied, Standing::Slower]
     );
-    assert!(sentences(&results)[1].ends_with(" tie for fastest from size 10 to 1,000."));
+    assert_snapshot!(conclusions(&results), @"
+    All 3 agree on 41,200 cases.
+    a and b tie for fastest from size 10 to 1,000.
+    ");
 }
 
 #[test]
 fn the_lowest_time_is_not_called_fastest_without_the_rounds_to_show_it() {
     let mut results = two();
-    assert_eq!(outcomes(&results), [Outcome::Fastest, Outcome::Slower]);
+    assert_eq!(
+        shown_standings(&results),
+        [Standing::Best, Standing::Slower]
+    );
     for point in 0..SIZES.len() {
         row(&mut results, point, 0).samples.truncate(3);
     }
-    assert_eq!(outcomes(&results), [Outcome::Undecided; 2]);
+    assert_eq!(shown_standings(&results), [Standing::Undecided; 2]);
     assert_eq!(places(&results), [(1, "b"), (1, "a")]);
-    assert_eq!(
-        sentences(&results)[1],
-        "The lead is undecided between b and a from size 10 to 1,000."
-    );
+    assert_snapshot!(conclusions(&results), @"
+    Both agree on 41,200 cases.
+    The lead is undecided between b and a from size 10 to 1,000.
+    ");
 }
 
 #[test]
 fn a_lead_at_a_minority_of_sizes_is_not_told_as_a_win() {
-    let story = |level_from: f64| {
-        let rival = |n| if n < level_from { 2.0 * n } else { n };
+    let level_from = |size: f64| {
+        let rival = |n| if n < size { 2.0 * n } else { n };
         let mut results =
             Simulator::new(0).run(&[1, 10, 100, 1_000], &[("a", &|n| n), ("b", &rival)]);
         for point in &mut results.problems[0].points {
@@ -85,16 +93,16 @@ fn a_lead_at_a_minority_of_sizes_is_not_told_as_a_win() {
                 .iter_mut()
                 .for_each(|row| row.samples = vec![row.instructions.unwrap() as f64; 10]);
         }
-        sentences(&results).remove(1)
+        conclusions(&results)
     };
-    assert_eq!(
-        story(1_000.0),
-        "a is fastest from size 1 to 1,000 (tied with b at 1,000)."
-    );
-    assert_eq!(
-        story(10.0),
-        "Nothing is shown to beat a from size 1 to 1,000 (tied with b at 3 of 4 sizes)."
-    );
+    assert_snapshot!(level_from(1_000.0), @"
+    Both agree on 41,200 cases.
+    a is fastest from size 1 to 1,000 (tied with b at 1,000).
+    ");
+    assert_snapshot!(level_from(10.0), @"
+    Both agree on 41,200 cases.
+    Nothing is shown to beat a from size 1 to 1,000 (tied with b at 3 of 4 sizes).
+    ");
 }
 
 #[test]
@@ -104,10 +112,14 @@ fn a_failure_in_the_check_or_at_one_size_bars_a_contender_everywhere() {
     row(&mut measured, 2, 1).status = Status::Failed;
     for results in [checked, measured] {
         assert_eq!(places(&results), [(1, "a")]);
-        assert_eq!(outcomes(&results), [Outcome::Alone]);
+        assert!(
+            analyse(&results, None).problems[0]
+                .points()
+                .all(|point| point.is_uncontested())
+        );
         assert_eq!(
-            sentences(&results)[0],
-            "b failed (wrong-answer) and is not ranked."
+            conclusions(&results).lines().next(),
+            Some("b failed (wrong-answer) and is not ranked.")
         );
         assert_eq!(analyse(&results, None).exit_code(), 1);
     }
@@ -118,10 +130,11 @@ fn a_contender_compared_on_no_case_does_not_agree() {
     let mut results = two();
     results.problems[0].checked.contenders[1].verdict = Verdict::Skipped;
     results.problems[0].checked.contenders[1].cases_compared = 0;
-    assert_eq!(
-        sentences(&results)[0],
-        "b was compared on no case and is not ranked."
-    );
+    assert_snapshot!(conclusions(&results), @"
+    b was compared on no case and is not ranked.
+    a passed on 41,200 cases.
+    Only a was timed from size 10 to 1,000.
+    ");
     assert_eq!(analyse(&results, None).exit_code(), 1);
 }
 
@@ -130,10 +143,11 @@ fn a_known_wrong_contender_is_never_ranked_and_has_to_be_caught() {
     let mut results = two();
     results.problems[0].checked.contenders[1].role = Role::KnownWrong;
     assert_eq!(places(&results), [(1, "a")]);
-    assert_eq!(
-        sentences(&results)[1],
-        "The check failed to catch b, which is known to be wrong."
-    );
+    assert_snapshot!(conclusions(&results), @"
+    a passed on 41,200 cases.
+    The check failed to catch b, which is known to be wrong.
+    Only a was timed from size 10 to 1,000.
+    ");
     assert_eq!(analyse(&results, None).exit_code(), 1);
 
     results.problems[0].checked.contenders[1].verdict = Verdict::Panic;
@@ -152,13 +166,11 @@ fn running_out_and_unverified_outputs_are_told() {
         verdict: Verdict::StackOverflow,
     };
     results.problems[0].checked.contenders[0].limits.push(limit);
-    assert_eq!(
-        sentences(&results)[1..],
-        [
-            "b is fastest from size 10 to 1,000, by 3.97× at 100 (alone and unverified at 1,000).",
-            "a runs out of stack at size 500 on t, and later on s."
-        ]
-    );
+    assert_snapshot!(conclusions(&results), @"
+    Both agree on 41,200 cases.
+    b is fastest from size 10 to 1,000, by 3.97× at 100 (alone and unverified at 1,000).
+    a runs out of stack at size 500 on t, and later on s.
+    ");
     assert_eq!(analyse(&results, None).exit_code(), 0);
 }
 
@@ -173,33 +185,39 @@ fn the_cheapest_is_named_only_if_it_is_so_everywhere() {
             .costs
             .insert("moves".to_owned(), 2.0);
     }
-    assert_eq!(
-        sentences(&results)[2],
-        "a has the lowest cost in moves at every point compared."
-    );
+    assert_snapshot!(conclusions(&results), @"
+    Both agree on 41,200 cases.
+    b is fastest from size 10 to 1,000, by 3.99× at 1,000.
+    a has the lowest cost in moves at every point compared.
+    ");
     row(&mut results, 1, 1)
         .costs
         .insert("moves".to_owned(), 1.0);
-    assert_eq!(sentences(&results).len(), 2);
+    assert_snapshot!(conclusions(&results), @"
+    Both agree on 41,200 cases.
+    b is fastest from size 10 to 1,000, by 3.99× at 1,000.
+    ");
 }
 
 #[test]
 fn a_check_that_a_fault_stopped_is_not_told_as_no_cases() {
     let mut results = two();
     results.problems[0].checked.contenders[1].verdict = Verdict::Skipped;
-    assert_eq!(
-        sentences(&results)[0],
-        "b was not checked to the end and is not ranked."
-    );
+    assert_snapshot!(conclusions(&results), @"
+    b was not checked to the end and is not ranked.
+    a passed on 41,200 cases.
+    Only a was timed from size 10 to 1,000.
+    ");
     row(&mut results, 2, 1).status = Status::Failed;
-    assert_eq!(
-        sentences(&results)[0],
-        "b failed (wrong-answer) and is not ranked."
-    );
+    assert_snapshot!(conclusions(&results), @"
+    b failed (wrong-answer) and is not ranked.
+    a passed on 41,200 cases.
+    Only a was timed from size 10 to 1,000.
+    ");
 }
 
 #[test]
-fn a_check_that_a_fault_stopped_is_not_said_to_have_missed_a_planted_mistake() {
+fn a_check_that_a_fault_stopped_is_not_said_to_have_missed_a_known_wrong_contender() {
     let mut results = two();
     let checked = &mut results.problems[0].checked;
     checked.contenders[1].role = Role::KnownWrong;
@@ -208,6 +226,10 @@ fn a_check_that_a_fault_stopped_is_not_said_to_have_missed_a_planted_mistake() {
         message: "there are no inputs".to_owned(),
         case: None,
     });
-    assert!(!sentences(&results).concat().contains("failed to catch"));
+    assert_snapshot!(conclusions(&results), @"
+    The check failed: the problem's description has 1 fault.
+    a passed on 41,200 cases.
+    Only a was timed from size 10 to 1,000.
+    ");
     assert_eq!(analyse(&results, None).exit_code(), 1);
 }

@@ -6,6 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use crate::analysis::analyse;
+use crate::report::terminal;
 use crate::results::{
     Checked, ContenderCheck, FORMAT, Heap, Machine, Point, ProblemResults, Purpose, Results, Role,
     Row, RunInfo, Status, Verdict,
@@ -144,8 +145,12 @@ pub fn row(results: &mut Results, point: usize, contender: usize) -> &mut Row {
     &mut results.problems[0].points[point].rows[contender]
 }
 
-/// The sentences that open the first problem.
-pub fn sentences(results: &Results) -> Vec<String> {
-    let sentences = analyse(results, None).problems[0].sentences();
-    sentences.iter().map(ToString::to_string).collect()
+/// The conclusions on the first problem, as the terminal prints them under its name.
+pub fn conclusions(results: &Results) -> String {
+    let text = terminal(&analyse(results, None));
+    let lines = text
+        .lines()
+        .skip(1)
+        .map_while(|line| line.strip_prefix("  "));
+    lines.collect::<Vec<_>>().join("\n")
 }

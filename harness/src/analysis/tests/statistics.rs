@@ -1,5 +1,7 @@
+use std::cmp::Ordering;
+
 use super::simulated::Simulator;
-use crate::analysis::paired::{Pace, Ratio, median, rounds_needed};
+use crate::analysis::paired::{Ratio, median, rounds_needed};
 use crate::analysis::point::{Standing, Timing, standings};
 
 fn rank(series: &[Vec<f64>]) -> Vec<Timing> {
@@ -122,7 +124,10 @@ fn a_contender_with_fewer_rounds_is_compared_on_those() {
 
 #[test]
 fn times_of_zero_tie() {
-    assert_eq!(Ratio::of(&[0.0; 10], &[0.0; 10], 1).pace(), Pace::Tied);
+    assert_eq!(
+        Ratio::of(&[0.0; 10], &[0.0; 10], 1).order(),
+        Some(Ordering::Equal)
+    );
 }
 
 #[test]

@@ -1,18 +1,17 @@
 //! `index.html`: one page that needs no other file and no network.
 
+mod axis;
 mod chart;
-mod problem;
 mod shape;
 
 use std::io;
 
-use minijinja::{Environment, UndefinedBehavior, Value, context};
+use minijinja::{Value, context};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::criterion_pages::is_criterions;
-use super::{caveats, table};
-use crate::analysis::Conclusions;
-use crate::analysis::sentence::{grouped, marked};
+use super::{facts, sentences, table, templates};
+use crate::analysis::{Conclusions, ProblemConclusions};
 
 const TEMPLATES: [(&str, &str); 6] = [
     ("page.html", include_str!("templates/page.html")),
@@ -23,7 +22,7 @@ const TEMPLATES: [(&str, &str); 6] = [
     ("markers.html", include_str!("templates/markers.html")),
 ];
 
-/// What may not stand as it is in the path of a link.
+/// What may not stand as it is in a URL's path.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
     .remove(b'.')
@@ -35,52 +34,44 @@ pub fn page(
     conclusions: &Conclusions,
     exists: impl Fn(&str) -> bool + Send + Sync + 'static,
 ) -> io::Result<String> {
-    let problems = conclusions.problems.iter().map(problem::section);
-    let runs = || {
-        conclusions
-            .results
-            .problems
-            .iter()
-            .map(|problem| &problem.run)
-    };
-    let machines = grouped(runs().map(|run| (caveats::machine(&run.machine), ())));
-    let baseline = conclusions.comparison.as_ref().map(|comparison| {
-        context! {
-            headline => comparison.headline(),
-            changes => table::changes(comparison),
-            notes => comparison.notes,
-        }
+    let mut env = templates::environment(&TEMPLATES, None);
+    sentences::add_to(&mut env);
+    env.add_filter("url", |text: &str| {
+        Value::from_safe_string(utf8_percent_encode(text, RESERVED).to_string())
     });
+    env.add_test("criterion_page", move |page: Option<&str>| {
+        page.is_some_and(|page| is_criterions(page) && exists(page))
+    });
+    env.add_filter("with_namespace", with_namespace);
     let page = context! {
         version => env!("CARGO_PKG_VERSION"),
         style => include_str!("report.css"),
         script => include_str!("report.js"),
-        passed => conclusions.exit_code() == 0,
-        headline => caveats::headline(conclusions),
-        caveats => caveats::of_results(conclusions.results),
-        date => runs().filter_map(|run| run.started.split('T').next()).max(),
-        machines => machines.into_iter().map(|(machine, _)| machine).collect::<Vec<_>>(),
-        baseline,
-        regressed => conclusions.regressions().map(|change| &change.title).collect::<Vec<_>>(),
-        problems => problems.collect::<io::Result<Vec<_>>>()?,
+        report => facts::report(conclusions, problem),
+        changes => conclusions.comparison.as_ref().map(table::changes),
     };
-
-    let mut environment = Environment::new();
-    environment.set_undefined_behavior(UndefinedBehavior::Strict);
-    environment.set_trim_blocks(true);
-    environment.set_lstrip_blocks(true);
-    environment.add_filter("marked", |note: &str| Value::from_serialize(marked(note)));
-    environment.add_filter("href", move |page: Option<&str>| {
-        let page = page.filter(|page| is_criterions(page) && exists(page));
-        page.map(|page| Value::from_safe_string(utf8_percent_encode(page, RESERVED).to_string()))
-    });
-    for (name, source) in TEMPLATES {
-        environment
-            .add_template(name, source)
-            .map_err(io::Error::other)?;
-    }
-    let template = environment.get_template("page.html");
-    template
+    (env.get_template("page.html"))
         .and_then(|template| template.render(page))
         .map_err(io::Error::other)
+}
+
+fn problem(problem: &ProblemConclusions) -> Value {
+    let shapes = problem.shapes.iter();
+    context! {
+        ranking => table::overall(problem),
+        verdicts => table::verdicts(problem),
+        known_wrong => table::known_wrong(problem),
+        sections => shapes.map(|it| shape::section(problem, it)).collect::<Value>(),
+        pictures => problem.results.pictures,
+        notes => sentences::run_notes(std::slice::from_ref(problem.results)),
+        ..facts::problem(problem)
+    }
+}
+
+/// An image needs the namespace, which SVG written for HTML often leaves out.
+fn with_namespace(svg: &str) -> String {
+    match svg.trim_start() {
+        svg if svg.contains("xmlns=") => svg.to_owned(),
+        svg => svg.replacen("<svg", r#"<svg xmlns="http://www.w3.org/2000/svg""#, 1),
+    }
 }

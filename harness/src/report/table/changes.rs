@@ -1,45 +1,33 @@
 //! What changed since the baseline.
 
-use super::{Cell, Column, Table, Tone};
-use crate::analysis::sentence::name;
-use crate::analysis::{Comparison, Effect};
+use super::grid::{Cell, Column, Table, Tone};
+use crate::analysis::{Change, Comparison, Effect};
+use crate::report::sentences::say;
 
 /// Every change, the regressions first and the largest of them on top.
 pub fn changes(comparison: &Comparison) -> Table {
-    let effects = [
+    let mut columns = Vec::from(["Effect", "Problem", "Shape"].map(Column::text));
+    columns.push(Column::number("Size"));
+    columns.extend(["Contender", "Change"].map(Column::text));
+    let mut table = Table::new(columns, []);
+    for (effect, word, tone) in [
         (Effect::Regression, "regression", Tone::Bad),
         (Effect::Inconclusive, "inconclusive", Tone::Doubtful),
         (Effect::Improvement, "improvement", Tone::Good),
-    ];
-    let lines = effects.into_iter().flat_map(|(effect, word, tone)| {
+    ] {
         let mut changes: Vec<_> = comparison.with(effect).collect();
-        let extent =
-            |percent: Option<f64>| percent.map_or(f64::INFINITY, |percent| percent.abs().round());
-        changes.sort_by(|a, b| extent(b.percent).total_cmp(&extent(a.percent)));
-        changes.into_iter().map(move |change| {
-            let cells = vec![
+        let extent = |change: &Change| change.percent.unwrap_or(f64::INFINITY).abs().round();
+        changes.sort_by(|a, b| extent(b).total_cmp(&extent(a)));
+        for change in changes {
+            table.rows.push(vec![
                 Cell::text(word).tone(tone),
-                Cell::text(name(&change.title)),
-                Cell::text(name(&change.shape)),
-                Cell::count(change.size),
-                Cell::text(name(&change.contender)),
-                Cell {
-                    value: change.percent,
-                    ..Cell::text(change.description.as_str())
-                },
-            ];
-            cells.into()
-        })
-    });
-    Table {
-        columns: vec![
-            Column::text("Effect"),
-            Column::text("Problem"),
-            Column::text("Shape"),
-            Column::number("Size"),
-            Column::text("Contender"),
-            Column::text("Change"),
-        ],
-        lines: lines.collect(),
+                Cell::name(&change.title),
+                Cell::name(&change.shape),
+                Cell::count(change.size as u64),
+                Cell::name(&change.contender),
+                Cell::number(change.percent, say("baseline.change", change).to_string()),
+            ]);
+        }
     }
+    table
 }

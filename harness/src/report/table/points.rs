@@ -1,63 +1,50 @@
 //! Tables of what was measured on one shape.
 
-use super::{Cell, Column, Line, Table, Tone};
+use super::grid::{Cell, Column, Table, Tone};
 use crate::analysis::figure::{count, factor, interval, time};
-use crate::analysis::{Metric, Outcome, ProblemConclusions, RankedPoint, RankedRow, Shape, Timing};
+use crate::analysis::{
+    Metric, ProblemConclusions, RankedPoint, RankedRow, ShapeConclusions, Standing, Timing,
+};
+use crate::report::sentences::say;
 use crate::results::{CriterionEstimate, Status};
 
 /// What the brief form of a time means.
 pub const BRIEF_KEY: &str = "* fastest, = tied, ? undecided; the slower as a ratio to the best";
 
 /// The time of each contender at each size, in the overall order.
-pub fn times(problem: &ProblemConclusions, shape: &Shape) -> Table {
-    let mut contenders: Vec<_> = (problem.field.rivals().map(|rival| rival.name))
+pub fn times(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Table {
+    let mut contenders: Vec<_> = (problem.rivals().map(|rival| rival.name))
         .filter(|name| shape.points.iter().any(|point| point.row(name).is_some()))
         .collect();
-    let place = |name: &str| {
-        problem
-            .overall
-            .iter()
-            .position(|place| place.contender == name)
-    };
+    let place = |name: &str| problem.overall.iter().position(|it| it.contender == name);
     contenders.sort_by_key(|name| place(name).unwrap_or(usize::MAX));
 
     let grows = shape.points.len() > 1;
     let mut columns = vec![Column::text("Contender")];
-    columns.extend(
-        shape
-            .points
-            .iter()
-            .map(|point| Column::number(count(point.size))),
-    );
+    columns.extend(shape.points.iter().map(|it| Column::number(count(it.size))));
     columns.extend(grows.then(|| Column::number("Growth")));
-    let lines = contenders.into_iter().map(|name| {
-        let mut cells = vec![Cell::contender(name, &problem.field)];
-        cells.extend(shape.points.iter().map(|point| {
-            point
-                .row(name)
-                .map_or_else(Cell::not_measured, |row| timed(point, row, SlowerBy::Shown))
+    let rows = contenders.into_iter().map(|name| {
+        let mut cells = vec![Cell::contender(problem, name)];
+        cells.extend(shape.points.iter().map(|point| match point.row(name) {
+            Some(row) => timed(point, row, |timing| factor(timing.ratio.median)),
+            None => not_measured(),
         }));
         cells.extend(grows.then(|| growth(shape, name)));
-        cells.into()
+        cells
     });
-    Table {
-        columns,
-        lines: lines.collect(),
-    }
+    Table::new(columns, rows)
 }
 
 /// Every built-in figure of every row.
-pub fn figures(problem: &ProblemConclusions, shape: &Shape) -> Table {
-    let mut columns: Vec<_> = ["Time", "Ratio to best", "Criterion"]
-        .map(Column::number)
-        .into();
-    columns.extend(Metric::BUILT_IN.map(|metric| Column::number(metric.label().capitalised())));
+pub fn figures(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Table {
+    let mut columns = Vec::from(["Time", "Ratio to best", "Criterion"].map(Column::number));
+    columns.extend(Metric::BUILT_IN.map(metric_column));
     by_row(problem, shape, columns, |point, row| {
         let criterion = row.measured().and_then(|row| row.criterion.as_ref());
         let mut cells = vec![
-            timed(point, row, SlowerBy::LeftOut),
-            row.timing.map_or_else(Cell::not_measured, ratio),
-            criterion.map_or_else(Cell::not_measured, estimate),
+            timed(point, row, |_| "slower".to_owned()),
+            row.timing.map_or_else(not_measured, ratio),
+            criterion.map_or_else(not_measured, estimate),
         ];
         cells.extend(Metric::BUILT_IN.map(|metric| counted(metric, row)));
         if row.measured().is_none() {
@@ -68,12 +55,9 @@ pub fn figures(problem: &ProblemConclusions, shape: &Shape) -> Table {
 }
 
 /// The problem's own costs of every row, if it has any.
-pub fn costs(problem: &ProblemConclusions, shape: &Shape) -> Option<Table> {
-    let costs: Vec<_> = problem.costs().into_iter().map(Metric::Cost).collect();
-    let columns = costs
-        .iter()
-        .map(|cost| Column::number(cost.label()))
-        .collect();
+pub fn costs(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Option<Table> {
+    let costs = problem.costs();
+    let columns = costs.iter().copied().map(metric_column).collect();
     (!costs.is_empty()).then(|| {
         by_row(problem, shape, columns, |_, row| {
             costs.iter().map(|&cost| counted(cost, row)).collect()
@@ -81,71 +65,64 @@ pub fn costs(problem: &ProblemConclusions, shape: &Shape) -> Option<Table> {
     })
 }
 
-/// A line for each row of each point, the fastest first.
+/// Each row of each point, the fastest first.
 fn by_row(
     problem: &ProblemConclusions,
-    shape: &Shape,
+    shape: &ShapeConclusions,
     own_columns: Vec<Column>,
     own_cells: impl Fn(&RankedPoint, &RankedRow) -> Vec<Cell>,
 ) -> Table {
-    let mut columns = vec![Column::text("Contender"), Column::number("Size")];
-    columns.extend(own_columns);
-    let mut lines = Vec::new();
+    let mut table = Table::new(vec![Column::text("Contender"), Column::number("Size")], []);
+    table.columns.extend(own_columns);
     for point in &shape.points {
-        let ranking = point.ranking();
-        let mut rows: Vec<_> = point.rows.iter().collect();
-        let rank = |row: &RankedRow| ranking.iter().position(|(name, _)| *name == row.contender);
-        rows.sort_by_key(|row| rank(row).unwrap_or(usize::MAX));
-        for row in rows {
-            let mut cells = vec![
-                Cell::contender(row.contender, &problem.field),
-                Cell::count(point.size),
-            ];
+        let ranking = point.ranking().into_iter();
+        let timed = ranking.filter_map(|(name, _)| point.row(name));
+        for row in timed.chain(point.rows.iter().filter(|row| row.timing.is_none())) {
+            let size = Cell::count(point.size as u64);
+            let mut cells = vec![Cell::contender(problem, row.contender), size];
             cells.extend(own_cells(point, row));
-            lines.push(Line {
-                size: Some(point.size),
-                cells,
-            });
+            table.rows.push(cells);
+            table.sizes.push(point.size);
         }
     }
-    Table { columns, lines }
+    table
 }
 
-/// Whether a slower time comes with its ratio, or another column has that.
-#[derive(Clone, Copy, PartialEq)]
-enum SlowerBy {
-    Shown,
-    LeftOut,
+fn metric_column(metric: Metric) -> Column {
+    Column::number(say("metric.label", metric).capitalised())
 }
 
-/// A time and what it shows, or why there is none.
-fn timed(point: &RankedPoint, row: &RankedRow, slower_by: SlowerBy) -> Cell {
+fn not_measured() -> Cell {
+    Cell::text("not measured").tone(Tone::Muted)
+}
+
+/// A time and what it shows, or why there is none. `slower` says what goes with a slower time.
+fn timed(point: &RankedPoint, row: &RankedRow, slower: fn(Timing) -> String) -> Cell {
     let Some(timing) = row.timing else {
-        return match row.status {
-            Status::Measured | Status::Unverified => Cell::not_measured(),
-            Status::Failed => Cell::text(row.status_word()).tone(Tone::Bad),
-            Status::RanOut => Cell::text(row.status_word()).tone(Tone::Doubtful),
-            Status::TooSlow | Status::Skipped => Cell::text(row.status_word()).tone(Tone::Muted),
-        };
+        return Cell::text(row.status_word()).tone(match row.status {
+            Status::Measured | Status::Unverified => return not_measured(),
+            Status::Failed => Tone::Bad,
+            Status::RanOut => Tone::Doubtful,
+            Status::TooSlow | Status::Skipped => Tone::Muted,
+        });
     };
-    let (time, ratio) = (time(timing.ns), factor(timing.ratio.median));
-    let (detail, brief, tone) = match point.outcome(timing.standing) {
-        Outcome::Fastest => ("fastest", format!("* {time}"), Tone::Fastest),
-        Outcome::Tied => ("tied", format!("= {time}"), Tone::Tied),
-        Outcome::Undecided => ("undecided", format!("? {time}"), Tone::Undecided),
-        Outcome::Alone => ("alone", time.clone(), Tone::Plain),
-        Outcome::Slower if slower_by == SlowerBy::LeftOut => ("slower", time.clone(), Tone::Plain),
-        Outcome::Slower => (ratio.as_str(), ratio.clone(), Tone::Plain),
+    let (time, slower) = (time(timing.ns), slower(timing));
+    let (detail, brief, tone) = match point.shown(timing.standing) {
+        _ if point.is_uncontested() => ("alone", time.clone(), Tone::Plain),
+        Standing::Best => ("fastest", format!("* {time}"), Tone::Fastest),
+        Standing::Tied => ("tied", format!("= {time}"), Tone::Tied),
+        Standing::Undecided => ("undecided", format!("? {time}"), Tone::Undecided),
+        Standing::Slower => (slower.as_str(), slower.clone(), Tone::Plain),
     };
-    let doubt = if row.status == Status::Unverified {
-        ", unverified"
-    } else {
-        ""
+    let doubt = match row.status {
+        Status::Unverified => ", unverified",
+        _ => "",
     };
-    Cell::number(timing.ns, time)
-        .tone(tone)
-        .detail(format!("{detail}{doubt}"))
-        .brief(brief + doubt)
+    Cell {
+        detail: Some(format!("{detail}{doubt}")),
+        brief: Some(brief + doubt),
+        ..Cell::number(timing.ns, time).tone(tone)
+    }
 }
 
 fn ratio(timing: Timing) -> Cell {
@@ -158,34 +135,30 @@ fn ratio(timing: Timing) -> Cell {
 }
 
 fn estimate(estimate: &CriterionEstimate) -> Cell {
-    let [low, high] = estimate.interval.map(time);
     Cell {
         link: estimate.page.clone(),
+        detail: Some(estimate.interval.map(time).join(" to ")),
         ..Cell::number(estimate.ns, time(estimate.ns))
     }
-    .detail(format!("{low} to {high}"))
 }
 
 fn counted(metric: Metric, row: &RankedRow) -> Cell {
-    let value = row.measured().and_then(|row| metric.of(row));
-    value.map_or_else(Cell::not_measured, |value| {
-        Cell::number(value, metric.unit().show(value))
-    })
+    match row.measured().and_then(|row| metric.of(row)) {
+        Some(value) => Cell::number(value, metric.unit().show(value)),
+        None => not_measured(),
+    }
 }
 
 /// The class where instruction counts name one, and the slope of the times.
-fn growth(shape: &Shape, contender: &str) -> Cell {
-    let growth = shape.growth(contender);
-    let slope = growth.slope.map(|slope| format!("slope {slope:.2}"));
-    let cell = match growth.class {
-        Some(class) => {
-            let class = format!("O({})", class.replace("^2", "²").replace("^3", "³"));
-            Cell::text(class.as_str()).detail(slope).brief(class)
-        }
-        None => Cell::text(slope.unwrap_or_default()).tone(Tone::Muted),
+fn growth(shape: &ShapeConclusions, contender: &str) -> Cell {
+    let value = shape.slope(contender);
+    let slope = value.map(|slope| format!("slope {slope:.2}"));
+    let Some(class) = shape.growth_class(contender) else {
+        return Cell::number(value, slope.unwrap_or_default()).tone(Tone::Muted);
     };
+    let class = format!("O({})", class.replace("^2", "²").replace("^3", "³"));
     Cell {
-        value: growth.slope,
-        ..cell
+        brief: Some(class.clone()),
+        ..Cell::number(value, class).detail(slope)
     }
 }

@@ -12,7 +12,7 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Results, String> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("some.json");
     fs::write(&path, bytes).unwrap();
-    load(&path).map_err(|error| error.to_string())
+    load(&path)
 }
 
 #[test]
@@ -56,7 +56,8 @@ fn assert_keeps(kept: &Value, stored: &Value, path: &str) {
     match stored {
         Value::Object(entries) => {
             for (key, value) in entries {
-                assert_keeps(&kept[key], value, &format!("{path}.{key}"));
+                let path = format!("{path}.{key}");
+                assert_keeps(kept.get(key).expect(&path), value, &path);
             }
         }
         Value::Array(items) => {
@@ -107,6 +108,8 @@ fn results_open_as_windows_saves_them() {
     ] {
         assert_eq!(read(bytes), Ok(awkward()));
     }
+    let error = read(b"{\"filter\": \"\xe9\"}").unwrap_err();
+    assert!(error.ends_with("it is not UTF-8 text"), "{error}");
 }
 
 #[test]
@@ -123,6 +126,7 @@ fn a_file_that_is_no_results_is_refused_by_name_and_cause() {
             r#"{"format": 1, "regressions": []}"#.to_owned(),
             "is a summary",
         ),
+        (r#"{"format": 0}"#.to_owned(), "there is no format 0"),
         ("{}".to_owned(), "missing field `format`"),
         (changed(|_| {})[..500].to_owned(), "EOF"),
         (

@@ -34,3 +34,24 @@ fn crossing() -> Results {
         &[("a", &|n| n * n), ("b", &|n| 380.0 * n), ("c", &limited)],
     )
 }
+
+/// The words of a page from the tag that `start` opens up to `end`, without markup or charts.
+fn text_between(page: &str, start: &str, end: &str) -> String {
+    let (part, _) = page[page.find(start).unwrap()..].split_once(end).unwrap();
+    let part = part.replace("</td>\n", " | ").replace("</th>\n", " | ");
+    let mut text = String::new();
+    let mut open_charts = 0;
+    for (tag, words) in part.split('<').filter_map(|rest| rest.split_once('>')) {
+        match tag.split(' ').next().unwrap() {
+            "svg" => open_charts += 1,
+            "/svg" => open_charts -= 1,
+            "dd" => text.push_str(": "),
+            _ => {}
+        }
+        if open_charts == 0 {
+            text.push_str(words);
+        }
+    }
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    lines.collect::<Vec<_>>().join("\n")
+}

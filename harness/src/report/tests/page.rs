@@ -1,8 +1,10 @@
-use super::{awkward, crossing};
+use insta::assert_snapshot;
+
+use super::{awkward, crossing, text_between};
 use crate::analysis::tests::simulated::{Simulator, row};
 use crate::analysis::{Gate, analyse, merge};
 use crate::report::html;
-use crate::results::{CriterionEstimate, Results};
+use crate::results::{CriterionEstimate, Picture, Results};
 
 fn page(results: &Results) -> String {
     html::page(&analyse(results, None), |page| !page.contains("gone")).unwrap()
@@ -63,18 +65,32 @@ fn names_and_inputs_stay_text() {
 
 #[test]
 fn failures_and_what_the_run_lacks_are_shown() {
-    let page = page(&awkward());
-    for text in [
-        "Partial results",
-        "Filtered run",
-        "ranks first",
-        "BAKEOFF_REPLAY=0102",
-        "stack-overflow",
-        "align-loops",
-    ] {
-        assert!(page.contains(text), "{text}");
-    }
-    assert!(!self::page(&crossing()).contains("class=\"caveat\""));
+    assert_snapshot!(
+        "awkward_page",
+        text_between(&page(&awkward()), "<main>", "<footer>")
+    );
+    assert_snapshot!(
+        "crossing_page",
+        text_between(&page(&crossing()), "<main>", "<footer>")
+    );
+}
+
+#[test]
+fn a_picture_is_an_image_whatever_it_holds() {
+    let mut results = crossing();
+    results.problems[0].pictures.push(Picture {
+        shape: "s".to_owned(),
+        size: 10,
+        contenders: vec!["a".to_owned()],
+        svg: r##"<svg fill="#fff">5% é</svg>"##.to_owned(),
+    });
+    let page = page(&results);
+    let (_, source) = page.split_once(r#"<img src="data:image/svg+xml,"#).unwrap();
+    let source = source.split(['"', '#']).next().unwrap();
+    assert_eq!(
+        percent_encoding::percent_decode_str(source).decode_utf8_lossy(),
+        r##"<svg xmlns="http://www.w3.org/2000/svg" fill="#fff">5% é</svg>"##
+    );
 }
 
 #[test]
@@ -152,6 +168,7 @@ fn any_sizes_and_costs_can_be_drawn() {
             }
         }
         let page = page(&results);
+        assert_eq!(heights(&page, "cost 2 1", "b").len(), 1, "{sizes:?}");
         assert!(!page.contains("NaN") && !page.contains("inf"), "{sizes:?}");
         assert!(
             !page.contains(r#" y="-"#) && !page.contains(r#" x="-"#),
@@ -173,39 +190,31 @@ fn a_figure_is_charted_only_if_contenders_differ_in_it() {
 fn a_run_without_problems_or_without_times_says_so() {
     let mut results = crossing();
     results.problems[0].points.clear();
-    assert!(page(&results).contains("Nothing was timed."));
+    assert_snapshot!(card(&results), @"
+    p ✓ agree
+    Nothing was timed.
+    ");
     results.problems.clear();
-    assert!(page(&results).contains("No problem was run."));
+    assert_snapshot!(text_between(&page(&results), "<main>", "<footer>"), @"No problem was run.");
 }
 
 /// The text of the first card, without its markup.
 fn card(results: &Results) -> String {
-    let page = page(results);
-    let (_, card) = page
-        .split_once(
-            r##"href="#problem-1">
-      <div class="title">"##,
-        )
-        .unwrap();
-    let (card, _) = card.split_once("</a>").unwrap();
-    let texts = card.split('<').map(|part| part.rsplit('>').next().unwrap());
-    let text: String = texts.collect();
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    text_between(&page(results), r#"<a class="card""#, "</a>")
 }
 
 #[test]
 fn a_card_does_not_pass_off_lasting_longest_as_being_fastest() {
-    let sprinter = |n| if n > 100.0 { f64::INFINITY } else { n / 9.0 };
+    let limited = |n| if n > 100.0 { f64::INFINITY } else { n / 9.0 };
     let results = Simulator::new(0).run(
         &[10, 100, 1_000],
-        &[("steady", &|n| n), ("sprinter", &sprinter)],
+        &[("steady", &|n| n), ("limited", &limited)],
     );
-    assert_eq!(
-        card(&results),
-        "p ✓ agree steady First overall, and unbeaten at 1 of 3 points. \
-         sprinter beats steady at 2 of 3 points, but was not timed at 1. \
-         The lead changes with size on s."
-    );
+    assert_snapshot!(card(&results), @"
+    p ✓ agree
+    steady
+    First overall, and unbeaten at 1 of 3 points. limited beats steady at 2 of 3 points, but was not timed at 1. The lead changes with size on s.
+    ");
 }
 
 #[test]
@@ -214,17 +223,21 @@ fn a_card_names_all_who_share_second_place() {
         &[10, 100],
         &[("a", &|n| n), ("b", &|n| 2.0 * n), ("c", &|n| 2.0 * n)],
     );
-    let card = card(&results);
-    assert!(
-        card.contains("Next are b and c") || card.contains("Next are c and b"),
-        "{card}"
-    );
+    assert_snapshot!(card(&results), @"
+    p ✓ agree
+    a
+    First overall, and unbeaten at 2 of 2 points. Next are c and b, at 2.00× the time or more.
+    ");
 }
 
 #[test]
 fn a_contender_on_its_own_agrees_with_nobody() {
     let card = card(&Simulator::new(0).run(&[10], &[("a", &|n| n)]));
-    assert_eq!(card, "p ✓ passed a The only one ranked.");
+    assert_snapshot!(card, @"
+    p ✓ passed
+    a
+    The only one ranked.
+    ");
 }
 
 #[test]

@@ -1,8 +1,9 @@
 use std::collections::BTreeSet;
 
+use insta::assert_snapshot;
 use serde_json::{Value, json};
 
-use super::{awkward, crossing, data};
+use super::{awkward, crossing, data, text_between};
 use crate::analysis::tests::simulated::{Simulator, row};
 use crate::analysis::{Gate, analyse};
 use crate::report::{html, load, markdown, summary, terminal};
@@ -143,14 +144,7 @@ fn names_stay_text_in_markdown() {
             .fold(text.clone(), |text, tag| text.replace(tag, ""))
             .contains('<')
     );
-    for name in [
-        "<code>Vec&lt;u8&gt;</code>",
-        "`a&b`",
-        r"<code>x\|y</code>",
-        r"<code>\`\*é\*\`\\n",
-    ] {
-        assert!(text.contains(name), "{name}");
-    }
+    assert_snapshot!("awkward_markdown", text);
     let tables: Vec<_> = text
         .split("\n\n")
         .filter(|block| block.starts_with('|'))
@@ -172,15 +166,7 @@ fn the_terminal_gets_the_evidence_and_no_control_characters() {
         text.chars()
             .all(|character| character == '\n' || !character.is_control())
     );
-    for part in [
-        r#"input: "</script>"#,
-        "the shape <b> panicked",
-        "Partial results",
-        "Filtered run",
-    ] {
-        assert!(text.contains(part), "{part} in {text}");
-    }
-    assert_eq!(text.matches("align-loops").count(), 1);
+    assert_snapshot!("awkward_terminal", text);
 }
 
 #[test]
@@ -189,16 +175,13 @@ fn a_wide_ranking_is_abridged_for_the_terminal() {
         let results = Simulator::new(0).run(sizes, &[("slow", &|n| 4.0 * n), ("fast", &|n| n)]);
         terminal(&analyse(&results, None))
     };
-    assert_eq!(printed(&[10, 100]).matches(" (fastest)").count(), 2);
+    assert_snapshot!("narrow_terminal", printed(&[10, 100]));
     let wide = printed(&[1, 10, 100, 1_000, 10_000, 100_000, 1_000_000]);
     assert!(
         wide.lines().all(|line| line.chars().count() <= 100),
         "{wide}"
     );
-    assert!(
-        wide.contains(" 4.01× ") && wide.contains("* fastest"),
-        "{wide}"
-    );
+    assert_snapshot!("wide_terminal", wide);
 }
 
 #[test]
@@ -218,19 +201,43 @@ fn every_form_says_what_regressed() {
         &json!({"problem": "p", "shape": "s", "size": 10, "contender": "a", "metric": "instructions",
                 "before": 300.0, "after": 390.0, "percent": 30.0}),
     );
+    assert_snapshot!("regressed_terminal", terminal(&conclusions));
+    assert_snapshot!("regressed_markdown", markdown::summary(&conclusions));
     let page = html::page(&conclusions, |_| false).unwrap();
-    assert!(page.contains("✗ regressed"));
-    for text in [
-        terminal(&conclusions),
-        markdown::summary(&conclusions),
-        page,
-    ] {
-        assert!(
-            text.contains("instructions 300 → 390 (+30.0%)")
-                && text.contains("1 figure regressed."),
-            "{text}"
-        );
-    }
+    assert_snapshot!(
+        "regressed_page",
+        text_between(&page, "<main>", "</section>")
+    );
+}
+
+#[test]
+fn a_real_run_is_told_with_its_baseline() {
+    let [results, baseline] =
+        ["results.json", "baseline.json"].map(|file| load(&data("format-1").join(file)).unwrap());
+    let gate = Gate {
+        baseline: &baseline,
+        fail_above: 10.0,
+    };
+    let conclusions = analyse(&results, Some(gate));
+    assert_snapshot!("robot_terminal", terminal(&conclusions));
+    assert_snapshot!("robot_markdown", markdown::summary(&conclusions));
+}
+
+#[test]
+fn markdown_lists_only_the_first_50_changes() {
+    let sizes: Vec<_> = (1..=53).collect();
+    let [baseline, now] =
+        [1.0, 2.0].map(|time| Simulator::new(0).run(&sizes, &[("a", &|n| time * n)]));
+    let gate = Gate {
+        baseline: &baseline,
+        fail_above: 10.0,
+    };
+    let text = markdown::summary(&analyse(&now, Some(gate)));
+    assert_eq!(text.matches("| **regression** |").count(), 50);
+    assert!(
+        text.contains("|\n\nThe full report lists 3 more.\n"),
+        "{text}"
+    );
 }
 
 #[test]

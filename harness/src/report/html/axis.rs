@@ -18,19 +18,11 @@ const NARROWEST: f64 = 1.5;
 #[derive(Clone, Debug)]
 pub struct Axis {
     unit: Unit,
-    scale: Scale,
+    /// Only a logarithmic axis has this. Zero has no logarithm, so it gets a place below the rest.
+    zero_at: Option<f64>,
     /// Its ends, in scaled values.
     ends: Range<f64>,
     ticks: Vec<f64>,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Scale {
-    Linear,
-    /// Zero has no logarithm, so it gets a place of its own below the rest.
-    Log {
-        zero_at: f64,
-    },
 }
 
 impl Axis {
@@ -56,7 +48,7 @@ impl Axis {
         };
         Self {
             unit,
-            scale: Scale::Log { zero_at },
+            zero_at: Some(zero_at),
             ends: start - margin..high + margin,
             ticks,
         }
@@ -80,7 +72,7 @@ impl Axis {
         let ticks = RangedCoordf64::from(ends.clone()).key_points(MOST_TICKS);
         Self {
             unit,
-            scale: Scale::Linear,
+            zero_at: None,
             ends,
             ticks,
         }
@@ -88,10 +80,10 @@ impl Axis {
 
     /// How far along the axis a value lies, from 0 to 1.
     fn share(&self, value: f64) -> f64 {
-        let scaled = match self.scale {
-            Scale::Linear => value,
-            Scale::Log { .. } if value > 0.0 => value.log10(),
-            Scale::Log { zero_at } => zero_at,
+        let scaled = match self.zero_at {
+            None => value,
+            Some(_) if value > 0.0 => value.log10(),
+            Some(zero_at) => zero_at,
         };
         (scaled - self.ends.start) / (self.ends.end - self.ends.start)
     }
@@ -137,9 +129,9 @@ impl Ranged for Axis {
     }
 
     fn range(&self) -> Range<f64> {
-        match self.scale {
-            Scale::Linear => self.ends.clone(),
-            Scale::Log { .. } => 10_f64.powf(self.ends.start)..10_f64.powf(self.ends.end),
+        match self.zero_at {
+            None => self.ends.clone(),
+            Some(_) => 10_f64.powf(self.ends.start)..10_f64.powf(self.ends.end),
         }
     }
 }
@@ -154,12 +146,15 @@ impl ValueFormatter<f64> for Axis {
         };
         let (magnitude, unit) = scaled(value.abs(), step, units);
         let digits = significant(magnitude.copysign(*value + 0.0), 3);
-        let is_decimal = digits.contains('.') && !digits.contains('e');
-        let digits = if is_decimal {
-            digits.trim_end_matches('0').trim_end_matches('.')
-        } else {
-            &digits
-        };
-        format!("{digits}{unit}")
+        match digits.contains('.') && !digits.contains('e') {
+            true => {
+                digits
+                    .trim_end_matches('0')
+                    .trim_end_matches('.')
+                    .to_owned()
+                    + unit
+            }
+            false => digits + unit,
+        }
     }
 }

@@ -1,0 +1,54 @@
+//! Who may be ranked.
+
+use serde::Serialize;
+
+use crate::results::{ContenderCheck, ProblemResults, Role, Status, Verdict};
+
+/// A contender, and whether it may be ranked.
+#[derive(Debug, Serialize)]
+pub struct ContenderStatus<'a> {
+    pub name: &'a str,
+    pub check: &'a ContenderCheck,
+    /// Its verdict in this run, counting the measured sizes.
+    pub verdict: Verdict,
+    /// Whether it agrees, is not known to be wrong, and failed in no other run of the problem.
+    pub is_ranked: bool,
+    /// Whether its check was stopped after it had been compared on some cases.
+    pub was_cut_short: bool,
+}
+
+impl<'a> ContenderStatus<'a> {
+    /// A contender of `problem`. A failure in any of the problem's `runs` leaves it unranked.
+    pub fn new(
+        check: &'a ContenderCheck,
+        problem: &ProblemResults,
+        runs: &[&ProblemResults],
+    ) -> Self {
+        let verdict = failure(problem, &check.name).unwrap_or(check.verdict);
+        Self {
+            name: &check.name,
+            check,
+            verdict,
+            is_ranked: check.role != Role::KnownWrong
+                && verdict == Verdict::Agrees
+                && runs.iter().all(|run| failure(run, &check.name).is_none()),
+            was_cut_short: verdict == Verdict::Skipped && check.cases_compared > 0,
+        }
+    }
+
+    pub fn is_known_wrong(&self) -> bool {
+        self.check.role == Role::KnownWrong
+    }
+}
+
+/// How a contender failed in one run, if it did. A failed row outweighs a clean check.
+fn failure(problem: &ProblemResults, name: &str) -> Option<Verdict> {
+    let checks = problem.checked.contenders.iter();
+    let checked = checks
+        .filter(|check| check.name == name && check.verdict.is_failure())
+        .map(|check| check.verdict);
+    let measured = (problem.points.iter().flat_map(|point| &point.rows))
+        .filter(|row| row.contender == name && row.status == Status::Failed)
+        .map(|row| row.ran_out.unwrap_or(Verdict::WrongAnswer));
+    checked.chain(measured).next()
+}

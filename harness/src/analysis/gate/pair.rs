@@ -1,0 +1,66 @@
+//! A row together with the same row of the baseline.
+
+use super::change::{Change, Effect};
+use crate::analysis::figure::Unit;
+use crate::analysis::point::{RankedPoint, RankedRow};
+use crate::analysis::problem::ProblemConclusions;
+
+/// A row with its point and problem. A pair holds the baseline's side first, and then this run's.
+#[derive(Clone, Copy)]
+pub struct Side<'a> {
+    pub problem: &'a ProblemConclusions<'a>,
+    pub point: &'a RankedPoint<'a>,
+    pub row: &'a RankedRow<'a>,
+}
+
+impl<'a> Side<'a> {
+    /// A contender's row in `problem`, at the point of the same shape and size as `like`.
+    fn find(problem: &'a ProblemConclusions, like: &RankedPoint, contender: &str) -> Option<Self> {
+        let point = problem.point_like(like)?;
+        let row = point.row(contender)?;
+        Some(Self {
+            problem,
+            point,
+            row,
+        })
+    }
+}
+
+/// Each row of `problem` with its counterpart in the first of `earlier` that has one.
+pub fn pairs<'a>(
+    problem: &'a ProblemConclusions,
+    earlier: &[&'a ProblemConclusions],
+) -> Vec<[Side<'a>; 2]> {
+    let mut pairs = Vec::new();
+    for point in problem.points() {
+        for row in &point.rows {
+            let new = Side {
+                problem,
+                point,
+                row,
+            };
+            let old = (earlier.iter()).find_map(|old| Side::find(old, point, row.contender));
+            pairs.extend(old.map(|old| [old, new]));
+        }
+    }
+    pairs
+}
+
+/// A change in one figure of this pair, as yet without its values.
+pub fn change([old, new]: [Side; 2], metric: &str, effect: Effect) -> Change {
+    Change {
+        problem: new.problem.results.name.clone(),
+        title: new.problem.title.clone(),
+        shape: new.point.shape.to_owned(),
+        size: new.point.size,
+        contender: new.row.contender.to_owned(),
+        effect,
+        metric: metric.to_owned(),
+        unit: Unit::Plain,
+        before: None,
+        after: None,
+        percent: None,
+        statuses: [old.row.status_word(), new.row.status_word()],
+        doubt: None,
+    }
+}

@@ -1,0 +1,37 @@
+//! The conclusions as templates see them.
+
+use minijinja::{Value, context};
+
+use crate::analysis::{Conclusions, ProblemConclusions};
+
+/// The report as a whole, with what `each` gives for its problems.
+pub fn report(conclusions: &Conclusions, each: impl Fn(&ProblemConclusions) -> Value) -> Value {
+    context! {
+        passed => conclusions.exit_code() == 0,
+        complete => conclusions.results.complete,
+        filter => conclusions.results.filter,
+        is_whole => conclusions.results.is_whole(),
+        comparison => conclusions.comparison,
+        regressions => conclusions.regressions().collect::<Vec<_>>(),
+        problems => conclusions.problems.iter().map(each).collect::<Value>(),
+    }
+}
+
+pub fn problem(problem: &ProblemConclusions) -> Value {
+    let uncaught =
+        (problem.contenders.iter()).filter(|each| each.is_known_wrong() && !each.check.passed());
+    context! {
+        title => problem.title,
+        passed => problem.passed(),
+        run => problem.results.run,
+        checked => problem.results.checked,
+        rivals => problem.rivals().collect::<Vec<_>>(),
+        uncaught => uncaught.collect::<Vec<_>>(),
+        shapes => problem.shapes,
+        overall => problem.overall,
+        first => problem.placed(1),
+        faster_where_timed => problem.faster_where_timed(),
+        cheapest => problem.cheapest(),
+        shared_limits => problem.shared_limits(),
+    }
+}

@@ -1,0 +1,118 @@
+//! A table, its columns and its cells.
+
+use serde::Serialize;
+
+use crate::analysis::ProblemConclusions;
+use crate::analysis::figure::count;
+use crate::report::text::Text;
+
+#[derive(Debug, Serialize)]
+pub struct Table {
+    pub columns: Vec<Column>,
+    pub rows: Vec<Vec<Cell>>,
+    /// The size that each row is about, in a table that can be narrowed to one size.
+    pub sizes: Vec<usize>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Column {
+    pub title: Text,
+    pub is_numeric: bool,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Cell {
+    pub text: Text,
+    /// A few words that qualify the text.
+    pub detail: Option<String>,
+    /// What stands for both where there is little room.
+    pub brief: Option<String>,
+    /// What it sorts by. In a numeric column, cells without one come last.
+    pub value: Option<f64>,
+    pub tone: Tone,
+    /// The index of the contender whose marker it shows.
+    pub series: Option<usize>,
+    /// A page, relative to the report's folder.
+    pub link: Option<String>,
+}
+
+/// How a cell is stressed. The cell's words say the same, so nothing depends on colour.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tone {
+    #[default]
+    Plain,
+    Muted,
+    Good,
+    Doubtful,
+    Bad,
+    Fastest,
+    Tied,
+    Undecided,
+}
+
+impl Table {
+    pub fn new(columns: Vec<Column>, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
+        Self {
+            columns,
+            rows: rows.into_iter().collect(),
+            sizes: Vec::new(),
+        }
+    }
+}
+
+impl Column {
+    pub fn text(title: impl Into<Text>) -> Self {
+        Self {
+            title: title.into(),
+            is_numeric: false,
+        }
+    }
+
+    pub fn number(title: impl Into<Text>) -> Self {
+        Self {
+            title: title.into(),
+            is_numeric: true,
+        }
+    }
+}
+
+impl Cell {
+    pub fn text(text: impl Into<Text>) -> Self {
+        Self {
+            text: text.into(),
+            ..Self::default()
+        }
+    }
+
+    pub fn name(name: &str) -> Self {
+        Self::text(Text::name(name))
+    }
+
+    pub fn number(value: impl Into<Option<f64>>, text: String) -> Self {
+        Self {
+            value: value.into(),
+            ..Self::text(text)
+        }
+    }
+
+    pub fn count(value: u64) -> Self {
+        Self::number(value as f64, count(value))
+    }
+
+    pub fn contender(problem: &ProblemConclusions, name: &str) -> Self {
+        Self {
+            series: problem.rivals().position(|rival| rival.name == name),
+            ..Self::name(name)
+        }
+    }
+
+    pub fn tone(self, tone: Tone) -> Self {
+        Self { tone, ..self }
+    }
+
+    pub fn detail(self, detail: impl Into<Option<String>>) -> Self {
+        let detail = detail.into();
+        Self { detail, ..self }
+    }
+}
