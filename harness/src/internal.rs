@@ -12,6 +12,7 @@ use crate::results::Role;
 pub use pastey::paste;
 
 pub use crate::check::{DEFAULT_CASES, Settings};
+pub use crate::run::timing::allocator::Counting;
 pub use crate::testing::{check, erase, serve_if_worker, test, test_arguments};
 
 /// What a run found, as plain data.
@@ -32,7 +33,6 @@ pub mod analysis {
 #[cfg(feature = "bench")]
 pub mod driver {
     pub use crate::driver::{Chosen, Listed, Target, choose_allocator, main};
-    pub use crate::run::timing::allocator::Counting;
 }
 
 /// Reading results and writing reports.
@@ -92,12 +92,6 @@ pub fn call<I: Debug + 'static, O: 'static>(
     input: I,
 ) -> Option<O> {
     let input = Value::new(input);
-    let contender = problem
-        .erased
-        .contenders
-        .iter()
-        .find(|contender| contender.name == name)?;
-    contender
-        .accepts(&input)
-        .then(|| contender.call(&input).into_inner())
+    let contender = (problem.erased.contenders.iter()).find(|it| it.name == name)?;
+    (contender.accepts(&input)).then(|| contender.call(&input).into_inner())
 }

@@ -51,12 +51,7 @@ macro_rules! tests {
 /// The body of the test `name` in `module`.
 pub fn test<I, O>(module: &str, name: &str, build: fn() -> Problem<I, O>) {
     // A test's name leaves out its crate's.
-    let path = module
-        .split("::")
-        .skip(1)
-        .chain([name])
-        .collect::<Vec<_>>()
-        .join("::");
+    let path = Vec::from_iter(module.split("::").skip(1).chain([name])).join("::");
     serve_if_worker(|_| build());
     let settings = Settings::from_env(format!("cargo test {path}"))
         .unwrap_or_else(|message| panic!("{message}"));

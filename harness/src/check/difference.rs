@@ -16,29 +16,16 @@ pub(super) struct Difference {
 
 impl Difference {
     pub fn new(expected: &str, got: &str) -> Self {
-        let common = expected
-            .chars()
-            .zip(got.chars())
-            .take_while(|(a, b)| a == b)
-            .count();
-        let lengths = [expected, got].map(|text| text.chars().count());
-        let is_long = lengths.iter().any(|&length| length > LONGEST_OUTPUT);
-        let start = if is_long && expected != got {
-            common.saturating_sub(LEAD)
-        } else {
-            0
-        };
-        let window = |text: &str, length: usize| {
-            let before = if start > 0 { "…" } else { "" };
-            let after = if length > start + LONGEST_OUTPUT {
-                "…"
-            } else {
-                ""
-            };
-            format!(
-                "{before}{}{after}",
-                one_line(text.chars().skip(start).take(LONGEST_OUTPUT))
-            )
+        let pairs = expected.chars().zip(got.chars());
+        let common = pairs.take_while(|(a, b)| a == b).count();
+        let goes_past = |text: &str, end: usize| text.chars().nth(end).is_some();
+        let is_long = goes_past(expected, LONGEST_OUTPUT) || goes_past(got, LONGEST_OUTPUT);
+        let start = common.saturating_sub(LEAD) * usize::from(is_long && expected != got);
+        let window = |text: &str| {
+            let is_cut = [start > 0, goes_past(text, start + LONGEST_OUTPUT)];
+            let [before, after] = is_cut.map(|is_cut| if is_cut { "…" } else { "" });
+            let shown = one_line(text.chars().skip(start).take(LONGEST_OUTPUT));
+            format!("{before}{shown}{after}")
         };
         let note = if expected == got {
             Some("The outputs print alike, yet compare as different.".to_owned())
@@ -49,8 +36,8 @@ impl Difference {
             })
         };
         Self {
-            expected: window(expected, lengths[0]),
-            got: window(got, lengths[1]),
+            expected: window(expected),
+            got: window(got),
             note,
         }
     }

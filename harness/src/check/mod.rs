@@ -185,7 +185,7 @@ impl Check {
         let Some(&Case { size, .. }) = cases.first() else {
             return Ok(());
         };
-        if plan.outgrows(band) && !self.problem.has_check_up_to() {
+        if plan.outgrows(band) && self.problem.check_up_to.is_none() {
             plan.sizes = size..=size - 1;
             self.state.note(format!(
                 "Shape `{}` was checked below size {size} only, because its inputs grow faster than the size. `check_up_to` takes it further.",

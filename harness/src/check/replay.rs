@@ -24,94 +24,58 @@ impl Check {
         if let Some(request) = self.settings.replay.clone() {
             self.replay_requested(&request)?;
         }
-        for path in self
-            .settings
-            .regressions
-            .clone()
-            .map_or_else(Vec::new, |folder| self.entries(&folder))
-        {
-            if saved::is_saved_failure(&path) {
-                self.replay_saved(&path)?;
-            }
+        for folder in Vec::from_iter(self.settings.regressions.clone()) {
+            let saved = self.entries(&folder, saved::is_saved_failure);
+            saved.iter().try_for_each(|path| self.replay_file(path))?;
         }
         for folder in self.settings.artifacts.clone() {
             // Any bytes are a case of any problem, so there is no need to know whose target it was.
-            for target in self
-                .entries(&folder)
-                .into_iter()
-                .filter(|target| target.is_dir())
-            {
-                self.entries(&target)
-                    .iter()
-                    .filter(|path| path.is_file())
-                    .try_for_each(|path| self.replay_artifact(path))?;
+            for target in self.entries(&folder, Path::is_dir) {
+                let crashes = self.entries(&target, Path::is_file);
+                crashes.iter().try_for_each(|it| self.replay_artifact(it))?;
             }
         }
         Ok(())
     }
 
-    fn entries(&mut self, folder: &Path) -> Vec<PathBuf> {
-        saved::entries(folder)
-            .map_err(|message| self.state.fault(message, None))
-            .unwrap_or_default()
+    fn entries(&mut self, folder: &Path, is_wanted: fn(&Path) -> bool) -> Vec<PathBuf> {
+        let entries = saved::entries(folder).map_err(|message| self.cannot_replay(message));
+        Vec::from_iter(entries.into_iter().flatten().filter(|path| is_wanted(path)))
+    }
+
+    /// Records that as a fault. The check goes on.
+    fn cannot_replay(&mut self, message: String) -> Result<(), Stop> {
+        self.state.fault(message, None);
+        Ok(())
     }
 
     fn replay_requested(&mut self, request: &str) -> Result<(), Stop> {
         // Cargo runs a test in its package's folder, and people type paths from the workspace's.
-        let mut paths = [
-            Path::new(request).to_owned(),
-            settings::workspace_root().join(request),
-        ]
-        .into_iter();
-        match (
-            paths.find(|path| path.is_file()),
-            request.parse::<ReplayToken>(),
-        ) {
-            (Some(path), _) if saved::is_saved_failure(&path) => self.replay_saved(&path),
-            (Some(path), _) => self.replay_artifact(&path),
+        let paths = [request.into(), settings::workspace_root().join(request)];
+        match (paths.iter().find(|path| path.is_file()), request.parse()) {
+            (Some(path), _) if saved::is_saved_failure(path) => self.replay_file(path),
+            (Some(path), _) => self.replay_artifact(path),
             (None, Ok(token)) => self.replay_token(token, TOKEN_TRIES, Origin::Replayed),
-            (None, Err(reason)) => {
-                self.state.fault(
-                    format!("BAKEOFF_REPLAY names no file, and is no case either: {reason}"),
-                    None,
-                );
-                Ok(())
-            }
+            (None, Err(reason)) => self.cannot_replay(format!(
+                "BAKEOFF_REPLAY names no file, and is no case either: {reason}"
+            )),
         }
     }
 
-    fn replay_saved(&mut self, path: &Path) -> Result<(), Stop> {
+    fn replay_file(&mut self, path: &Path) -> Result<(), Stop> {
+        let origin = Origin::Saved(path.to_owned());
         match saved::load(path) {
-            Ok((token, verdict)) => {
-                let tries = if verdict == Verdict::Flaky {
-                    FLAKY_TRIES
-                } else {
-                    1
-                };
-                self.replay_token(token, tries, Origin::Saved(path.to_owned()))
-            }
-            Err(message) => {
-                self.state.fault(message, None);
-                Ok(())
-            }
+            Ok((token, Verdict::Flaky)) => self.replay_token(token, FLAKY_TRIES, origin),
+            Ok((token, _)) => self.replay_token(token, 1, origin),
+            Err(message) => self.cannot_replay(message),
         }
     }
 
     fn replay_artifact(&mut self, path: &Path) -> Result<(), Stop> {
-        match fs::read(path) {
-            Ok(bytes) => {
-                self.replay_case(fuzzed::case(&self.problem, &bytes), 1, Origin::Generated)
-            }
-            Err(error) => {
-                self.state.fault(
-                    format!(
-                        "the fuzzer's crash {} cannot be read: {error}",
-                        path.display()
-                    ),
-                    None,
-                );
-                Ok(())
-            }
+        let crash = format!("the fuzzer's crash {}", path.display());
+        match fs::read(path).map(|bytes| fuzzed::case(&self.problem, &bytes)) {
+            Ok(case) => self.replay_case(case, 1, Origin::Generated),
+            Err(error) => self.cannot_replay(format!("{crash} cannot be read: {error}")),
         }
     }
 
@@ -135,31 +99,27 @@ impl Check {
                 let Some(fingerprint) = token.fingerprint else {
                     return self.replay_case(case, tries, origin);
                 };
-                match queries::input(&mut *self.runner, &case)? {
+                let now = match queries::input(&mut *self.runner, &case)? {
                     Some(now) if now.fingerprint == fingerprint => {
                         return self.replay_case(case, tries, origin);
                     }
-                    Some(now) => format!(
-                        "the generator changed, and shape `{}` now gives {}",
-                        token.shape, now.text
-                    ),
-                    None => format!(
-                        "the generator changed, and shape `{}` now fails to make it",
-                        token.shape
-                    ),
-                }
+                    Some(now) => format!("gives {}", now.text),
+                    None => "fails to make it".to_owned(),
+                };
+                format!(
+                    "the generator changed, and shape `{}` now {now}",
+                    token.shape
+                )
             }
         };
-        let message = match origin {
+        self.cannot_replay(match origin {
             Origin::Saved(path) => format!(
                 "the saved failure {} no longer gives its input: {change}. The old input was {}. Keep it with `Problem::input` or in a test of your own, then delete the file.",
                 path.display(),
                 token.input.as_deref().unwrap_or("not recorded"),
             ),
             _ => format!("BAKEOFF_REPLAY no longer gives the input that failed: {change}"),
-        };
-        self.state.fault(message, None);
-        Ok(())
+})
     }
 
     fn replay_case(&mut self, case: Case, tries: usize, origin: Origin) -> Result<(), Stop> {

@@ -47,26 +47,12 @@ pub(super) fn save(
     };
     let text = serde_json::to_string_pretty(&file).expect("the fields are plain data") + "\n";
     // The names are for people. The hash is what keeps two files apart.
-    let slug = |name: &str| {
-        String::from_iter(
-            name.chars()
-                .take(40)
-                .map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }),
-        )
-    };
-    let path = folder.join(format!(
-        "{}.{}.{:012x}.json",
-        slug(&token.problem),
-        slug(contender),
-        text::hash(&text) >> 16
-    ));
-    match files::replace(&path, text) {
-        Ok(()) => Ok(path),
-        Err(error) => Err(format!(
-            "It could not be saved in {}: {error}.",
-            folder.display()
-        )),
-    }
+    let safe = |c: char| if c.is_ascii_alphanumeric() { c } else { '-' };
+    let slug = |name: &str| String::from_iter(name.chars().take(40).map(safe));
+    let (problem, contender, hash) = (slug(&token.problem), slug(contender), text::hash(&text));
+    let path = folder.join(format!("{problem}.{contender}.{:012x}.json", hash >> 16));
+    let unsaved = |error| format!("It could not be saved in {}: {error}.", folder.display());
+    files::replace(&path, text).map(|()| path).map_err(unsaved)
 }
 
 /// The files in `folder`, by name. A folder that does not exist has none.
@@ -96,34 +82,25 @@ pub(super) fn load(path: &Path) -> Result<(ReplayToken, Verdict), String> {
     struct Version {
         format: u32,
     }
-    let damaged = |reason: String| {
-        format!(
-            "the saved failure {} is damaged: {reason}. Restore or delete it.",
-            path.display()
-        )
-    };
+    let subject = format!("the saved failure {}", path.display());
+    let damaged = |reason: String| format!("{subject} is damaged: {reason}. Restore or delete it.");
     let text = fs::read_to_string(path).map_err(|error| damaged(error.to_string()))?;
     let text = text.trim_start_matches('\u{feff}');
     let Version { format } =
         serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
     if format != FORMAT {
         return Err(format!(
-            "the saved failure {} has format {format}, and this release of bakeoff reads format {FORMAT}",
-            path.display()
+            "{subject} has format {format}, and this release of bakeoff reads format {FORMAT}"
         ));
     }
     let file: SavedFile = serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
+    let fingerprint = file.fingerprint.as_deref().map(token::read_fingerprint);
     let token = ReplayToken {
         problem: file.problem,
         shape: file.shape,
         size: file.size,
         recipe: token::read_recipe(&file.choices).map_err(damaged)?,
-        fingerprint: file
-            .fingerprint
-            .as_deref()
-            .map(token::read_fingerprint)
-            .transpose()
-            .map_err(damaged)?,
+        fingerprint: fingerprint.transpose().map_err(damaged)?,
         input: file.input,
     };
     Ok((token, file.verdict))

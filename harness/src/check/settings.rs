@@ -87,12 +87,7 @@ impl Settings {
     }
 
     pub(super) fn shapes_of(&self, problem: &AnyProblem) -> Vec<usize> {
-        let is_wanted = |shape: &usize| {
-            self.shapes
-                .as_ref()
-                .is_none_or(|shapes| shapes.contains(shape))
-        };
-        (0..problem.shapes.len()).filter(is_wanted).collect()
+        (self.shapes.clone()).unwrap_or_else(|| (0..problem.shapes.len()).collect())
     }
 
     /// How long one contender's calls may take over one band of sizes, before it sits out the rest.
@@ -102,15 +97,11 @@ impl Settings {
 }
 
 fn in_process() -> Result<bool, String> {
-    match text("BAKEOFF_IN_PROCESS")?
-        .map(|value| value.to_lowercase())
-        .as_deref()
-    {
-        None | Some("0" | "false") => Ok(false),
-        Some("1" | "true") => Ok(true),
-        Some(other) => Err(format!(
-            "BAKEOFF_IN_PROCESS is {other:?}; it has to be 0 or 1"
-        )),
+    const NAME: &str = "BAKEOFF_IN_PROCESS";
+    match &*text(NAME)?.unwrap_or_default().to_lowercase() {
+        "" | "0" | "false" => Ok(false),
+        "1" | "true" => Ok(true),
+        other => Err(format!("{NAME} is {other:?}; it has to be 0 or 1")),
     }
 }
 
@@ -129,11 +120,9 @@ fn number(name: &str) -> Result<Option<u64>, String> {
         let number = digits
             .strip_prefix("0x")
             .map_or_else(|| digits.parse(), |hex| u64::from_str_radix(hex, 16));
+        let most = u64::MAX;
         number.map_err(|_| {
-            format!(
-                "{name} is {text:?}, which is not a whole number from 0 to {}",
-                u64::MAX
-            )
+            format!("{name} is {text:?}, which is not a whole number from 0 to {most}")
         })
     };
     text(name)?.map(parse).transpose()
@@ -164,13 +153,7 @@ fn locate_workspace(folder: &Path) -> Option<PathBuf> {
     cargo
         .args(["locate-project", "--workspace", "--message-format", "plain"])
         .current_dir(folder);
-    let output = cargo
-        .output()
-        .ok()
-        .filter(|output| output.status.success())?;
-    Some(
-        Path::new(str::from_utf8(&output.stdout).ok()?.trim_end())
-            .parent()?
-            .to_owned(),
-    )
+    let output = cargo.output().ok().filter(|it| it.status.success())?;
+    let manifest = Path::new(str::from_utf8(&output.stdout).ok()?.trim_end());
+    manifest.parent().map(Path::to_owned)
 }

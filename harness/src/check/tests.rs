@@ -54,7 +54,11 @@ fn a_failure_reads_as_its_smallest_input_and_how_to_replay_it() {
             .contender("capped", |&n| n.min(40))
             .contender(
                 "crashes",
-                after(|n| (n > 70).then(|| fake::crash(Verdict::Abort)).unwrap_or(())),
+                after(|n| {
+                    if n > 70 {
+                        fake::crash(Verdict::Abort);
+                    }
+                }),
             )
             .contender("right", |&n| n),
     );
@@ -158,9 +162,9 @@ fn a_slow_contender_gets_fewer_cases_and_its_rivals_all_of_them() {
 fn running_out_is_a_limit_only_above_the_size_that_was_allowed() {
     let deep = || {
         after(|n| {
-            (n > 100)
-                .then(|| fake::crash(Verdict::StackOverflow))
-                .unwrap_or(())
+            if n > 100 {
+                fake::crash(Verdict::StackOverflow);
+            }
         })
     };
     let checked = check(

@@ -1,6 +1,6 @@
 //! A case as a line of text, which is all it takes to replay it.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::str::FromStr;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
@@ -48,11 +48,10 @@ impl fmt::Display for ReplayToken {
             [&self.problem, &self.shape].map(|name| utf8_percent_encode(name, ESCAPED));
         let fingerprint = self.fingerprint.map(write_fingerprint).unwrap_or_default();
         // The fingerprint is last and of fixed width, so that a token that was cut short is refused.
+        let (size, recipe) = (self.size, write_recipe(&self.recipe));
         write!(
             f,
-            "{VERSION}:{problem}:{shape}:{}:{}:{fingerprint}",
-            self.size,
-            write_recipe(&self.recipe)
+            "{VERSION}:{problem}:{shape}:{size}:{recipe}:{fingerprint}"
         )
     }
 }
@@ -108,24 +107,19 @@ pub(super) fn write_recipe(recipe: &Recipe) -> String {
         Recipe::Tape(values) => ("tape", values.clone()),
         Recipe::Counting(values) => ("counting", values.clone()),
         Recipe::Bytes(bytes) => ("bytes", bytes.iter().map(|&byte| byte.into()).collect()),
-        Recipe::Native(seed, path) => (
-            "native",
-            [(*seed).into()]
-                .into_iter()
-                .chain(path.iter().map(|&step| step.into()))
-                .collect(),
-        ),
+        Recipe::Native(seed, path) => {
+            let steps = path.iter().map(|&step| step.into());
+            (
+                "native",
+                [(*seed).into()].into_iter().chain(steps).collect(),
+            )
+        }
     };
-    numbers
-        .chunk_by(|a, b| a == b)
-        .fold(kind.to_owned(), |mut text, run| {
-            let written = match run.len() {
-                1 => write!(text, ",{}", run[0]),
-                count => write!(text, ",{}*{count}", run[0]),
-            };
-            written.expect("a string takes any text");
-            text
-        })
+    let runs = numbers.chunk_by(|a, b| a == b).map(|run| match run.len() {
+        1 => format!(",{}", run[0]),
+        count => format!(",{}*{count}", run[0]),
+    });
+    kind.to_owned() + &runs.collect::<String>()
 }
 
 pub(super) fn read_recipe(text: &str) -> Result<Recipe, String> {
@@ -134,39 +128,29 @@ pub(super) fn read_recipe(text: &str) -> Result<Recipe, String> {
     let mut numbers: Vec<i128> = Vec::new();
     for item in items {
         let (value, count) = item.split_once('*').unwrap_or((item, "1"));
-        let count = count
-            .parse::<usize>()
-            .ok()
-            .filter(|&count| count <= MOST_NUMBERS - numbers.len());
-        let (value, count) = value
-            .parse()
-            .ok()
-            .zip(count)
-            .ok_or_else(|| format!("`{item}`, in its choices, is not a number"))?;
-        numbers.resize(numbers.len() + count, value);
+        match (value.parse(), count.parse::<usize>()) {
+            (Ok(value), Ok(count)) if count <= MOST_NUMBERS - numbers.len() => {
+                numbers.resize(numbers.len() + count, value);
+            }
+            _ => return Err(format!("`{item}`, in its choices, is not a number")),
+        }
     }
+    let seed = numbers.first().and_then(|&seed| seed.try_into().ok());
     let recipe = match (kind, &numbers[..]) {
-        ("uniform", &[seed]) => seed.try_into().ok().map(Recipe::Uniform),
-        ("proptest", &[seed]) => seed.try_into().ok().map(Recipe::Proptest),
-        ("quickcheck", &[seed]) => seed.try_into().ok().map(Recipe::Quickcheck),
+        ("uniform", [_]) => seed.map(Recipe::Uniform),
+        ("proptest", [_]) => seed.map(Recipe::Proptest),
+        ("quickcheck", [_]) => seed.map(Recipe::Quickcheck),
         ("tape", _) => Some(Recipe::Tape(numbers)),
         ("counting", _) => Some(Recipe::Counting(numbers)),
         ("bytes", _) => narrow(&numbers).map(Recipe::Bytes),
-        ("native", &[seed, ref path @ ..]) => seed
-            .try_into()
-            .ok()
-            .zip(narrow(path))
-            .map(|(seed, path)| Recipe::Native(seed, path)),
+        ("native", [_, path @ ..]) => seed.and_then(|it| Some(Recipe::Native(it, narrow(path)?))),
         _ => None,
     };
     recipe.ok_or_else(|| format!("its choices, which begin with `{kind}`, are of no known kind"))
 }
 
 fn narrow<T: TryFrom<i128>>(numbers: &[i128]) -> Option<Vec<T>> {
-    numbers
-        .iter()
-        .map(|&number| number.try_into().ok())
-        .collect()
+    numbers.iter().map(|&it| it.try_into().ok()).collect()
 }
 
 #[cfg(test)]
@@ -202,7 +186,7 @@ mod tests {
     }
 
     #[test]
-    fn a_ticket_is_safe_in_quotes() {
+    fn a_token_is_safe_in_quotes() {
         let text = token(Recipe::Tape(vec![0, 0, -1])).to_string();
         assert_eq!(
             text,

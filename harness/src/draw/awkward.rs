@@ -4,36 +4,8 @@ use super::random::Random;
 use super::tape::{Domain, Kind, Precision};
 
 /// The ends of each UTF-8 length, and characters that case, width or whitespace rules treat oddly.
-const CHARS: [char; 28] = [
-    '\0',
-    '\t',
-    '\n',
-    '\r',
-    ' ',
-    '"',
-    '\\',
-    '\u{b}',
-    '\u{7f}',
-    '\u{80}',
-    '\u{85}',
-    '\u{a0}',
-    'ß',
-    'é',
-    'ÿ',
-    '\u{100}',
-    'İ',
-    '\u{301}',
-    'Σ',
-    '\u{7ff}',
-    '\u{800}',
-    '\u{2028}',
-    '中',
-    '\u{feff}',
-    '\u{ffff}',
-    '\u{10000}',
-    '😀',
-    char::MAX,
-];
+const CHARS: &str = "\0\t\n\r \"\\\u{b}\u{7f}\u{80}\u{85}\u{a0}ßéÿ\u{100}İ\u{301}Σ\u{7ff}\u{800}\
+                     \u{2028}中\u{feff}\u{ffff}\u{10000}😀\u{10ffff}";
 
 const FLOATS: [f64; 8] = [
     0.0,
@@ -49,13 +21,16 @@ const FLOATS: [f64; 8] = [
 pub(super) fn edge(random: &mut Random, domain: Domain) -> Option<i128> {
     let inward = random.pick(&[0, 0, 0, 1, 1, 2]);
     match domain.kind {
-        Kind::Char => Some(u32::from(random.pick(&CHARS)).into()),
+        Kind::Char => {
+            let character = CHARS.chars().nth(random.below(CHARS.chars().count()))?;
+            Some(u32::from(character).into())
+        }
         Kind::Float(precision) if !random.one_in(4) => {
             let magnitude = match random.below(5) {
                 0 => random.pick(&extremes(precision)),
                 _ => random.pick(&FLOATS),
             };
-            Some(signed_float(random, domain, precision, magnitude))
+            Some(precision.encode(signed(random, domain, magnitude)))
         }
         _ => match random.below(8) {
             0..=2 => domain.lo.checked_add(inward),
@@ -68,14 +43,12 @@ pub(super) fn edge(random: &mut Random, domain: Domain) -> Option<i128> {
 
 /// The largest finite float, the smallest normal one and the smallest of all.
 fn extremes(precision: Precision) -> [f64; 3] {
-    match precision {
-        Precision::Single => [
-            f32::MAX.into(),
-            f32::MIN_POSITIVE.into(),
-            precision.decode(1),
-        ],
-        Precision::Double => [f64::MAX, f64::MIN_POSITIVE, precision.decode(1)],
-    }
+    let normal = match precision {
+        Precision::Single => f32::MIN_POSITIVE.into(),
+        Precision::Double => f64::MIN_POSITIVE,
+    };
+    let [largest, smallest] = [precision.largest(), 1].map(|it| precision.decode(it));
+    [largest, normal, smallest]
 }
 
 pub(super) fn top(random: &mut Random, domain: Domain) -> i128 {
@@ -90,7 +63,7 @@ pub(super) fn power(random: &mut Random, domain: Domain) -> i128 {
     let nudge = random.pick(&[-1, 0, 1]);
     if let Kind::Float(precision) = domain.kind {
         let magnitude = 2f64.powi(random.below(70) as i32 - 4);
-        return signed_float(random, domain, precision, magnitude) + nudge;
+        return precision.encode(signed(random, domain, magnitude)) + nudge;
     }
     let bits = bits(domain);
     let power = match random.below(4) {
@@ -107,7 +80,7 @@ pub(super) fn small(random: &mut Random, domain: Domain, reach: u8) -> i128 {
         Kind::Char => i128::from(b' ') + magnitude,
         Kind::Float(precision) => {
             let unit = random.pick(&[1.0, 1.0, 0.5, 0.1]);
-            signed_float(random, domain, precision, magnitude as f64 * unit)
+            precision.encode(signed(random, domain, magnitude as f64 * unit))
         }
         Kind::Int(_) => from_simplest(random, domain, magnitude),
     }
@@ -140,27 +113,11 @@ fn bits(domain: Domain) -> usize {
 }
 
 fn from_simplest(random: &mut Random, domain: Domain, magnitude: i128) -> i128 {
-    domain
-        .simplest()
-        .saturating_add(signed(random, domain, magnitude))
+    (domain.simplest()).saturating_add(signed(random, domain, magnitude))
 }
 
-fn is_negative(random: &mut Random, domain: Domain) -> bool {
-    domain.lo < 0 && (domain.hi <= 0 || random.one_in(2))
-}
-
-fn signed(random: &mut Random, domain: Domain, magnitude: i128) -> i128 {
-    if is_negative(random, domain) {
-        -magnitude
-    } else {
-        magnitude
-    }
-}
-
-fn signed_float(random: &mut Random, domain: Domain, precision: Precision, magnitude: f64) -> i128 {
-    precision.encode(if is_negative(random, domain) {
-        -magnitude
-    } else {
-        magnitude
-    })
+/// `magnitude`, with a sign that the domain allows.
+fn signed<T: std::ops::Neg<Output = T>>(random: &mut Random, domain: Domain, magnitude: T) -> T {
+    let is_negative = domain.lo < 0 && (domain.hi <= 0 || random.one_in(2));
+    if is_negative { -magnitude } else { magnitude }
 }

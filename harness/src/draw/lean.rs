@@ -131,24 +131,15 @@ impl Leaning {
             Some(value) if domain.contains(value) => value,
             _ => random::uniform(domain, &mut self.plain),
         };
-        let masked = value & mask as i128;
-        match domain.kind {
-            // A negative value keeps its sign, which lies in the bytes beyond its type's width.
-            Kind::Int(width) if span > 255 => {
-                let unused = if domain.lo < 0 {
-                    128 - 8 * u32::from(width)
-                } else {
-                    0
-                };
-                let masked = masked << unused >> unused;
-                if domain.contains(masked) {
-                    masked
-                } else {
-                    value
-                }
-            }
-            _ => value,
-        }
+        let (Kind::Int(width), 256..) = (domain.kind, span) else {
+            return value;
+        };
+        // A negative value keeps its sign, which lies in the bytes beyond its type's width.
+        let unused = u32::from(domain.lo < 0) * (128 - 8 * u32::from(width));
+        let masked = (value & mask as i128) << unused >> unused;
+        Some(masked)
+            .filter(|&it| domain.contains(it))
+            .unwrap_or(value)
     }
 
     fn copy(&mut self, tape: &Tape) -> Option<i128> {
@@ -208,11 +199,7 @@ fn earlier(random: &mut Random, domain: Domain, tape: &Tape) -> Option<i128> {
     let drawn = tape.choices.len();
     let mut found = None;
     for _ in 0..drawn.min(3) {
-        let reach = if random.one_in(2) {
-            drawn.min(4)
-        } else {
-            drawn
-        };
+        let reach = drawn.min(if random.one_in(2) { 4 } else { drawn });
         let choice = &tape.choices[drawn - 1 - random.below(reach)];
         if choice.domain == domain {
             return Some(choice.value);

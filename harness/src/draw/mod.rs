@@ -68,13 +68,7 @@ impl Draw {
         // Only `u128` gets here. Its offset from `lo` takes two choices.
         let span = T::distance(lo, hi);
         let high = self.int(..=(span >> 64) as u64);
-        let low = self.int(
-            ..=if high == (span >> 64) as u64 {
-                span as u64
-            } else {
-                u64::MAX
-            },
-        );
+        let low = self.int(..=(span - (u128::from(high) << 64)).min(u64::MAX.into()) as u64);
         lo.plus(u128::from(high) << 64 | u128::from(low))
     }
 

@@ -1,7 +1,7 @@
 //! Lists that copy an earlier list or themselves.
 //!
 //! Chance alone never makes two long arguments equal, puts one inside the other, or fills a list
-//! with one value but for a single stranger.
+//! with one value but for a single other.
 
 use std::ops::Range;
 
@@ -23,10 +23,10 @@ enum Pattern {
         from: usize,
         at: Range<usize>,
     },
-    /// The first `period` elements repeat.
-    Periodic { period: usize },
-    /// Each element copies the one before, but for about one in `length`.
-    Runs { length: usize },
+    /// The first so many elements repeat.
+    Periodic(usize),
+    /// Each element copies the one before, but for about one in so many.
+    Runs(usize),
 }
 
 impl Leaning {
@@ -37,43 +37,27 @@ impl Leaning {
         }
         let random = &mut self.random;
         let lists = tape.lists.len();
-        let (pattern, copies) = if lists > 0 && !random.one_in(4) {
-            let list = if random.one_in(3) {
-                random.below(lists)
-            } else {
-                lists - 1
+        let mut copies = 0..len;
+        let pattern = if lists > 0 && !random.one_in(4) {
+            let list = match random.one_in(3) {
+                true => random.below(lists),
+                false => lists - 1,
             };
             let source = tape.lists[list].len();
             let most = len.min(source);
-            let count = if random.one_in(4) {
-                random.below(most + 1)
-            } else {
-                most
+            let count = match random.one_in(4) {
+                true => random.below(most + 1),
+                false => most,
             };
             let (from, start) = (place(random, source - count), place(random, len - count));
-            (
-                Pattern::Earlier {
-                    list,
-                    from,
-                    at: start..start + count,
-                },
-                start..start + count,
-            )
+            copies = start..start + count;
+            let at = copies.clone();
+            Pattern::Earlier { list, from, at }
         } else {
             match random.below(6) {
-                0..=1 => (Pattern::Periodic { period: 1 }, 0..len),
-                2 => (
-                    Pattern::Periodic {
-                        period: random.pick(&[2, 2, 3, 4, 8, 16]),
-                    },
-                    0..len,
-                ),
-                3 => (
-                    Pattern::Runs {
-                        length: random.pick(&[2, 4, 16, len]),
-                    },
-                    0..len,
-                ),
+                0..=1 => Pattern::Periodic(1),
+                2 => Pattern::Periodic(random.pick(&[2, 2, 3, 4, 8, 16])),
+                3 => Pattern::Runs(random.pick(&[2, 4, 16, len])),
                 _ => return None,
             }
         };
@@ -90,10 +74,10 @@ impl Leaning {
                 let source = from + index - at.start;
                 tape.lists[*list].choices(source..source + 1)
             }
-            Pattern::Periodic { period } if index >= *period => {
+            Pattern::Periodic(period) if index >= *period => {
                 bounds[index % period]..bounds[index % period + 1]
             }
-            Pattern::Runs { length } if index > 0 && !self.random.one_in(*length) => {
+            Pattern::Runs(length) if index > 0 && !self.random.one_in(*length) => {
                 bounds[index - 1]..bounds[index]
             }
             _ => 0..0,

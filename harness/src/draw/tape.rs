@@ -70,11 +70,8 @@ impl Domain {
 
     /// The value that shrinking aims for: the nearest to zero, or to `a`.
     pub fn simplest(&self) -> i128 {
-        self.clamp(if self.kind == Kind::Char {
-            b'a'.into()
-        } else {
-            0
-        })
+        let aim = if self.kind == Kind::Char { b'a' } else { 0 };
+        self.clamp(aim.into())
     }
 
     /// Folds any number into the domain.
@@ -101,6 +98,11 @@ impl List {
     /// The choices of a run of elements.
     pub fn choices(&self, elements: Range<usize>) -> Range<usize> {
         self.bounds[elements.start]..self.bounds[elements.end]
+    }
+
+    /// The choices of each element.
+    pub fn elements(&self) -> impl Iterator<Item = Range<usize>> {
+        self.bounds.windows(2).map(|ends| ends[0]..ends[1])
     }
 
     /// All of its choices, the length included.

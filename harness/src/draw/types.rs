@@ -6,22 +6,22 @@ use super::Draw;
 use super::tape::{Domain, Kind, Precision};
 
 /// A primitive integer type, for [`Draw::int`] and [`Draw::distinct`]. It is sealed.
-pub trait Int: Copy + sealed::Int {}
+pub trait Int: Copy + sealed::Arithmetic {}
 
 /// `f32` or `f64`, for [`Draw::float`]. It is sealed.
-pub trait Float: Copy + sealed::Float {}
+pub trait Float: Copy + sealed::Widening {}
 
 /// The length of a list: a `usize`, or a range of them that has an end. It is sealed.
-pub trait Len: sealed::Len {}
+pub trait Len: sealed::Bounds {}
 
 /// A type that [`Draw::any`] can make: an integer, float, `bool`, `char` or `String`, or a tuple,
 /// array, `Option` or `Vec` of such types. It is sealed.
-pub trait Drawable: sealed::Drawable {}
+pub trait Drawable: sealed::Drawn {}
 
 pub(super) mod sealed {
     use super::Draw;
 
-    pub trait Int: Sized + Ord {
+    pub trait Arithmetic: Sized + Ord {
         const LIMITS: (Self, Self);
         /// The distance between two values, which must be in order.
         fn distance(lo: Self, hi: Self) -> u128;
@@ -31,18 +31,17 @@ pub(super) mod sealed {
         fn on_tape(self) -> Option<i128>;
     }
 
-    pub trait Float {
-        const IS_SINGLE: bool;
+    pub trait Widening {
         fn widen(self) -> f64;
         fn narrow(wide: f64) -> Self;
     }
 
-    pub trait Len {
+    pub trait Bounds {
         /// The shortest and longest length, unless the range is empty.
         fn limits(self) -> Option<(usize, usize)>;
     }
 
-    pub trait Drawable: Sized {
+    pub trait Drawn: Sized {
         fn draw(draw: &mut Draw) -> Self;
     }
 }
@@ -73,17 +72,16 @@ pub(super) fn domain<T: Int>(lo: T, hi: T) -> Option<Domain> {
 }
 
 pub(super) fn precision<T: Float>() -> Precision {
-    if T::IS_SINGLE {
-        Precision::Single
-    } else {
-        Precision::Double
+    match size_of::<T>() {
+        4 => Precision::Single,
+        _ => Precision::Double,
     }
 }
 
 macro_rules! integers {
     ($($int:ty)*) => {$(
         impl Int for $int {}
-        impl sealed::Int for $int {
+        impl sealed::Arithmetic for $int {
             const LIMITS: (Self, Self) = (Self::MIN, Self::MAX);
 
             fn distance(lo: Self, hi: Self) -> u128 {
@@ -104,7 +102,7 @@ macro_rules! integers {
         }
 
         impl Drawable for $int {}
-        impl sealed::Drawable for $int {
+        impl sealed::Drawn for $int {
             fn draw(draw: &mut Draw) -> Self {
                 draw.int(..)
             }
@@ -116,9 +114,7 @@ integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 macro_rules! floats {
     ($($float:ty)*) => {$(
         impl Float for $float {}
-        impl sealed::Float for $float {
-            const IS_SINGLE: bool = size_of::<Self>() == 4;
-
+        impl sealed::Widening for $float {
             fn widen(self) -> f64 {
                 self.into()
             }
@@ -129,7 +125,7 @@ macro_rules! floats {
         }
 
         impl Drawable for $float {}
-        impl sealed::Drawable for $float {
+        impl sealed::Drawn for $float {
             fn draw(draw: &mut Draw) -> Self {
                 let precision = precision::<Self>();
                 precision.decode(draw.choose(precision.everything())) as Self
@@ -140,7 +136,7 @@ macro_rules! floats {
 floats!(f32 f64);
 
 impl Len for usize {}
-impl sealed::Len for usize {
+impl sealed::Bounds for usize {
     fn limits(self) -> Option<(usize, usize)> {
         Some((self, self))
     }
@@ -149,7 +145,7 @@ impl sealed::Len for usize {
 macro_rules! length_ranges {
     ($($range:ident)*) => {$(
         impl Len for $range<usize> {}
-        impl sealed::Len for $range<usize> {
+        impl sealed::Bounds for $range<usize> {
             fn limits(self) -> Option<(usize, usize)> {
                 limits(&self)
             }
@@ -159,14 +155,14 @@ macro_rules! length_ranges {
 length_ranges!(Range RangeInclusive RangeTo RangeToInclusive);
 
 impl Drawable for bool {}
-impl sealed::Drawable for bool {
+impl sealed::Drawn for bool {
     fn draw(draw: &mut Draw) -> Self {
         draw.bool()
     }
 }
 
 impl Drawable for char {}
-impl sealed::Drawable for char {
+impl sealed::Drawn for char {
     fn draw(draw: &mut Draw) -> Self {
         let code = draw.choose(Domain {
             lo: 0,
@@ -179,28 +175,28 @@ impl sealed::Drawable for char {
 }
 
 impl Drawable for String {}
-impl sealed::Drawable for String {
+impl sealed::Drawn for String {
     fn draw(draw: &mut Draw) -> Self {
         draw.any::<Vec<char>>().into_iter().collect()
     }
 }
 
 impl<T: Drawable> Drawable for Vec<T> {}
-impl<T: Drawable> sealed::Drawable for Vec<T> {
+impl<T: Drawable> sealed::Drawn for Vec<T> {
     fn draw(draw: &mut Draw) -> Self {
         draw.list_up_to(draw.size, Draw::any)
     }
 }
 
 impl<T: Drawable> Drawable for Option<T> {}
-impl<T: Drawable> sealed::Drawable for Option<T> {
+impl<T: Drawable> sealed::Drawn for Option<T> {
     fn draw(draw: &mut Draw) -> Self {
         draw.group(|draw| draw.bool().then(|| draw.any()))
     }
 }
 
 impl<T: Drawable, const N: usize> Drawable for [T; N] {}
-impl<T: Drawable, const N: usize> sealed::Drawable for [T; N] {
+impl<T: Drawable, const N: usize> sealed::Drawn for [T; N] {
     fn draw(draw: &mut Draw) -> Self {
         let elements = draw.vec(N, Draw::any);
         elements
@@ -212,7 +208,7 @@ impl<T: Drawable, const N: usize> sealed::Drawable for [T; N] {
 macro_rules! tuples {
     ($(($($part:ident)*))*) => {$(
         impl<$($part: Drawable),*> Drawable for ($($part,)*) {}
-        impl<$($part: Drawable),*> sealed::Drawable for ($($part,)*) {
+        impl<$($part: Drawable),*> sealed::Drawn for ($($part,)*) {
             fn draw(draw: &mut Draw) -> Self {
                 ($(draw.any::<$part>(),)*)
             }

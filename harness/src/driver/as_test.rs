@@ -32,6 +32,7 @@ struct TestFlags {
 
 pub(super) fn run(problems: &[Listed]) -> Result<ExitCode, String> {
     let flags = TestFlags::parse();
+    let word = |is_ok| if is_ok { "ok" } else { "FAILED" };
     let is_wanted = |problem: &&Listed| flags.libtest.selects(&flags.filters, problem.label);
     let tests: Vec<_> = problems.iter().filter(is_wanted).collect();
     if flags.list {
@@ -39,10 +40,8 @@ pub(super) fn run(problems: &[Listed]) -> Result<ExitCode, String> {
         return print(&lines.collect::<String>()).map(|()| ExitCode::SUCCESS);
     }
     let (count, mut failed, mut failures) = (tests.len(), 0, String::new());
-    print(&format!(
-        "\nrunning {count} test{}\n",
-        if count == 1 { "" } else { "s" }
-    ))?;
+    let plural = if count == 1 { "" } else { "s" };
+    print(&format!("\nrunning {count} test{plural}\n"))?;
     for &Listed { label, build } in tests {
         let outcome = panic::catch_unwind(|| {
             let problem = build().erased;
@@ -52,23 +51,16 @@ pub(super) fn run(problems: &[Listed]) -> Result<ExitCode, String> {
         });
         let outcome = outcome
             .unwrap_or_else(|_| Err("it panicked while it described its problem".to_owned()));
-        print(&format!(
-            "test {label} ... {}\n",
-            if outcome.is_ok() { "ok" } else { "FAILED" }
-        ))?;
+        print(&format!("test {label} ... {}\n", word(outcome.is_ok())))?;
         if let Err(account) = outcome {
             failures += &format!("\n---- {label} ----\n{}\n", account.trim_end());
             failed += 1;
         }
     }
-    let (result, code) = if failed == 0 {
-        ("ok", 0)
-    } else {
-        ("FAILED", 101)
-    };
+    let result = word(failed == 0);
     let (passed, filtered) = (count - failed, problems.len() - count);
     print(&format!(
         "{failures}\ntest result: {result}. {passed} passed; {failed} failed; 0 ignored; 0 measured; {filtered} filtered out\n\n"
     ))?;
-    Ok(ExitCode::from(code))
+    Ok(ExitCode::from(if failed == 0 { 0 } else { 101 }))
 }

@@ -187,7 +187,7 @@ fn conclude(
         }
     }
     if flags.open
-        && let Err(error) = open::that_detached(&page)
+        && let Err(error) = crate::sys::open_in_browser(&page)
     {
         say(&format!("warning: cannot open the report: {error}"));
     }

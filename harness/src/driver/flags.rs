@@ -107,13 +107,7 @@ pub(super) struct Libtest {
 
 impl Libtest {
     pub fn selects(&self, filters: &[String], name: &str) -> bool {
-        let matches = |filter: &String| {
-            if self.exact {
-                name == filter
-            } else {
-                name.contains(filter)
-            }
-        };
+        let matches = |filter: &String| name == filter || (!self.exact && name.contains(filter));
         (filters.is_empty() || filters.iter().any(matches))
             && !self.skip.iter().any(matches)
             && !self.ignored
@@ -135,16 +129,10 @@ impl Flags {
     }
 
     fn narrowing(&self) -> Vec<String> {
-        let mut arguments = self.filters.clone();
-        arguments
-            .extend((self.libtest.exact && !arguments.is_empty()).then(|| "--exact".to_owned()));
-        arguments.extend(
-            self.libtest
-                .skip
-                .iter()
-                .map(|skip| format!("--skip={skip}")),
-        );
-        arguments.extend(self.libtest.ignored.then(|| "--ignored".to_owned()));
+        let (mut arguments, libtest) = (self.filters.clone(), &self.libtest);
+        arguments.extend((libtest.exact && !arguments.is_empty()).then(|| "--exact".to_owned()));
+        arguments.extend(libtest.skip.iter().map(|skip| format!("--skip={skip}")));
+        arguments.extend(libtest.ignored.then(|| "--ignored".to_owned()));
         arguments
     }
 

@@ -51,8 +51,8 @@ macro_rules! main {
     };
     ($($entries:tt)*) => {
         #[global_allocator]
-        static BAKEOFF_ALLOCATOR: $crate::internal::driver::Counting<::std::alloc::System> =
-            $crate::internal::driver::Counting(::std::alloc::System);
+        static BAKEOFF_ALLOCATOR: $crate::internal::Counting<::std::alloc::System> =
+            $crate::internal::Counting(::std::alloc::System);
         $crate::__main!({} $($entries)*);
     };
 }
@@ -63,8 +63,8 @@ macro_rules! main {
 macro_rules! __main {
     ([$allocator:expr] $($entries:tt)*) => {
         #[global_allocator]
-        static BAKEOFF_ALLOCATOR: $crate::internal::driver::Counting<$crate::internal::driver::Chosen> =
-            $crate::internal::driver::Counting($crate::internal::driver::Chosen);
+        static BAKEOFF_ALLOCATOR: $crate::internal::Counting<$crate::internal::driver::Chosen> =
+            $crate::internal::Counting($crate::internal::driver::Chosen);
         $crate::__main!({ $crate::internal::driver::choose_allocator($allocator) } $($entries)*);
     };
     ($start:block $($entries:tt)*) => {

@@ -98,20 +98,12 @@ impl ProblemRun {
     /// Each with its shape and size. A quick run has a tool at one size only.
     fn steps_of(&self, tool: Tool) -> Vec<(usize, usize, Step)> {
         let mut steps = Vec::new();
-        for Sweep {
-            shape,
-            sizes,
-            contenders,
-            ..
-        } in &self.sweeps
-        {
-            let contenders = contenders.len();
-            let sizes = sizes
-                .iter()
-                .take(if self.info.quick { 1 } else { usize::MAX });
+        for sweep in &self.sweeps {
+            let (shape, contenders) = (sweep.shape, sweep.contenders.len());
+            let sizes = (sweep.sizes.iter()).take(if self.info.quick { 1 } else { usize::MAX });
             steps.extend(sizes.map(|&size| match tool {
-                Tool::Callgrind => (*shape, size, Step::Instructions { size, contenders }),
-                Tool::Criterion(_) => (*shape, size, Step::Criterion { size, contenders }),
+                Tool::Callgrind => (shape, size, Step::Instructions { size, contenders }),
+                Tool::Criterion(_) => (shape, size, Step::Criterion { size, contenders }),
             }));
         }
         steps

@@ -39,6 +39,7 @@ pub(crate) struct Meter {
 }
 
 /// What a later stage needs to know of a point.
+#[derive(Clone)]
 struct TimedPoint {
     /// Its place in the points.
     index: usize,

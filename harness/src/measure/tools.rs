@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fs, io};
 
-use super::Meter;
+use super::{Meter, TimedPoint};
 use crate::analysis::median;
 use crate::problem::{Case, Limits};
 use crate::results::{Row, Verdict};
@@ -21,9 +21,10 @@ const MOST_COUNTED_INPUTS: usize = 8;
 impl Meter {
     /// Adds instruction counts to a declared point. It says whether valgrind is worth another try.
     pub fn count_instructions(&mut self, shape: usize, size: usize) -> Result<bool, Stop> {
-        let Some((point, mut pool, mut calls)) = self.ranked_at(shape, size) else {
+        let Some(timed) = self.ranked_at(shape, size) else {
             return Ok(true);
         };
+        let (point, mut pool, mut calls) = (timed.index, timed.pool, timed.calls);
         pool.truncate((COUNTED_SIZE / size.max(1)).clamp(1, MOST_COUNTED_INPUTS));
         let rivals: Vec<_> = calls.iter().map(|&(contender, _)| contender).collect();
         // The untimed stages run under valgrind too.
@@ -66,7 +67,8 @@ impl Meter {
         let names = [&*self.problem.name, &self.problem.shapes[shape].name];
         let (group, folder) = criterion::group(report, names, size);
         // Once more after each contender that fails.
-        while let Some((point, pool, calls)) = self.ranked_at(shape, size) {
+        while let Some(timed) = self.ranked_at(shape, size) {
+            let (point, pool, calls) = (timed.index, timed.pool, timed.calls);
             let contenders: Vec<_> = calls.iter().map(|&(contender, _)| contender).collect();
             let limits = self.roomy_limits();
             let each = limits.setup_time.max(Duration::from_secs(10));
@@ -117,16 +119,11 @@ impl Meter {
         self.ranked_at(shape, size).is_some()
     }
 
-    /// A declared point's index and pool, and those that were timed there and have not failed since.
-    fn ranked_at(
-        &self,
-        shape: usize,
-        size: usize,
-    ) -> Option<(usize, Vec<Case>, Vec<(usize, Duration)>)> {
-        let (_, timed) = self.timed_on(shape).find(|&(at, _)| at == size)?;
-        let mut calls = timed.calls.clone();
-        calls.retain(|&(contender, _)| self.check.verdict(contender) == Verdict::Agrees);
-        (!calls.is_empty()).then(|| (timed.index, timed.pool.clone(), calls))
+    /// A declared point, with those that were timed there and have not failed since.
+    fn ranked_at(&self, shape: usize, size: usize) -> Option<TimedPoint> {
+        let mut timed = self.timed_on(shape).find(|&(at, _)| at == size)?.1.clone();
+        (timed.calls).retain(|&(contender, _)| self.check.verdict(contender) == Verdict::Agrees);
+        (!timed.calls.is_empty()).then_some(timed)
     }
 
     /// Records a failure at a point that has been timed already.

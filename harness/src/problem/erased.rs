@@ -32,7 +32,7 @@ pub(crate) struct AnyProblem {
     pub limits: Limits,
     pub min_size: usize,
     pub(super) sizes: Option<Vec<usize>>,
-    pub(super) check_up_to: Option<usize>,
+    pub check_up_to: Option<usize>,
     /// Mistakes that a builder method saw in its arguments.
     pub(super) misuses: Vec<String>,
 }
@@ -123,11 +123,8 @@ impl AnyProblem {
 
     /// The sizes at which a shape is checked and fuzzed.
     pub fn checked_sizes(&self, shape: &Shape) -> RangeInclusive<usize> {
-        let largest = self.check_up_to.unwrap_or_else(|| {
-            self.sizes()
-                .last()
-                .map_or(0, |&size| size.min(DEFAULT_CHECK_UP_TO))
-        });
+        let usual = || self.sizes().pop().unwrap_or(0).min(DEFAULT_CHECK_UP_TO);
+        let largest = self.check_up_to.unwrap_or_else(usual);
         match &shape.source {
             Source::Drawn(_) => self.min_size..=largest.max(self.min_size),
             Source::Native(native) => {
@@ -137,12 +134,8 @@ impl AnyProblem {
         }
     }
 
-    /// Whether the problem itself says how far to check.
-    pub fn has_check_up_to(&self) -> bool {
-        self.check_up_to.is_some()
-    }
-
     /// Whether a shape is measured. A native one is only if the problem has no shape to measure.
+    #[cfg(feature = "bench")]
     pub fn measures(&self, shape: &Shape) -> bool {
         let is_measured_shape = |shape: &Shape| shape.is_drawn() && !shape.check_only;
         match shape.source {
@@ -153,73 +146,39 @@ impl AnyProblem {
 
     /// Everything that is wrong with the description, a sentence each.
     pub fn mistakes(&self) -> Vec<String> {
+        let (name, limits, contenders) = (&self.name, self.limits, self.contenders.iter());
+        let count = |role| contenders.clone().filter(|it| it.role == role).count();
+        let (references, rivals) = (count(Role::Reference), count(Role::Contender));
+        let is_alone = contenders.len() == 1 && self.checker.is_none();
+        let checks_nothing = self.check_up_to.is_some_and(|size| size < self.min_size);
+        let rules = [
+            name.is_empty().then_some("the problem's name is empty"),
+            (name.contains(['\n', '\r'])).then_some("the problem's name has a line break"),
+            (self.shapes.is_empty()).then_some("there are no inputs: add a `shape` or an `input`"),
+            (references + rivals == 0)
+                .then_some("there is no reference and no contender that could be right"),
+            is_alone.then_some(
+                "there is nothing to compare with: add a second contender or a `checker`",
+            ),
+            (references > 1).then_some("there is more than one reference"),
+            (self.sizes().is_empty()).then_some("`sizes` has no size that is at least `min_size`"),
+            checks_nothing.then_some("`check_up_to` is below `min_size`"),
+            limits.time.is_zero().then_some("the time limit is zero"),
+            (limits.stack_bytes < 64 << 10)
+                .then_some("the stack limit is below 64 KiB; it is in bytes"),
+            (limits.memory_bytes < 1 << 20)
+                .then_some("the memory limit is below 1 MiB; it is in bytes"),
+        ];
         let mut mistakes = self.misuses.clone();
-        let mut require = |holds: bool, mistake: &str| {
-            if !holds {
-                mistakes.push(mistake.to_owned());
-            }
-        };
-        require(!self.name.is_empty(), "the problem's name is empty");
-        require(
-            !self.name.contains(['\n', '\r']),
-            "the problem's name has a line break",
-        );
-        require(
-            !self.shapes.is_empty(),
-            "there are no inputs: add a `shape` or an `input`",
-        );
-        require(
-            self.contenders
-                .iter()
-                .any(|contender| contender.role != Role::KnownWrong),
-            "there is no reference and no contender that could be right",
-        );
-        require(
-            self.contenders.len() != 1 || self.checker.is_some(),
-            "there is nothing to compare with: add a second contender or a `checker`",
-        );
-        require(
-            self.contenders
-                .iter()
-                .filter(|contender| contender.role == Role::Reference)
-                .count()
-                <= 1,
-            "there is more than one reference",
-        );
-        require(
-            !self.sizes().is_empty(),
-            "`sizes` has no size that is at least `min_size`",
-        );
-        require(
-            self.check_up_to.is_none_or(|size| size >= self.min_size),
-            "`check_up_to` is below `min_size`",
-        );
-        require(!self.limits.time.is_zero(), "the time limit is zero");
-        require(
-            self.limits.stack_bytes >= 64 << 10,
-            "the stack limit is below 64 KiB; it is in bytes",
-        );
-        require(
-            self.limits.memory_bytes >= 1 << 20,
-            "the memory limit is below 1 MiB; it is in bytes",
-        );
-
-        mistakes.extend(bad_names(
-            "contender",
-            self.contenders.iter().map(|c| &c.name),
-        ));
-        mistakes.extend(bad_names(
-            "shape",
-            self.shapes.iter().map(|shape| &shape.name),
-        ));
-        mistakes.extend(bad_names("cost", self.costs.iter().map(|cost| &cost.0)));
-        for picture in &self.pictures {
-            if self.shape_named(&picture.shape).is_none() {
-                mistakes.push(format!(
-                    "`picture` names the shape `{}`, and there is none",
-                    picture.shape
-                ));
-            }
+        mistakes.extend(rules.into_iter().flatten().map(String::from));
+        mistakes.extend(bad_names("contender", contenders.map(|it| &it.name)));
+        mistakes.extend(bad_names("shape", self.shapes.iter().map(|it| &it.name)));
+        mistakes.extend(bad_names("cost", self.costs.iter().map(|it| &it.0)));
+        let pictured = self.pictures.iter().map(|picture| &picture.shape);
+        for shape in pictured.filter(|shape| self.shape_named(shape).is_none()) {
+            mistakes.push(format!(
+                "`picture` names the shape `{shape}`, and there is none"
+            ));
         }
         mistakes
     }

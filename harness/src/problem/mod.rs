@@ -91,7 +91,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         name: impl Into<String>,
         generate: impl Fn(&mut Draw, usize) -> I + 'static,
     ) -> Self {
-        self.add_shape(name.into(), false, drawn(generate))
+        self.add_shape(name, false, drawn(generate))
     }
 
     /// Adds a shape that is checked and fuzzed, but not measured.
@@ -100,7 +100,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         name: impl Into<String>,
         generate: impl Fn(&mut Draw, usize) -> I + 'static,
     ) -> Self {
-        self.add_shape(name.into(), true, drawn(generate))
+        self.add_shape(name, true, drawn(generate))
     }
 
     /// Adds one fixed input, such as a real file. It is loaded when needed, checked and measured.
@@ -111,7 +111,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         load: impl Fn() -> I + 'static,
     ) -> Self {
         let load = Box::new(move || Value::new(load()));
-        self.add_shape(name.into(), false, Source::Fixed { size, load })
+        self.add_shape(name, false, Source::Fixed { size, load })
     }
 
     /// Adds the inputs of a `Strategy` of proptest 1 for a given size. Proptest shrinks them. They
@@ -136,11 +136,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     where
         S: ::proptest::strategy::Strategy<Value = I> + 'static,
     {
-        self.add_shape(
-            name.into(),
-            false,
-            Source::Native(proptest::native(strategy)),
-        )
+        self.add_shape(name, false, Source::Native(proptest::native(strategy)))
     }
 
     /// Adds the inputs of `I`'s `Arbitrary` of quickcheck 1, checked up to quickcheck's usual size
@@ -150,11 +146,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     where
         I: ::quickcheck::Arbitrary,
     {
-        self.add_shape(
-            name.into(),
-            false,
-            Source::Native(quickcheck::native::<I>()),
-        )
+        self.add_shape(name, false, Source::Native(quickcheck::native::<I>()))
     }
 
     /// Sets the sizes to measure. The default is 16, 256, 4,096 and 65,536. Any below
@@ -194,10 +186,8 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     ) -> Self {
         let reference = describe(Entry::new(name.into(), Role::Reference)).erased;
         if reference.role == Role::KnownWrong {
-            self.erased.misuses.push(format!(
-                "the reference `{}` is marked `known_wrong`",
-                reference.name
-            ));
+            let misuse = format!("the reference `{}` is marked `known_wrong`", reference.name);
+            self.erased.misuses.push(misuse);
         }
         self.erased.contenders.insert(0, reference);
         self
@@ -319,9 +309,9 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         self
     }
 
-    fn add_shape(mut self, name: String, check_only: bool, source: Source) -> Self {
+    fn add_shape(mut self, name: impl Into<String>, check_only: bool, source: Source) -> Self {
         self.erased.shapes.push(Shape {
-            name,
+            name: name.into(),
             check_only,
             source,
         });

@@ -38,20 +38,13 @@ impl<'a, I: 'static, O> Run<'a, I, O> {
 
     /// Makes what one call needs, off the clock: a copy to mutate, say, or a buffer to fill.
     pub fn prepare<P>(self, prepare: impl FnMut(&'a I) -> P) -> Prepared<'a, P, O> {
-        let Block {
-            inputs,
-            first,
-            calls,
-            observer,
-            keep_output,
-        } = self.block;
-        let inputs = inputs[first..].iter().chain(inputs.iter().cycle());
-        let mut values = Vec::with_capacity(calls);
-        values.extend(inputs.take(calls).map(Value::get).map(prepare));
+        let block = self.block;
+        let inputs = (block.inputs[block.first..].iter()).chain(block.inputs.iter().cycle());
+        let mut values = Vec::with_capacity(block.calls);
+        values.extend(inputs.take(block.calls).map(Value::get).map(prepare));
         Prepared {
             values,
-            observer,
-            keep_output,
+            block,
             output: PhantomData,
         }
     }
@@ -66,15 +59,14 @@ impl<'a, I: 'static, O> Run<'a, I, O> {
 #[must_use = "call `time` or `time_mut`"]
 pub struct Prepared<'a, P, O> {
     values: Vec<P>,
-    observer: Observer<'a>,
-    keep_output: bool,
+    block: Block<'a>,
     output: PhantomData<fn() -> O>,
 }
 
 impl<P, O> Prepared<'_, P, O> {
     /// Times `work`, which owns the prepared value. If it drops the value, that is on the clock.
     pub fn time<R>(mut self, work: impl FnMut(P) -> R) -> Timed<R, O> {
-        let last = observe(self.values.drain(..), work, self.observer, self.keep_output);
+        let last = observe(self.values.drain(..), work, self.block);
         Timed {
             last,
             output: PhantomData,
@@ -83,12 +75,7 @@ impl<P, O> Prepared<'_, P, O> {
 
     /// Times `work`, which borrows the prepared value. `finish` gets the value and the result.
     pub fn time_mut<R>(mut self, work: impl FnMut(&mut P) -> R) -> Timed<(P, R), O> {
-        let last = observe(
-            self.values.iter_mut(),
-            work,
-            self.observer,
-            self.keep_output,
-        );
+        let last = observe(self.values.iter_mut(), work, self.block);
         Timed {
             last: self.values.pop().zip(last),
             output: PhantomData,
@@ -100,9 +87,9 @@ impl<P, O> Prepared<'_, P, O> {
 fn observe<A, R>(
     mut arguments: impl ExactSizeIterator<Item = A>,
     mut work: impl FnMut(A) -> R,
-    observer: Observer<'_>,
-    keep: bool,
+    block: Block<'_>,
 ) -> Option<R> {
+    let (observer, keep) = (block.observer, block.keep_output);
     if !keep && !needs_drop::<R>() {
         rehearsed(observer, || {
             arguments

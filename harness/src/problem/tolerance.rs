@@ -6,7 +6,7 @@
 #[diagnostic::on_unimplemented(
     note = "for an output of your own type, give `Problem::compare` a function instead"
 )]
-pub trait Approx: sealed::Approx {}
+pub trait Approx: Close {}
 
 pub(super) mod sealed {
     #[derive(Clone, Copy)]
@@ -15,11 +15,12 @@ pub(super) mod sealed {
         pub absolute: f64,
     }
 
-    pub trait Approx {
+    pub trait Close {
         fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool;
     }
 }
 
+use sealed::Close;
 pub(super) use sealed::Tolerance;
 
 impl Tolerance {
@@ -37,7 +38,7 @@ impl Tolerance {
 }
 
 impl Approx for f64 {}
-impl sealed::Approx for f64 {
+impl Close for f64 {
     fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool {
         if !self.is_finite() || !other.is_finite() {
             return self == other || (self.is_nan() && other.is_nan());
@@ -48,7 +49,7 @@ impl sealed::Approx for f64 {
 }
 
 impl Approx for f32 {}
-impl sealed::Approx for f32 {
+impl Close for f32 {
     fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool {
         f64::from(*self).is_close(&f64::from(*other), tolerance)
     }
@@ -57,7 +58,7 @@ impl sealed::Approx for f32 {
 macro_rules! exact {
     ($($exact:ty)*) => {$(
         impl Approx for $exact {}
-        impl sealed::Approx for $exact {
+        impl Close for $exact {
             fn is_close(&self, other: &Self, _: Tolerance) -> bool {
                 self == other
             }
@@ -75,21 +76,21 @@ fn all_close<T: Approx>(left: &[T], right: &[T], tolerance: Tolerance) -> bool {
 }
 
 impl<T: Approx> Approx for Vec<T> {}
-impl<T: Approx> sealed::Approx for Vec<T> {
+impl<T: Approx> Close for Vec<T> {
     fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool {
         all_close(self, other, tolerance)
     }
 }
 
 impl<T: Approx, const N: usize> Approx for [T; N] {}
-impl<T: Approx, const N: usize> sealed::Approx for [T; N] {
+impl<T: Approx, const N: usize> Close for [T; N] {
     fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool {
         all_close(self, other, tolerance)
     }
 }
 
 impl<T: Approx> Approx for Option<T> {}
-impl<T: Approx> sealed::Approx for Option<T> {
+impl<T: Approx> Close for Option<T> {
     fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool {
         all_close(self.as_slice(), other.as_slice(), tolerance)
     }
@@ -98,7 +99,7 @@ impl<T: Approx> sealed::Approx for Option<T> {
 macro_rules! tuples {
     ($(($($part:ident $index:tt)*))*) => {$(
         impl<$($part: Approx),*> Approx for ($($part,)*) {}
-        impl<$($part: Approx),*> sealed::Approx for ($($part,)*) {
+        impl<$($part: Approx),*> Close for ($($part,)*) {
             fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool {
                 $(self.$index.is_close(&other.$index, tolerance))&&*
             }
@@ -109,7 +110,6 @@ tuples!((A 0) (A 0 B 1) (A 0 B 1 C 2) (A 0 B 1 C 2 D 3) (A 0 B 1 C 2 D 3 E 4) (A
 
 #[cfg(test)]
 mod tests {
-    use super::sealed::Approx;
     use super::*;
 
     const LOOSE: Tolerance = Tolerance {

@@ -1,6 +1,6 @@
 //! What a check found, in plain text.
 
-use super::{CaseReport, Checked, ContenderCheck, Limit, Role, Verdict};
+use super::{CaseReport, Checked, ContenderCheck, Exhaustive, Limit, Role, Verdict};
 
 impl Checked {
     /// A paragraph on each thing that fails the check. It is empty if the check passed.
@@ -17,58 +17,33 @@ impl Checked {
             lines
         });
         // A fault leaves everyone unjudged, and there is no need to say so of each.
-        let is_explained =
-            |contender: &ContenderCheck| contender.failure.is_none() && !self.faults.is_empty();
-        let failed = self
-            .contenders
-            .iter()
-            .filter(|contender| !contender.passed() && !is_explained(contender));
+        let failed = (self.contenders.iter())
+            .filter(|it| !it.passed() && (it.failure.is_some() || self.faults.is_empty()));
         let paragraphs = faults.chain(failed.map(|contender| contender.account(problem)));
-        paragraphs
-            .map(|lines| lines.join("\n") + "\n")
-            .collect::<Vec<_>>()
-            .join("\n")
+        Vec::from_iter(paragraphs.map(|lines| lines.join("\n") + "\n")).join("\n")
     }
 
     /// A line on each thing that went well, and on each limit of the check.
     pub fn coverage(&self, problem: &str) -> String {
         let mut lines = Vec::new();
-        for contender in self
-            .contenders
-            .iter()
-            .filter(|contender| contender.passed())
-        {
-            let ContenderCheck {
-                name,
-                verdict,
-                cases_compared,
-                cases_skipped,
-                ..
-            } = contender;
-            let compared = cases(*cases_compared);
-            lines.push(match (&contender.failure, cases_skipped) {
+        for contender in self.contenders.iter().filter(|it| it.passed()) {
+            let ContenderCheck { name, verdict, .. } = contender;
+            let compared = cases(contender.cases_compared);
+            lines.push(match (&contender.failure, contender.cases_skipped) {
                 (Some(failure), _) => format!(
                     "{name} is known to be wrong, and was caught: {verdict} on {}",
                     failure.case.input
                 ),
                 (None, 0) => format!("{name} agrees on {compared}"),
-                (None, _) => {
-                    format!("{name} agrees on {compared}, and skipped {cases_skipped}")
-                }
+                (None, skipped) => format!("{name} agrees on {compared}, and skipped {skipped}"),
             });
             lines.extend(contender.limits.iter().map(|limit| limit.told_of(name)));
         }
-        lines.extend(self.exhaustive.iter().map(|done| {
-            format!(
-                "every case of shape `{}` up to size {} was tried",
-                done.shape, done.up_to
-            )
+        lines.extend(self.exhaustive.iter().map(|Exhaustive { shape, up_to }| {
+            format!("every case of shape `{shape}` up to size {up_to} was tried")
         }));
-        lines
-            .iter()
-            .chain(&self.notes)
-            .map(|line| format!("{problem}: {line}\n"))
-            .collect()
+        let lines = lines.iter().chain(&self.notes);
+        lines.map(|line| format!("{problem}: {line}\n")).collect()
     }
 
     /// A line on each size at which a contender was too slow to check.
@@ -96,12 +71,10 @@ impl Limit {
 
 impl ContenderCheck {
     fn account(&self, problem: &str) -> Vec<String> {
-        let role = if self.role == Role::Reference {
-            " (the reference)"
-        } else {
-            ""
+        let heading = match self.role {
+            Role::Reference => format!("{problem}: {} (the reference)", self.name),
+            _ => format!("{problem}: {}", self.name),
         };
-        let heading = format!("{problem}: {}{role}", self.name);
         let Some(failure) = &self.failure else {
             return vec![match (self.verdict, self.cases_skipped) {
                 (Verdict::Agrees, _) => format!(
@@ -120,12 +93,7 @@ impl ContenderCheck {
             format!("{heading}: {}", self.verdict),
             format!("input: {}", failure.case.input),
         ];
-        lines.extend(
-            failure
-                .expected
-                .iter()
-                .map(|expected| format!("expected: {expected}")),
-        );
+        lines.extend(failure.expected.iter().map(|it| format!("expected: {it}")));
         lines.push(format!("got: {}", failure.got));
         lines.extend(failure.notes.iter().map(|note| format!("note: {note}")));
         lines.push(origin(&failure.case));

@@ -50,12 +50,27 @@ impl InProcess {
         }
     }
 
-    pub(super) fn subject(&self, contender: usize) -> Subject<'_> {
+    fn subject(&self, contender: usize) -> Subject<'_> {
         Subject::new(&self.problem, contender, &self.inputs, &self.activity)
     }
 
-    pub(super) fn has_pool(&self) -> bool {
-        !self.inputs.is_empty()
+    /// Makes the calls that callgrind counts, and says whether the contender takes all of `cases`.
+    /// It goes by name: valgrind hides some processor features, so a problem may list others under it.
+    pub(super) fn counted_calls(&mut self, cases: &[Case], name: &str) -> Result<bool, Stop> {
+        let mut contenders = self.problem.contenders.iter();
+        let Some(index) = contenders.position(|each| each.name == name) else {
+            return Ok(false);
+        };
+        // Making an input under valgrind may take longer than all the calls.
+        if self.inputs.is_empty() {
+            self.load_pool(cases)?;
+        }
+        for input in &self.inputs {
+            if !self.accepts(index, input)? {
+                return Ok(false);
+            }
+        }
+        timing::counted_calls(self.subject(index)).map(|()| true)
     }
 
     /// A case's input, and how many choices it took.

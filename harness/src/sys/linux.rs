@@ -10,6 +10,8 @@ use rustix::time::{ClockId, clock_gettime};
 use super::{Channel, ThreadUsage};
 
 pub(crate) const HAS_WORKERS: bool = !cfg!(miri);
+#[cfg(feature = "bench")]
+pub(super) const OPENER: &str = "xdg-open";
 
 /// This very executable, even if a build has replaced its file since we started.
 pub(crate) fn executable() -> io::Result<PathBuf> {

@@ -8,6 +8,8 @@ use super::{Channel, ThreadUsage};
 pub(crate) use std::env::current_exe as executable;
 
 pub(crate) const HAS_WORKERS: bool = !cfg!(miri);
+#[cfg(feature = "bench")]
+pub(super) const OPENER: &str = "open";
 
 /// An orphan is adopted by process 1.
 pub(crate) fn wait_for_parent_to_end(_: &Channel) {

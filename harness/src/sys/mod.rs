@@ -13,6 +13,15 @@ pub(crate) use os::*;
 
 use std::time::Duration;
 
+/// Has the desktop show a page, and does not wait for it.
+#[cfg(feature = "bench")]
+pub(crate) fn open_in_browser(page: &std::path::Path) -> Result<(), String> {
+    use std::process::{Command, Stdio};
+    let mut opener = Command::new(OPENER);
+    opener.arg(page).stdout(Stdio::null()).stderr(Stdio::null());
+    (opener.stdin(Stdio::null()).spawn().map(drop)).map_err(|error| format!("{OPENER}: {error}"))
+}
+
 /// What the scheduler knows of the calling thread.
 #[derive(Clone, Copy)]
 pub(crate) struct ThreadUsage {

@@ -7,6 +7,12 @@ use super::{Channel, ThreadUsage};
 pub(crate) use std::env::current_exe as executable;
 
 pub(crate) const HAS_WORKERS: bool = false;
+#[cfg(feature = "bench")]
+pub(super) const OPENER: &str = if cfg!(windows) {
+    "explorer"
+} else {
+    "xdg-open"
+};
 
 pub(crate) fn wait_for_parent_to_end(_: &Channel) {}
 

@@ -76,9 +76,9 @@ impl Minimizer<'_> {
             });
             tape.map_err(|stop| (outcome = Err(stop), Halt).1)
         };
-        let shrunk = shrink::shrink(case.size, sizes, tape, &mut oracle);
-        *case = Case::new(shape, shrunk.size, Recipe::Tape(shrunk.values));
-        outcome.map(|()| shrunk.is_finished)
+        let (size, values, is_finished) = shrink::shrink(case.size, sizes, tape, &mut oracle);
+        *case = Case::new(shape, size, Recipe::Tape(values));
+        outcome.map(|()| is_finished)
     }
 
     /// Walks the library's own tree of simpler values: down after a failure, along after a pass.

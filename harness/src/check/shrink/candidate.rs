@@ -26,11 +26,7 @@ pub(super) struct Candidate {
 
 impl Candidate {
     pub fn new(size: usize, sizes: &RangeInclusive<usize>, tape: Tape) -> Self {
-        let Tape {
-            choices,
-            mut lists,
-            groups,
-        } = tape;
+        let (choices, mut lists) = (tape.choices, tape.lists);
         let mut values = vec![size as i128];
         values.extend(choices.iter().map(|choice| choice.value));
         let mut domains = vec![Domain::indices(*sizes.start(), *sizes.end())];
@@ -38,26 +34,15 @@ impl Candidate {
 
         let mut is_length = vec![false; values.len()];
         is_length[SIZE] = true;
-        let mut spans: Vec<_> = groups
-            .iter()
-            .map(|group| group.start + 1..group.end + 1)
-            .collect();
+        let mut spans = Vec::from_iter(tape.groups.iter().map(|it| it.start + 1..it.end + 1));
         spans.push(1..values.len());
         // A list ends after those inside it, and has to come before them.
         lists.reverse();
         for list in &mut lists {
-            list.bounds
-                .iter_mut()
-                .chain(&mut list.length)
-                .for_each(|place| *place += 1);
+            (list.bounds.iter_mut().chain(&mut list.length)).for_each(|place| *place += 1);
             list.length.inspect(|&place| is_length[place] = true);
             spans.push(list.whole());
-            spans.extend(
-                list.bounds
-                    .windows(2)
-                    .map(|ends| ends[0]..ends[1])
-                    .filter(|span| span.len() > 1),
-            );
+            spans.extend(list.elements().filter(|element| element.len() > 1));
         }
         lists.sort_by_key(|list| (list.whole().start, Reverse(list.whole().end)));
         spans.retain(|span| !span.is_empty());
@@ -101,27 +86,14 @@ impl Candidate {
     /// The distance from a choice to its simplest value, and the sign of a step toward it.
     pub fn slack(&self, place: usize) -> (u128, i128) {
         let (value, simplest) = (self.values[place], self.domains[place].simplest());
-        (
-            value.abs_diff(simplest),
-            if value < simplest { 1 } else { -1 },
-        )
-    }
-
-    /// The values, with `value` at each of `places`.
-    pub fn with(&self, places: &[usize], value: i128) -> Vec<i128> {
-        let mut values = self.values.clone();
-        places.iter().for_each(|&place| values[place] = value);
-        values
+        let sign = if value < simplest { 1 } else { -1 };
+        (value.abs_diff(simplest), sign)
     }
 
     /// The values, with `replacement` in the place of `span`.
     pub fn spliced(&self, span: Range<usize>, replacement: &[i128]) -> Vec<i128> {
-        [
-            &self.values[..span.start],
-            replacement,
-            &self.values[span.end..],
-        ]
-        .concat()
+        let (before, after) = (&self.values[..span.start], &self.values[span.end..]);
+        [before, replacement, after].concat()
     }
 
     /// The values, with the simplest ones in `span`. Lengths stay, so that what follows keeps its meaning.

@@ -26,7 +26,11 @@ struct Cut<'a> {
     elements: Range<usize>,
 }
 
-impl Cut<'_> {
+impl<'a> Cut<'a> {
+    fn new(list: &'a List, elements: Range<usize>) -> Self {
+        Self { list, elements }
+    }
+
     fn choices(&self) -> Range<usize> {
         self.list.choices(self.elements.clone())
     }
@@ -35,37 +39,24 @@ impl Cut<'_> {
 impl Shrinker<'_> {
     /// Deletes ever shorter runs of elements from each list.
     pub(super) fn delete_runs(&mut self, search: Search) -> Pass {
-        self.each(
-            |best| best.lists.len(),
-            |this, index| {
-                let len = |this: &Self| this.best.lists.get(index).map_or(0, List::len);
-                let mut run = len(this);
-                while run > 0 {
-                    let (mut end, mut misses) = (len(this), 0);
-                    while end >= run && (search == Search::Full || misses < 4) {
-                        let cut = Cut {
-                            list: &this.best.lists[index],
-                            elements: end - run..end,
-                        };
-                        let candidates = this.best.deletions(cut, search);
-                        misses += usize::from(!this.attempt_any(candidates)?);
-                        // In a short list, try the run at every offset.
-                        let step = if search == Search::Full && end <= 16 {
-                            1
-                        } else {
-                            run
-                        };
-                        end = (end - step).min(len(this));
-                    }
-                    run = if search == Search::Full && run <= 4 {
-                        run - 1
-                    } else {
-                        run / 2
-                    };
+        let is_full = search == Search::Full;
+        self.each_list(|this, index| {
+            let len = |this: &Self| this.best.lists.get(index).map_or(0, List::len);
+            let mut run = len(this);
+            while run > 0 {
+                let (mut end, mut misses) = (len(this), 0);
+                while end >= run && (is_full || misses < 4) {
+                    let cut = Cut::new(&this.best.lists[index], end - run..end);
+                    let candidates = this.best.deletions(cut, search);
+                    misses += usize::from(!this.attempt_any(candidates)?);
+                    // In a short list, try the run at every offset.
+                    let step = if is_full && end <= 16 { 1 } else { run };
+                    end = (end - step).min(len(this));
                 }
-                Ok(())
-            },
-        )
+                run = if is_full && run < 5 { run - 1 } else { run / 2 };
+            }
+            Ok(())
+        })
     }
 
     /// Deletes two elements that only go together: a push and its pop, or a needle and its match.
@@ -74,24 +65,17 @@ impl Shrinker<'_> {
             return Ok(());
         }
         let best = &self.best;
-        let elements = best.lists.iter().flat_map(|list| {
-            (0..list.len()).map(move |at| Cut {
-                list,
-                elements: at..at + 1,
-            })
-        });
-        let elements: Vec<_> = elements.collect();
+        let elements: Vec<_> = (best.lists.iter())
+            .flat_map(|list| (0..list.len()).map(move |at| Cut::new(list, at..at + 1)))
+            .collect();
         let mut candidates = Vec::new();
         for (index, first) in elements.iter().enumerate() {
             for second in &elements[index + 1..] {
                 let is_same_list = std::ptr::eq(first.list, second.list);
                 if is_same_list || best.values[first.choices()] == best.values[second.choices()] {
                     let count = 1 + usize::from(is_same_list);
-                    candidates.extend(best.without(
-                        &[first.clone(), second.clone()],
-                        count,
-                        &best.values,
-                    ));
+                    let cuts = [first.clone(), second.clone()];
+                    candidates.extend(best.without(&cuts, count, &best.values));
                 }
             }
         }
@@ -126,17 +110,10 @@ impl Candidate {
         let (len, run) = (cut.list.len(), cut.elements.len());
         // The rows of a grid, or two arguments that have to be as long as each other.
         let twins = |elements: Range<usize>| -> Vec<Cut<'_>> {
-            let others = self
-                .lists
-                .iter()
-                .filter(|list| list.len() == len && !std::ptr::eq(*list, cut.list));
-            [cut.clone()]
-                .into_iter()
-                .chain(others.map(|list| Cut {
-                    list,
-                    elements: elements.clone(),
-                }))
-                .collect()
+            let others = (self.lists.iter())
+                .filter(|list| list.len() == len && !std::ptr::eq(*list, cut.list))
+                .map(|list| Cut::new(list, elements.clone()));
+            [cut.clone()].into_iter().chain(others).collect()
         };
         let aligned = twins(cut.elements.clone());
         let repeats = |cut: &Cut<'_>| {
@@ -184,10 +161,7 @@ impl Candidate {
             kept
         };
         let list = cuts[0].list;
-        if list
-            .length
-            .is_some_and(|place| self.domains[place].contains(values[place]))
-        {
+        if (list.length).is_some_and(|place| self.domains[place].contains(values[place])) {
             return vec![remains(&values)];
         }
         let lowered = self.counts_of(list).into_iter().map(|place| {
@@ -209,18 +183,11 @@ impl Candidate {
     /// do, and the size.
     pub(super) fn counts_of(&self, list: &List) -> Vec<usize> {
         let earlier = (SIZE + 1..list.whole().start).rev();
-        let off_by = |by: u128| {
-            earlier
-                .clone()
-                .filter(move |&place| self.values[place].abs_diff(list.len() as i128) == by)
-        };
+        let gap = |place: usize| self.values[place].abs_diff(list.len() as i128);
+        let off_by = |by: u128| earlier.clone().filter(move |&place| gap(place) == by);
         let mut counts: Vec<_> = off_by(0).take(2).collect();
         // Or the earliest: a grid's width comes before rows that may hold the same number by chance.
-        counts.extend(
-            off_by(0)
-                .next_back()
-                .filter(|place| !counts.contains(place)),
-        );
+        counts.extend(off_by(0).skip(2).last());
         counts.push(SIZE);
         counts.extend(off_by(1).take(1));
         counts
@@ -238,16 +205,8 @@ impl Candidate {
             return Vec::new();
         };
         let origin = self.domains[first].lo.clamp(0, 1);
-        let indices = cut
-            .elements
-            .clone()
-            .map(|index| origin + index as i128)
-            .collect();
-        let members = cut
-            .choices()
-            .filter(is_tied)
-            .map(|place| self.values[place])
-            .collect();
+        let indices = Vec::from_iter(cut.elements.clone().map(|index| origin + index as i128));
+        let members = Vec::from_iter(cut.choices().filter(is_tied).map(|it| self.values[it]));
         let close = |mut gone: Vec<i128>| {
             gone.sort_unstable();
             let mut values = self.values.clone();
@@ -256,10 +215,7 @@ impl Candidate {
             }
             values
         };
-        [indices, members]
-            .map(close)
-            .into_iter()
-            .filter(|values| *values != self.values)
-            .collect()
+        let closed = [indices, members].map(close).into_iter();
+        closed.filter(|values| *values != self.values).collect()
     }
 }

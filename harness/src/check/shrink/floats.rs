@@ -1,6 +1,6 @@
 //! Shrinking a float toward one that is short to write.
 
-use super::{Pass, Shrinker};
+use super::{Pass, Shrinker, with};
 use crate::draw::Precision;
 
 const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
@@ -25,11 +25,7 @@ pub(super) fn complexity(float: f64) -> u128 {
     }
     let bits = magnitude.to_bits();
     let digits = FRACTION_BITS.saturating_sub(bits.trailing_zeros());
-    let class = if magnitude.is_finite() {
-        1 + digits
-    } else {
-        64 + digits
-    };
+    let class = digits + if magnitude.is_finite() { 1 } else { 64 };
     u128::from(class) << 80
         | u128::from(exponent(magnitude).unsigned_abs()) << 64
         | u128::from(bits)
@@ -40,13 +36,7 @@ impl Shrinker<'_> {
     pub(super) fn lower_float(&mut self, places: &[usize], precision: Precision) -> Pass {
         let (base, domain) = (self.best.values.clone(), self.best.domains[places[0]]);
         let float = precision.decode(base[places[0]]);
-        let edit = |float: f64| {
-            let mut values = base.clone();
-            places
-                .iter()
-                .for_each(|&place| values[place] = domain.clamp(precision.encode(float)));
-            values
-        };
+        let edit = |float: f64| with(&base, places, domain.clamp(precision.encode(float)));
         let magnitude = float.abs();
         let rounded = (0..FRACTION_BITS).flat_map(|digits| {
             let unit = 1 << (FRACTION_BITS - digits);
@@ -54,30 +44,19 @@ impl Shrinker<'_> {
             [down, down + unit].map(f64::from_bits)
         });
         let largest = precision.decode(precision.largest());
-        let landmarks = [
-            0.0,
-            1.0,
-            2.0,
-            magnitude.floor(),
-            magnitude.ceil(),
-            WHOLE,
-            0.5,
-            largest,
-            f64::INFINITY,
-            f64::NAN,
-        ];
-        let simpler = (landmarks.into_iter().chain(rounded))
+        let whole = [0.0, 1.0, 2.0, magnitude.floor(), magnitude.ceil(), WHOLE];
+        let special = [0.5, largest, f64::INFINITY, f64::NAN];
+        let simpler = (whole.into_iter().chain(special).chain(rounded))
             .filter(|&other| complexity(other) < complexity(float))
             .map(|other| other.copysign(float));
         let positive = float.is_sign_negative().then_some(magnitude);
         if self.attempt_any([0.0].into_iter().chain(positive).chain(simpler).map(edit))? {
-            return match self.best.values.get(places[0]) {
-                Some(&value)
-                    if self.best.values.len() == base.len() && value != base[places[0]] =>
-                {
-                    self.lower(places)
-                }
-                _ => Ok(()),
+            let now = &self.best.values;
+            let has_moved = now.len() == base.len() && now[places[0]] != base[places[0]];
+            return if has_moved {
+                self.lower(places)
+            } else {
+                Ok(())
             };
         }
         if is_whole(magnitude) {

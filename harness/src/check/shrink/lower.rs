@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::candidate::{moved, rank};
-use super::{Pass, Shrinker};
+use super::{Pass, Shrinker, with};
 use crate::draw::Kind;
 
 /// Every value this close to the simplest is tried, because failures need not be monotone.
@@ -62,18 +62,12 @@ impl Shrinker<'_> {
         for other in nearby.flat_map(|distance| [1, -1].map(|side| moved(simplest, side, distance)))
         {
             let is_simpler = domain.contains(other) && rank(other, domain) < rank(value, domain);
-            if is_simpler && self.attempt(self.best.with(places, other))? {
+            if is_simpler && self.attempt(with(&self.best.values, places, other))? {
                 return Ok(());
             }
         }
         let base = self.best.values.clone();
-        self.bisect(slack, |amount| {
-            let mut values = base.clone();
-            places
-                .iter()
-                .for_each(|&place| values[place] = moved(value, sign, amount));
-            values
-        })
+        self.bisect(slack, |by| with(&base, places, moved(value, sign, by)))
     }
 
     /// Steps over values that pass, for failures that hang on a bit, a byte or a remainder.
@@ -93,7 +87,7 @@ impl Shrinker<'_> {
                 .chain(stepped.map(|step| slack.saturating_sub(step)));
             for distance in distances.filter(|&distance| distance < slack) {
                 let value = moved(domain.simplest(), -sign, distance);
-                if this.attempt(this.best.with(&[place], value))? {
+                if this.attempt(with(&this.best.values, &[place], value))? {
                     break;
                 }
             }
@@ -105,12 +99,7 @@ impl Shrinker<'_> {
     pub(super) fn lower_and_zero_the_rest(&mut self) -> Pass {
         self.each_lowerable(|this, place| {
             let (_, sign) = this.best.slack(place);
-            let holders = this
-                .best
-                .spans
-                .iter()
-                .rev()
-                .filter(|span| span.contains(&place));
+            let holders = (this.best.spans.iter().rev()).filter(|span| span.contains(&place));
             let candidates: Vec<_> = (holders.take(2).map(|span| {
                 let mut values = this.best.zeroed(place + 1..span.end);
                 values[place] += sign;

@@ -28,20 +28,14 @@ pub(super) type Oracle<'a> = &'a mut dyn FnMut(usize, Vec<i128>) -> Result<Optio
 
 type Pass = Result<(), Halt>;
 
-pub(super) struct Shrunk {
-    pub size: usize,
-    pub values: Vec<i128>,
-    /// False if it was halted.
-    pub is_finished: bool,
-}
-
-/// Shrinks a tape that fails at `size`. The size stays within `sizes`.
+/// Shrinks a tape that fails at `size`, which stays within `sizes`. It gives the size and the
+/// values, and whether it got to the end.
 pub(super) fn shrink(
     size: usize,
     sizes: RangeInclusive<usize>,
     tape: Tape,
     oracle: Oracle<'_>,
-) -> Shrunk {
+) -> (usize, Vec<i128>, bool) {
     let mut shrinker = Shrinker {
         best: Candidate::new(size, &sizes, tape),
         sizes,
@@ -53,11 +47,7 @@ pub(super) fn shrink(
     };
     let is_finished = shrinker.run().is_ok();
     let mut values = shrinker.best.values;
-    Shrunk {
-        size: values.remove(0) as usize,
-        values,
-        is_finished,
-    }
+    (values.remove(0) as usize, values, is_finished)
 }
 
 struct Shrinker<'a> {
@@ -156,11 +146,10 @@ impl Shrinker<'_> {
         let (mut kept, mut refused) = (0, most);
         while refused - kept > 1 {
             let amount = kept + (refused - kept) / 2;
-            *if self.attempt(edit(amount))? {
-                &mut kept
-            } else {
-                &mut refused
-            } = amount;
+            match self.attempt(edit(amount))? {
+                true => kept = amount,
+                false => refused = amount,
+            }
         }
         Ok(())
     }
@@ -180,6 +169,14 @@ impl Shrinker<'_> {
         Ok(())
     }
 
+    fn each_list(&mut self, visit: impl FnMut(&mut Self, usize) -> Pass) -> Pass {
+        self.each(|best| best.lists.len(), visit)
+    }
+
+    fn each_span(&mut self, visit: impl FnMut(&mut Self, usize) -> Pass) -> Pass {
+        self.each(|best| best.spans.len(), visit)
+    }
+
     /// Visits each choice but the size that could be simpler. A long run is worn down from its ends.
     fn each_lowerable(&mut self, mut visit: impl FnMut(&mut Self, usize) -> Pass) -> Pass {
         self.each(
@@ -193,4 +190,11 @@ impl Shrinker<'_> {
             },
         )
     }
+}
+
+/// `values`, with `value` at each of `places`.
+fn with(values: &[i128], places: &[usize], value: i128) -> Vec<i128> {
+    let mut values = values.to_vec();
+    places.iter().for_each(|&place| values[place] = value);
+    values
 }

@@ -36,28 +36,25 @@ impl Shrinker<'_> {
     /// Keeps a list's sum, and puts it in as few elements as can hold it. Moving value pair by pair
     /// would take as many steps as a bubble sort.
     pub(super) fn pile_up_sums(&mut self) -> Pass {
-        self.each(
-            |best| best.lists.len(),
-            |this, index| {
-                let (best, list) = (&this.best, &this.best.lists[index]);
-                let places = list.choices(0..list.len());
-                let is_number = |place: usize| {
-                    matches!(best.domains[place].kind, Kind::Int(_)) && !best.is_length[place]
-                };
-                let sum = places.clone().try_fold(0i128, |sum, place| {
-                    let above = best.values[place].checked_sub(best.domains[place].simplest());
-                    sum.checked_add(above.filter(|_| is_number(place))?)
-                });
-                let Some(mut left) = sum else { return Ok(()) };
-                let mut values = best.values.clone();
-                for place in places.rev() {
-                    let (domain, simplest) = (best.domains[place], best.domains[place].simplest());
-                    values[place] = domain.clamp(simplest.saturating_add(left));
-                    left -= values[place] - simplest;
-                }
-                this.attempt(values).map(drop)
-            },
-        )
+        self.each_list(|this, index| {
+            let (best, list) = (&this.best, &this.best.lists[index]);
+            let places = list.choices(0..list.len());
+            let is_number = |place: usize| {
+                matches!(best.domains[place].kind, Kind::Int(_)) && !best.is_length[place]
+            };
+            let sum = places.clone().try_fold(0i128, |sum, place| {
+                let above = best.values[place].checked_sub(best.domains[place].simplest());
+                sum.checked_add(above.filter(|_| is_number(place))?)
+            });
+            let Some(mut left) = sum else { return Ok(()) };
+            let mut values = best.values.clone();
+            for place in places.rev() {
+                let (domain, simplest) = (best.domains[place], best.domains[place].simplest());
+                values[place] = domain.clamp(simplest.saturating_add(left));
+                left -= values[place] - simplest;
+            }
+            this.attempt(values).map(drop)
+        })
     }
 
     /// Lowers `first` as far as it goes, while `second` moves as much: the same way if `relation`
@@ -94,12 +91,8 @@ impl Shrinker<'_> {
             let later = (first + 1..this.best.values.len()).filter(|&place| is_number(this, place));
             // In a long tape that is mostly zeros, the few that are not belong together.
             let mut partners: Vec<_> = later.clone().take(PARTNERS).collect();
-            partners.extend(
-                later
-                    .skip(PARTNERS)
-                    .filter(|&place| !this.best.is_simplest(place))
-                    .take(PARTNERS),
-            );
+            let far = (later.skip(PARTNERS)).filter(|&place| !this.best.is_simplest(place));
+            partners.extend(far.take(PARTNERS));
             for second in partners {
                 if is_number(this, first)
                     && is_number(this, second)

@@ -146,14 +146,9 @@ impl ValueFormatter<f64> for Axis {
         };
         let (magnitude, unit) = scaled(value.abs(), step, units);
         let digits = significant(magnitude.copysign(*value + 0.0), 3);
+        let trimmed = digits.trim_end_matches('0').trim_end_matches('.');
         match digits.contains('.') && !digits.contains('e') {
-            true => {
-                digits
-                    .trim_end_matches('0')
-                    .trim_end_matches('.')
-                    .to_owned()
-                    + unit
-            }
+            true => trimmed.to_owned() + unit,
             false => digits + unit,
         }
     }

@@ -73,13 +73,6 @@ impl<'a> Subject<'a> {
         }
     }
 
-    pub fn accepts_pool(self) -> Result<bool, Stop> {
-        let contender = &self.problem.contenders[self.contender];
-        let accepts = || self.pool.iter().all(|input| contender.accepts(input));
-        self.activity
-            .guard(Party::Condition(self.contender), accepts)
-    }
-
     /// Runs a block of calls, from the input `first` on. `observer` runs their timed stage.
     pub fn run(
         self,
@@ -123,6 +116,24 @@ pub(super) fn profile(subject: Subject) -> Result<Profile, Stop> {
             .collect()
     })?;
     Ok(profile)
+}
+
+/// Makes a call on each input, for callgrind to count.
+pub(super) fn counted_calls(subject: Subject) -> Result<(), Stop> {
+    // What a contender sets up once is not counted.
+    subject.run(0, 1, false, |work| work())?;
+    // A block of no calls counts our own share.
+    subject.run(0, 0, false, bakeoff_counted)?;
+    (0..subject.pool.len()).try_for_each(|it| subject.run(it, 1, false, bakeoff_counted).map(drop))
+}
+
+/// Callgrind zeroes its counters where this begins, and writes them out where it ends.
+#[unsafe(no_mangle)]
+#[inline(never)]
+fn bakeoff_counted(work: &mut dyn FnMut()) {
+    work();
+    // Keeps the call above from becoming a jump.
+    std::hint::black_box(());
 }
 
 // Only `main!` asks for these figures, and the crates that take them come with it.

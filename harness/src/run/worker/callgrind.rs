@@ -1,17 +1,16 @@
 //! Counting instructions: a worker runs under callgrind, which writes a file for each call.
 
-use std::hint::black_box;
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 use std::{env, fs, io};
 
 use super::process::Process;
-use super::wire::Request;
+use super::requests::Request;
 use crate::problem::{AnyProblem, Case, Limits};
 use crate::results::Verdict;
 use crate::run::timing::STACK_SLACK;
-use crate::run::{InProcess, Runner, Stop, catch};
+use crate::run::{Stop, catch};
 use crate::{files, sys};
 
 const UNKNOWN_INSTRUCTION: &str =
@@ -45,11 +44,8 @@ impl Callgrind {
         valgrind
             // The user's own `.valgrindrc` is meant for other tools.
             .args(["--command-line-only=yes", "--quiet", "--tool=callgrind"])
-            .args(["--vgdb=no"])
-            .args([
-                "--zero-before=bakeoff_counted",
-                "--dump-after=bakeoff_counted",
-            ])
+            .args(["--vgdb=no", "--zero-before=bakeoff_counted"])
+            .arg("--dump-after=bakeoff_counted")
             .arg(format!("--callgrind-out-file={folder}/calls"))
             .arg(sys::executable()?)
             .args(arguments);
@@ -58,9 +54,9 @@ impl Callgrind {
         Ok(callgrind)
     }
 
-    /// See [`Runner::instructions`].
+    /// See [`crate::run::Runner::instructions`].
     pub fn count(&mut self, cases: &[Case], name: &str) -> Result<Option<u64>, Stop> {
-        let request = Request::CountedCalls(cases.to_vec(), name.to_owned());
+        let request = Request::counted_calls(cases.to_vec(), name.to_owned());
         let process = self.process.as_mut().expect("it has started");
         match catch(process.ask(&request, Limits::only_time(Duration::from_secs(300))))? {
             Ok(true) => {}
@@ -103,39 +99,6 @@ impl Drop for Callgrind {
 fn total(file: &str) -> Option<u64> {
     let events = file.lines().find_map(|line| line.strip_prefix("totals:"))?;
     events.split_whitespace().next()?.parse().ok()
-}
-
-/// In the worker: makes the calls to count, and says whether the contender takes all of `cases`.
-pub(super) fn call(runner: &mut InProcess, cases: &[Case], name: &str) -> Result<bool, Stop> {
-    let contenders = &runner.problem().contenders;
-    let Some(index) = contenders.iter().position(|each| each.name == name) else {
-        return Ok(false);
-    };
-    // Making an input under valgrind may take longer than all the calls.
-    if !runner.has_pool() {
-        runner.load_pool(cases)?;
-    }
-    let subject = runner.subject(index);
-    if !subject.accepts_pool()? {
-        return Ok(false);
-    }
-    // What a contender sets up once is not counted.
-    subject.run(0, 1, false, |work| work())?;
-    // A block of no calls counts our own share.
-    subject.run(0, 0, false, bakeoff_counted)?;
-    for first in 0..cases.len() {
-        subject.run(first, 1, false, bakeoff_counted)?;
-    }
-    Ok(true)
-}
-
-/// Callgrind zeroes its counters where this begins, and writes them out where it ends.
-#[unsafe(no_mangle)]
-#[inline(never)]
-fn bakeoff_counted(work: &mut dyn FnMut()) {
-    work();
-    // Keeps the call above from becoming a jump.
-    black_box(());
 }
 
 #[cfg(test)]

@@ -5,16 +5,13 @@ use std::io::{self, Read};
 use std::rc::Rc;
 use std::{env, process, thread};
 
-use super::callgrind;
 use super::names::Names;
-use super::wire::{ASSIGNMENT, Assignment, Request, receive, send};
+use super::requests;
+use super::wire::{ASSIGNMENT, Assignment, receive, send};
 use crate::problem::AnyProblem;
+use crate::run::InProcess;
 use crate::run::activity::Activity;
-use crate::run::{InProcess, Runner};
 use crate::sys::{self, Channel};
-
-/// The thread that contenders are called on.
-pub(super) const THREAD: &str = "contender";
 
 /// If this process was started as a worker, becomes one for the problem that `build` makes of an index.
 pub(crate) fn serve_if_worker(build: impl FnOnce(usize) -> AnyProblem + Send) {
@@ -24,7 +21,7 @@ pub(crate) fn serve_if_worker(build: impl FnOnce(usize) -> AnyProblem + Send) {
     let assignment: Assignment = serde_json::from_str(&assignment).unwrap_or_else(|e| quit(e));
     let channel = sys::take_channel().unwrap_or_else(|error| quit(error));
     thread::scope(|scope| {
-        let builder = thread::Builder::new().name(THREAD.into());
+        let builder = thread::Builder::new().name("contender".into());
         let answer = || match crate::run::panics::catch(|| answer(&channel, &assignment, build)) {
             Ok(Ok(())) => process::exit(0),
             Ok(Err(error)) => quit(error),
@@ -57,7 +54,7 @@ fn answer(
     let is_the_same = names.arrange(&mut problem);
     let mut runner = InProcess::showing(Rc::new(problem), activity);
     let resting_bytes = sys::own_data_bytes();
-    send(&mut channel, &is_the_same)?;
+    send(channel, &is_the_same)?;
 
     let mut memory_limit = 0;
     while let Ok((memory_bytes, request)) = receive(|bytes| channel.read_exact(bytes)) {
@@ -65,33 +62,7 @@ fn answer(
             memory_limit = memory_bytes;
             sys::limit_own_data(resting.saturating_add(memory_bytes));
         }
-        dispatch(&mut runner, request, &mut channel)?;
+        requests::answer(&mut runner, request, channel)?;
     }
     Ok(())
-}
-
-fn dispatch(runner: &mut InProcess, request: Request, to: &mut &Channel) -> io::Result<()> {
-    match request {
-        Request::Tape(case) => send(to, &runner.tape(&case)),
-        Request::Load(case, position) => send(to, &runner.load(&case, position)),
-        Request::InputText => send(to, &runner.input_text()),
-        Request::InputHash => send(to, &runner.input_hash()),
-        Request::Call(contender) => send(to, &runner.call(contender)),
-        Request::Agree(expected, other) => send(to, &runner.agree(expected, other)),
-        Request::OutputText(output) => send(to, &runner.output_text(output)),
-        Request::Picture(output, picture) => send(to, &runner.picture(output, picture)),
-        Request::DropOutputs(from) => send(to, &runner.drop_outputs(from)),
-        Request::Batch(cases, who, watches) => send(to, &runner.batch(&cases, &who, watches)),
-        Request::Enumerate(shape, size, most) => send(to, &runner.enumerate(shape, size, most)),
-        Request::Digest(case) => send(to, &runner.digest(&case)),
-        Request::Survey(cases, who) => send(to, &runner.survey(&cases, &who)),
-        Request::LoadPool(cases) => send(to, &runner.load_pool(&cases)),
-        Request::TimeCall(contender) => send(to, &runner.time_call(contender)),
-        Request::Profile(contender) => send(to, &runner.profile(contender)),
-        Request::Round(turns) => send(to, &runner.round(&turns)),
-        Request::Criterion(who, report, group) => {
-            send(to, &runner.criterion(&who, &report, &group))
-        }
-        Request::CountedCalls(cases, name) => send(to, &callgrind::call(runner, &cases, &name)),
-    }
 }

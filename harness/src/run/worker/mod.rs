@@ -3,10 +3,12 @@
 //! A worker is this same executable, started again. It builds the problem for itself, and answers
 //! requests with an [`InProcess`](super::InProcess). If it ends, the next request starts another.
 
+#[cfg(feature = "bench")]
 mod callgrind;
 mod child;
 mod names;
 mod process;
+mod requests;
 mod stderr_tail;
 mod watchdog;
 mod wire;
@@ -26,9 +28,8 @@ use super::{Batch, Call, Excerpt, Output, Participant, Profile, Runner, Stop, Tu
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits};
 use crate::sys;
-use callgrind::Callgrind;
 use process::Process;
-use wire::Request;
+use requests::{Request, ask, with_requests};
 
 pub(crate) struct Worker {
     problem: Rc<AnyProblem>,
@@ -36,7 +37,8 @@ pub(crate) struct Worker {
     index: usize,
     limits: Limits,
     process: Option<Process>,
-    callgrind: Option<Callgrind>,
+    #[cfg(feature = "bench")]
+    callgrind: Option<callgrind::Callgrind>,
 }
 
 impl Worker {
@@ -49,6 +51,7 @@ impl Worker {
             arguments,
             index,
             process: None,
+            #[cfg(feature = "bench")]
             callgrind: None,
         }
     }
@@ -91,90 +94,18 @@ impl Runner for Worker {
     }
 
     fn restart(&mut self) {
-        (self.process, self.callgrind) = (None, None);
+        self.process = None;
+        #[cfg(feature = "bench")]
+        drop(self.callgrind.take());
     }
 
-    fn tape(&mut self, case: &Case) -> Result<Option<Tape>, Stop> {
-        self.ask(Request::Tape(case.clone()))
-    }
-
-    fn load(&mut self, case: &Case, position: usize) -> Result<Option<usize>, Stop> {
-        self.ask(Request::Load(case.clone(), position))
-    }
-
-    fn input_text(&mut self) -> Result<Excerpt, Stop> {
-        self.ask(Request::InputText)
-    }
-
-    fn input_hash(&mut self) -> Result<u64, Stop> {
-        self.ask(Request::InputHash)
-    }
-
-    fn call(&mut self, contender: usize) -> Result<Call, Stop> {
-        self.ask(Request::Call(contender))
-    }
-
-    fn agree(&mut self, expected: Output, other: Output) -> Result<bool, Stop> {
-        self.ask(Request::Agree(expected, other))
-    }
-
-    fn output_text(&mut self, output: Output) -> Result<String, Stop> {
-        self.ask(Request::OutputText(output))
-    }
-
-    fn picture(&mut self, output: Output, picture: usize) -> Result<String, Stop> {
-        self.ask(Request::Picture(output, picture))
-    }
-
-    fn drop_outputs(&mut self, from: usize) -> Result<(), Stop> {
-        self.ask(Request::DropOutputs(from))
-    }
-
-    fn batch(&mut self, cases: &[Case], who: &[Participant], watches: bool) -> Result<Batch, Stop> {
-        self.ask(Request::Batch(cases.to_vec(), who.to_vec(), watches))
-    }
-
-    fn enumerate(&mut self, shape: usize, size: usize, most: usize) -> Result<Vec<Case>, Stop> {
-        self.ask(Request::Enumerate(shape, size, most))
-    }
-
-    fn digest(&mut self, case: &Case) -> Result<u64, Stop> {
-        self.ask(Request::Digest(case.clone()))
-    }
-
-    fn survey(&mut self, cases: &[Case], contenders: &[usize]) -> Result<Vec<Vec<usize>>, Stop> {
-        self.ask(Request::Survey(cases.to_vec(), contenders.to_vec()))
-    }
-
-    fn load_pool(&mut self, cases: &[Case]) -> Result<(), Stop> {
-        self.ask(Request::LoadPool(cases.to_vec()))
-    }
-
-    fn time_call(&mut self, contender: usize) -> Result<Duration, Stop> {
-        self.ask(Request::TimeCall(contender))
-    }
-
-    fn profile(&mut self, contender: usize) -> Result<Profile, Stop> {
-        self.ask(Request::Profile(contender))
-    }
-
-    fn round(&mut self, turns: &[Turn]) -> Result<Vec<(f64, Duration)>, Stop> {
-        self.ask(Request::Round(turns.to_vec()))
-    }
-
-    fn criterion(&mut self, who: &[usize], report: &Path, group: &str) -> Result<(), Stop> {
-        self.ask(Request::Criterion(
-            who.to_vec(),
-            report.into(),
-            group.into(),
-        ))
-    }
+    with_requests!(ask);
 
     #[cfg(feature = "bench")]
     fn instructions(&mut self, cases: &[Case], contender: usize) -> Result<Option<u64>, Stop> {
         let mut callgrind = match self.callgrind.take() {
             Some(callgrind) => callgrind,
-            None => Callgrind::start(&self.arguments, self.index, &self.problem)?,
+            None => callgrind::Callgrind::start(&self.arguments, self.index, &self.problem)?,
         };
         // After an error it is dropped, and the next contender gets another.
         let count = callgrind.count(cases, &self.problem.contenders[contender].name)?;

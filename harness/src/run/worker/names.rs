@@ -10,7 +10,7 @@ use crate::results::Role;
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct Names {
-    shapes: Vec<String>,
+    shapes: Vec<(String, bool)>,
     contenders: Vec<(String, Role)>,
     costs: Vec<String>,
     pictures: Vec<(String, usize)>,
@@ -18,19 +18,13 @@ pub(super) struct Names {
 
 impl Names {
     pub fn of(problem: &AnyProblem) -> Self {
+        let (shapes, contenders) = (problem.shapes.iter(), problem.contenders.iter());
+        let (costs, pictures) = (problem.costs.iter(), problem.pictures.iter());
         Self {
-            shapes: problem.shapes.iter().map(|it| it.name.clone()).collect(),
-            contenders: problem
-                .contenders
-                .iter()
-                .map(|it| (it.name.clone(), it.role))
-                .collect(),
-            costs: problem.costs.iter().map(|it| it.0.clone()).collect(),
-            pictures: problem
-                .pictures
-                .iter()
-                .map(|it| (it.shape.clone(), it.size))
-                .collect(),
+            shapes: shapes.map(|it| (it.name.clone(), it.check_only)).collect(),
+            contenders: contenders.map(|it| (it.name.clone(), it.role)).collect(),
+            costs: costs.map(|it| it.0.clone()).collect(),
+            pictures: pictures.map(|it| (it.shape.clone(), it.size)).collect(),
         }
     }
 

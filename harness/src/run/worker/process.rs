@@ -11,9 +11,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::names::Names;
+use super::requests::Request;
 use super::stderr_tail::StderrTail;
 use super::watchdog::Watchdog;
-use super::wire::{self, ASSIGNMENT, Assignment, Request};
+use super::wire::{self, ASSIGNMENT, Assignment};
 use crate::problem::{AnyProblem, Limits};
 use crate::results::Verdict;
 use crate::run::activity::{self, Activity};
@@ -49,29 +50,24 @@ impl Process {
             stack_bytes,
             activity: files::unused_path(&env::temp_dir()),
         };
-        let started = Self::spawn(command, &assignment).map_err(Stop::from);
-        let started = started.and_then(|mut process| {
-            let limits = Limits::only_time(STARTUP);
-            let is_the_same = catch(process.exchange(&Names::of(problem), limits))?;
-            let ended = |failure: crate::run::Failure| format!("it {}", failure.detail);
-            Ok((
-                process,
-                is_the_same.map_err(ended).map_err(Stop::Unavailable)?,
-            ))
-        });
+        let start = || {
+            let mut process = Self::spawn(command, &assignment)?;
+            match catch(process.exchange(&Names::of(problem), Limits::only_time(STARTUP)))? {
+                Ok(is_the_same) => Ok((process, is_the_same)),
+                Err(failure) => Err(Stop::Unavailable(format!("it {}", failure.detail))),
+            }
+        };
+        let started = start();
         // Both sides have mapped it by now, or never will.
         let _ = fs::remove_file(&assignment.activity);
         started
     }
 
     fn spawn(mut command: Command, assignment: &Assignment) -> io::Result<Self> {
-        let file = File::create_new(&assignment.activity).map_err(|error| {
-            let folder = env::temp_dir();
-            io::Error::other(format!(
-                "no file can be made in {}: {error}",
-                folder.display()
-            ))
-        })?;
+        let folder = env::temp_dir();
+        let cause = |error| format!("no file can be made in {}: {error}", folder.display());
+        let file =
+            File::create_new(&assignment.activity).map_err(|e| io::Error::other(cause(e)))?;
         let activity = Activity::new(sys::map_shared_words(&file)?);
         let (stderr, their_stderr) = io::pipe()?;
         let stderr = StderrTail::listen(stderr)?;
@@ -108,7 +104,7 @@ impl Process {
         limits: Limits,
     ) -> Result<T, Stop> {
         let (mut watchdog, mut stop) = (Watchdog::default(), None);
-        let sent = wire::send(&mut self.channel, message);
+        let sent = wire::send(&self.channel, message);
         let mut fill = |buffer: &mut [u8]| {
             read(&self.channel, buffer, || {
                 let mut look = || watchdog.look(self.child.id(), &self.activity, limits);

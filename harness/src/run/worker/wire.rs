@@ -6,9 +6,6 @@ use std::path::PathBuf;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::problem::Case;
-use crate::run::{Output, Participant, Turn};
-
 /// The variable that holds the [`Assignment`] of a process that is a worker.
 pub(super) const ASSIGNMENT: &str = "BAKEOFF_WORKER";
 
@@ -22,35 +19,9 @@ pub(super) struct Assignment {
     pub activity: PathBuf,
 }
 
-/// A method of `Runner` with its arguments. It is answered with what that method returns.
-#[derive(Serialize, Deserialize)]
-pub(super) enum Request {
-    Tape(Case),
-    Load(Case, usize),
-    InputText,
-    InputHash,
-    Call(usize),
-    Agree(Output, Output),
-    OutputText(Output),
-    Picture(Output, usize),
-    DropOutputs(usize),
-    Batch(Vec<Case>, Vec<Participant>, bool),
-    Enumerate(usize, usize, usize),
-    Digest(Case),
-    Survey(Vec<Case>, Vec<usize>),
-    LoadPool(Vec<Case>),
-    TimeCall(usize),
-    Profile(usize),
-    Round(Vec<Turn>),
-    Criterion(Vec<usize>, PathBuf, String),
-    /// Makes the calls that callgrind counts. Valgrind hides some processor features, so a problem
-    /// may list other contenders under it, and this one goes by name.
-    CountedCalls(Vec<Case>, String),
-}
-
 const HEADER: usize = size_of::<usize>();
 
-pub(super) fn send(channel: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
+pub(super) fn send(mut channel: impl Write, message: &impl Serialize) -> io::Result<()> {
     let mut frame = postcard::to_extend(message, vec![0; HEADER]).map_err(garbled)?;
     let (header, body) = frame.split_at_mut(HEADER);
     header.copy_from_slice(&body.len().to_le_bytes());

@@ -1,0 +1,70 @@
+//! What a parent asks of its worker: the methods of [`Runner`] that run the problem's code.
+
+use std::io;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::wire::send;
+use crate::problem::Case;
+use crate::run::{InProcess, Output, Participant, Runner, Turn};
+use crate::sys::Channel;
+
+/// Gives `$then` each such method: what it borrows, what it takes, and its answer.
+macro_rules! with_requests {
+    ($then:ident) => {
+        $then! {
+            tape(case: Case;) -> Option<Tape>,
+            load(case: Case; position: usize) -> Option<usize>,
+            input_text(;) -> Excerpt,
+            input_hash(;) -> u64,
+            call(; contender: usize) -> Call,
+            agree(; expected: Output, other: Output) -> bool,
+            output_text(; output: Output) -> String,
+            picture(; output: Output, picture: usize) -> String,
+            drop_outputs(; from: usize) -> (),
+            batch(cases: [Case], participants: [Participant]; watches_inputs: bool) -> Batch,
+            enumerate(; shape: usize, size: usize, most: usize) -> Vec<Case>,
+            digest(case: Case;) -> u64,
+            survey(cases: [Case], contenders: [usize];) -> Vec<Vec<usize>>,
+            load_pool(cases: [Case];) -> (),
+            time_call(; contender: usize) -> Duration,
+            profile(; contender: usize) -> Profile,
+            round(turns: [Turn];) -> Vec<(f64, Duration)>,
+            criterion(contenders: [usize], report: Path, group: str;) -> (),
+        }
+    };
+}
+
+/// The parent's methods, each of which sends its request.
+macro_rules! ask {
+    ($($method:ident($($lent:ident: $Lent:ty),*; $($own:ident: $Own:ty),*) -> $Answer:ty,)*) => {$(
+        fn $method(&mut self, $($lent: &$Lent,)* $($own: $Own),*) -> Result<$Answer, Stop> {
+            self.ask(Request::$method($($lent.to_owned(),)* $($own),*))
+        }
+    )*};
+}
+
+macro_rules! define {
+    ($($method:ident($($lent:ident: $Lent:ty),*; $($own:ident: $Own:ty),*) -> $Answer:ty,)*) => {
+        #[derive(Serialize, Deserialize)]
+        #[expect(non_camel_case_types, reason = "each is named after its method")]
+        pub(super) enum Request {
+            $($method($(<$Lent as ToOwned>::Owned,)* $($Own),*),)*
+            counted_calls(Vec<Case>, String),
+        }
+
+        /// The worker's side: calls the method, and sends back what it returns.
+        pub(super) fn answer(it: &mut InProcess, request: Request, to: &Channel) -> io::Result<()> {
+            match request {
+                $(Request::$method($($lent,)* $($own),*) => {
+                    send(to, &it.$method($(&$lent,)* $($own),*))
+                })*
+                Request::counted_calls(cases, name) => send(to, &it.counted_calls(&cases, &name)),
+            }
+        }
+    };
+}
+
+with_requests!(define);
+pub(super) use {ask, with_requests};
