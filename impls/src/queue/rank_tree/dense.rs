@@ -1,8 +1,8 @@
 //! A ring small enough for a bit an element.
 
 use super::counts::Counts;
-use super::crown::{self, Crown};
 use super::lower::Lower;
+use super::top_row::{self, TopRow};
 use crate::queue::tally::Tally;
 
 /// Targets that go through each stage together. One loop for all the stages runs out of registers.
@@ -48,13 +48,13 @@ pub(super) struct RankSet {
 
 #[expect(
     clippy::large_enum_variant,
-    reason = "on the stack, the crown needs no register"
+    reason = "on the stack, the top row needs no register"
 )]
 enum Upper {
     /// The lower levels are the whole tree.
     None,
     /// It does the work of two levels for the price of one.
-    Crown(Crown),
+    TopRow(TopRow),
     Tree(Counts<u32>),
 }
 
@@ -65,7 +65,7 @@ impl RankSet {
         let lower = Lower::new(len as usize);
         let upper = match lower.slots() {
             0 | 1 => Upper::None,
-            2..=crown::SLOTS => Upper::Crown(Crown::EMPTY),
+            2..=top_row::SLOTS => Upper::TopRow(TopRow::EMPTY),
             slots => Upper::Tree(Counts::new(slots)),
         };
         Self { lower, upper }
@@ -83,12 +83,12 @@ impl RankSet {
                 #[inline(always)]
                 |slot| tree.insert(slot),
             ),
-            Upper::Crown(crown) => {
+            Upper::TopRow(top_row) => {
                 for (members, below) in members
-                    .chunks(crown::BATCH)
-                    .zip(below.chunks_mut(crown::BATCH))
+                    .chunks(top_row::BATCH)
+                    .zip(below.chunks_mut(top_row::BATCH))
                 {
-                    lower.insert_all(members, below, crown.batch())?;
+                    lower.insert_all(members, below, top_row.batch())?;
                 }
                 Some(())
             }

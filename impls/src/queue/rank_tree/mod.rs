@@ -7,11 +7,11 @@
 //! Time O(M log M), with a logarithm to base 16. Space O(M).
 
 mod counts;
-mod crown;
 mod dense;
 mod lower;
 mod sparse;
 mod step;
+mod top_row;
 mod word;
 
 use super::validate::checked;

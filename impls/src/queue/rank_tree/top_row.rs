@@ -5,19 +5,19 @@ use super::step::Step;
 /// The most slots. A byte for each is two vectors.
 pub(super) const SLOTS: usize = 64;
 
-/// The most members of one [`Crown::batch`].
+/// The most members of one [`TopRow::batch`].
 pub(super) const BATCH: usize = u8::MAX as usize;
 
 const STEP: Step<u8, SLOTS> = Step::new(0, 1);
 
 /// For each slot, the members under the slots before it. The latest are counted apart, in bytes.
 #[repr(C, align(64))]
-pub(super) struct Crown {
+pub(super) struct TopRow {
     recent: [u8; SLOTS],
     settled: [u32; SLOTS],
 }
 
-impl Crown {
+impl TopRow {
     pub(super) const EMPTY: Self = Self {
         recent: [0; SLOTS],
         settled: [0; SLOTS],
