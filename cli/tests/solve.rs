@@ -142,6 +142,52 @@ fn input_as_people_save_it_gives_the_same_answer() {
 }
 
 #[test]
+fn bytes_that_are_not_text_are_refused_with_their_place_and_cause() {
+    let not_text = "(\u{FFFD} stands for bytes that are not text; save the input as UTF-8)";
+    let map = b"height 1\nwidth 3\nmap\n.\xB7.";
+    #[rustfmt::skip]
+    let cases: [(_, &[u8], _); 6] = [
+        ("hilbert", b"4\n 1\xA00", "line 2, column 2: "),
+        ("hilbert", b"4 10 \xE2\x80", "line 1, column 6: "),
+        ("hilbert", b"\xFF\xFE4\0 \x001\x000", "line 1, column 3: "),
+        ("queue", b"\xEF\xBB\xBF5 1\n\xFF", "line 2, column 1: "),
+        ("robot", b"[[1,\xA01]] 0 0", "line 1, column 5: "),
+        ("robot", map, "line 4, column 2: "),
+    ];
+    for (problem, input, place) in cases {
+        let output = feed(&mut bakeoff(&format!("solve {problem}")), input);
+        assert_refused(output.clone(), place);
+        assert_refused(output, not_text);
+    }
+}
+
+#[test]
+fn utf_16_without_a_byte_order_mark_is_refused_by_name() {
+    let map = empty_map(2, 2);
+    let robots = [
+        ("robot", &*map),
+        ("robot", "room = [[1]], row = 0, col = 0"),
+    ];
+    let samples = SAMPLES.map(|(args, text, _)| (args, text));
+    for (args, text) in samples.into_iter().chain(robots) {
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes: Vec<_> = text.encode_utf16().flat_map(order).collect();
+            let output = feed(&mut bakeoff(&format!("solve {args}")), bytes);
+            assert_refused(output, "UTF-16 without a byte order mark");
+        }
+    }
+}
+
+#[test]
+fn a_character_may_straddle_two_reads() {
+    // The wide space has three bytes, so most reads end inside one.
+    let text = format!("\u{FEFF}10 3 2{}9 5", "\u{2003}".repeat(500_000));
+    let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    assert_eq!(solve("queue", utf16), "8");
+    assert_eq!(solve("queue", text), "8");
+}
+
+#[test]
 fn a_file_is_read_and_named_in_errors() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("in.txt"), "4\n10").unwrap();

@@ -7,9 +7,14 @@ use std::io::{self, ErrorKind, IsTerminal, Read};
 use std::path::Path;
 
 use bakeoff_impls::queue::{self, text::List};
-use bakeoff_impls::text::{Decoder, ParseError};
+use bakeoff_impls::text::ParseError;
+use encoding_rs::UTF_8;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::tell;
+
+/// How much is read at a time.
+const PIECE: usize = 64 << 10;
 
 /// Once this much has come, it is parsed by itself: every stated size is in it.
 const HEAD: usize = 1 << 20;
@@ -35,7 +40,7 @@ impl<'a> Input<'a> {
         self.read(|mut text| {
             text.read_head(&parse)?;
             while text.read_more()? {}
-            Ok(text.decoder.finish(|text| parse(&text))?)
+            Ok(parse(&text.unparsed)?)
         })
     }
 
@@ -43,21 +48,18 @@ impl<'a> Input<'a> {
     pub fn parse_queue(self) -> Result<List, String> {
         self.read(|mut text| {
             if !text.read_head(queue::text::parse)? {
-                return Ok(text
-                    .decoder
-                    .finish(|text| queue::text::parse(&text))?
-                    .into());
+                return Ok(queue::text::parse(&text.unparsed)?.into());
             }
             let mut list = queue::text::Reader::default();
             while text.read_more()? {
-                text.decoder.drain(|piece| list.push(piece))?;
+                list.drain(&mut text.unparsed)?;
             }
-            Ok(text.decoder.finish(|piece| list.finish(&piece))?)
+            Ok(list.finish(&text.unparsed)?)
         })
     }
 
     /// An error in the input, with the name of its file.
-    pub fn blame(self, error: impl Display) -> String {
+    pub fn with_file_name(self, error: impl Display) -> String {
         match self.0 {
             Some(file) => format!("{}: {error}", file.display()),
             None => error.to_string(),
@@ -65,8 +67,8 @@ impl<'a> Input<'a> {
     }
 
     fn read<T>(self, read: impl FnOnce(Text) -> Fallible<T>) -> Result<T, String> {
-        let parsed = self.open().and_then(|reader| read(Text::new(reader)));
-        parsed.map_err(|error| self.blame(error))
+        let parsed = self.open().and_then(|bytes| read(Text::new(bytes)?));
+        parsed.map_err(|error| self.with_file_name(error))
     }
 
     fn open(self) -> Fallible<Box<dyn Read>> {
@@ -84,31 +86,35 @@ impl<'a> Input<'a> {
 
 /// A text on its way in.
 struct Text {
+    /// Gives UTF-8 in whole characters, with U+FFFD for bytes that are not text.
     reader: Box<dyn Read>,
     buffer: Vec<u8>,
-    decoder: Decoder,
-    /// A terminal gives more after its end of input, so it is not asked again.
-    has_ended: bool,
+    unparsed: String,
 }
 
 impl Text {
-    fn new(reader: Box<dyn Read>) -> Self {
-        Self {
-            reader,
-            buffer: vec![0; 64 << 10],
-            decoder: Decoder::default(),
-            has_ended: false,
-        }
+    fn new(bytes: Box<dyn Read>) -> io::Result<Self> {
+        // A terminal gives more after its end of input. A chain does not ask it again.
+        let bytes = bytes.chain(io::empty());
+        let reader = DecodeReaderBytesBuilder::new()
+            .encoding(Some(UTF_8))
+            .bom_override(true)
+            .build_with_buffer(bytes, vec![0; PIECE])?;
+        Ok(Self {
+            reader: Box::new(reader),
+            buffer: vec![0; PIECE],
+            unparsed: String::new(),
+        })
     }
 
     /// Reads the head, and says whether there may be more. If so, `parse` has looked at the head.
     fn read_head<T>(&mut self, parse: impl Fn(&str) -> Result<T, ParseError>) -> Fallible<bool> {
-        while self.decoder.text().len() < HEAD {
+        while self.unparsed.len() < HEAD {
             if !self.read_more()? {
                 return Ok(false);
             }
         }
-        match parse(self.decoder.text()) {
+        match parse(&self.unparsed) {
             // A fault near the cut may be the cut's doing. One far from it is the text's own.
             Err(error) if error.offset() < HEAD / 2 => Err(error.into()),
             _ => Ok(true),
@@ -117,23 +123,17 @@ impl Text {
 
     /// Reads a little, and says whether there was any.
     fn read_more(&mut self) -> Fallible<bool> {
-        while !self.has_ended {
+        let len = loop {
             match self.reader.read(&mut self.buffer) {
-                Ok(0) => self.has_ended = true,
-                Ok(len) => {
-                    self.decoder.push(&self.buffer[..len])?;
-                    if self.decoder.text().len() > LONGEST {
-                        let limit = LONGEST >> 20;
-                        return Err(
-                            format!("the input is longer than the limit of {limit} MiB").into()
-                        );
-                    }
-                    return Ok(true);
-                }
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(error.into()),
+                result => break result?,
             }
+        };
+        self.unparsed.push_str(str::from_utf8(&self.buffer[..len])?);
+        if self.unparsed.len() > LONGEST {
+            let limit = LONGEST >> 20;
+            return Err(format!("the input is longer than the limit of {limit} MiB").into());
         }
-        Ok(false)
+        Ok(len > 0)
     }
 }

@@ -13,9 +13,13 @@ pub fn solve(input: Input, contender: Option<Listing>, wait: bool) -> Answer {
     let list = input.parse_queue()?;
     let Some(contender) = contender else {
         let rotations = list.count_rotations();
-        return Ok(rotations.map_err(|error| input.blame(error))?.to_string());
+        return Ok(rotations
+            .map_err(|error| input.with_file_name(error))?
+            .to_string());
     };
-    let task = list.into_task().map_err(|error| input.blame(error))?;
+    let task = list
+        .into_task()
+        .map_err(|error| input.with_file_name(error))?;
     if let Some(work) = Work::of(&contender.name, &task)?
         && work.seconds() > LONGEST_RUN
         && !wait

@@ -1,6 +1,7 @@
 //! What is wrong with a text, and where.
 
 use std::fmt::{self, Display};
+use std::string::FromUtf8Error;
 
 use super::place::Place;
 
@@ -25,8 +26,18 @@ impl ParseError {
         }
     }
 
+    /// A fault at the first byte that is not UTF-8.
+    pub(super) fn not_utf8(error: FromUtf8Error) -> Self {
+        let (valid, rest) = error.as_bytes().split_at(error.utf8_error().valid_up_to());
+        let message = format!(
+            "byte 0x{:02X} is not UTF-8; save the input as UTF-8",
+            rest[0]
+        );
+        Self::new(&String::from_utf8_lossy(valid), valid.len(), message)
+    }
+
     /// The same fault, in a text of which the part that was read begins at `start`.
-    pub(super) fn counted_from(mut self, start: Place) -> Self {
+    pub(crate) fn counted_from(mut self, start: Place) -> Self {
         self.place = start + self.place;
         self
     }

@@ -9,8 +9,7 @@ mod error;
 mod place;
 mod scanner;
 
-#[doc(hidden)]
-pub use decode::Decoder;
 pub use decode::decode;
 pub use error::ParseError;
-pub(crate) use scanner::Scanner;
+pub(crate) use place::Place;
+pub(crate) use scanner::{Scanner, last_token_start};

@@ -4,7 +4,7 @@ use std::ops::Add;
 
 /// How much comes before a place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Place {
+pub(crate) struct Place {
     pub(super) lines: usize,
     /// Characters on the last line.
     pub(super) columns: usize,
@@ -13,7 +13,7 @@ pub(super) struct Place {
 
 impl Place {
     /// The end of `text`. A line ends in LF, CRLF or a lone CR.
-    pub(super) fn after(text: &str) -> Self {
+    pub(crate) fn after(text: &str) -> Self {
         let lines = line_ends(text.as_bytes());
         let last_line = match lines {
             0 => text,

@@ -162,7 +162,17 @@ impl<'a> Scanner<'a> {
     /// Raise "too short" at the end and nowhere else, so that the head of a long text can be
     /// checked before the rest is read.
     pub(crate) fn error(&self, message: impl Display) -> ParseError {
-        ParseError::new(self.text, self.at, message)
+        // An editor shows neither character as it is here, so the message has to explain them.
+        let cause = match self.peek() {
+            token if token.contains('\0') => {
+                " (zero bytes suggest UTF-16 without a byte order mark, or UTF-32; save the input as UTF-8)"
+            }
+            token if token.contains(char::REPLACEMENT_CHARACTER) => {
+                " (\u{FFFD} stands for bytes that are not text; save the input as UTF-8)"
+            }
+            _ => "",
+        };
+        ParseError::new(self.text, self.at, format_args!("{message}{cause}"))
     }
 
     /// An error that says what should have come next, and what came.
@@ -184,7 +194,7 @@ fn is_space(character: char) -> bool {
 }
 
 /// Where the last token that follows a space starts.
-pub(super) fn last_token_start(text: &str) -> Option<usize> {
+pub(crate) fn last_token_start(text: &str) -> Option<usize> {
     let before = text
         .trim_end_matches(is_space)
         .trim_end_matches(|character| !is_space(character));

@@ -2,18 +2,18 @@
 
 use bakeoff_impls::queue::text::{List, Reader, parse};
 use bakeoff_impls::queue::{MAX_RING, Task};
-use bakeoff_impls::text::{Decoder, ParseError};
+use bakeoff_impls::text::ParseError;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 fn in_pieces(text: &str, len: usize) -> Result<List, ParseError> {
-    let (mut decoder, mut reader) = (Decoder::default(), Reader::default());
-    for bytes in text.as_bytes().chunks(len) {
-        decoder.push(bytes)?;
-        decoder.drain(|piece| reader.push(piece))?;
+    let (mut unread, mut reader) = (String::new(), Reader::default());
+    for piece in Vec::from_iter(text.chars()).chunks(len) {
+        unread.extend(piece);
+        reader.drain(&mut unread)?;
     }
-    decoder.finish(|piece| reader.finish(&piece))
+    reader.finish(&unread)
 }
 
 proptest! {

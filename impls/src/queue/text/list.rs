@@ -7,7 +7,7 @@ use std::fmt::{self, Display};
 
 use crate::queue::repeat::first_repeat;
 use crate::queue::{Error, MAX_RING, MAX_TARGETS, Task, count_rotations};
-use crate::text::{ParseError, Scanner};
+use crate::text::{ParseError, Place, Scanner, last_token_start};
 
 /// What has been read of a text so far.
 #[derive(Debug, Default)]
@@ -15,11 +15,30 @@ pub struct Reader {
     ring: Option<u64>,
     count: Option<usize>,
     targets: Vec<u64>,
+    /// Where the text that is left starts, in the whole text.
+    start: Place,
+    /// How much of the text that is left is known to have no place to cut.
+    searched: usize,
 }
 
 impl Reader {
+    /// Reads `text` up to its last token, which may be unfinished, and removes what was read.
+    /// Between calls, `text` may only grow at its end.
+    pub fn drain(&mut self, text: &mut String) -> Result<(), ParseError> {
+        if let Some(cut) = last_token_start(&text[self.searched..]) {
+            let piece = &text[..self.searched + cut];
+            self.read_piece(piece)
+                .map_err(|error| error.counted_from(self.start))?;
+            self.start = self.start + Place::after(piece);
+            text.drain(..piece.len());
+        }
+        // The last character may be the space before a token that is yet to come.
+        self.searched = text.char_indices().next_back().map_or(0, |(at, _)| at);
+        Ok(())
+    }
+
     /// Reads a piece that ends between two tokens, and is not the last.
-    pub fn push(&mut self, piece: &str) -> Result<(), ParseError> {
+    fn read_piece(&mut self, piece: &str) -> Result<(), ParseError> {
         let mut scanner = Scanner::new(piece);
         while !scanner.is_at_end() {
             self.read(&mut scanner)?;
@@ -29,16 +48,16 @@ impl Reader {
         Ok(())
     }
 
-    /// Reads the last piece.
-    pub fn finish(mut self, piece: &str) -> Result<List, ParseError> {
-        let mut scanner = Scanner::new(piece);
+    /// Reads all the text that is left.
+    pub fn finish(mut self, text: &str) -> Result<List, ParseError> {
+        let mut scanner = Scanner::new(text);
         loop {
             match self.ring {
                 Some(ring) if scanner.is_at_end() && self.count == Some(self.targets.len()) => {
                     let targets = self.targets;
                     return Ok(List(Task { ring, targets }));
                 }
-                _ => self.read(&mut scanner)?,
+                _ => (self.read(&mut scanner)).map_err(|error| error.counted_from(self.start))?,
             }
         }
     }
