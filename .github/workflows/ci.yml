@@ -13,9 +13,9 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: .ci/run
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: quick-report
@@ -29,7 +29,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 15
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup toolchain install 1.88 1.89 --profile minimal
       - run: cargo +1.88 check --locked -p bakeoff
       - run: cargo +1.89 check --locked -p bakeoff-impls -p bakeoff-cli
@@ -43,12 +43,12 @@ jobs:
       matrix:
         problem: [hilbert, hilbert-encode, hilbert-64, hilbert-encode-64, queue, robot]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: scripts/install-tools
       - run: cargo bench -- "$PROBLEM/" --out "$PWD/results"
         env:
           PROBLEM: ${{ matrix.problem }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: results-${{ matrix.problem }}
@@ -60,8 +60,8 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 15
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v8
         with:
           pattern: results-*
           path: results
@@ -69,7 +69,7 @@ jobs:
       - name: Post the summary
         if: always()
         run: cat report/summary.md >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: report
