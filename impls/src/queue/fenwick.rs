@@ -5,7 +5,7 @@
 
 use super::bits::Bits;
 use super::compress::compress;
-use super::tally::Tally;
+use super::rotations::RotationCounter;
 use super::validate::{checked, place};
 use super::{Error, MAX_RING};
 
@@ -18,22 +18,22 @@ pub fn count_rotations(ring: u64, targets: &[u64]) -> Result<u128, Error> {
 }
 
 fn count(ring: u64, targets: &[u64]) -> Option<u128> {
-    let mut tally = Tally::new(ring);
+    let mut counter = RotationCounter::new(ring);
     if ring <= DENSE * targets.len() as u64 {
         let (mut removed, mut seen) = (Fenwick::new(ring as usize), Bits::new(ring));
         for &target in targets {
             let place = place(target, ring).filter(|&place| !seen.test_and_set(place))?;
-            tally.remove(place - removed.insert(place as usize));
+            counter.remove(place - removed.insert(place as usize));
         }
     } else {
         let slots = compress(targets)?;
         let mut removed = Fenwick::new(targets.len());
         for (&target, slot) in targets.iter().zip(slots) {
             let place = place(target, ring)?;
-            tally.remove(place - removed.insert(slot as usize));
+            counter.remove(place - removed.insert(slot as usize));
         }
     }
-    Some(tally.rotations())
+    Some(counter.total())
 }
 
 /// Node `i` counts the members from `i & (i + 1)` to `i`.

@@ -3,7 +3,7 @@
 //!
 //! Time O(M²), whatever the size of the ring. Space O(1).
 
-use super::tally::Tally;
+use super::rotations::RotationCounter;
 use super::validate::{checked, place};
 use super::{Error, MAX_RING};
 
@@ -14,7 +14,7 @@ pub fn count_rotations(ring: u64, targets: &[u64]) -> Result<u128, Error> {
 
 #[inline(always)]
 pub(super) fn count(ring: u64, targets: &[u64]) -> Option<u128> {
-    let mut tally = Tally::new(ring);
+    let mut counter = RotationCounter::new(ring);
     for (index, &target) in targets.iter().enumerate() {
         let place = place(target, ring)?;
         // Targets are below 2^63, so the top bit of a difference is its sign. Unlike a comparison
@@ -27,7 +27,7 @@ pub(super) fn count(ring: u64, targets: &[u64]) -> Option<u128> {
         if smaller + larger != index as u64 {
             return None;
         }
-        tally.remove(place - smaller);
+        counter.remove(place - smaller);
     }
-    Some(tally.rotations())
+    Some(counter.total())
 }

@@ -20,7 +20,7 @@ mod compress;
 mod error;
 mod prefetch;
 mod repeat;
-mod tally;
+mod rotations;
 mod task;
 mod validate;
 

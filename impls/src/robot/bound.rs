@@ -24,13 +24,13 @@ use super::compass::Heading;
 /// # Ok::<(), bakeoff_impls::robot::RoomError>(())
 /// ```
 pub fn lower_bound(room: &Room) -> u64 {
-    let survey = Survey::of(room);
-    let moves = (survey.reachable - 1) + (survey.bridges - survey.most_bridges_on_a_path);
-    u64::from(moves + (2 * survey.walls - 1))
+    let counts = RoomCounts::of(room);
+    let moves = (counts.reachable - 1) + (counts.bridges - counts.most_bridges_on_a_path);
+    u64::from(moves + (2 * counts.walls - 1))
 }
 
 #[derive(Default)]
-struct Survey {
+struct RoomCounts {
     reachable: u32,
     walls: u32,
     bridges: u32,
@@ -47,24 +47,24 @@ struct Visit {
     bridges_below: u32,
 }
 
-impl Survey {
+impl RoomCounts {
     /// Tarjan's search for bridges, from a stack on the heap.
     fn of(room: &Room) -> Self {
-        let mut survey = Self::default();
+        let mut counts = Self::default();
         // When each open cell was found, from 1. For a wall, any value but 0 says it is counted.
         let mut found = vec![0; room.layout().len()];
         let mut path: Vec<Visit> = Vec::new();
-        let mut visit = survey.enter(room.index(room.start()), &mut found);
+        let mut visit = counts.enter(room.index(room.start()), &mut found);
         loop {
             if let Some(heading) = Heading::ALL.get(usize::from(visit.ways_tried)) {
                 visit.ways_tried += 1;
                 let next = heading.next_index(visit.index as usize, room.stride());
                 if !room.layout()[next] {
-                    survey.walls += u32::from(found[next] == 0);
+                    counts.walls += u32::from(found[next] == 0);
                     found[next] = 1;
                 } else if found[next] == 0 {
                     path.push(visit);
-                    visit = survey.enter(next, &mut found);
+                    visit = counts.enter(next, &mut found);
                 } else if path
                     .last()
                     .is_none_or(|parent| parent.index as usize != next)
@@ -73,13 +73,13 @@ impl Survey {
                 }
             } else if let Some(mut parent) = path.pop() {
                 let bridge = u32::from(visit.earliest > found[parent.index as usize]);
-                survey.bridges += bridge;
+                counts.bridges += bridge;
                 parent.earliest = parent.earliest.min(visit.earliest);
                 parent.bridges_below = parent.bridges_below.max(visit.bridges_below + bridge);
                 visit = parent;
             } else {
-                survey.most_bridges_on_a_path = visit.bridges_below;
-                return survey;
+                counts.most_bridges_on_a_path = visit.bridges_below;
+                return counts;
             }
         }
     }

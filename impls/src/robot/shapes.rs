@@ -100,20 +100,20 @@ impl Arbitrary for Room {
         let rows = (0..self.height()).filter(move |&at| at != row);
         let cols = (0..self.width()).filter(move |&at| at != col);
         let walls: Vec<_> = self.cells().filter(|&cell| !self.is_open(cell)).collect();
-        let cuts =
-            (rows.map(Cut::Row).chain(cols.map(Cut::Col))).chain(walls.into_iter().map(Cut::Wall));
-        Box::new(cuts.map(move |cut| cut.apply(grid.clone(), row, col)))
+        let steps = (rows.map(ShrinkStep::Row).chain(cols.map(ShrinkStep::Col)))
+            .chain(walls.into_iter().map(ShrinkStep::Wall));
+        Box::new(steps.map(move |step| step.apply(grid.clone(), row, col)))
     }
 }
 
 /// One way to make a room simpler.
-enum Cut {
+enum ShrinkStep {
     Row(usize),
     Col(usize),
     Wall(Cell),
 }
 
-impl Cut {
+impl ShrinkStep {
     fn apply(self, mut grid: Grid, mut row: usize, mut col: usize) -> Room {
         match self {
             Self::Row(at) => {

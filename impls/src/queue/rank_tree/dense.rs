@@ -3,7 +3,7 @@
 use super::counts::Counts;
 use super::lower::Lower;
 use super::top_row::{self, TopRow};
-use crate::queue::tally::Tally;
+use crate::queue::rotations::RotationCounter;
 
 /// Targets that go through each stage together. One loop for all the stages runs out of registers.
 const BLOCK: usize = 128;
@@ -14,7 +14,7 @@ const CACHED: u64 = 1 << 21;
 /// The ring must be below 2^32.
 #[inline(always)]
 pub(super) fn count(ring: u64, targets: &[u64]) -> Option<u128> {
-    let mut tally = Tally::new(ring);
+    let mut counter = RotationCounter::new(ring);
     let mut removed = RankSet::new(ring);
     let (mut places, mut smaller) = ([0; BLOCK], [0; BLOCK]);
     for block in targets.chunks(BLOCK) {
@@ -35,9 +35,9 @@ pub(super) fn count(ring: u64, targets: &[u64]) -> Option<u128> {
         for (rank, smaller) in places.iter_mut().zip(&smaller) {
             *rank -= smaller;
         }
-        tally.remove_all(places);
+        counter.remove_all(places);
     }
-    Some(tally.rotations())
+    Some(counter.total())
 }
 
 /// A bitset, under a tree that counts the members of each word.

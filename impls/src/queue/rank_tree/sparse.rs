@@ -8,7 +8,7 @@ use super::counts::Counts;
 use super::dense::RankSet;
 use crate::queue::compress::compress;
 use crate::queue::prefetch::prefetch;
-use crate::queue::tally::Tally;
+use crate::queue::rotations::RotationCounter;
 use crate::queue::validate::place;
 
 /// The number of targets that a bucket is meant to hold.
@@ -53,16 +53,16 @@ pub(super) fn count(ring: u64, targets: &[u64]) -> Option<u128> {
         end = start;
     }
 
-    let mut tally = Tally::new(ring);
+    let mut counter = RotationCounter::new(ring);
     let mut removed = Counts::<u32>::new(buckets.count());
     for &target in targets {
         let bucket = buckets.of(target);
         let smaller = u64::from(removed.insert(bucket)) + dealt[cursors[bucket]];
         prefetch(&dealt, cursors[bucket] + LINE);
         cursors[bucket] += 1;
-        tally.remove(target - 1 - smaller);
+        counter.remove(target - 1 - smaller);
     }
-    Some(tally.rotations())
+    Some(counter.total())
 }
 
 /// Replaces each key by the number of smaller keys before it. `None` if two are equal.

@@ -19,8 +19,8 @@ pub(super) fn count(ring: u64, targets: &[u64]) -> Option<u128> {
     is_distinct.then(|| rotations(ring as u8, &ranks, targets.len() as u8).into())
 }
 
-/// What a [`Tally`](crate::queue::tally::Tally) adds up, in bytes and at a fixed length, which
-/// compiles to a few vector instructions.
+/// What a [`RotationCounter`](crate::queue::rotations::RotationCounter) adds up, in bytes and at a
+/// fixed length, which compiles to a few vector instructions.
 #[inline(always)]
 fn rotations(ring: u8, ranks: &[u8; LEN + 1], count: u8) -> u32 {
     let mut ways = [0; LEN];

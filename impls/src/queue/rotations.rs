@@ -4,14 +4,14 @@
 //! cyclic order, and after a removal the front is the element that inherits the removed one's rank.
 //! So the way to the next target is the difference of two ranks, or the rest of the ring.
 
-pub(super) struct Tally {
+pub(super) struct RotationCounter {
     len: u64,
     /// The rank of the front. It may equal `len`, which on a ring is the same as 0.
     front: u64,
     rotations: u128,
 }
 
-impl Tally {
+impl RotationCounter {
     #[inline(always)]
     pub(super) fn new(ring: u64) -> Self {
         Self {
@@ -48,7 +48,7 @@ impl Tally {
     }
 
     #[inline(always)]
-    pub(super) fn rotations(&self) -> u128 {
+    pub(super) fn total(&self) -> u128 {
         self.rotations
     }
 }
