@@ -4,7 +4,6 @@
 //! text into an input. Both fail with a [`ParseError`], which says what is wrong and where.
 
 mod decode;
-mod digits;
 mod error;
 mod place;
 mod scanner;

@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::digits::plain_numbers;
 use super::error::{ParseError, quote};
 
 /// A cursor over a text. It is `Copy`, so keep a copy to come back to a place or to blame it.
@@ -144,8 +143,13 @@ impl<'a> Scanner<'a> {
         list: &mut Vec<u64>,
         len: usize,
     ) {
-        let end = plain_numbers(self.text.as_bytes(), self.at, range, list, len);
-        self.advance(end - self.at);
+        while list.len() < len
+            && let Some((value, digits)) = plain_number(&self.text.as_bytes()[self.at..])
+            && range.contains(&value)
+        {
+            list.push(value);
+            self.advance(digits + 1);
+        }
     }
 
     /// Fails if a token is left. `after` names the last thing read.
@@ -188,6 +192,21 @@ impl<'a> Scanner<'a> {
     }
 }
 
+/// The value and length of the number that starts `bytes`, if ASCII space follows it and it has at
+/// most 19 digits, which always fit.
+fn plain_number(bytes: &[u8]) -> Option<(u64, usize)> {
+    let mut value = 0u64;
+    for (len, &byte) in bytes.iter().take(20).enumerate() {
+        match byte {
+            // Only a twentieth digit can wrap, and then the value is not used.
+            b'0'..=b'9' => value = value.wrapping_mul(10).wrapping_add(u64::from(byte - b'0')),
+            b' ' | b'\t'..=b'\r' if len > 0 => return Some((value, len)),
+            _ => break,
+        }
+    }
+    None
+}
+
 /// Unicode's white space, and the invisible characters that come along with pasted text.
 fn is_space(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{200B}' | '\u{FEFF}')
@@ -221,11 +240,27 @@ mod tests {
 
     #[test]
     fn a_number_with_anything_stuck_to_it_is_refused() {
-        for stranger in ('\0'..='\u{2FF}').filter(|&c| !c.is_ascii_digit() && !is_space(c)) {
+        for other in ('\0'..='\u{2FF}').filter(|&c| !c.is_ascii_digit() && !is_space(c)) {
             for digits in ["1", "12345678", "1234567890123456"] {
-                let text = format!("{digits}{stranger}5");
+                let text = format!("{digits}{other}5");
                 assert!(first(&text, 0..=u64::MAX).is_err(), "{text:?}");
             }
+        }
+    }
+
+    #[test]
+    fn the_fast_way_stops_before_anything_unusual() {
+        let most = 9_999_999_999_999_999_999;
+        for (text, len, taken, left) in [
+            ("2\r\n03\t9999999999999999999 4", 9, &[2, 3, most][..], "4"),
+            ("2 3 4 ", 2, &[2, 3], "4 "),
+            ("2 1 3 ", 9, &[2], "1 3 "),
+            ("2 3x 4 ", 9, &[2], "3x 4 "),
+            ("2 18446744073709551619 ", 9, &[2], "18446744073709551619 "),
+        ] {
+            let (mut scanner, mut list) = (Scanner::new(text), Vec::new());
+            scanner.plain_numbers_in(2..=most, &mut list, len);
+            assert_eq!((&list[..], scanner.rest()), (taken, left));
         }
     }
 

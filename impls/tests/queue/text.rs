@@ -19,7 +19,7 @@ fn in_pieces(text: &str, len: usize) -> Result<List, ParseError> {
 proptest! {
     #![proptest_config(crate::seeded::seeded())]
 
-    /// Pieces of a few bytes are too short for the fast way to read a list, so this checks that too.
+    /// The first number of a piece is read the slow way, so short pieces check the fast way too.
     #[test]
     fn a_text_in_pieces_gives_the_same_task_or_the_same_error(
         ring in select(vec![300, 123_456_789, MAX_RING]),
