@@ -1,7 +1,6 @@
 //! The `bakeoff` command.
 
-#[cfg(target_os = "linux")]
-mod huge_pages;
+mod allocator;
 mod list;
 mod problems;
 mod report;
@@ -16,6 +15,9 @@ use clap::{Parser, Subcommand};
 
 /// How a subcommand ends: with an exit code of its own, or with one line on bad usage or input.
 type Outcome = Result<ExitCode, Box<dyn Error>>;
+
+/// The exit code for bad usage, bad input and a lack of memory.
+const ERROR_CODE: u8 = 2;
 
 /// Solve the built-in problems, and merge and redraw benchmark reports.
 #[derive(Parser)]
@@ -43,7 +45,7 @@ fn main() -> ExitCode {
     };
     outcome.unwrap_or_else(|error| {
         tell(format_args!("error: {error}"));
-        ExitCode::from(2)
+        ExitCode::from(ERROR_CODE)
     })
 }
 

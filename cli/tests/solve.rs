@@ -20,12 +20,15 @@ const SAMPLES: [(&str, &str, &str); 3] = [
 
 fn bakeoff(args: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_bakeoff"));
-    command.args(args.split(' '));
+    piped(&mut command).args(args.split(' '));
+    command
+}
+
+fn piped(command: &mut Command) -> &mut Command {
     command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    command
+        .stderr(Stdio::piped())
 }
 
 fn feed(command: &mut Command, input: impl AsRef<[u8]>) -> Output {
@@ -328,6 +331,36 @@ fn a_contender_that_would_run_for_hours_explains_itself() {
         let output = feed(&mut bakeoff(&format!("solve queue --with {name}")), &input);
         assert_refused(output, &format!("{name} would need {work}"));
     }
+}
+
+/// Other systems do not enforce `ulimit -v`.
+#[cfg(target_os = "linux")]
+#[test]
+fn running_out_of_memory_is_an_error_and_no_abort() {
+    let capped = |args: &str, input: &str| {
+        let script = format!("ulimit -v {} && exec \"$0\" solve {args}", 48 << 10);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_bakeoff")]);
+        feed(piped(&mut shell), input)
+    };
+    for (args, input, answer) in SAMPLES {
+        assert_eq!(success(capped(args, input)).trim_end(), answer);
+    }
+
+    let start_of_list: String = (1..300_000).map(|target| format!(" {target}")).collect();
+    for (args, input) in [
+        // While the text is read.
+        ("hilbert", format!("4 10{}", " ".repeat(48 << 20))),
+        ("robot", empty_map(4_096, 4_096)),
+        // While it is parsed.
+        ("queue", format!("10000000 10000000{start_of_list}")),
+        // In a contender, on a thread of its own.
+        ("queue --with linked-list", "10000000 1 1".to_owned()),
+    ] {
+        assert_refused(capped(args, &input), "out of memory");
+    }
+    let output = capped("robot --with recursive", &empty_map(128, 4_096));
+    assert_refused(output, "out of memory");
 }
 
 #[test]

@@ -40,7 +40,10 @@ pub fn call<I: Debug + Send + 'static, O: Send + 'static>(
         internal::call(&problem(), &own_name, input)
     });
     let thread = thread.map_err(|error| {
-        let why = format!("could not get its stack of {} MiB ({error})", stack >> 20);
+        let why = format!(
+            "could not get its stack of {} MiB: the system is out of memory or threads ({error})",
+            stack >> 20
+        );
         refusal(name, &why)
     })?;
     if ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
