@@ -85,6 +85,19 @@ pub fn fuzzed_shapes<'a, I, O>(
     )
 }
 
+/// Input number `place` of the pool on which a run with `seed` measures `shape` at `size`.
+pub fn measured_input<I: 'static, O>(
+    problem: &Problem<I, O>,
+    shape: &str,
+    size: usize,
+    seed: u64,
+    place: u64,
+) -> Option<I> {
+    let shape = &problem.erased.shapes[problem.erased.shape_named(shape)?];
+    let input = shape.uniform(size, crate::draw::derive_seed(seed, place));
+    Some(input.into_inner())
+}
+
 /// Calls a contender on this thread. There is no output if it does not exist or accept the input.
 pub fn call<I: Debug + 'static, O: 'static>(
     problem: &Problem<I, O>,

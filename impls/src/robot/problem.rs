@@ -16,14 +16,31 @@ const PICTURED: usize = 15 * 15;
 #[rustfmt::skip]
 pub fn robot() -> Problem<Room, Cleaning> {
     rooms_and_rules()
-        .reference_with("recursive-hashset", |c| drive(c, |r| super::recursive_hashset::clean_room(r)).may_run_out_above(SAFE_DEPTH))
-        .contender_with("recursive", |c| drive(c, |r| super::recursive::clean_room(r)).may_run_out_above(SAFE_DEPTH))
-        .contender_with("explicit-stack", |c| drive(c, |r| super::explicit_stack::clean_room(r)))
-        .contender_with("frontier", |c| drive(c, |r| super::frontier::clean_room(r)))
+        .reference_with("recursive-hashset", |c| drive(c, compiled::recursive_hashset).may_run_out_above(SAFE_DEPTH))
+        .contender_with("recursive", |c| drive(c, compiled::recursive).may_run_out_above(SAFE_DEPTH))
+        .contender_with("explicit-stack", |c| drive(c, compiled::explicit_stack))
+        .contender_with("frontier", |c| drive(c, compiled::frontier))
         .contender_with("no-turn-back", |c| wrong(c, |r| known_wrong::no_turn_back(r)))
         .contender_with("glued-key", |c| wrong(c, |r| known_wrong::glued_key(r)))
         .contender_with("dirty-start", |c| wrong(c, |r| known_wrong::dirty_start(r)))
         .contender_with("no-marks", |c| wrong(c, |r| known_wrong::no_marks(r)))
+}
+
+/// The contenders are generic, so each crate that calls one compiles it in its own way. These are
+/// the copies that the problem measures, for iai-callgrind to count the same machine code. They are
+/// outside the promise of compatibility.
+#[doc(hidden)]
+pub mod compiled {
+    macro_rules! for_the_simulator {
+        ($($contender:ident),+) => {$(
+            #[inline(never)]
+            pub fn $contender(simulator: &mut crate::robot::Simulator) {
+                crate::robot::$contender::clean_room(simulator);
+            }
+        )+};
+    }
+
+    for_the_simulator!(recursive_hashset, recursive, explicit_stack, frontier);
 }
 
 fn rooms_and_rules() -> Problem<Room, Cleaning> {

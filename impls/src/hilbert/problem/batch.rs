@@ -17,6 +17,16 @@ impl<S: Step, P> Batch<S, P> {
     pub fn new(curve: Curve<S>, points: Vec<P>) -> Self {
         Self { curve, points }
     }
+
+    /// The curve.
+    pub fn curve(&self) -> Curve<S> {
+        self.curve
+    }
+
+    /// The points to convert.
+    pub fn points(&self) -> &[P] {
+        &self.points
+    }
 }
 
 impl<S: Step, P: Point<S>> Batch<S, P> {
