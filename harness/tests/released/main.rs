@@ -1,0 +1,13 @@
+//! What was written for release 0.1.0, or by it, still works.
+//!
+//! The files in the folders here are copies from that release. If one fails, mend the library and
+//! leave the copy alone.
+
+#[path = "readme/tests/problems.rs"]
+mod readme;
+#[rustfmt::skip]
+mod recipes;
+mod replay;
+#[cfg(feature = "report")]
+mod results;
+mod signatures;
