@@ -1,4 +1,5 @@
-//! The system's allocator, but running out of memory is an error like any other.
+//! The system's allocator, but large blocks get huge pages, and running out of memory is an error
+//! like any other.
 //!
 //! Rust aborts when an allocation fails, and its hook for that is not stable. Ending the command
 //! here covers every reader and contender, which `try_reserve` at each large block would not.
@@ -40,6 +41,8 @@ fn checked(block: *mut u8, size: usize) -> *mut u8 {
     if block.is_null() {
         out_of_memory(size);
     }
+    #[cfg(target_os = "linux")]
+    crate::huge_pages::advise(block, size);
     block
 }
 

@@ -1,6 +1,8 @@
 //! The `bakeoff` command.
 
 mod allocator;
+#[cfg(target_os = "linux")]
+mod huge_pages;
 mod list;
 mod problems;
 mod report;
