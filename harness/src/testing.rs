@@ -59,8 +59,8 @@ pub fn test<I, O>(module: &str, name: &str, build: fn() -> Problem<I, O>) {
     let name = problem.erased.name.clone();
     let checked = check(problem, test_arguments(&path), 0, settings);
     print!("{}", checked.coverage(&name));
-    // A hang could hide behind it, so it is not for `--nocapture` alone.
-    warn(&checked.slowness(&name));
+    // A mistake could hide behind these, so they are not for `--nocapture` alone.
+    warn(&checked.doubts(&name));
     if !checked.passed() {
         fail(&checked.account(&name));
     }

@@ -69,6 +69,11 @@ impl Check {
                     self.state.contenders[participant.contender].tally += tally;
                 }
             }
+            for kind in &batch.output_kinds {
+                if self.state.output_kinds.len() < 2 && !self.state.output_kinds.contains(kind) {
+                    self.state.output_kinds.push(kind.clone());
+                }
+            }
             total.passed += batch.passed;
             total.draws += batch.draws;
             self.state.cases += if is_new { batch.passed as u64 } else { 0 };

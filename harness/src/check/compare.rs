@@ -4,7 +4,7 @@ use super::counterexample::Counterexample;
 use super::difference::Difference;
 use super::judge::Judge;
 use crate::results::Verdict;
-use crate::run::text::fingerprint;
+use crate::run::text::{LONGEST, fingerprint};
 use crate::run::{Call, Failure, Output, Party, Stop};
 
 impl Judge<'_> {
@@ -138,8 +138,8 @@ impl Judge<'_> {
         if self.runner.agree(standard, standard)? {
             return Ok(());
         }
-        let text = self.runner.output_text(standard)?;
-        if text != self.runner.output_text(other)? {
+        let text = self.runner.output_text(standard, LONGEST)?;
+        if text != self.runner.output_text(other, LONGEST)? {
             return Ok(());
         }
         let complaint = format!("says that the output {text} differs from itself");

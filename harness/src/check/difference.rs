@@ -1,6 +1,6 @@
 //! Two outputs, cut down to what is around their first difference.
 
-use crate::run::text::one_line;
+use crate::run::text::{LONGEST, one_line};
 
 /// Outputs up to this many characters are shown whole.
 const LONGEST_OUTPUT: usize = 160;
@@ -27,7 +27,13 @@ impl Difference {
             let shown = one_line(text.chars().skip(start).take(LONGEST_OUTPUT));
             format!("{before}{shown}{after}")
         };
-        let note = if expected == got {
+        // A text is cut between characters, so up to three bytes short.
+        let note = if expected == got && got.len() + 3 >= LONGEST {
+            Some(format!(
+                "The outputs differ somewhere past the first {} MiB of their text.",
+                LONGEST >> 20
+            ))
+        } else if expected == got {
             Some("The outputs print alike, yet compare as different.".to_owned())
         } else {
             let commas = expected.chars().take(common).filter(|&c| c == ',').count();

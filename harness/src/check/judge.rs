@@ -28,7 +28,7 @@ pub(super) fn try_cases(
 ) -> Result<(Batch, Vec<Counterexample>), Stop> {
     let problem = Rc::clone(runner.problem());
     // A fuzzer's cases come one at a time, so every one of them would be watched.
-    let watches_inputs = is_thorough && !matches!(cases[0].recipe, Recipe::Bytes(_));
+    let watches = is_thorough && !matches!(cases[0].recipe, Recipe::Bytes(_));
     let with_callers = |failure: Failure| {
         let case = &cases[failure.inputs.start.min(cases.len() - 1)];
         let mut found = Counterexample::new(failure, case);
@@ -37,7 +37,7 @@ pub(super) fn try_cases(
         }
         found
     };
-    let mut batch = match catch(runner.batch(cases, participants, watches_inputs))? {
+    let mut batch = match catch(runner.batch(cases, participants, watches))? {
         Ok(batch) if batch.calls.is_empty() => return Ok((batch, Vec::new())),
         Ok(batch) => batch,
         Err(failure) => {
@@ -187,7 +187,7 @@ impl Judge<'_> {
     /// A call's output or its panic.
     pub fn text(&mut self, call: &Call) -> Result<String, Stop> {
         match call.output.filter(|_| self.is_thorough) {
-            Some(output) => self.runner.output_text(output),
+            Some(output) => self.runner.output_text(output, text::LONGEST),
             None => Ok(call.panic.clone().unwrap_or_default()),
         }
     }

@@ -30,6 +30,16 @@ impl Check {
         participants.sort_by_key(|it| it.contender);
         self.runner.restart();
         let done = self.run_cases(cases, &mut participants, &Origin::Generated)?;
+        // The check has tried a fixed input so already.
+        if !self.problem.shapes[shape].is_fixed()
+            && size
+                > *self
+                    .problem
+                    .checked_sizes(&self.problem.shapes[shape])
+                    .end()
+        {
+            self.try_apart(&cases[0], &done.compared_throughout())?;
+        }
         self.runner.restart();
         let status = |&contender: &usize| {
             let has_run_out = |it: &Participant| it.contender == contender && it.ran_out_at <= size;

@@ -25,6 +25,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod token;
+mod warnings;
 
 pub(crate) use fuzzed::case as fuzzed_case;
 #[cfg(feature = "bench")]
@@ -44,6 +45,9 @@ use state::CheckState;
 
 /// The share of a shape's cases that may go to counting through the small ones.
 const COUNTED_SHARE: f64 = 0.25;
+
+/// Inputs up to this size are cheap enough to make several times over.
+const CHEAP_SIZE: usize = 256;
 
 /// Where some cases came from.
 enum Origin {
@@ -101,21 +105,28 @@ impl Check {
             self.count_through(plan)?;
         }
         let bands = plans.iter().map(Plan::bands).max().unwrap_or(0);
+        let mut samples = Vec::new();
         for band in 0..bands {
             progress(f64::from(band + 1) / f64::from(bands + 1));
             for plan in &mut plans {
-                self.sample(plan, band)?;
+                samples.extend(self.sample(plan, band)?);
             }
         }
         for cases in plans.iter().flat_map(Plan::descents) {
             self.run_for(self.settings.time_for_a_band(), &cases, &Origin::Generated)?;
         }
-        self.note_reach(&plans);
-        for shape in shapes {
+        self.note_reach(&plans)?;
+        for &shape in &shapes {
             if let Source::Fixed { size, .. } = self.problem.shapes[shape].source {
                 let case = Case::new(shape, size, Recipe::Tape(Vec::new()));
-                self.run_for(Duration::MAX, &[case], &Origin::Generated)?;
+                let cases = std::slice::from_ref(&case);
+                let done = self.run_for(Duration::MAX, cases, &Origin::Generated)?;
+                self.try_apart(&case, &done.compared_throughout())?;
+                samples.push(case);
             }
+        }
+        if !shapes.is_empty() && self.state.abandoned.is_empty() {
+            self.warn_if_vacuous(&samples)?;
         }
         self.state.is_finished = true;
         // Measuring comes next, and should have the memory.
@@ -148,7 +159,9 @@ impl Check {
     /// Tries every case of the smallest sizes, and takes those sizes off the plan.
     fn count_through(&mut self, plan: &mut Plan) -> Result<(), Stop> {
         let shape = plan.shape;
-        if !self.problem.shapes[shape].is_drawn() {
+        let (&smallest, &largest) = (plan.sizes.start(), plan.sizes.end());
+        let small = smallest..=largest.min(smallest.saturating_add(15));
+        if !self.problem.shapes[shape].is_drawn() || self.warn_if_it_varies(shape, small.clone())? {
             return Ok(());
         }
         let mut budget = (plan.cases * COUNTED_SHARE).ceil() as usize;
@@ -171,7 +184,9 @@ impl Check {
             }
             covered = Some(size);
         }
-        if let Some(up_to) = covered {
+        if let Some(up_to) = covered
+            && (small.contains(&up_to) || !self.warn_if_it_varies(shape, smallest..=up_to)?)
+        {
             plan.sizes = up_to + 1..=*plan.sizes.end();
             let shape = self.problem.shapes[shape].name.clone();
             self.state.exhaustive.push(Exhaustive { shape, up_to });
@@ -179,35 +194,54 @@ impl Check {
         Ok(())
     }
 
-    /// Tries the random cases of one band of sizes.
-    fn sample(&mut self, plan: &mut Plan, band: u32) -> Result<(), Stop> {
+    /// Tries the random cases of one band of sizes, and gives one of them if they are small.
+    fn sample(&mut self, plan: &mut Plan, band: u32) -> Result<Option<Case>, Stop> {
         let cases = plan.band(band);
-        let Some(&Case { size, .. }) = cases.first() else {
-            return Ok(());
+        let (Some(&Case { size, .. }), Some(last)) = (cases.first(), cases.last()) else {
+            return Ok(None);
         };
         if plan.outgrows(band) && self.problem.check_up_to.is_none() {
             plan.sizes = size..=size - 1;
             self.state.note(format!(
                 "Shape `{}` was checked below size {size} only, because its inputs grow faster than the size. `check_up_to` takes it further.",
-                self.problem.shapes[plan.shape].name
-            ));
-            return Ok(());
+                self.problem.shapes[plan.shape].name ));
+            return Ok(None);
         }
         let done = self.run_for(self.settings.time_for_a_band(), &cases, &Origin::Generated)?;
         plan.record(&cases, done.draws);
-        for (status, tally) in self.state.contenders.iter_mut().zip(done.tallies) {
+        for (status, tally) in self.state.contenders.iter_mut().zip(&done.tallies) {
             status.slow_from = status.slow_from.or((tally.sat_out > 0).then_some(size));
         }
-        Ok(())
+        let is_cheap = last.size <= CHEAP_SIZE;
+        if is_cheap || band + 1 == plan.bands() {
+            self.try_apart(last, &done.compared_throughout())?;
+        }
+        Ok(Some(last.clone()).filter(|_| is_cheap || size == *plan.sizes.start()))
     }
 
     /// Says where the cases end, if that is short of the sizes that are measured.
-    fn note_reach(&mut self, plans: &[Plan]) {
-        let reach = plans.iter().map(|plan| *plan.sizes.end()).max();
+    fn note_reach(&mut self, plans: &[Plan]) -> Result<(), Stop> {
+        let mut reach = None;
+        for plan in plans {
+            let mut input = |size: usize, seed| {
+                let case = Case::new(plan.shape, size, Recipe::Uniform(seed));
+                catch(self.runner.fingerprint(&case)).map(|it| it.ok().flatten())
+            };
+            let (small, end) = (self.problem.min_size, *plan.sizes.end());
+            for seed in 0..4 {
+                let larger = input(end.clamp(small, small.saturating_add(15)), seed)?;
+                // Sizes mean nothing to a shape that ignores them.
+                if end <= small || larger.is_none() || larger != input(small, seed)? {
+                    reach = reach.max(Some(end));
+                    break;
+                }
+            }
+        }
         if let Some(reach) = reach.filter(|reach| self.problem.sizes().last() > Some(reach)) {
             self.state.note(format!(
                 "The search for bugs went up to size {reach}. `check_up_to` takes it further."
             ));
         }
+        Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::draw::Tape;
 use crate::problem::Case;
-use crate::run::{Excerpt, Runner, Stop, catch};
+use crate::run::{Excerpt, Runner, Stop, catch, text};
 
 /// The choices that a case makes.
 pub(super) fn tape(runner: &mut dyn Runner, case: &Case) -> Result<Option<Tape>, Stop> {
@@ -23,7 +23,7 @@ pub(super) fn output(
     on_input(runner, case, |runner| {
         let output = runner.call(contender)?.output;
         let text = output
-            .map(|output| runner.output_text(output))
+            .map(|output| runner.output_text(output, text::LONGEST))
             .transpose()?;
         runner.drop_outputs(0)?;
         Ok(text.as_deref().map(Excerpt::new))

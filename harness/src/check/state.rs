@@ -22,6 +22,9 @@ pub(super) struct CheckState {
     pub is_finished: bool,
     /// Whether the contenders outside the filter were needed for something to compare with.
     pub uses_reserves: bool,
+    /// See [`Batch::output_kinds`](crate::run::Batch::output_kinds).
+    pub output_kinds: Vec<String>,
+    pub warnings: Vec<String>,
     faults: Vec<Fault>,
     notes: Vec<String>,
     /// Whether a filter leaves some shapes out.
@@ -219,6 +222,7 @@ impl CheckState {
             exhaustive: self.exhaustive.clone(),
             faults: self.faults.clone(),
             notes,
+            warnings: self.warnings.clone(),
         }
     }
 }

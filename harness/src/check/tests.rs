@@ -130,7 +130,7 @@ fn a_contender_that_is_slow_at_large_sizes_meets_a_limit_and_agrees() {
     for slow in &checked.contenders[1..] {
         assert_eq!(slow.limits[0].verdict, Verdict::Timeout);
     }
-    insta::assert_snapshot!(checked.slowness("sizes"));
+    insta::assert_snapshot!(checked.doubts("sizes"));
 }
 
 #[test]

@@ -156,12 +156,6 @@ impl ProblemRun {
                 }
             }
             sizes.for_each(|&size| progress.skip(sweep.timing(size)));
-            if sweep.ignores_size {
-                let (problem, shape) = (&self.problem.name, &self.problem.shapes[sweep.shape].name);
-                (self.meter).note(format!(
-                    "{problem}/{shape} ignores the size, so it was measured at one."
-                ));
-            }
             self.bisect(&sweep, progress)?;
         }
         let problem = Rc::clone(&self.problem);

@@ -22,10 +22,13 @@ pub(crate) struct AnyProblem {
     pub shapes: Vec<Shape>,
     /// The reference, if there is one, comes first.
     pub contenders: Vec<AnyContender>,
-    /// Whether two outputs agree: the expected one, then the other.
-    pub compare: OfCall<bool>,
-    /// Judges outputs in place of `compare`.
+    /// The output type's `==`.
+    pub equal: Option<OfCall<bool>>,
+    /// The user's own comparison. There is always this or `equal`.
+    pub(super) compare: Option<OfCall<bool>>,
     pub checker: Option<Checker>,
+    /// Whether inputs have the type of outputs, and so can be compared too.
+    pub compares_inputs: bool,
     /// Each with its name.
     pub costs: Vec<(String, OfCall<f64>)>,
     pub pictures: Vec<Drawing>,
@@ -78,13 +81,15 @@ impl Limits {
 }
 
 impl AnyProblem {
-    pub(super) fn new(name: String, compare: OfCall<bool>) -> Self {
+    pub(super) fn new(name: String, compares_inputs: bool) -> Self {
         Self {
             name,
             shapes: Vec::new(),
             contenders: Vec::new(),
-            compare,
+            equal: None,
+            compare: None,
             checker: None,
+            compares_inputs,
             costs: Vec::new(),
             pictures: Vec::new(),
             limits: Limits::DEFAULT,
@@ -95,9 +100,14 @@ impl AnyProblem {
         }
     }
 
-    /// Whether outputs are held against each other.
+    /// Whether outputs are held against each other. A checker replaces only the default, `==`.
     pub fn compares(&self) -> bool {
-        self.checker.is_none()
+        self.checker.is_none() || self.compare.is_some()
+    }
+
+    pub fn agree(&self, expected: &Value, other: &Value) -> bool {
+        let agree = self.compare.as_ref().or(self.equal.as_ref());
+        agree.expect("each constructor sets one")(expected, other)
     }
 
     /// Whether a contender is meant to be right.

@@ -19,6 +19,7 @@ pub use staged::{Done, Prepared, Run, Timed};
 pub use tolerance::Approx;
 pub(crate) use value::Value;
 
+use std::any::TypeId;
 use std::error::Error;
 use std::fmt::{self, Debug};
 use std::marker::PhantomData;
@@ -73,14 +74,19 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     where
         O: PartialEq,
     {
-        Self::with_compare(name, O::eq)
+        let mut problem = Self::named(name.into());
+        problem.erased.equal = Some(Box::new(|a, b| a.get::<O>() == b.get()));
+        problem
     }
 
     /// A problem whose outputs are compared by `agree`, for a type without `PartialEq`.
     pub fn with_compare(name: impl Into<String>, agree: impl Fn(&O, &O) -> bool + 'static) -> Self {
-        let compare = Box::new(move |a: &Value, b: &Value| agree(a.get(), b.get()));
+        Self::named(name.into()).compare(agree)
+    }
+
+    fn named(name: String) -> Self {
         Self {
-            erased: AnyProblem::new(name.into(), compare),
+            erased: AnyProblem::new(name, TypeId::of::<I>() == TypeId::of::<O>()),
             types: PhantomData,
         }
     }
@@ -207,7 +213,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
 
     /// Compares outputs by `agree`. Its first argument is the expected one.
     pub fn compare(mut self, agree: impl Fn(&O, &O) -> bool + 'static) -> Self {
-        self.erased.compare = Box::new(move |a, b| agree(a.get(), b.get()));
+        self.erased.compare = Some(Box::new(move |a, b| agree(a.get(), b.get())));
         self
     }
 
@@ -235,7 +241,8 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     }
 
     /// Judges each output by itself, the reference's too, for a problem with many right answers.
-    /// It replaces comparing. An output has to pass every checker that is added.
+    /// It replaces `==`, but a [`compare`](Self::compare) or a [`tolerance`](Self::tolerance) that
+    /// you give applies as well. An output has to pass every checker that is added.
     ///
     /// ```
     /// use bakeoff::Problem;

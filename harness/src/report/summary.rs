@@ -66,6 +66,7 @@ fn problem(problem: &ProblemConclusions) -> Value {
         "passed": problem.passed(),
         "run": problem.results.run,
         "conclusions": array(conclusions, |sentence| sentence.to_string().into()),
+        "warnings": problem.results.checked.warnings,
         "faults": array(&problem.results.checked.faults, |fault| json!(fault.message)),
         "contenders": array(&problem.contenders, |contender| json!({
             "name": contender.name,

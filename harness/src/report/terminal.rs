@@ -36,6 +36,8 @@ fn problem(problem: &ProblemConclusions) -> Vec<String> {
     let checked = &problem.results.checked;
     let mut conclusions = sentences("problem.conclusions", facts::problem(problem));
     conclusions.extend(checked.notes.iter().map(Text::from));
+    let warning = |warning| Text::of_note(&format!("Warning: {warning}"));
+    conclusions.extend(checked.warnings.iter().map(warning));
     let mut blocks = vec![
         printable(&problem.title) + "\n" + &lines("  ", conclusions),
         lines("", checked.account(&problem.title).lines()),

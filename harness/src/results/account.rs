@@ -46,9 +46,10 @@ impl Checked {
         lines.map(|line| format!("{problem}: {line}\n")).collect()
     }
 
-    /// A line on each size at which a contender was too slow to check.
-    pub fn slowness(&self, problem: &str) -> String {
-        let mut lines = String::new();
+    /// A line on each warning, and on each size at which a contender was too slow to check.
+    pub fn doubts(&self, problem: &str) -> String {
+        let warning = |warning| format!("warning: {problem}: {warning}\n");
+        let mut lines: String = self.warnings.iter().map(warning).collect();
         for ContenderCheck { name, limits, .. } in &self.contenders {
             let timeouts = limits
                 .iter()

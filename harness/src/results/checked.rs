@@ -17,6 +17,9 @@ pub struct Checked {
     pub faults: Vec<Fault>,
     /// Limits of the check that are no failure, a sentence each.
     pub notes: Vec<String>,
+    /// Reasons to doubt a green result, of the check or of the ranking.
+    #[serde(default)]
+    pub warnings: Vec<String>,
 }
 
 impl Checked {

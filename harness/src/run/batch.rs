@@ -6,13 +6,16 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Runner, Stop};
+use super::{Call, Runner, Stop, catch};
 use crate::problem::{AnyProblem, Case, Recipe};
 use crate::results::Role;
 
 /// A batch ends when the runner has kept this share of the memory limit. It looks after 1, 2, 4,
 /// 8… cases, so a steady leak gets at most twice as far.
 const MOST_KEPT: usize = 4;
+
+/// So much of an output's text tells its kind.
+const KIND_BYTES: usize = 64;
 
 /// The terms on which a contender takes part in some cases.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -76,6 +79,8 @@ pub(crate) struct Batch {
     pub calls: Vec<Call>,
     /// Whether that case's input was seen to change.
     pub has_input_changed: bool,
+    /// The starts of up to two outputs that differ, at sizes above 0. All errors count as `Err`.
+    pub output_kinds: Vec<String>,
     /// It ended early, before a leak could make an innocent call run out of memory.
     pub has_kept_memory: bool,
 }
@@ -107,6 +112,31 @@ impl Batch {
         }
         self.passed += 1;
     }
+
+    /// The places in its tallies of those that were compared, and never too slow.
+    pub fn compared_throughout(&self) -> Vec<usize> {
+        let has_kept_up = |tally: &Tally| tally.compared > 0 && tally.sat_out == 0;
+        let places = 0..self.tallies.len();
+        places
+            .filter(|&it| has_kept_up(&self.tallies[it]))
+            .collect()
+    }
+
+    fn note_output_kind(&mut self, runner: &mut (impl Runner + ?Sized)) -> Result<(), Stop> {
+        let Some(output) = self.calls.iter().find_map(|call| call.output) else {
+            return Ok(());
+        };
+        let kind = match catch(runner.output_text(output, KIND_BYTES))? {
+            Ok(text) if text.starts_with("Err(") => "Err".to_owned(),
+            Ok(text) => text,
+            // A `Debug` that panics is a fault only where the output has to be shown.
+            Err(_) => return Ok(()),
+        };
+        if !self.output_kinds.contains(&kind) {
+            self.output_kinds.push(kind);
+        }
+        Ok(())
+    }
 }
 
 /// See [`Runner::batch`]. The participants are in the order of their contenders.
@@ -114,7 +144,7 @@ pub(super) fn run(
     runner: &mut (impl Runner + ?Sized),
     cases: &[Case],
     participants: &[Participant],
-    watches_inputs: bool,
+    watches: bool,
 ) -> Result<Batch, Stop> {
     let problem = runner.problem().clone();
     let mut batch = Batch {
@@ -127,7 +157,11 @@ pub(super) fn run(
         };
         batch.draws += draws;
         // Looking at the input or the memory costs more than most calls.
-        let is_sampled = watches_inputs && (position + 1).is_power_of_two();
+        let is_last = position + 1 == cases.len();
+        let is_sampled = watches && (is_last || (position + 1).is_power_of_two());
+        if watches && is_last {
+            runner.watch_whole_input(case)?;
+        }
         let before = is_sampled.then(|| runner.input_hash()).transpose()?;
         let mut is_plain = true;
         for (participant, tally) in participants.iter().zip(&batch.tallies) {
@@ -145,6 +179,9 @@ pub(super) fn run(
         }
         if !is_plain || batch.has_input_changed || !all_agree(runner, &problem, &batch.calls)? {
             break;
+        }
+        if watches && case.size > 0 && batch.output_kinds.len() < 2 {
+            batch.note_output_kind(runner)?;
         }
         runner.drop_outputs(0)?;
         batch.pass(&problem, case.size, participants);

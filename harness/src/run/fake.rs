@@ -113,6 +113,18 @@ impl Runner for Fake {
         self.closures.load(case, position)
     }
 
+    fn reload(&mut self, case: &Case) -> Result<(), Stop> {
+        self.closures.reload(case)
+    }
+
+    fn watch_whole_input(&mut self, case: &Case) -> Result<(), Stop> {
+        self.closures.watch_whole_input(case)
+    }
+
+    fn fingerprint(&mut self, case: &Case) -> Result<Option<u64>, Stop> {
+        self.closures.fingerprint(case)
+    }
+
     fn input_text(&mut self) -> Result<Excerpt, Stop> {
         self.closures.input_text()
     }
@@ -141,8 +153,8 @@ impl Runner for Fake {
         self.closures.agree(expected, other)
     }
 
-    fn output_text(&mut self, output: Output) -> Result<String, Stop> {
-        self.closures.output_text(output)
+    fn output_text(&mut self, output: Output, bytes: usize) -> Result<String, Stop> {
+        self.closures.output_text(output, bytes)
     }
 
     fn picture(&mut self, output: Output, picture: usize) -> Result<String, Stop> {

@@ -13,9 +13,9 @@ use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits, Recipe, Value};
 use crate::sys;
 
-/// Looking for a change in an input stops after this much of its text, so that it is cheap, and
-/// ends even if the input is cyclic.
+/// The usual look for a change in an input stops after this much of its text, so that it is cheap.
 const WATCHED_BYTES: usize = 4 << 10;
+const FINGERPRINTED_BYTES: usize = 1 << 20;
 
 /// A pool far past the cache misleads, and an input may be far larger than its size suggests.
 const LARGEST_POOL: usize = 1 << 20;
@@ -25,6 +25,8 @@ pub(crate) struct InProcess {
     problem: Rc<AnyProblem>,
     activity: Activity,
     inputs: Vec<Value>,
+    /// How much of the first input's text its hash covers. A second input is a copy to compare with.
+    watched_bytes: usize,
     /// Each with the contender that made it.
     outputs: Vec<(usize, Value)>,
     /// By contender, for the pool in `inputs`.
@@ -44,6 +46,7 @@ impl InProcess {
             problem,
             activity,
             inputs: Vec::new(),
+            watched_bytes: WATCHED_BYTES,
             outputs: Vec::new(),
             pacers: HashMap::new(),
             resting_bytes: memory_in_use(),
@@ -93,10 +96,17 @@ impl InProcess {
         &self.outputs[output.index].1
     }
 
+    fn extent(&self, bytes: usize) -> text::Extent {
+        // Without a worker, the stack may be that of a test's thread.
+        let stack_bytes = (self.problem.limits.stack_bytes / 2).min(1 << 20);
+        text::Extent { bytes, stack_bytes }
+    }
+
     /// Drops all that it holds, so that an input never has to fit beside the one before.
     fn unload(&mut self) -> Result<(), Stop> {
         self.drop_outputs(0)?;
         self.inputs.clear();
+        self.watched_bytes = WATCHED_BYTES;
         self.pacers.clear();
         go_on()
     }
@@ -135,15 +145,45 @@ impl Runner for InProcess {
         }))
     }
 
+    fn reload(&mut self, case: &Case) -> Result<(), Stop> {
+        self.inputs.clear();
+        let made = self.generate(case)?;
+        self.inputs.extend(made.map(|(input, _)| input));
+        go_on()
+    }
+
     fn input_text(&mut self) -> Result<Excerpt, Stop> {
         let excerpt = || Excerpt::new(&format!("{:?}", self.inputs[0]));
         self.activity.guard(Party::Describer, excerpt)
     }
 
     fn input_hash(&mut self) -> Result<u64, Stop> {
-        let hash = || text::hash_of_start(&self.inputs[0], WATCHED_BYTES);
-        // A `Debug` that panics is a fault only where the input has to be shown.
-        Ok(self.activity.guard(Party::Describer, hash).unwrap_or(0))
+        let (input, copy) = (&self.inputs[0], self.inputs.get(1));
+        let hash = || text::hash_of_start(input, self.extent(self.watched_bytes));
+        let is_as_made = || copy.is_some_and(|copy| self.problem.agree(copy, input));
+        // A panic in either is a fault only where the input has to be shown, or outputs compared.
+        let hash = self.activity.guard(Party::Describer, hash).unwrap_or(0);
+        let is_as_made = self.activity.guard(Party::Comparison, is_as_made);
+        Ok(hash ^ u64::from(is_as_made.unwrap_or(false)))
+    }
+
+    fn watch_whole_input(&mut self, case: &Case) -> Result<(), Stop> {
+        self.watched_bytes = text::LONGEST;
+        if self.problem.compares_inputs {
+            let copy = self.generate(case)?;
+            self.inputs.extend(copy.map(|(input, _)| input));
+        }
+        Ok(())
+    }
+
+    fn fingerprint(&mut self, case: &Case) -> Result<Option<u64>, Stop> {
+        self.load(case, 0)?;
+        let fingerprint = || {
+            let (text, is_whole) =
+                text::start(self.inputs.first()?, self.extent(FINGERPRINTED_BYTES));
+            is_whole.then(|| text::fingerprint(&text))
+        };
+        self.activity.guard(Party::Describer, fingerprint)
     }
 
     fn call(&mut self, contender: usize) -> Result<Call, Stop> {
@@ -175,12 +215,17 @@ impl Runner for InProcess {
     }
 
     fn agree(&mut self, expected: Output, other: Output) -> Result<bool, Stop> {
-        let agree = || (self.problem.compare)(self.output(expected), self.output(other));
+        let agree = || {
+            self.problem
+                .agree(self.output(expected), self.output(other))
+        };
         self.activity.guard(Party::Comparison, agree)
     }
 
-    fn output_text(&mut self, output: Output) -> Result<String, Stop> {
-        (self.activity).guard(Party::Describer, || format!("{:?}", self.output(output)))
+    fn output_text(&mut self, output: Output, bytes: usize) -> Result<String, Stop> {
+        (self.activity).guard(Party::Describer, || {
+            text::start(self.output(output), self.extent(bytes)).0
+        })
     }
 
     fn picture(&mut self, output: Output, picture: usize) -> Result<String, Stop> {
@@ -201,7 +246,8 @@ impl Runner for InProcess {
         let generate = || self.problem.shapes[case.shape].generate(case.size, &case.recipe);
         self.activity.guard(Party::Generator, || {
             let (made, bytes) = allocator::weigh(generate);
-            let parts = made.map(|(input, tape)| (text::hash_of_start(&input, usize::MAX), tape));
+            let parts = made
+                .map(|(input, tape)| (text::hash_of_start(&input, self.extent(usize::MAX)), tape));
             BuildHasherDefault::<DefaultHasher>::new().hash_one((bytes, parts))
         })
     }

@@ -64,11 +64,20 @@ pub(crate) trait Runner {
     /// of a library's shrinking. A failure on this input gives back `position`.
     fn load(&mut self, case: &Case, position: usize) -> Result<Option<usize>, Stop>;
 
+    /// Makes the input of a case anew, in place of the one that is loaded, and keeps the outputs.
+    fn reload(&mut self, case: &Case) -> Result<(), Stop>;
+
     /// The input that is loaded, as text.
     fn input_text(&mut self) -> Result<Excerpt, Stop>;
 
-    /// A hash of the input that is loaded, to tell whether it changes.
+    /// A hash of the start of the input that is loaded, to tell whether it changes.
     fn input_hash(&mut self) -> Result<u64, Stop>;
+
+    /// Until the next load, that hash covers all that can be seen of the input, which is `case`'s.
+    fn watch_whole_input(&mut self, case: &Case) -> Result<(), Stop>;
+
+    /// A hash of a case's input that is the same in every process, unless it is too long to print.
+    fn fingerprint(&mut self, case: &Case) -> Result<Option<u64>, Stop>;
 
     /// Calls a contender on the input that is loaded, and shows its output to the checker.
     fn call(&mut self, contender: usize) -> Result<Call, Stop>;
@@ -76,7 +85,8 @@ pub(crate) trait Runner {
     /// What the problem's comparison says of two outputs.
     fn agree(&mut self, expected: Output, other: Output) -> Result<bool, Stop>;
 
-    fn output_text(&mut self, output: Output) -> Result<String, Stop>;
+    /// The start of an output's text, of at most so many bytes.
+    fn output_text(&mut self, output: Output, bytes: usize) -> Result<String, Stop>;
 
     /// The SVG document that one of the problem's pictures makes of an output.
     fn picture(&mut self, output: Output, picture: usize) -> Result<String, Stop>;
@@ -86,14 +96,14 @@ pub(crate) trait Runner {
     fn drop_outputs(&mut self, from: usize) -> Result<(), Stop>;
 
     /// Runs cases up to the first whose calls do not plainly agree, and leaves that one loaded.
-    /// It looks for changed inputs on a few of them if it `watches_inputs`.
+    /// If it `watches`, it looks for changed inputs on a few of them, and for variety in the outputs.
     fn batch(
         &mut self,
         cases: &[Case],
         participants: &[Participant],
-        watches_inputs: bool,
+        watches: bool,
     ) -> Result<Batch, Stop> {
-        batch::run(self, cases, participants, watches_inputs)
+        batch::run(self, cases, participants, watches)
     }
 
     /// Every case of a shape at a size, unless there are more than `most`.

@@ -11,6 +11,9 @@ const LONGEST_INPUT: usize = 2_000;
 /// The most characters of an output or a message that are shown.
 const LONGEST_MESSAGE: usize = 640;
 
+/// The most bytes of an input's or an output's text that are looked at.
+pub(crate) const LONGEST: usize = 16 << 20;
+
 /// An input as text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Excerpt {
@@ -53,30 +56,52 @@ pub(crate) fn one_line(chars: impl Iterator<Item = char>) -> String {
         .collect()
 }
 
-/// A hash of the first `bytes` of a value's `Debug` text, which is never held whole.
-pub(super) fn hash_of_start(value: &dyn Debug, bytes: usize) -> u64 {
+/// How far a value's `Debug` text is printed.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub bytes: usize,
+    /// The stack that printing may use. A cyclic value would use any amount.
+    pub stack_bytes: usize,
+}
+
+/// A hash of the start of a value's text, which is never held whole.
+pub(super) fn hash_of_start(value: &dyn Debug, extent: Extent) -> u64 {
     let mut hasher = DefaultHasher::new();
-    print_start(value, bytes, |piece| hasher.write(piece.as_bytes()));
+    print_start(value, extent, |piece| hasher.write(piece.as_bytes()));
     hasher.finish()
 }
 
-/// Hands a value's `Debug` text to `take` in pieces, until it has had `bytes`.
-fn print_start(value: &dyn Debug, bytes: usize, take: impl FnMut(&str)) {
-    struct Bounded<F>(usize, F);
+/// The start of a value's text, and whether that is all of it.
+pub(super) fn start(value: &dyn Debug, extent: Extent) -> (String, bool) {
+    let mut text = String::new();
+    let is_whole = print_start(value, extent, |piece| text.push_str(piece));
+    (text, is_whole)
+}
+
+/// Hands the start of a value's text to `take` in pieces, and says whether that was all.
+fn print_start(value: &dyn Debug, room: Extent, take: impl FnMut(&str)) -> bool {
+    struct Bounded<F> {
+        room: Extent,
+        take: F,
+    }
 
     impl<F: FnMut(&str)> Write for Bounded<F> {
         fn write_str(&mut self, piece: &str) -> fmt::Result {
-            let Self(room, take) = self;
-            let fits = |&end: &usize| piece.is_char_boundary(end);
-            let end = (0..=piece.len().min(*room)).rfind(fits).unwrap_or(0);
-            take(&piece[..end]);
-            *room -= end;
-            (end == piece.len()).then_some(()).ok_or(fmt::Error)
+            let mut end = piece.len().min(self.room.bytes);
+            while !piece.is_char_boundary(end) {
+                end -= 1;
+            }
+            (self.take)(&piece[..end]);
+            self.room.bytes -= end;
+            // Both are on the stack: one where printing began, and one here.
+            let depth = (&raw const *self).addr().abs_diff((&raw const end).addr());
+            (end == piece.len() && depth < self.room.stack_bytes)
+                .then_some(())
+                .ok_or(fmt::Error)
         }
     }
 
-    // The error says that it is long enough.
-    let _ = write!(Bounded(bytes, take), "{value:?}");
+    write!(Bounded { room, take }, "{value:?}").is_ok()
 }
 
 const FNV_START: u64 = 0xcbf2_9ce4_8422_2325;
@@ -166,6 +191,29 @@ mod tests {
         ];
         let prints: std::collections::HashSet<_> = different.map(fingerprint).into();
         assert_eq!(prints.len(), different.len());
+    }
+
+    #[test]
+    fn printing_a_cyclic_value_ends() {
+        struct Cycle;
+        impl Debug for Cycle {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_tuple("Cycle").field(self).finish()
+            }
+        }
+        let start = |value, bytes| {
+            start(
+                value,
+                Extent {
+                    bytes,
+                    stack_bytes: 1 << 16,
+                },
+            )
+        };
+        let (text, is_whole) = start(&Cycle, LONGEST);
+        assert!(text.starts_with("Cycle(Cycle(") && !is_whole);
+        assert_eq!(start(&"éé", 4), ("\"é".to_owned(), false));
+        assert_eq!(start(&"éé", 6), ("\"éé\"".to_owned(), true));
     }
 
     #[test]

@@ -79,7 +79,7 @@ fn heap_and_stack_are_those_of_the_timed_stage() {
 fn a_scalar_problem_is_measured_once() {
     let scratch = Scratch::new();
     let run = scratch.bench(&format!("scalar/ {BRIEF}")).exits(0);
-    run.says("scalar/any ignores the size");
+    assert!(!run.stdout.contains("check_up_to"), "{}", run.stdout);
     assert_eq!(
         column(&scratch.problem(), "twin", "status"),
         json!(["measured"])

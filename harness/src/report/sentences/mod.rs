@@ -44,12 +44,10 @@ pub fn sentences(what: &str, subject: impl Serialize) -> Vec<Text> {
 /// What the reader should know about the runs of these problems, each note once.
 pub fn run_notes(problems: &[ProblemResults]) -> Vec<Text> {
     let mut notes = Vec::new();
-    for run in problems.iter().map(|problem| &problem.run) {
-        let recorded = run.notes.iter().map(|note| Text::of_note(note));
-        for note in recorded.chain(sentences("run.layout", run)) {
-            if !notes.contains(&note) {
-                notes.push(note);
-            }
+    for note in problems.iter().flat_map(|problem| &problem.run.notes) {
+        let note = Text::of_note(note);
+        if !notes.contains(&note) {
+            notes.push(note);
         }
     }
     notes
