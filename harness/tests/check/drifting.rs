@@ -7,7 +7,7 @@ use std::fmt::{self, Debug};
 use bakeoff::Problem;
 use bakeoff::internal::results::Verdict;
 
-use crate::rig::{
+use crate::fixtures::{
     assert_agrees, assert_says, check, checks, failure, lengths, no_reference, settings,
 };
 

@@ -5,7 +5,7 @@ use bakeoff::internal::Settings;
 use bakeoff::internal::results::Verdict;
 use proptest::prelude::any;
 
-use crate::rig::{
+use crate::fixtures::{
     TRIGGER, assert_says, check, checks, contender, failure, is_trigger, lengths, settings,
 };
 

@@ -1,10 +1,12 @@
-//! A filter leaves work out, and blames nobody whom the whole check would pass.
+//! A filter leaves work out, and fails no contender that the whole check would pass.
 
 use bakeoff::Problem;
 use bakeoff::internal::Settings;
 use bakeoff::internal::results::Verdict;
 
-use crate::rig::{assert_agrees, assert_says, checks, failure, is_trigger, no_reference, settings};
+use crate::fixtures::{
+    assert_agrees, assert_says, checks, failure, is_trigger, no_reference, settings,
+};
 
 #[test]
 fn those_left_out_still_have_a_vote() {
@@ -62,7 +64,7 @@ fn declining_all_that_a_filter_leaves_is_no_failure() {
 }
 
 #[test]
-fn one_left_out_stands_in_for_a_reference_that_declines() {
+fn one_left_out_replaces_a_reference_that_declines() {
     let check = checks(|is_wrong| {
         short_and_long()
             .reference_with("small", |c| c.call(Vec::len).max_size(10))

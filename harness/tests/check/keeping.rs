@@ -13,7 +13,7 @@ use bakeoff::Problem;
 use bakeoff::internal::Settings;
 use bakeoff::internal::results::Verdict;
 
-use crate::rig::{TRIGGER, assert_says, checks, failure, is_trigger, lengths, settings};
+use crate::fixtures::{TRIGGER, assert_says, checks, failure, is_trigger, lengths, settings};
 
 const BROKEN: usize = 0;
 const MENDED: usize = 1;

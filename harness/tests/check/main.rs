@@ -1,14 +1,14 @@
-//! The check, from outside: what it finds, survives, blames and keeps.
+//! The check, from outside: the failures that it finds, whose they are, and how they are saved.
 
-mod blaming;
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+mod crashes;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod drifting;
 mod engines;
 mod filtering;
+mod fixtures;
+mod input_changes;
 mod keeping;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod macros;
-mod rig;
-#[cfg(any(target_os = "linux", target_os = "macos"))]
-mod surviving;
-mod tampering;
+mod verdicts;

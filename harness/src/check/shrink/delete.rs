@@ -149,11 +149,11 @@ impl Candidate {
                 .length
                 .inspect(|&place| values[place] -= cut.elements.len() as i128);
         }
-        let mut doomed: Vec<_> = cuts.iter().map(Cut::choices).collect();
-        doomed.sort_by_key(|choices| choices.start);
+        let mut deleted: Vec<_> = cuts.iter().map(Cut::choices).collect();
+        deleted.sort_by_key(|choices| choices.start);
         let remains = |values: &[i128]| {
             let (mut kept, mut from) = (Vec::with_capacity(values.len()), 0);
-            for choices in &doomed {
+            for choices in &deleted {
                 kept.extend_from_slice(&values[from..choices.start.max(from)]);
                 from = from.max(choices.end);
             }

@@ -5,7 +5,7 @@ use super::{Pass, Shrinker};
 use crate::draw::List;
 
 /// How many of the parts inside a span are tried in its place.
-const HEIRS: usize = 64;
+const MAX_REPLACEMENTS: usize = 64;
 
 impl Shrinker<'_> {
     /// Puts a subtree in the place of a tree that holds it.
@@ -19,8 +19,8 @@ impl Shrinker<'_> {
             let domains = &this.best.domains;
             let alike =
                 inside.filter(|inner| domains[inner.start].kind == domains[outer.start].kind);
-            let heirs: Vec<_> = alike.take(HEIRS).cloned().collect();
-            for inner in heirs {
+            let replacements: Vec<_> = alike.take(MAX_REPLACEMENTS).cloned().collect();
+            for inner in replacements {
                 if this.attempt(this.best.spliced(outer.clone(), &this.best.values[inner]))? {
                     break;
                 }

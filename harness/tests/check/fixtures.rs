@@ -61,7 +61,7 @@ pub fn lengths() -> Problem<Vec<u8>, usize> {
     no_reference().sizes([256]).reference("len", Vec::len)
 }
 
-/// Whether a list is one on which the planted mistakes strike. The smallest is `[0, 0, 200]`.
+/// Whether a list is one on which the wrong contenders fail. The smallest is `[0, 0, 200]`.
 pub fn is_trigger(list: &[u8]) -> bool {
     list.len() >= 3 && list.iter().any(|&byte| byte >= 200)
 }
@@ -76,12 +76,15 @@ pub fn contender<'a>(checked: &'a Checked, name: &str) -> &'a ContenderCheck {
         .expect("the contender took part")
 }
 
-/// The evidence against a contender, which has to have this verdict.
+/// The failure of a contender, which has to have this verdict.
 #[track_caller]
 pub fn failure<'a>(checked: &'a Checked, name: &str, verdict: Verdict) -> &'a FailureReport {
     let contender = contender(checked, name);
     assert_eq!(contender.verdict, verdict, "{name} in {checked:#?}");
-    contender.failure.as_ref().expect("a failure has evidence")
+    contender
+        .failure
+        .as_ref()
+        .expect("a failed contender has a report")
 }
 
 #[track_caller]

@@ -7,10 +7,10 @@ use std::rc::Rc;
 use bakeoff::Problem;
 use bakeoff::internal::results::Checked;
 
-use crate::rig::{assert_says, check};
+use crate::fixtures::{assert_says, check};
 
 #[track_caller]
-fn assert_tampered(checked: &Checked, name: &str) {
+fn assert_changed_input(checked: &Checked, name: &str) {
     assert_says(checked, &[&format!("`{name}` changed its input")]);
     let mut contenders = checked.contenders.iter();
     assert!(
@@ -20,7 +20,7 @@ fn assert_tampered(checked: &Checked, name: &str) {
 }
 
 #[test]
-fn a_reference_that_does_its_rival_s_work_is_no_ground_for_agreeing() {
+fn a_reference_that_sorts_the_input_does_not_make_an_idle_contender_pass() {
     let checked = check(|| {
         Problem::new("sort")
             .shape("bytes", |d, n| RefCell::new(d.vec(n, |d| d.any::<u8>())))
@@ -31,7 +31,7 @@ fn a_reference_that_does_its_rival_s_work_is_no_ground_for_agreeing() {
             })
             .contender("idle", |list| list.borrow().clone())
     });
-    assert_tampered(&checked, "sorts");
+    assert_changed_input(&checked, "sorts");
 }
 
 #[test]
@@ -50,19 +50,19 @@ fn a_change_to_an_input_that_is_made_only_once_is_a_fault_too() {
 }
 
 #[test]
-fn one_rare_change_is_not_blamed_on_the_others() {
+fn one_rare_change_does_not_fail_the_others() {
     let checked = check(|| {
         Problem::new("p")
             .shape("number", |d, _| Cell::new(d.int(0..200)))
             .sizes([1])
             .reference("first", Cell::get)
-            .contender("meddler", |n| match n.get() {
+            .contender("changes-77", |n| match n.get() {
                 77 => n.replace(78),
                 n => n,
             })
             .contender("last", Cell::get)
     });
-    assert_tampered(&checked, "meddler");
+    assert_changed_input(&checked, "changes-77");
     assert_says(&checked, &["input: Cell { value: 77 }"]);
 }
 

@@ -1,9 +1,9 @@
-//! Who is at fault, and checks that compared nothing.
+//! Which contender gets which verdict, and checks that compared nothing.
 
 use bakeoff::Problem;
 use bakeoff::internal::results::Verdict;
 
-use crate::rig::{
+use crate::fixtures::{
     TRIGGER, assert_agrees, assert_says, check, checks, contender, failure, is_trigger, lengths,
     no_reference, settings,
 };
@@ -57,7 +57,7 @@ fn shrinking_keeps_the_kind_of_failure() {
 }
 
 #[test]
-fn a_reference_that_panics_is_blamed_and_still_judges_the_other_cases() {
+fn a_reference_that_panics_fails_and_is_still_used_on_the_other_cases() {
     let checked = check(|| {
         no_reference()
             .reference("fragile", |list| list.len().checked_sub(1).unwrap() + 1)
@@ -92,9 +92,9 @@ fn when_all_agree_against_the_reference_it_says_so() {
 }
 
 #[test]
-fn without_a_reference_the_majority_decides_and_a_tie_blames_both() {
-    let check = checks(|rivals| {
-        (0..rivals).fold(
+fn without_a_reference_the_majority_decides_and_a_tie_fails_both() {
+    let check = checks(|others| {
+        (0..others).fold(
             no_reference().contender("wrong", off_by_one),
             |problem, n| problem.contender(format!("right-{n}"), Vec::len),
         )
@@ -118,7 +118,7 @@ fn without_a_reference_the_majority_decides_and_a_tie_blames_both() {
 }
 
 #[test]
-fn past_the_reference_s_reach_the_rest_meet_each_other() {
+fn above_the_reference_s_max_size_the_rest_are_compared_with_each_other() {
     let checked = check(|| {
         no_reference()
             .reference_with("small", |c| c.call(Vec::len).max_size(8))
@@ -139,7 +139,7 @@ fn a_panic_in_the_problem_s_own_code_is_reported_as_that() {
     let check = checks(|which| {
         let problem = lengths().contender("right", Vec::len);
         match which {
-            0 => problem.shape("needy", |d, n| vec![d.int(0..n as u8)]),
+            0 => problem.shape("empty-range", |d, n| vec![d.int(0..n as u8)]),
             1 => problem.checker(|list, _| {
                 if is_trigger(list) {
                     panic!("boom")
@@ -148,18 +148,20 @@ fn a_panic_in_the_problem_s_own_code_is_reported_as_that() {
                 }
             }),
             2 => problem.compare(|a, b| a / b == 1),
-            _ => problem.contender_with("picky", |c| c.call(Vec::len).accepts(|list| list[0] > 0)),
+            _ => problem.contender_with("selective", |c| {
+                c.call(Vec::len).accepts(|list| list[0] > 0)
+            }),
         }
     });
     let phrases: [&[&str]; 4] = [
         &[
-            "the generator of shape `needy`, at size 0, panicked",
+            "the generator of shape `empty-range`, at size 0, panicked",
             "empty range",
             "`min_size`",
         ],
         &["the checker panicked", "input: [0, 0, 200]\n"],
         &["the comparison of outputs panicked", "input: []\n"],
-        &["the `accepts` condition of `picky` panicked"],
+        &["the `accepts` condition of `selective` panicked"],
     ];
     for (which, phrases) in phrases.into_iter().enumerate() {
         let checked = check(which, settings());
@@ -266,14 +268,19 @@ fn a_check_that_compares_nothing_fails() {
 }
 
 #[test]
-fn a_reference_agrees_on_a_rival_s_failure_only_if_it_answered() {
+fn a_reference_agrees_on_another_s_failure_only_if_it_answered() {
     let check = checks(|answers| {
         no_reference()
-            .reference_with("picky", |c| c.call(Vec::len).accepts(move |_| answers == 1))
+            .reference_with("selective", |c| {
+                c.call(Vec::len).accepts(move |_| answers == 1)
+            })
             .contender_with("planted", |c| c.call(|_| panic!("boom")).known_wrong())
     });
-    assert_says(&check(0, settings()), &["picky (the reference): skipped"]);
-    assert_agrees(&check(1, settings()), "picky");
+    assert_says(
+        &check(0, settings()),
+        &["selective (the reference): skipped"],
+    );
+    assert_agrees(&check(1, settings()), "selective");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::{fs, process, thread};
 
 use bakeoff::internal::results::Verdict;
 
-use crate::rig::{
+use crate::fixtures::{
     TRIGGER, assert_agrees, assert_says, check, contender, failure, is_trigger, lengths,
 };
 
@@ -20,11 +20,11 @@ fn recurse(depth: u64) -> usize {
     }
 }
 
-/// The right answer, but for the inputs on which `mishap` runs first.
-fn but(mishap: fn()) -> impl Fn(&Vec<u8>) -> usize {
+/// The right answer, but for the inputs on which `fail` runs first.
+fn but(fail: fn()) -> impl Fn(&Vec<u8>) -> usize {
     move |list| {
         if is_trigger(list) {
-            mishap();
+            fail();
         }
         list.len()
     }
@@ -40,7 +40,7 @@ fn spin() {
 }
 
 #[test]
-fn each_crash_gets_its_own_verdict_and_the_others_are_still_judged() {
+fn each_crash_gets_its_own_verdict_and_the_others_are_still_checked() {
     let checked = check(|| {
         lengths()
             .memory_limit(64 << 20)
@@ -50,7 +50,7 @@ fn each_crash_gets_its_own_verdict_and_the_others_are_still_judged() {
             .contender("exits", but(|| process::exit(0)))
             .contender("segfaults", but(segfault))
             .contender(
-                "hoards",
+                "allocates",
                 but(|| {
                     drop(Vec::from_iter(
                         std::iter::repeat_with(|| vec![1u8; 1 << 20]).take_while(|_| true),
@@ -70,7 +70,7 @@ fn each_crash_gets_its_own_verdict_and_the_others_are_still_judged() {
         ("aborts", Verdict::Abort, "SIGABRT"),
         ("exits", Verdict::Abort, "exited with code 0"),
         ("segfaults", Verdict::Abort, "SIGSEGV"),
-        ("hoards", Verdict::OutOfMemory, "64 MiB"),
+        ("allocates", Verdict::OutOfMemory, "64 MiB"),
     ];
     for (name, verdict, detail) in crashes {
         let failure = failure(&checked, name, verdict);
@@ -103,18 +103,18 @@ fn a_loop_and_a_deadlock_are_shrunk_timeouts() {
 }
 
 #[test]
-fn a_runaway_that_meets_the_time_limit_first_is_out_of_memory() {
+fn endless_allocation_that_meets_the_time_limit_first_is_out_of_memory() {
     let checked = check(|| {
-        let trickle = || loop {
+        let grow_slowly = || loop {
             std::mem::forget(black_box(vec![1u8; 1 << 20]));
             thread::sleep(Duration::from_millis(2));
         };
         lengths()
             .time_limit(Duration::from_millis(400))
-            .contender("trickles", but(trickle))
+            .contender("grows-slowly", but(grow_slowly))
     });
     assert_eq!(
-        failure(&checked, "trickles", Verdict::OutOfMemory)
+        failure(&checked, "grows-slowly", Verdict::OutOfMemory)
             .case
             .input,
         TRIGGER
@@ -122,14 +122,14 @@ fn a_runaway_that_meets_the_time_limit_first_is_out_of_memory() {
 }
 
 #[test]
-fn a_leak_is_noted_and_blamed_on_no_bystander() {
+fn a_leak_is_noted_and_fails_no_other_contender() {
     let checked = check(|| {
         lengths()
             .memory_limit(128 << 20)
             .contender("leaks", |list| {
                 (std::mem::forget(black_box(vec![1u8; 200_000])), list.len()).1
             })
-            .contender("needy", |list| {
+            .contender("large-block", |list| {
                 black_box(Vec::<u8>::with_capacity(8 << 20)).len() + list.len()
             })
     });
@@ -203,7 +203,7 @@ fn a_killed_parent_leaves_no_worker_behind() {
     let mut parent = Command::new(std::env::current_exe().unwrap())
         .args([
             "--exact",
-            "surviving::a_killed_parent_leaves_no_worker_behind",
+            "crashes::a_killed_parent_leaves_no_worker_behind",
         ])
         .env(PID_FILE, &path)
         .stdout(Stdio::null())
