@@ -261,7 +261,7 @@ fn input_past_a_limit_is_refused_before_it_has_all_come() {
 }
 
 #[test]
-fn a_long_input_is_not_blamed_for_where_its_head_ends() {
+fn a_long_input_is_not_refused_for_where_its_head_ends() {
     // The start is on a wall until its last digit comes.
     let text = "room = [[0,0,0,0,0,0,0,0,0,0,1]], row = 0, col = 1";
     let input = format!(
@@ -273,7 +273,7 @@ fn a_long_input_is_not_blamed_for_where_its_head_ends() {
 }
 
 #[test]
-fn a_queue_longer_than_its_head_is_solved_or_blamed_in_the_right_place() {
+fn a_queue_longer_than_its_head_is_solved_or_refused_in_the_right_place() {
     let in_order: String = (1..300_000).map(|target| format!("{target}\r\n")).collect();
     let ending_in = |last| format!("300001 300000\r\n{in_order} {last}");
     for args in ["queue", "queue --with fenwick"] {

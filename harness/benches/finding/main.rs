@@ -4,9 +4,9 @@
 //! `challenge/NAME`, `bug/NAME` or `speed`.
 
 mod challenge;
-mod hunt;
 mod planted;
 mod rivals;
+mod search;
 
 use std::hint::black_box;
 use std::ops::RangeInclusive;
@@ -15,7 +15,7 @@ use std::time::Instant;
 use bakeoff::Problem;
 use bakeoff::internal::{self, Settings, erase};
 
-use hunt::hunt;
+use search::search;
 
 const SEEDS: RangeInclusive<u64> = 1..=20;
 
@@ -52,8 +52,9 @@ fn main() {
         .find(|argument| !argument.starts_with('-'))
         .unwrap_or_default();
     let is_wanted = |table: &str, row: &str| format!("{table}/{row}").contains(&filter);
-    let shrunk =
-        |index, seed| hunt(build(index), Vec::new(), index, seed).map(|failure| failure.case.input);
+    let shrunk = |index, seed| {
+        search(build(index), Vec::new(), index, seed).map(|failure| failure.case.input)
+    };
 
     println!("| challenge | seeds at the minimum | others |\n|---|--:|---|");
     for (index, challenge) in challenges
@@ -114,9 +115,9 @@ fn main() {
 }
 
 /// In how many seeds a bug was found, and the median length of the shrunk input's text.
-fn score(hunt: impl Fn(u64) -> Option<String>) -> String {
+fn score(search: impl Fn(u64) -> Option<String>) -> String {
     let mut lengths: Vec<_> = SEEDS
-        .filter_map(hunt)
+        .filter_map(search)
         .map(|input| full_length(&input))
         .collect();
     lengths.sort_unstable();

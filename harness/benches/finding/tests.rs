@@ -1,20 +1,20 @@
 //! One seed of the shrinking challenge and of the planted bugs.
 
 mod challenge;
-mod hunt;
 mod planted;
 mod rivals;
+mod search;
 
 use bakeoff::internal::{serve_if_worker, test_arguments};
 
-use hunt::hunt;
+use search::search;
 
 #[test]
 fn every_challenge_shrinks_to_its_minimum() {
     let challenges = challenge::all();
     serve_if_worker(|index| (challenges[index].problem)());
     for (index, challenge) in challenges.iter().enumerate() {
-        let failure = hunt(
+        let failure = search(
             (challenge.problem)(),
             test_arguments("every_challenge_shrinks_to_its_minimum"),
             index,
@@ -34,7 +34,7 @@ fn every_planted_bug_is_found() {
     let bugs = planted::all();
     serve_if_worker(|index| (bugs[index].problem)());
     for (index, bug) in bugs.iter().enumerate() {
-        let failure = hunt(
+        let failure = search(
             (bug.problem)(),
             test_arguments("every_planted_bug_is_found"),
             index,
@@ -50,7 +50,7 @@ fn the_rivals_find_an_easy_bug_and_no_bug_where_there_is_none() {
         planted::all()[0]
             .rivals
             .iter()
-            .all(|hunt| hunt(1).is_some())
+            .all(|search| search(1).is_some())
     );
     assert_eq!(
         rivals::proptest(1, |_: &bool| true).or(rivals::quickcheck(1, |_: &bool| true)),

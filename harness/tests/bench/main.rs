@@ -36,7 +36,7 @@ fn subject() -> ExitCode {
         problems::faulty,
         problems::gated,
         problems::endless,
-        problems::doomed,
+        problems::fails_then_hangs,
         problems::pictured,
         problems::crossing,
     );

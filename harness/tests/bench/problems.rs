@@ -182,14 +182,14 @@ pub fn endless() -> Problem<usize, usize> {
 }
 
 /// `flawed` fails in the stage that the shape is named after, and from then on `stuck` is stuck.
-pub fn doomed() -> Problem<(&'static str, usize), usize> {
+pub fn fails_then_hangs() -> Problem<(&'static str, usize), usize> {
     let wear_out = || {
         fs::write("worn", "").unwrap();
         panic!("worn out");
     };
     let stages = ["check", "profile", "verify", "shrink", "rounds"].into_iter();
     let add_shape = |problem: Problem<_, _>, stage| problem.shape(stage, move |_, n| (stage, n));
-    (stages.fold(Problem::new("doomed"), add_shape))
+    (stages.fold(Problem::new("fails-then-hangs"), add_shape))
         .sizes([10, 100])
         .check_up_to(4)
         .time_limit(Duration::from_secs(600))

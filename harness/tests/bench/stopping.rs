@@ -13,7 +13,7 @@ pub fn tests() -> Vec<Test> {
     named![
         ctrl_c_writes_what_was_finished_and_leaves_no_worker,
         a_run_under_nohup_outlives_a_hangup,
-        a_signal_that_reaches_the_worker_too_convicts_nobody,
+        a_signal_that_reaches_the_worker_too_fails_no_contender,
         a_failure_in_a_check_that_is_cut_short_stands,
         a_crash_in_a_first_call_stands_if_its_point_is_cut_short,
         a_wrong_answer_stands_if_its_point_is_cut_short,
@@ -63,9 +63,9 @@ fn ctrl_c_writes_what_was_finished_and_leaves_no_worker() {
     assert!(!scratch.path("out/baselines").exists());
 }
 
-fn a_signal_that_reaches_the_worker_too_convicts_nobody() {
+fn a_signal_that_reaches_the_worker_too_fails_no_contender() {
     // It is stuck while it is measured, or while it is checked after another has failed.
-    for (filter, code) in [("endless/", 130), ("doomed/check/", 1)] {
+    for (filter, code) in [("endless/", 130), ("fails-then-hangs/check/", 1)] {
         let scratch = Scratch::new();
         let command = scratch.command(&format!("{filter} {BRIEF} --bench"));
         let (run, worker) = stuck(&scratch, command);
@@ -91,7 +91,7 @@ fn a_run_under_nohup_outlives_a_hangup() {
 /// Presses Ctrl-C just after `flawed` has failed in this stage.
 fn assert_failure_stands(stage: &str, verdict: &str) {
     let scratch = Scratch::new();
-    let command = scratch.command(&format!("doomed/{stage}/ {BRIEF} --bench"));
+    let command = scratch.command(&format!("fails-then-hangs/{stage}/ {BRIEF} --bench"));
     let (run, _) = stuck(&scratch, command);
     end(run, "INT").exits(1).says("Partial results");
     let problem = scratch.problem();

@@ -10,7 +10,7 @@ pub fn tests() -> Vec<Test> {
     let mut tests = named![
         a_mistake_at_a_measured_size_is_caught_and_never_ranked,
         a_mistake_on_the_input_of_a_picture_is_caught_and_never_drawn,
-        a_generator_that_fails_at_a_measured_size_is_blamed,
+        a_generator_that_fails_at_a_measured_size_is_reported,
         a_fixed_input_is_one_case_though_it_is_measured_too,
     ];
     if cfg!(any(target_os = "linux", target_os = "macos")) {
@@ -66,7 +66,7 @@ fn a_mistake_on_the_input_of_a_picture_is_caught_and_never_drawn() {
     assert_eq!(pictures[0]["contenders"], json!(["copy", "twin"]));
 }
 
-fn a_generator_that_fails_at_a_measured_size_is_blamed() {
+fn a_generator_that_fails_at_a_measured_size_is_reported() {
     let scratch = Scratch::new();
     let run = scratch.bench(&format!("faulty/ {BRIEF}")).exits(1);
     run.says("faulty/short at size 100, the generator panicked");

@@ -12,7 +12,7 @@ const DENSE: u64 = 16;
 /// How many targets ahead to prefetch: enough work to cover a trip to memory.
 const AHEAD: usize = 24;
 
-/// Targets for each word of a filter. Fewer than one in a hundred is then suspected wrongly.
+/// Targets for each word of a filter. Fewer than one in a hundred is then a false positive.
 const PER_WORD: usize = 6;
 
 /// The index of the first target that equals an earlier one. All are within the ring.
@@ -22,26 +22,26 @@ pub(super) fn first_repeat(ring: u64, targets: &[u64]) -> Option<usize> {
         return (targets.iter()).position(|&target| seen.test_and_set(target - 1));
     }
 
-    let (mut filter, mut suspects) = (Filter::new(targets.len()), Vec::new());
+    let (mut filter, mut hits) = (Filter::new(targets.len()), Vec::new());
     for (index, &target) in targets.iter().enumerate() {
         if let Some(&later) = targets.get(index + AHEAD) {
             prefetch(&filter.0, filter.locate(later).0);
         }
         if filter.may_contain(target) {
-            suspects.push(target);
+            hits.push(target);
         }
         filter.insert(target);
     }
-    suspects.sort_unstable();
+    hits.sort_unstable();
 
     // This filter is small enough for the cache, and roomy enough to spare nearly every search.
-    let mut filter = Filter::new(PER_WORD * suspects.len().min(1 << 16));
-    suspects.iter().for_each(|&suspect| filter.insert(suspect));
-    let mut seen = Bits::new(suspects.len() as u64);
+    let mut filter = Filter::new(PER_WORD * hits.len().min(1 << 16));
+    hits.iter().for_each(|&hit| filter.insert(hit));
+    let mut seen = Bits::new(hits.len() as u64);
     targets.iter().position(|target| {
         filter.may_contain(*target) && {
-            let slot = suspects.partition_point(|suspect| suspect < target);
-            suspects.get(slot) == Some(target) && seen.test_and_set(slot as u64)
+            let slot = hits.partition_point(|hit| hit < target);
+            hits.get(slot) == Some(target) && seen.test_and_set(slot as u64)
         }
     })
 }
@@ -84,17 +84,17 @@ mod tests {
 
     /// A poor filter still gives right answers, but sorts the whole list for them.
     #[test]
-    fn few_targets_are_suspected_wrongly() {
+    fn the_filter_has_few_false_positives() {
         const KEYS: u64 = 60_000;
         for stride in [1, 1_000, 1 << 32, 16_666_666_666_661] {
             let mut filter = Filter::new(KEYS as usize);
-            let mut suspects = 0;
+            let mut hits = 0;
             for key in (1..=KEYS).map(|index| index * stride) {
-                suspects += u64::from(filter.may_contain(key));
+                hits += u64::from(filter.may_contain(key));
                 filter.insert(key);
                 assert!(filter.may_contain(key));
             }
-            assert!(suspects < KEYS / 100, "{suspects} at stride {stride}");
+            assert!(hits < KEYS / 100, "{hits} at stride {stride}");
         }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::error::{ParseError, quote};
 
-/// A cursor over a text. It is `Copy`, so keep a copy to come back to a place or to blame it.
+/// A cursor over a text. It is `Copy`, so keep a copy to come back to a place or to report it.
 ///
 /// A `what` names the thing expected, such as `"the ring size N"`. It is only formatted on failure,
 /// so `format_args!` is cheap there.

@@ -15,13 +15,13 @@ use bakeoff::{Draw, Drawable, Problem};
 use crate::rivals;
 
 /// Looks for a bug with a seed, and gives the shrunk input's text if it finds it.
-pub type Hunt = Box<dyn Fn(u64) -> Option<String> + Sync>;
+pub type Search = Box<dyn Fn(u64) -> Option<String> + Sync>;
 
 pub struct Bug {
     pub name: &'static str,
     pub problem: Box<dyn Fn() -> Problem<(), ()> + Sync>,
     /// Plain proptest, then plain quickcheck.
-    pub rivals: [Hunt; 2],
+    pub rivals: [Search; 2],
 }
 
 pub fn all() -> Vec<Bug> {

@@ -17,7 +17,7 @@ pub(super) fn read(text: &str, chosen_start: Option<Cell>) -> Result<Room, Parse
     skip_separator(&mut scanner);
 
     let at_start = scanner;
-    let (start, blamed) = match chosen_start {
+    let (start, at_error) = match chosen_start {
         Some(start) => {
             if !scanner.is_at_end() {
                 written_start(&mut scanner)?;
@@ -28,7 +28,7 @@ pub(super) fn read(text: &str, chosen_start: Option<Cell>) -> Result<Room, Parse
     };
     skip_separator(&mut scanner);
     scanner.finish("the start's column")?;
-    Room::new(&rows, start).map_err(|error| blamed.error(error))
+    Room::new(&rows, start).map_err(|error| at_error.error(error))
 }
 
 fn skip_separator(scanner: &mut Scanner) {

@@ -5,7 +5,7 @@ use bakeoff::internal::results::FailureReport;
 use bakeoff::internal::{self, Settings};
 
 /// Checks the problem that a worker, started with `arguments`, builds from `index`.
-pub fn hunt(
+pub fn search(
     problem: Problem<(), ()>,
     arguments: Vec<String>,
     index: usize,
