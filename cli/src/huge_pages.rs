@@ -1,7 +1,7 @@
 //! Asking for huge pages under large blocks. Many distributions give them only on request.
 //!
 //! Without them, a robot in the largest room is on another page with every step up or down, and
-//! takes about a third longer. docs/command.md has the measurement.
+//! takes over a quarter longer. docs/command.md has the measurement.
 
 const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
