@@ -87,7 +87,7 @@ fn the_summary_has_every_documented_key() {
         ),
         (
             "/problems/0",
-            "name passed run conclusions faults contenders points crossovers overall",
+            "name passed run conclusions warnings faults contenders points crossovers overall",
         ),
         (
             "/problems/0/contenders/0",
