@@ -34,7 +34,12 @@ impl<'a> Metric<'a> {
         names.into_iter().map(|name| Self::Cost(name)).collect()
     }
 
-    /// Its value in a row, if it was measured.
+    /// Whether it was measured in a row, and came out infinite or NaN.
+    pub fn is_non_finite(self, row: &Row) -> bool {
+        matches!(self, Self::Cost(name) if row.costs.get(name).is_some_and(|it| !it.is_finite()))
+    }
+
+    /// Its value in a row, if it was measured and is finite.
     pub fn of(self, row: &Row) -> Option<f64> {
         let count = match self {
             Self::Instructions => row.instructions?,

@@ -108,6 +108,10 @@ impl<'a> ProblemConclusions<'a> {
     pub fn cheapest(&self) -> Vec<(&'a str, Vec<Metric<'a>>)> {
         grouped(self.costs().into_iter().filter_map(|cost| {
             let mut winners = self.points().filter_map(|point| {
+                let mut rows = point.rows.iter().filter_map(|row| row.measured());
+                if rows.any(|row| cost.is_non_finite(row)) {
+                    return Some(None);
+                }
                 let mut values = point.values(cost);
                 values.sort_by(|(_, a), (_, b)| a.total_cmp(b));
                 let (&(winner, lowest), &(_, second)) = (values.first()?, values.get(1)?);

@@ -32,12 +32,7 @@ pub fn load(path: &Path) -> Result<Results, String> {
 
 /// Replaces a results file atomically.
 pub fn save(path: &Path, results: &Results) -> io::Result<()> {
-    // JSON has no NaN or infinity. A cost that gave one is saved as not measured.
-    let mut results = results.clone();
-    for row in results.rows_mut() {
-        row.costs.retain(|_, cost| cost.is_finite());
-    }
-    let json = serde_json::to_string(&results)? + "\n";
+    let json = serde_json::to_string(results)? + "\n";
     crate::files::replace(path, json.as_bytes())
 }
 

@@ -50,7 +50,8 @@ pub struct Row {
     pub heap: Option<Heap>,
     /// The deepest stack of one call.
     pub stack_bytes: Option<u64>,
-    /// The problem's own costs, by name.
+    /// The problem's own costs, by name. They may be infinite or NaN.
+    #[serde(flatten, with = "super::costs")]
     pub costs: BTreeMap<String, f64>,
     /// Criterion's own estimate.
     pub criterion: Option<CriterionEstimate>,

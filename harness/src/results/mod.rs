@@ -2,6 +2,7 @@
 
 pub(crate) mod account;
 mod checked;
+mod costs;
 mod measured;
 
 pub use checked::{

@@ -21,6 +21,8 @@ pub struct Change {
     pub after: Option<f64>,
     /// The growth, unless it was from 0 or has no number.
     pub percent: Option<f64>,
+    /// Whether either figure is infinite or NaN.
+    pub is_non_finite: bool,
     /// The row's status, then and now.
     pub statuses: [String; 2],
     pub doubt: Option<Doubt>,

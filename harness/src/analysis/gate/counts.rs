@@ -30,6 +30,25 @@ pub fn count_change(
         .then(|| change(pair, &metric.key(), effect).with_values(metric.unit(), before, after))
 }
 
+/// A regression for each cost of a row that is infinite or NaN, now or in the baseline. No
+/// threshold can judge one, and passing it would pass any cost at all.
+pub fn non_finite_costs(old: Option<Side>, new: Side) -> Vec<Change> {
+    let (then, Some(now)) = (old.and_then(|old| old.row.measured()), new.row.measured()) else {
+        return Vec::new();
+    };
+    let regression = |(name, &after): (&String, &f64)| {
+        let before = then.and_then(|row| row.costs.get(name)).copied();
+        let key = Metric::Cost(name).key();
+        (!after.is_finite() || before.is_some_and(|it| !it.is_finite())).then(|| Change {
+            before,
+            after: Some(after),
+            is_non_finite: true,
+            ..change([old.unwrap_or(new), new], &key, Effect::Regression)
+        })
+    };
+    now.costs.iter().filter_map(regression).collect()
+}
+
 /// The change of a row that only one side measured.
 pub fn status_change(pair @ [old, new]: [Side; 2]) -> Change {
     let timed_out = new.row.status == Status::TooSlow

@@ -86,7 +86,13 @@ impl Comparison {
     /// Compares every figure of `problem` with its `earlier` runs.
     fn add(&mut self, problem: &ProblemConclusions, earlier: &[&ProblemConclusions]) {
         let limit = self.fail_above / 100.0;
-        let pairs = pair::pairs(problem, earlier);
+        let mut pairs = Vec::new();
+        for (old, new) in pair::rows(problem, earlier) {
+            for change in counts::non_finite_costs(old, new) {
+                self.record(Some(change));
+            }
+            pairs.extend(old.map(|old| [old, new]));
+        }
         let mut gaps = Gaps::new(problem, earlier, &pairs);
         for &pair in &pairs {
             let rows = match pair.map(|side| side.row.measured()) {
@@ -103,6 +109,7 @@ impl Comparison {
                         self.record(counts::count_change(pair, metric, [old, new], limit));
                     }
                     [None, None] => {}
+                    _ if rows.iter().any(|row| metric.is_non_finite(row)) => {}
                     _ => gaps.one_sided_metrics.extend([metric.key()]),
                 }
             }

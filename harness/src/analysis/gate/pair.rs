@@ -26,12 +26,12 @@ impl<'a> Side<'a> {
     }
 }
 
-/// Each row of `problem` with its counterpart in the first of `earlier` that has one.
-pub fn pairs<'a>(
+/// Each row of `problem`, after its counterpart in the first of `earlier` that has one.
+pub fn rows<'a>(
     problem: &'a ProblemConclusions,
     earlier: &[&'a ProblemConclusions],
-) -> Vec<[Side<'a>; 2]> {
-    let mut pairs = Vec::new();
+) -> Vec<(Option<Side<'a>>, Side<'a>)> {
+    let mut rows = Vec::new();
     for point in problem.points() {
         for row in &point.rows {
             let new = Side {
@@ -40,10 +40,10 @@ pub fn pairs<'a>(
                 row,
             };
             let old = (earlier.iter()).find_map(|old| Side::find(old, point, row.contender));
-            pairs.extend(old.map(|old| [old, new]));
+            rows.push((old, new));
         }
     }
-    pairs
+    rows
 }
 
 /// A change in one figure of this pair, as yet without its values.
@@ -60,6 +60,7 @@ pub fn change([old, new]: [Side; 2], metric: &str, effect: Effect) -> Change {
         before: None,
         after: None,
         percent: None,
+        is_non_finite: false,
         statuses: [old.row.status_word(), new.row.status_word()],
         doubt: None,
     }

@@ -5,6 +5,7 @@ mod figures;
 mod gate;
 mod growth;
 mod merging;
+mod non_finite;
 mod ranking;
 pub mod simulated;
 mod statistics;

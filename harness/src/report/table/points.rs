@@ -145,6 +145,9 @@ fn estimate(estimate: &CriterionEstimate) -> Cell {
 fn counted(metric: Metric, row: &RankedRow) -> Cell {
     match row.measured().and_then(|row| metric.of(row)) {
         Some(value) => Cell::number(value, metric.unit().show(value)),
+        None if row.measured().is_some_and(|row| metric.is_non_finite(row)) => {
+            Cell::text("not finite").tone(Tone::Bad)
+        }
         None => not_measured(),
     }
 }

@@ -82,14 +82,20 @@ fn nothing_of_format_1_is_lost_in_reading() {
 }
 
 #[test]
-fn saving_keeps_every_digit_and_drops_what_json_cannot_hold() {
+fn saving_keeps_every_digit_and_the_costs_that_json_has_no_number_for() {
     let (folder, mut results) = (tempfile::tempdir().unwrap(), crossing());
-    row(&mut results, 0, 0)
-        .costs
-        .insert("ratio".to_owned(), f64::NAN);
+    let costs = [0.1, f64::NAN, f64::INFINITY, f64::NEG_INFINITY];
+    row(&mut results, 0, 0).costs = costs.map(|cost| (format!("is {cost}"), cost)).into();
     let path = folder.path().join("new/base.json");
     save(&path, &results).unwrap();
-    assert_eq!(load(&path).unwrap(), crossing());
+    // As text, because NaN does not equal itself.
+    let loaded = load(&path).unwrap();
+    assert_eq!(format!("{loaded:?}"), format!("{results:?}"));
+
+    let stored: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
+    let row = &stored["problems"][0]["points"][0]["rows"][0];
+    assert_eq!(row["costs"], json!({"is 0.1": 0.1}));
+    assert_eq!(row["non_finite_costs"]["is -inf"], "-inf");
 }
 
 #[test]
