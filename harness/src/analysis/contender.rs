@@ -41,14 +41,24 @@ impl<'a> ContenderStatus<'a> {
     }
 }
 
-/// How a contender failed in one run, if it did. A failed row outweighs a clean check.
+/// How a contender failed in one run, if it did. A failed row outweighs a clean check, and what
+/// this release cannot read may be a failure too.
 fn failure(problem: &ProblemResults, name: &str) -> Option<Verdict> {
-    let checks = problem.checked.contenders.iter();
-    let checked = checks
-        .filter(|check| check.name == name && check.verdict.is_failure())
-        .map(|check| check.verdict);
+    let checked = (problem.checked.contenders.iter())
+        .filter(|check| check.name == name)
+        .map(|check| match check.role {
+            Role::Unknown => Verdict::Unknown,
+            _ => check.verdict,
+        });
     let measured = (problem.points.iter().flat_map(|point| &point.rows))
-        .filter(|row| row.contender == name && row.status == Status::Failed)
-        .map(|row| row.ran_out.unwrap_or(Verdict::WrongAnswer));
-    checked.chain(measured).next()
+        .filter(|row| row.contender == name)
+        .filter_map(|row| match row.status {
+            Status::Failed => row
+                .ran_out
+                .filter(|verdict| verdict.is_failure())
+                .or(Some(Verdict::WrongAnswer)),
+            Status::Unknown => Some(Verdict::Unknown),
+            _ => None,
+        });
+    checked.chain(measured).find(|verdict| verdict.is_failure())
 }

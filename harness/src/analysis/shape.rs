@@ -8,7 +8,7 @@ use super::growth;
 use super::lead::{self, Lead};
 use super::metric::Metric;
 use super::point::RankedPoint;
-use crate::results::ProblemResults;
+use crate::results::{ProblemResults, Purpose};
 
 /// The conclusions on one shape.
 #[derive(Debug, Serialize)]
@@ -27,7 +27,10 @@ impl<'a> ShapeConclusions<'a> {
         problem: &'a ProblemResults,
         contenders: &[ContenderStatus<'a>],
     ) -> Self {
-        let own = problem.points.iter().filter(|point| point.shape == name);
+        let own = problem
+            .points
+            .iter()
+            .filter(|point| point.shape == name && point.purpose != Purpose::Unknown);
         let mut points: Vec<_> = own
             .map(|point| RankedPoint::new(point, contenders))
             .collect();

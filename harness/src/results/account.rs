@@ -78,6 +78,9 @@ impl ContenderCheck {
         };
         let Some(failure) = &self.failure else {
             return vec![match (self.verdict, self.cases_skipped) {
+                (verdict, _) if verdict == Verdict::Unknown || self.role == Role::Unknown => {
+                    format!("{heading}: its role or its verdict is from a later release of bakeoff")
+                }
                 (Verdict::Agrees, _) => format!(
                     "{heading} is marked `known_wrong`, but was not caught in {}",
                     cases(self.cases_compared)

@@ -52,7 +52,8 @@ impl ContenderCheck {
     /// Whether it agreed or, if it is known to be wrong, was caught.
     pub fn passed(&self) -> bool {
         match self.role {
-            Role::KnownWrong => self.verdict.is_failure(),
+            Role::Unknown => false,
+            Role::KnownWrong => self.verdict.is_failure() && self.verdict != Verdict::Unknown,
             Role::Reference | Role::Contender => self.verdict == Verdict::Agrees,
         }
     }
@@ -68,6 +69,9 @@ pub enum Role {
     Contender,
     /// A planted mistake that the check has to catch.
     KnownWrong,
+    /// One that a later release wrote. It never passes.
+    #[serde(other)]
+    Unknown,
 }
 
 /// What a contender did when it was checked.
@@ -92,6 +96,9 @@ pub enum Verdict {
     Flaky,
     /// It was compared on no case, or a fault stopped the check.
     Skipped,
+    /// One that a later release wrote. It never passes.
+    #[serde(other)]
+    Unknown,
 }
 
 impl Verdict {
@@ -105,6 +112,7 @@ impl Verdict {
         match self {
             Self::StackOverflow => "stack",
             Self::OutOfMemory => "memory",
+            Self::Unknown => "something",
             _ => "time",
         }
     }

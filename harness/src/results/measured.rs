@@ -30,6 +30,9 @@ pub enum Purpose {
     Declared,
     /// It narrows down a crossover, and only the contenders in question were timed.
     Bisection,
+    /// One that a later release wrote. Its point ranks nobody.
+    #[serde(other)]
+    Unknown,
 }
 
 /// One contender at one point. What was not measured is `None` or empty, never 0.
@@ -73,6 +76,9 @@ pub enum Status {
     Skipped,
     /// It failed the check, here or at any other size.
     Failed,
+    /// One that a later release wrote. It counts as a failure.
+    #[serde(other)]
+    Unknown,
 }
 
 impl fmt::Display for Status {

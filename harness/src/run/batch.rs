@@ -97,7 +97,7 @@ impl Batch {
             _ if problem.checker.is_some() => true,
             Role::Reference => answers > 1,
             Role::Contender => real_answers > 1,
-            Role::KnownWrong => real_answers > 0,
+            Role::KnownWrong | Role::Unknown => real_answers > 0,
         };
         let mut calls = self.calls.drain(..).peekable();
         for (participant, tally) in participants.iter().zip(&mut self.tallies) {

@@ -98,6 +98,12 @@ impl Comparison {
             let rows = match pair.map(|side| side.row.measured()) {
                 [Some(old), Some(new)] => [old, new],
                 [None, None] => continue,
+                _ if !pair[0].is_understood() => {
+                    // Listed, but not counted as compared.
+                    self.changes
+                        .push(pair::change(pair, "status", Effect::Inconclusive));
+                    continue;
+                }
                 _ => {
                     self.record(Some(counts::status_change(pair)));
                     continue;

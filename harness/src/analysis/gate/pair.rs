@@ -4,6 +4,7 @@ use super::change::{Change, Effect};
 use crate::analysis::figure::Unit;
 use crate::analysis::point::{RankedPoint, RankedRow};
 use crate::analysis::problem::ProblemConclusions;
+use crate::results::Verdict;
 
 /// A row with its point and problem. A pair holds the baseline's side first, and then this run's.
 #[derive(Clone, Copy)]
@@ -23,6 +24,13 @@ impl<'a> Side<'a> {
             point,
             row,
         })
+    }
+
+    /// False if a later release said something of its contender that this one cannot read. Any
+    /// figure would count as an improvement on such a row.
+    pub fn is_understood(self) -> bool {
+        let mut contenders = self.problem.contenders.iter();
+        !contenders.any(|it| it.name == self.row.contender && it.verdict == Verdict::Unknown)
     }
 }
 
@@ -61,7 +69,10 @@ pub fn change([old, new]: [Side; 2], metric: &str, effect: Effect) -> Change {
         after: None,
         percent: None,
         is_non_finite: false,
-        statuses: [old.row.status_word(), new.row.status_word()],
+        statuses: [old, new].map(|side| match side.is_understood() {
+            true => side.row.status_word(),
+            false => Verdict::Unknown.to_string(),
+        }),
         doubt: None,
     }
 }

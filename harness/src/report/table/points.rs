@@ -101,7 +101,7 @@ fn timed(point: &RankedPoint, row: &RankedRow, slower: fn(Timing) -> String) -> 
     let Some(timing) = row.timing else {
         return Cell::text(row.status_word()).tone(match row.status {
             Status::Measured | Status::Unverified => return not_measured(),
-            Status::Failed => Tone::Bad,
+            Status::Failed | Status::Unknown => Tone::Bad,
             Status::RanOut => Tone::Doubtful,
             Status::TooSlow | Status::Skipped => Tone::Muted,
         });

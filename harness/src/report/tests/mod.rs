@@ -3,6 +3,7 @@
 mod files;
 mod page;
 mod text;
+mod unknown_values;
 
 use std::path::{Path, PathBuf};
 
