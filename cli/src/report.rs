@@ -4,12 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use bakeoff::internal::analysis::{self, DEFAULT_FAIL_ABOVE, Gate};
-use bakeoff::internal::report;
+use bakeoff::internal::report::{self, RESULTS};
 use bakeoff::internal::results::Results;
 
 use crate::Outcome;
-
-const RESULTS: &str = "results.json";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,10 +29,26 @@ pub struct Args {
     )]
     #[arg(default_value_t = DEFAULT_FAIL_ABOVE, value_parser = analysis::parse_percent)]
     fail_above: f64,
+    /// What to do if a run was stopped early, or the runs leave something out
+    #[arg(long, value_enum, value_name = "WHAT", default_value_t = Incomplete::Auto)]
+    incomplete: Incomplete,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Incomplete {
+    /// Fail, but let runs that all have one filter leave out what the baseline lacks too
+    Auto,
+    /// Fail unless the runs together are a whole run
+    Fail,
+    /// Judge only what is there
+    Allow,
+}
+
+/// One run's results, and the file that they were read from.
+type Run = (PathBuf, Results);
+
 pub fn run(args: &Args) -> Outcome {
-    let mut runs = load_runs(&args.results)?;
+    let runs = load_runs(&args.results)?;
     let baseline_file = args.baseline.as_deref().map(results_file);
     let baseline = baseline_file.as_deref().map(report::load).transpose()?;
     if let Some(file) = baseline_file.filter(|file| is_same_file(file, &args.out.join(RESULTS))) {
@@ -44,6 +58,14 @@ pub fn run(args: &Args) -> Outcome {
         );
     }
 
+    let is_partial = |(_, run): &&Run| !run.complete && args.incomplete != Incomplete::Allow;
+    let mut gaps: Vec<_> = (runs.iter().filter(is_partial))
+        .map(|(file, _)| format!("{} is partial", file.display()))
+        .collect();
+    let are_shards = runs.iter().any(|(_, run)| run.filter != runs[0].1.filter);
+
+    let in_folder = |(file, run): Run| (file.with_file_name("."), run);
+    let mut runs: Vec<_> = runs.into_iter().map(in_folder).collect();
     let cannot_write =
         |error| format!("cannot write the report in {}: {error}", args.out.display());
     report::gather_criterion_pages(&mut runs, &args.out).map_err(cannot_write)?;
@@ -52,24 +74,49 @@ pub fn run(args: &Args) -> Outcome {
         baseline,
         fail_above: args.fail_above,
     });
-    let conclusions = analysis::analyse(&results, gate);
+    let mut missing = match (args.incomplete, are_shards) {
+        (Incomplete::Fail, _) | (Incomplete::Auto, true) => analysis::missing(&results),
+        _ => Vec::new(),
+    };
+    if let Some(baseline) = baseline
+        .as_ref()
+        .filter(|_| args.incomplete != Incomplete::Allow)
+        && missing.is_empty()
+    {
+        missing = analysis::missing_from_baseline(&results, baseline);
+    }
+    gaps.extend((!missing.is_empty()).then(|| format!("no run has {}", missing.join(", "))));
+    let conclusions = analysis::analyse(&results, gate).lacking(missing);
     let page = report::write(&args.out, &conclusions).map_err(cannot_write)?;
     crate::print(&format!(
         "{}{}\n",
         report::terminal(&conclusions),
         page.display()
     ))?;
-    Ok(ExitCode::from(conclusions.exit_code()))
+    let code = conclusions.exit_code();
+    if !gaps.is_empty() {
+        let gaps = gaps.join("; ");
+        crate::tell(format_args!(
+            "error: {gaps}. To accept that, add `--incomplete allow`."
+        ));
+    }
+    // A finding stands, whatever is missing.
+    Ok(ExitCode::from(match code {
+        0 if !gaps.is_empty() => crate::ERROR_CODE,
+        code => code,
+    }))
 }
 
-/// Each distinct run, with the folder that it lies in.
-fn load_runs(paths: &[PathBuf]) -> Result<Vec<(PathBuf, Results)>, String> {
-    let mut runs: Vec<(PathBuf, Results)> = Vec::new();
+/// Each distinct run.
+fn load_runs(paths: &[PathBuf]) -> Result<Vec<Run>, String> {
+    let mut runs: Vec<Run> = Vec::new();
     for path in paths {
         let file = results_file(path);
         let results = report::load(&file)?;
-        if runs.iter().all(|(_, other)| *other != results) {
-            runs.push((file.with_file_name("."), results));
+        // Results that hold a NaN do not equal themselves.
+        let is_copy = |(other, run): &Run| *run == results || is_same_file(other, &file);
+        if !runs.iter().any(is_copy) {
+            runs.push((file, results));
         }
     }
     Ok(runs)

@@ -185,3 +185,107 @@ fn bad_input_is_exit_2_and_one_line_and_changes_nothing() {
     }
     assert_eq!(folder.read("b/results.json"), before);
 }
+
+#[test]
+fn a_cost_that_is_not_finite_fails_the_gate_through_a_merge_and_from_the_baseline() {
+    let folder = Folder::new();
+    let mut results = folder.json("a/results.json");
+    first_row(&mut results)["non_finite_costs"] = json!({"moves": "NaN"});
+    folder.write("nan.json", &results);
+    assert_eq!(folder.report("nan.json b --out merged").code, 0);
+    for arguments in ["merged --baseline a", "a --baseline merged"] {
+        let ran = folder.report(&format!("{arguments} --out out"));
+        assert_eq!(ran.code, 1, "{arguments}");
+        assert!(ran.stdout.contains("has to be finite"), "{}", ran.stdout);
+    }
+}
+
+#[test]
+fn a_partial_run_is_exit_2_and_is_named() {
+    let folder = Folder::new();
+    let mut results = folder.json("b/results.json");
+    results["complete"] = json!(false);
+    folder.write("cut.json", &results);
+    for arguments in ["cut.json --out out", "a cut.json --out out"] {
+        let ran = folder.report(arguments);
+        assert_eq!(ran.code, 2);
+        assert!(ran.stderr.starts_with("error: cut.json is partial."));
+        assert_eq!(folder.json("out/summary.json")["passed"], false);
+    }
+    let allowed = folder.report("a cut.json --out out --incomplete allow");
+    assert_eq!(allowed.code, 0);
+
+    first_row(&mut results)["status"] = json!("failed");
+    folder.write("cut.json", &results);
+    assert_eq!(folder.report("cut.json --out out").code, 1);
+}
+
+/// With `p`, `q` and `r`: the runs of a target with three problems, and `all`, their merge.
+fn shards() -> Folder {
+    let (folder, names) = (Folder::new(), ["p", "q", "r"]);
+    for name in names {
+        let mut results = folder.json("a/results.json");
+        results["problems"][0]["name"] = json!(name);
+        results["filter"] = json!(format!("{name}/"));
+        for other in names.into_iter().filter(|other| *other != name) {
+            results["left_out"][other] = json!([format!("{other}/s/a"), format!("{other}/s/b")]);
+        }
+        folder.write(name, &results);
+    }
+    assert_eq!(folder.report("p q r --out all").code, 0);
+    folder
+}
+
+#[test]
+fn a_missing_shard_is_exit_2_and_is_named() {
+    let folder = shards();
+    for (arguments, missing) in [
+        ("p r", "q"),
+        ("p --baseline all", "q, r"),
+        ("p --incomplete fail", "q, r"),
+    ] {
+        let ran = folder.report(&format!("{arguments} --out out"));
+        assert_eq!(ran.code, 2, "{arguments}");
+        let error = format!("error: no run has {missing}.");
+        assert!(ran.stderr.starts_with(&error), "{}", ran.stderr);
+        assert_eq!(folder.json("out/summary.json")["passed"], false);
+        assert!(folder.read("out/summary.md").contains(" are missing."));
+    }
+    for arguments in [
+        "p",
+        "p --baseline p",
+        "p r --incomplete allow --baseline all",
+        "all --incomplete fail",
+    ] {
+        let ran = folder.report(&format!("{arguments} --out out"));
+        assert_eq!((ran.code, &*ran.stderr), (0, ""), "{arguments}");
+    }
+}
+
+#[test]
+fn a_part_of_a_problem_is_missing_until_some_shard_has_it() {
+    let folder = shards();
+    for (file, left_out) in [("q1", "q/s/a"), ("q2", "q/s/b")] {
+        let mut results = folder.json("q");
+        results["left_out"]["q"] = json!([left_out]);
+        folder.write(file, &results);
+    }
+    let ran = folder.report("p q1 r --out out");
+    assert!(ran.stderr.contains("no run has q/s/a."), "{}", ran.stderr);
+    assert_eq!(folder.report("out q2 --out both").code, 0);
+}
+
+#[test]
+fn a_shard_that_does_not_say_what_it_left_out_is_held_against_the_baseline() {
+    let folder = shards();
+    let mut results = folder.json("p");
+    results.as_object_mut().unwrap().remove("left_out");
+    folder.write("old", &results);
+    let ran = folder.report("old --baseline all --out out");
+    assert!(ran.code == 2 && ran.stderr.contains("no run has q, r."));
+
+    // One that does say shows that the others were removed.
+    results["left_out"] = json!({});
+    folder.write("new", &results);
+    assert_eq!(folder.report("new --baseline all --out out").code, 0);
+}

@@ -23,7 +23,9 @@ pub mod results {
 /// Conclusions drawn from results.
 #[cfg(feature = "report")]
 pub mod analysis {
-    pub use crate::analysis::{DEFAULT_FAIL_ABOVE, Gate, analyse, merge, parse_percent};
+    pub use crate::analysis::{
+        DEFAULT_FAIL_ABOVE, Gate, analyse, merge, missing, missing_from_baseline, parse_percent,
+    };
 
     // Only the driver calls these, and a build without it would take them for dead code.
     pub use crate::analysis::{next_bisection, rounds_needed};

@@ -43,6 +43,7 @@ mod results;
 mod run;
 mod sys;
 mod testing;
+mod workspace;
 
 pub use draw::{Draw, Drawable, Float, Int, Len};
 pub use fuzzing::fuzz;

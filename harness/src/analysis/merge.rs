@@ -1,5 +1,7 @@
 //! Several runs as one set of results.
 
+use std::collections::BTreeMap;
+
 use crate::results::{FORMAT, ProblemResults, Results};
 
 /// Puts the problems of several runs side by side.
@@ -10,6 +12,7 @@ pub fn merge(mut runs: Vec<Results>) -> Results {
     runs.dedup();
     let several = runs.len() > 1;
     let complete = runs.iter().all(|run| run.complete);
+    let left_out = left_out_of_all(&runs);
     let mut filters: Vec<String> = Vec::new();
     let mut problems: Vec<ProblemResults> = Vec::new();
     for run in runs {
@@ -35,6 +38,25 @@ pub fn merge(mut runs: Vec<Results>) -> Results {
         format: FORMAT,
         complete,
         filter,
+        left_out,
         problems,
     }
+}
+
+/// What one run left out and no other ran. The runs may be of different bench targets.
+fn left_out_of_all(runs: &[Results]) -> Option<BTreeMap<String, Vec<String>>> {
+    let was_run = |problem: &str, path: &String| {
+        runs.iter().filter(|run| run.has(problem)).any(|run| {
+            let paths = run.left_out.as_ref().and_then(|it| it.get(problem));
+            paths.is_none_or(|paths| !paths.contains(path))
+        })
+    };
+    let mut lists = runs.iter().flat_map(|run| &run.left_out).peekable();
+    lists.peek()?;
+    let mut all = BTreeMap::from_iter(lists.flat_map(BTreeMap::clone));
+    all.retain(|problem, paths| {
+        paths.retain(|path| !was_run(problem, path));
+        !paths.is_empty() || !runs.iter().any(|run| run.has(problem))
+    });
+    Some(all)
 }

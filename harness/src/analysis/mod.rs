@@ -11,6 +11,7 @@ mod growth;
 mod lead;
 mod merge;
 mod metric;
+mod missing;
 mod overall;
 mod paired;
 mod point;
@@ -25,6 +26,7 @@ pub use gate::{Change, Comparison, DEFAULT_FAIL_ABOVE, Effect, Gate, parse_perce
 pub use group::grouped;
 pub use merge::merge;
 pub use metric::Metric;
+pub use missing::{missing, missing_from_baseline};
 #[cfg(feature = "bench")]
 pub use paired::median;
 pub use paired::rounds_needed;
@@ -40,6 +42,8 @@ pub struct Conclusions<'a> {
     pub(crate) results: &'a Results,
     pub(crate) problems: Vec<ProblemConclusions<'a>>,
     pub(crate) comparison: Option<Comparison>,
+    /// What the results should hold, and do not.
+    pub(crate) missing: Vec<String>,
 }
 
 /// Draws the conclusions of a run, and compares it with a baseline if there is one.
@@ -52,6 +56,7 @@ pub fn analyse<'a>(results: &'a Results, gate: Option<Gate<'_>>) -> Conclusions<
         results,
         problems,
         comparison,
+        missing: Vec::new(),
     }
 }
 
@@ -63,14 +68,20 @@ pub fn next_bisection(problem: &ProblemResults) -> Option<Bisection> {
 }
 
 impl Conclusions<'_> {
+    /// The same, for results that should have held these problems or parts too.
+    #[must_use]
+    pub fn lacking(self, missing: Vec<String>) -> Self {
+        Self { missing, ..self }
+    }
+
     /// 0 if all is well, 1 for a failed check or a regression, 2 if there was no problem to
-    /// judge or nothing to compare with the baseline.
+    /// judge, nothing to compare with the baseline, or something is missing.
     pub fn exit_code(&self) -> u8 {
         let regressed = self.regressions().next().is_some();
         let compared = self.comparison.as_ref().map(|each| each.compared);
         if regressed || !self.problems.iter().all(ProblemConclusions::passed) {
             1
-        } else if self.problems.is_empty() || compared == Some(0) {
+        } else if self.problems.is_empty() || compared == Some(0) || !self.missing.is_empty() {
             2
         } else {
             0

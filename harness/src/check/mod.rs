@@ -28,8 +28,6 @@ mod token;
 mod warnings;
 
 pub(crate) use fuzzed::case as fuzzed_case;
-#[cfg(feature = "bench")]
-pub(crate) use settings::workspace_root;
 pub use settings::{DEFAULT_CASES, Settings};
 
 use std::path::PathBuf;

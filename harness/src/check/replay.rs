@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::token::ReplayToken;
-use super::{Check, Origin, fuzzed, queries, saved, settings};
+use super::{Check, Origin, fuzzed, queries, saved};
 use crate::problem::Case;
 use crate::results::Verdict;
 use crate::run::Stop;
+use crate::workspace;
 
 /// How often a case that was flaky is run.
 const FLAKY_TRIES: usize = 64;
@@ -51,7 +52,7 @@ impl Check {
 
     fn replay_requested(&mut self, request: &str) -> Result<(), Stop> {
         // Cargo runs a test in its package's folder, and people type paths from the workspace's.
-        let paths = [request.into(), settings::workspace_root().join(request)];
+        let paths = [request.into(), workspace::root().join(request)];
         match (paths.iter().find(|path| path.is_file()), request.parse()) {
             (Some(path), _) if saved::is_saved_failure(path) => self.replay_file(path),
             (Some(path), _) => self.replay_artifact(path),

@@ -1,12 +1,11 @@
 //! What a check is asked to do, and where it keeps its failures.
 
 use std::env::{self, VarError};
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::OnceLock;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::problem::AnyProblem;
+use crate::workspace;
 
 /// About how many cases a problem gets, over all of its shapes.
 pub const DEFAULT_CASES: u64 = 20_000;
@@ -68,7 +67,7 @@ impl Settings {
             ));
         }
         let regressions = env::var_os("BAKEOFF_REGRESSIONS").filter(|folder| !folder.is_empty());
-        let mut artifacts = [workspace_root(), &package_root()]
+        let mut artifacts = [workspace::root(), workspace::package_root()]
             .map(|root| root.join("fuzz").join("artifacts"))
             .to_vec();
         artifacts.dedup();
@@ -77,7 +76,7 @@ impl Settings {
             cases,
             replay: text("BAKEOFF_REPLAY")?,
             regressions: Some(regressions.map_or_else(
-                || workspace_root().join("bakeoff-regressions"),
+                || workspace::root().join(workspace::REGRESSIONS),
                 PathBuf::from,
             )),
             artifacts,
@@ -126,34 +125,4 @@ fn number(name: &str) -> Result<Option<u64>, String> {
         })
     };
     text(name)?.map(parse).transpose()
-}
-
-fn package_root() -> PathBuf {
-    env::var_os("CARGO_MANIFEST_DIR")
-        .map(PathBuf::from)
-        .or_else(|| env::current_dir().ok())
-        .unwrap_or_default()
-}
-
-/// The root of the workspace that is being run. A `fuzz/` that is a workspace by itself has its parent's.
-pub(crate) fn workspace_root() -> &'static Path {
-    static ROOT: OnceLock<PathBuf> = OnceLock::new();
-    ROOT.get_or_init(|| {
-        let package = package_root();
-        let root = locate_workspace(&package).unwrap_or(package);
-        let parent = root
-            .parent()
-            .filter(|parent| root.ends_with("fuzz") && parent.join("Cargo.toml").exists());
-        parent.and_then(locate_workspace).unwrap_or(root)
-    })
-}
-
-fn locate_workspace(folder: &Path) -> Option<PathBuf> {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo
-        .args(["locate-project", "--workspace", "--message-format", "plain"])
-        .current_dir(folder);
-    let output = cargo.output().ok().filter(|it| it.status.success())?;
-    let manifest = Path::new(str::from_utf8(&output.stdout).ok()?.trim_end());
-    manifest.parent().map(Path::to_owned)
 }

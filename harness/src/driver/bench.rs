@@ -1,19 +1,21 @@
 //! A whole run of `cargo bench`: the stages in order, then the report and the exit code.
 
-use std::collections::HashSet;
-use std::panic;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::process::ExitCode;
+use std::time::Instant;
+use std::{io, panic};
 
 use clap::Parser;
 
 use super::flags::Flags;
 use super::folders::Baseline;
+use super::interim::Interim;
 use super::problem_run::{ProblemRun, Tool};
 use super::progress::Progress;
 use super::selection::{self, Selection};
 use super::{BAD_USAGE, Listed, Target, environment, folders, print, say, stopping};
-use crate::analysis::{DEFAULT_FAIL_ABOVE, Gate, analyse};
+use crate::analysis::{Conclusions, DEFAULT_FAIL_ABOVE, Gate, analyse};
 use crate::check::Settings;
 use crate::problem::AnyProblem;
 use crate::report;
@@ -23,10 +25,13 @@ use crate::run::{self, Stop};
 /// The exit code for a failed check or a regression.
 const FINDING: u8 = 1;
 
+/// A problem, after its place in `main!`.
+type Selected = (usize, AnyProblem, Selection);
+
 pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, String> {
     let flags = Flags::parse();
     let folder = folders::report(flags.out.as_deref());
-    let selected = select(problems, &flags)?;
+    let (selected, left_out) = select(problems, &flags)?;
     if flags.list {
         return print(&list(&selected)).map(|()| ExitCode::SUCCESS);
     }
@@ -41,9 +46,10 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
     let mut settings = Settings::from_env("")?;
     settings.seed = flags.seed.unwrap_or(settings.seed);
     let info = environment::run_info(target, &flags, settings.seed);
-    folders::prepare(&folder)?;
+    // It is the command of a `replay:` line, which the report itself may have just supplied.
+    let is_replay = settings.replay.is_some() && flags.check_only;
     say(&format!("seed {}", settings.seed));
-    let start = |selected: (usize, AnyProblem, Selection)| {
+    let start = |selected: Selected| {
         let replay = [format!("{}/", selected.1.name), "--check-only".to_owned()];
         let settings = Settings {
             replay_command: target.command(&replay),
@@ -53,14 +59,35 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
     };
     let mut runs: Vec<_> = selected.into_iter().map(start).collect();
 
-    let outcome = run_stages(&mut runs, &flags, &folder);
-    let results = Results {
+    let results = |runs: &[ProblemRun], complete| Results {
         format: FORMAT,
-        complete: outcome.is_ok(),
-        filter,
+        complete,
+        filter: filter.clone(),
+        left_out: Some(left_out.clone()),
         problems: runs.iter().map_while(ProblemRun::results).collect(),
     };
-    let code = conclude(&results, baseline.as_ref(), &flags, &folder)?;
+    let deadline = stopping::arm(flags.budget);
+    let interim = (!is_replay).then(|| Interim::begin(&folder, results(&[], false)));
+    let mut interim = interim.transpose().map_err(cannot_write(&folder))?;
+    let outcome = run_stages(&mut runs, &flags, &folder, deadline, &mut |runs| {
+        (interim.iter_mut()).for_each(|interim| interim.update(&results(runs, false)));
+    });
+    let results = results(&runs, outcome.is_ok());
+    let code = match interim {
+        Some(interim) if results.problems.is_empty() && stopping::was_signalled() => {
+            interim.undo().map_err(cannot_write(&folder))?;
+            say("The run was stopped before its first result, so it wrote no report.");
+            stopping::INTERRUPTED
+        }
+        Some(interim) => {
+            conclude(&results, baseline.as_ref(), &flags, &folder).inspect(|_| interim.end())?
+        }
+        None => {
+            let conclusions = analyse(&results, None);
+            print(&report::terminal(&conclusions))?;
+            conclusions.exit_code()
+        }
+    };
 
     let unchecked = runs[results.problems.len()..].iter();
     let unchecked: Vec<_> = unchecked.map(|run| &*run.problem.name).collect();
@@ -82,12 +109,17 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
     Ok(cut_short.filter(|_| code != FINDING).unwrap_or(code).into())
 }
 
-/// The problems that the filter asks for, each with its place in `main!`.
+fn cannot_write(folder: &Path) -> impl Fn(io::Error) -> String {
+    move |error| format!("cannot write to {}: {error}", folder.display())
+}
+
+/// The problems that the filter asks for, and the paths that it leaves out of each.
 fn select(
     problems: &[Listed],
     flags: &Flags,
-) -> Result<Vec<(usize, AnyProblem, Selection)>, String> {
+) -> Result<(Vec<Selected>, BTreeMap<String, Vec<String>>), String> {
     let (mut selected, mut names) = (Vec::new(), HashSet::new());
+    let mut left_out = BTreeMap::new();
     for (index, Listed { label, build }) in problems.iter().enumerate() {
         let problem = panic::catch_unwind(|| build().erased)
             .map_err(|_| format!("`{label}` panicked while it described its problem"))?;
@@ -97,17 +129,21 @@ fn select(
         }
         let selection =
             Selection::new(&problem, |path| flags.libtest.selects(&flags.filters, path));
+        let paths = selection::left_out(&problem, selection.as_ref());
+        if selection.is_none() || !paths.is_empty() {
+            left_out.insert(problem.name.clone(), paths);
+        }
         selected.extend(selection.map(|selection| (index, problem, selection)));
     }
     match flags.filter() {
         Some(filter) if selected.is_empty() => Err(format!(
             "no problem/shape/contender contains `{filter}`: --list shows them"
         )),
-        _ => Ok(selected),
+        _ => Ok((selected, left_out)),
     }
 }
 
-fn list(selected: &[(usize, AnyProblem, Selection)]) -> String {
+fn list(selected: &[Selected]) -> String {
     let mut lines = String::new();
     for (_, problem, selection) in selected {
         for (shape, contenders) in selection.measured(problem) {
@@ -118,9 +154,15 @@ fn list(selected: &[(usize, AnyProblem, Selection)]) -> String {
     lines
 }
 
-/// Runs the stages, the most needed first. What is finished is in `runs`, however it ends.
-fn run_stages(runs: &mut [ProblemRun], flags: &Flags, folder: &Path) -> Result<(), Stop> {
-    let deadline = stopping::arm(flags.budget);
+/// Runs the stages, the most needed first. What is finished is in `runs`, however it ends, and
+/// `keep` is shown them each time a problem has been through a stage.
+fn run_stages(
+    runs: &mut [ProblemRun],
+    flags: &Flags,
+    folder: &Path,
+    deadline: Option<Instant>,
+    keep: &mut dyn FnMut(&[ProblemRun]),
+) -> Result<(), Stop> {
     let wants_counts = !flags.no_instructions && !flags.check_only;
     let can_count = wants_counts && run::has_valgrind();
     if wants_counts && !can_count {
@@ -132,24 +174,26 @@ fn run_stages(runs: &mut [ProblemRun], flags: &Flags, folder: &Path) -> Result<(
     let steps: Vec<_> = runs.iter().flat_map(|run| run.steps(&tools)).collect();
     let mut progress = Progress::new(&steps, flags.quick, deadline);
 
-    runs.iter_mut()
-        .try_for_each(|run| run.check(&mut progress))?;
-    runs.iter_mut()
-        .try_for_each(|run| run.measure(&mut progress))?;
+    let mut stage = |step: &mut dyn FnMut(&mut ProblemRun) -> Result<(), Stop>| {
+        (0..runs.len()).try_for_each(|index| step(&mut runs[index]).map(|()| keep(runs)))
+    };
+    stage(&mut |run| run.check(&mut progress))?;
+    if flags.check_only {
+        return Ok(());
+    }
+    stage(&mut |run| run.measure(&mut progress))?;
     for tool in tools {
         let figures = match tool {
             Tool::Callgrind => "instruction counts",
             Tool::Criterion(_) => "of criterion's estimates",
         };
-        for run in &mut *runs {
-            match run.apply(tool, &mut progress) {
-                Err(Stop::Interrupted) if !stopping::was_signalled() => {
-                    run.meter
-                        .note(format!("The budget left no time for some {figures}."));
-                }
-                outcome => outcome?,
+        stage(&mut |run| match run.apply(tool, &mut progress) {
+            Err(Stop::Interrupted) if !stopping::was_signalled() => {
+                (run.meter).note(format!("The budget left no time for some {figures}."));
+                Ok(())
             }
-        }
+            outcome => outcome,
+        })?;
     }
     Ok(())
 }
@@ -170,7 +214,7 @@ fn conclude(
     let page = report::write(folder, &conclusions);
     // Even if the report could not be written, so that the run is not lost.
     print(&report::terminal(&conclusions))?;
-    let page = page.map_err(|error| format!("cannot write to {}: {error}", folder.display()))?;
+    let page = page.map_err(cannot_write(folder))?;
 
     if let Some(name) = &flags.save_baseline {
         let path = folders::baseline(folder, name);
@@ -182,6 +226,8 @@ fn conclude(
             say(&format!(
                 "The baseline `{name}` was not replaced by a run that failed against it."
             ));
+        } else if let Some(flaw) = flaw_as_baseline(&conclusions).filter(|_| path.exists()) {
+            say(&format!("The baseline `{name}` was not replaced: {flaw}."));
         } else {
             save_baseline(name, &path, results, flags)?;
         }
@@ -193,6 +239,18 @@ fn conclude(
     }
     print(&format!("\nReport: {}\n", page.display()))?;
     Ok(code)
+}
+
+/// Why later runs could not be held against this one, if they could not.
+fn flaw_as_baseline(conclusions: &Conclusions) -> Option<&'static str> {
+    let problems = || conclusions.problems.iter();
+    let rows = (problems().flat_map(|it| it.points())).flat_map(|point| &point.rows);
+    let mut costs = (rows.filter_map(|row| row.measured())).flat_map(|row| row.costs.values());
+    if !problems().all(|problem| problem.passed()) {
+        Some("the check failed")
+    } else {
+        (costs.any(|cost| !cost.is_finite())).then_some("a cost is infinite or NaN")
+    }
 }
 
 fn save_baseline(name: &str, path: &Path, results: &Results, flags: &Flags) -> Result<(), String> {

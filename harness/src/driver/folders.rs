@@ -8,9 +8,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::selection;
 use crate::analysis::merge;
-use crate::check::workspace_root;
 use crate::results::{ProblemResults, Results};
-use crate::{files, report};
+use crate::workspace;
+use crate::{report, sys};
 
 /// A baseline is often named after a branch, such as `feature/simd`.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
@@ -19,14 +19,7 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'
 pub(super) fn report(out: Option<&Path>) -> PathBuf {
     let variable = env::var_os("BAKEOFF_OUT").filter(|value| !value.is_empty());
     let chosen = out.map(Path::to_owned).or(variable.map(PathBuf::from));
-    resolved(&chosen.unwrap_or_else(|| target().join("bakeoff")))
-}
-
-/// Finds out now, and not after the run, that a folder cannot be written to.
-pub(super) fn prepare(folder: &Path) -> Result<(), String> {
-    let probe = files::unused_path(folder);
-    (files::replace(&probe, "").and_then(|()| fs::remove_file(probe)))
-        .map_err(|error| format!("cannot write to {}: {error}", folder.display()))
+    resolved(&chosen.unwrap_or_else(|| workspace::target_folder().join("bakeoff")))
 }
 
 /// Earlier results that a run is compared with.
@@ -81,6 +74,11 @@ pub(super) fn save_baseline(
     results: &Results,
     filter: impl Fn(&str) -> bool,
 ) -> Result<Vec<String>, String> {
+    let cannot_write = |error| format!("cannot write {}: {error}", path.display());
+    // Another run must not save between this one's reading and its writing.
+    let _lock = fs::create_dir_all(path.with_file_name(""))
+        .and_then(|()| sys::lock(&path.with_file_name(".lock")))
+        .map_err(cannot_write)?;
     let mut runs = vec![results.clone()];
     let mut kept = Vec::new();
     if results.filter.is_some()
@@ -99,8 +97,7 @@ pub(super) fn save_baseline(
         // The gate takes a row from the first run that has it.
         runs.extend((!kept.is_empty()).then_some(earlier));
     }
-    report::save(path, &merge(runs))
-        .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+    report::save(path, &merge(runs)).map_err(cannot_write)?;
     Ok(kept)
 }
 
@@ -119,17 +116,33 @@ fn resolved(path: &Path) -> PathBuf {
     let package = env::var_os("CARGO_MANIFEST_DIR").and_then(|path| fs::canonicalize(path).ok());
     let was_started_by_cargo = package.is_some() && package == fs::canonicalize(&here).ok();
     match was_started_by_cargo && path.is_relative() {
-        true => workspace_root().join(path),
+        true => workspace::root().join(path),
         false => here.join(path),
     }
 }
 
-/// Cargo's target folder: the one that holds this executable, if it has not been moved.
-fn target() -> PathBuf {
-    let executable = env::current_exe().unwrap_or_default();
-    let tagged = |folder: &&Path| folder.join("CACHEDIR.TAG").is_file();
-    // At most `target/TRIPLE/PROFILE/deps/NAME`, in which the triple's folder is tagged too.
-    let outermost = executable.ancestors().take(5).filter(tagged).last();
-    let variable = env::var_os("CARGO_TARGET_DIR").map(PathBuf::from);
-    (outermost.map(Path::to_owned).or(variable)).unwrap_or_else(|| "target".into())
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+    use std::thread;
+
+    use super::*;
+    use crate::analysis::tests::simulated::Simulator;
+
+    #[test]
+    fn saves_at_the_same_time_lose_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = baseline(folder.path(), "main");
+        let names = ["p", "q", "r", "s", "t", "u", "v", "w"];
+        let start = Barrier::new(names.len());
+        let save = |name: &str| {
+            let mut results = Simulator::new(0).run(&[10], &[("a", &|n| n)]);
+            (results.problems[0].name, results.filter) = (name.into(), Some(name.into()));
+            start.wait();
+            save_baseline(&path, &results, |row| row.starts_with(name)).unwrap();
+        };
+        thread::scope(|scope| names.map(|name| scope.spawn(move || save(name))).map(drop));
+        let saved = report::load(&path).unwrap();
+        assert_eq!(names.map(|name| saved.has(name)), [true; 8]);
+    }
 }

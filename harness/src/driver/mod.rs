@@ -6,6 +6,7 @@ mod bench;
 mod environment;
 mod flags;
 mod folders;
+mod interim;
 mod macros;
 mod problem_run;
 mod progress;

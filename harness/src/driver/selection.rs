@@ -53,6 +53,21 @@ impl Selection {
     }
 }
 
+/// The paths of a problem that `selection` lacks. The known-wrong are not among them, since no
+/// run of one shape could make up for those.
+pub(super) fn left_out(problem: &AnyProblem, selection: Option<&Selection>) -> Vec<String> {
+    let mut paths = Vec::new();
+    for shape in 0..problem.shapes.len() {
+        let own = selection.and_then(|it| it.0.iter().find(|(other, _)| *other == shape));
+        let is_left_out = |contender: &usize| {
+            problem.is_real(*contender) && own.is_none_or(|(_, run)| !run.contains(contender))
+        };
+        let contenders = (0..problem.contenders.len()).filter(is_left_out);
+        paths.extend(contenders.map(|contender| path(problem, shape, contender)));
+    }
+    paths
+}
+
 /// What the filter is matched against.
 pub(super) fn path(problem: &AnyProblem, shape: usize, contender: usize) -> String {
     let (shape, contender) = (&problem.shapes[shape], &problem.contenders[contender]);

@@ -87,6 +87,7 @@ fn first_point(meter: &Meter) -> serde_json::Value {
         format: FORMAT,
         complete: true,
         filter: None,
+        left_out: None,
         problems: vec![problem],
     };
     let folder = tempfile::tempdir().unwrap();

@@ -9,6 +9,7 @@ pub fn report(conclusions: &Conclusions, each: impl Fn(&ProblemConclusions) -> V
     context! {
         passed => conclusions.exit_code() == 0,
         complete => conclusions.results.complete,
+        missing => conclusions.missing,
         filter => conclusions.results.filter,
         is_whole => conclusions.results.is_whole(),
         comparison => conclusions.comparison,

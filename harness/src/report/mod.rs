@@ -24,13 +24,19 @@ use std::path::{Path, PathBuf};
 use crate::analysis::Conclusions;
 use crate::files;
 
+/// The name of a report's raw results.
+pub const RESULTS: &str = "results.json";
+
+/// The names of all that [`write()`] writes.
+pub const FILES: [&str; 4] = [RESULTS, "summary.json", "summary.md", "index.html"];
+
 /// Writes every file of the report into `folder`, and returns the path of the one to open.
 pub fn write(folder: &Path, conclusions: &Conclusions) -> io::Result<PathBuf> {
+    let [results, json, markdown, index] = FILES.map(|name| folder.join(name));
     // First, because all the rest can be rebuilt from it.
-    save(&folder.join("results.json"), conclusions.results)?;
-    files::replace(&folder.join("summary.json"), summary::json(conclusions)?)?;
-    files::replace(&folder.join("summary.md"), markdown::summary(conclusions))?;
-    let index = folder.join("index.html");
+    save(&results, conclusions.results)?;
+    files::replace(&json, summary::json(conclusions)?)?;
+    files::replace(&markdown, markdown::summary(conclusions))?;
     let root = folder.to_owned();
     let page = html::page(conclusions, move |page| root.join(page).is_file())?;
     files::replace(&index, page)?;

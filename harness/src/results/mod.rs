@@ -10,6 +10,8 @@ pub use checked::{
 };
 pub use measured::{CriterionEstimate, Heap, Picture, Point, Purpose, Row, Status};
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 /// The version of `results.json` that this release writes.
@@ -24,6 +26,10 @@ pub struct Results {
     pub complete: bool,
     /// The filter that narrowed the run, if any.
     pub filter: Option<String>,
+    /// What the bench target has and the run did not: by problem, each `problem/shape/contender`.
+    /// It is absent if the run did not record that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub left_out: Option<BTreeMap<String, Vec<String>>>,
     /// The problems, in the order they were declared.
     pub problems: Vec<ProblemResults>,
 }
@@ -32,6 +38,11 @@ impl Results {
     /// Whether the run was neither stopped nor filtered.
     pub fn is_whole(&self) -> bool {
         self.complete && self.filter.is_none()
+    }
+
+    /// Whether it holds a run of the problem with this name.
+    pub fn has(&self, problem: &str) -> bool {
+        self.problems.iter().any(|it| it.name == problem)
     }
 
     /// Every row of every problem.

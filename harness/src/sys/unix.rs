@@ -130,6 +130,15 @@ fn lower_limit(resource: Resource, limit: u64) {
     let _ = process::setrlimit(resource, Rlimit { current, maximum });
 }
 
+/// Waits until nobody else holds `path`, which it creates. It is held until the file is closed.
+#[cfg(feature = "bench")]
+pub(crate) fn lock(path: &std::path::Path) -> io::Result<File> {
+    use rustix::fs::{FlockOperation, flock};
+    let file = File::options().create(true).append(true).open(path)?;
+    rustix::io::retry_on_intr(|| flock(&file, FlockOperation::LockExclusive))?;
+    Ok(file)
+}
+
 /// Words that every process which maps the same file sees. They start as zeros.
 pub(crate) fn map_shared_words(file: &File) -> io::Result<SharedWords> {
     file.set_len(SHARED_BYTES as u64)?;

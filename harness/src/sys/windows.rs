@@ -24,6 +24,23 @@ pub(crate) fn map_shared_words(_: &File) -> io::Result<Box<[AtomicU64; 2]>> {
     Err(Unsupported.into())
 }
 
+/// On Windows a file that is open without sharing is a lock. Other systems get none.
+#[cfg(feature = "bench")]
+pub(crate) fn lock(path: &std::path::Path) -> io::Result<File> {
+    const SHARING_VIOLATION: i32 = 32;
+    let mut options = File::options();
+    #[cfg(windows)]
+    std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 0);
+    loop {
+        match options.create(true).append(true).open(path) {
+            Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION) => {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            opened => return opened,
+        }
+    }
+}
+
 pub(crate) fn kill_group(_: &Child) {}
 
 pub(crate) fn kill_own_group() -> ! {

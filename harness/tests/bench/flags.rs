@@ -1,10 +1,10 @@
 //! Flags, baselines and exit codes, and the target as a test binary.
 
-use std::fs;
+use std::{env, fs};
 
 use serde_json::json;
 
-use crate::problems::{BROKEN, EXTRA};
+use crate::problems::{BROKEN, COST, EXTRA};
 use crate::run::{BRIEF, Scratch, Test, ended, named};
 
 pub fn tests() -> Vec<Test> {
@@ -12,8 +12,13 @@ pub fn tests() -> Vec<Test> {
         list_names_what_the_filter_would_measure,
         bad_usage_is_refused_before_anything_runs,
         check_only_measures_nothing,
+        the_results_say_what_the_filter_left_out,
         the_gate_passes_the_same_code_and_fails_more_memory,
         a_failing_run_spares_its_baseline_under_any_name,
+        a_run_with_a_failure_spares_a_baseline_that_it_did_not_read,
+        a_cost_that_is_not_finite_fails_the_gate_and_spares_the_baseline,
+        a_replay_leaves_the_last_report,
+        the_report_goes_to_the_target_folder_and_not_the_build_folder,
         a_run_with_nothing_to_compare_spares_its_baseline,
         a_filtered_run_replaces_only_its_own_problems_in_a_baseline,
         a_filter_within_a_problem_leaves_its_other_rows_in_a_baseline,
@@ -66,6 +71,20 @@ fn check_only_measures_nothing() {
     assert!(!scratch.path("out").exists());
 }
 
+fn the_results_say_what_the_filter_left_out() {
+    let scratch = Scratch::new();
+    scratch
+        .bench("sum/random/once gated/ --check-only")
+        .exits(0);
+    let left_out = &scratch.json("out/results.json")["left_out"];
+    assert_eq!(left_out["sum"], json!(["sum/random/thrice"]));
+    assert_eq!(
+        left_out["scalar"],
+        json!(["scalar/any/copy", "scalar/any/twin"])
+    );
+    assert_eq!(left_out.get("gated"), None);
+}
+
 fn the_gate_passes_the_same_code_and_fails_more_memory() {
     let scratch = Scratch::new();
     let changed = |flags: &str| {
@@ -100,6 +119,71 @@ fn a_failing_run_spares_its_baseline_under_any_name() {
     let mut command = scratch.command(&format!("{save} --baseline out/baselines/a.json --bench"));
     ended(command.env(EXTRA, "")).exits(1).says("not replaced");
     assert_eq!(scratch.json("out/baselines/a.json"), saved);
+}
+
+fn a_run_with_a_failure_spares_a_baseline_that_it_did_not_read() {
+    let scratch = Scratch::new();
+    let save = format!("gated/ {BRIEF} --save-baseline a --bench");
+    ended(&mut scratch.command(&save)).exits(0);
+    let saved = scratch.json("out/baselines/a.json");
+    let run = ended(scratch.command(&save).env(BROKEN, ""));
+    run.exits(1).says("not replaced: the check failed");
+    assert_eq!(scratch.json("out/baselines/a.json"), saved);
+}
+
+fn a_cost_that_is_not_finite_fails_the_gate_and_spares_the_baseline() {
+    let scratch = Scratch::new();
+    let run = |cost, flags| {
+        let mut command = scratch.command(&format!("gated/ {BRIEF} {flags} --bench"));
+        ended(command.env(COST, cost))
+    };
+    run("1", "--save-baseline a").exits(0);
+    for cost in ["inf", "NaN"] {
+        run(cost, "--save-baseline a").says("not replaced: a cost is");
+        let change = format!("error 1 → {cost}");
+        run(cost, "--baseline a").exits(1).says(&change);
+        run("1", "--baseline out/results.json").exits(1);
+    }
+}
+
+fn a_replay_leaves_the_last_report() {
+    let scratch = Scratch::new();
+    ended(
+        scratch
+            .command("gated/ scalar/ --check-only --bench")
+            .env(BROKEN, ""),
+    )
+    .exits(1);
+    let (report, results) = (scratch.report(), scratch.json("out/results.json"));
+    let failure = &results["problems"][1]["checked"]["contenders"][0]["failure"];
+    let line = failure["case"]["replay"].as_str().unwrap();
+    let (_, arguments) = line.split_once(" -- ").unwrap();
+    let mut replay = scratch.command(&format!("{arguments} --bench"));
+    replay.env("BAKEOFF_REPLAY", line.split('\'').nth(1).unwrap());
+    ended(&mut replay).exits(0).says("passed the check");
+    ended(replay.env(BROKEN, ""))
+        .exits(1)
+        .says("found by BAKEOFF_REPLAY");
+    assert_eq!(scratch.report(), report);
+}
+
+fn the_report_goes_to_the_target_folder_and_not_the_build_folder() {
+    let scratch = Scratch::new();
+    let manifest = "[package]\nname = 'a'\nedition = '2024'\n[lib]\npath = 'a.rs'\n[workspace]";
+    fs::write(scratch.path("Cargo.toml"), manifest).unwrap();
+    // The folder that Cargo built this executable in.
+    let executable = env::current_exe().unwrap();
+    let mut command = scratch.command("gated/ --check-only --bench");
+    command
+        .env_remove("BAKEOFF_OUT")
+        .env("CARGO_MANIFEST_DIR", scratch.path(""))
+        .env("CARGO_TARGET_DIR", scratch.path("final"))
+        .env(
+            "CARGO_BUILD_BUILD_DIR",
+            executable.ancestors().nth(3).unwrap(),
+        );
+    ended(&mut command).exits(0);
+    assert!(scratch.path("final/bakeoff/index.html").is_file());
 }
 
 fn a_run_with_nothing_to_compare_spares_its_baseline() {

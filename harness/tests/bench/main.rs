@@ -39,6 +39,7 @@ fn subject() -> ExitCode {
         problems::fails_then_hangs,
         problems::pictured,
         problems::crossing,
+        problems::unchecked,
     );
     main()
 }

@@ -17,6 +17,9 @@ pub const EXTRA: &str = "BAKEOFF_TEST_EXTRA";
 /// The variable that makes `gated` wrong.
 pub const BROKEN: &str = "BAKEOFF_TEST_BROKEN";
 
+/// The variable that holds the cost of `gated`.
+pub const COST: &str = "BAKEOFF_TEST_COST";
+
 /// The variable that names the file in which a stuck contender leaves its process id.
 pub const STUCK: &str = "BAKEOFF_TEST_STUCK";
 
@@ -153,7 +156,9 @@ pub fn gated() -> Problem<u8, u8> {
         1_000
     };
     let error = u8::from(env::var_os(BROKEN).is_some());
+    let cost = env::var(COST).map_or(1.0, |text| text.parse().unwrap());
     Problem::new("gated")
+        .cost("error", move |_, _| cost)
         .input("one", 1, || 1)
         .reference("buffer", move |&n| black_box(vec![n + error; bytes])[0])
         .checker(|a, b| {
@@ -235,4 +240,16 @@ pub fn crossing() -> Problem<usize, ()> {
         .check_up_to(1)
         .reference("early", move |&n| work_if(n >= 300))
         .contender("late", move |&n| work_if(n < 300))
+}
+
+/// Its check never ends.
+pub fn unchecked() -> Problem<u8, u8> {
+    Problem::new("unchecked")
+        .input("one", 1, || 1)
+        .time_limit(Duration::from_secs(600))
+        .reference("copy", |&n| n)
+        .contender("stuck", |&n| {
+            get_stuck();
+            n
+        })
 }

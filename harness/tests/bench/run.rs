@@ -1,5 +1,6 @@
 //! Running the bench target in a scratch folder.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::process::{Command, Output};
@@ -83,6 +84,13 @@ impl Scratch {
     /// The first problem of the last run's summary.
     pub fn problem(&self) -> Value {
         self.json("out/summary.json")["problems"][0].take()
+    }
+
+    /// Each file in the report's folder, with its text.
+    pub fn report(&self) -> BTreeMap<PathBuf, String> {
+        let paths = fs::read_dir(self.path("out")).unwrap();
+        let paths = paths.map(|entry| entry.unwrap().path());
+        (paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap()))).collect()
     }
 
     pub fn is_empty(&self) -> bool {

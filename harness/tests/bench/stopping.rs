@@ -1,5 +1,7 @@
 //! Runs that end early.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use std::{env, fs, thread};
@@ -12,6 +14,9 @@ use crate::run::{BRIEF, Ended, Scratch, Test, column, find, named, row};
 pub fn tests() -> Vec<Test> {
     named![
         ctrl_c_writes_what_was_finished_and_leaves_no_worker,
+        ctrl_c_before_the_first_result_leaves_the_last_report,
+        a_run_killed_before_its_first_result_leaves_no_pass_and_keeps_the_last_results,
+        a_killed_run_leaves_the_problems_that_it_finished,
         a_run_under_nohup_outlives_a_hangup,
         a_signal_that_reaches_the_worker_too_fails_no_contender,
         a_failure_in_a_check_that_is_cut_short_stands,
@@ -61,6 +66,54 @@ fn ctrl_c_writes_what_was_finished_and_leaves_no_worker() {
         json!(["measured"])
     );
     assert!(!scratch.path("out/baselines").exists());
+}
+
+/// Runs `gated` to a pass, then starts a run that gets stuck.
+fn stuck_after_a_pass(scratch: &Scratch, filter: &str) -> (Child, BTreeMap<PathBuf, String>) {
+    scratch.bench("gated/ --check-only").exits(0);
+    assert_eq!(scratch.json("out/summary.json")["passed"], true);
+    let report = scratch.report();
+    let command = scratch.command(&format!("{filter} {BRIEF} --bench"));
+    (stuck(scratch, command).0, report)
+}
+
+fn ctrl_c_before_the_first_result_leaves_the_last_report() {
+    let scratch = Scratch::new();
+    let (run, report) = stuck_after_a_pass(&scratch, "unchecked/");
+    end(run, "INT").exits(130).says("wrote no report");
+    assert_eq!(scratch.report(), report);
+}
+
+fn a_run_killed_before_its_first_result_leaves_no_pass_and_keeps_the_last_results() {
+    let scratch = Scratch::new();
+    let (run, report) = stuck_after_a_pass(&scratch, "unchecked/");
+    end(run, "KILL");
+    assert_eq!(scratch.json("out/summary.json")["passed"], false);
+    assert_eq!(scratch.json("out/results.json")["complete"], false);
+    let now = scratch.report();
+    for file in ["out/summary.md", "out/index.html"] {
+        assert!(now[&scratch.path(file)].contains("Partial results"));
+    }
+    assert_eq!(
+        now[&scratch.path("out/previous-results.json")],
+        report[&scratch.path("out/results.json")]
+    );
+
+    scratch.bench("gated/ --check-only").exits(0);
+    assert!(scratch.report().keys().eq(report.keys()));
+}
+
+fn a_killed_run_leaves_the_problems_that_it_finished() {
+    let scratch = Scratch::new();
+    let (run, _) = stuck_after_a_pass(&scratch, "scalar/ endless/");
+    end(run, "KILL");
+    assert_eq!(scratch.json("out/summary.json")["passed"], false);
+    let results = scratch.json("out/results.json");
+    assert_eq!(results["complete"], false);
+    let scalar = find(&results["problems"], "name", "scalar");
+    assert_eq!(row(scalar, 0, "twin")["status"], "measured");
+    let endless = find(&results["problems"], "name", "endless");
+    assert_eq!(endless["checked"]["contenders"][1]["verdict"], "agrees");
 }
 
 fn a_signal_that_reaches_the_worker_too_fails_no_contender() {

@@ -117,6 +117,7 @@ impl Simulator {
             format: FORMAT,
             complete: true,
             filter: None,
+            left_out: None,
             problems: vec![problem],
         }
     }
