@@ -2,13 +2,13 @@
 
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod crashes;
-#[cfg(any(target_os = "linux", target_os = "macos"))]
-mod drifting;
 mod engines;
 mod filtering;
 mod fixtures;
 mod input_changes;
-mod keeping;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod macros;
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+mod nondeterminism;
+mod saved_failures;
 mod verdicts;

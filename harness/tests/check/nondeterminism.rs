@@ -90,7 +90,7 @@ fn a_buffer_left_over_in_the_reference_is_not_its_rivals_fault() {
 }
 
 #[test]
-fn a_flaky_reference_does_not_convict_its_rivals() {
+fn a_flaky_reference_is_not_its_rivals_fault() {
     let checked = check(|| {
         no_reference()
             .reference("shaky", now_and_then(5))
@@ -170,7 +170,7 @@ fn contenders_in_another_order_in_each_process_keep_their_names_and_their_worker
 
 #[test]
 #[should_panic = "the problem's function gave it other shapes, contenders"]
-fn a_worker_that_has_other_contenders_is_not_believed() {
+fn a_worker_that_has_other_contenders_is_refused() {
     check(|| match std::env::var_os("BAKEOFF_WORKER") {
         Some(_) => lengths().contender("other", Vec::len),
         None => lengths().contender("wrong", |list| list.len().min(3)),

@@ -1,4 +1,4 @@
-//! Saved failures, replay commands and the fuzzer's leavings.
+//! Saved failures, replay commands and the fuzzer's crashes.
 #![expect(
     clippy::redundant_closure,
     reason = "the rig finds the test by its closure"
@@ -138,27 +138,27 @@ fn a_damaged_or_newer_file_is_named_and_left_alone() {
 fn the_log_alone_replays_a_failure() {
     let check = checks(|which| version(which));
     let first = check(BROKEN, settings());
-    let ticket = failure(&first, "new", Verdict::WrongAnswer)
+    let token = failure(&first, "new", Verdict::WrongAnswer)
         .case
         .replay
         .split('\'')
         .nth(1)
         .unwrap();
-    let replaying = |ticket: &str| Settings {
-        replay: Some(ticket.to_owned()),
+    let replaying = |token: &str| Settings {
+        replay: Some(token.to_owned()),
         ..settings()
     };
     assert_says(
-        &check(BROKEN, replaying(ticket)),
+        &check(BROKEN, replaying(token)),
         &[TRIGGER, "found by BAKEOFF_REPLAY"],
     );
-    assert!(check(MENDED, replaying(ticket)).passed());
+    assert!(check(MENDED, replaying(token)).passed());
     assert_says(
-        &check(REDRAWN, replaying(ticket)),
+        &check(REDRAWN, replaying(token)),
         &["no longer gives the input"],
     );
     assert_says(
-        &check(MENDED, replaying(&ticket[..ticket.len() - 3])),
+        &check(MENDED, replaying(&token[..token.len() - 3])),
         &["BAKEOFF_REPLAY names no file"],
     );
 }
@@ -210,11 +210,11 @@ fn a_long_input_is_saved_as_its_choices_and_replayed_from_its_seed() {
             .contains("\"tape,1099511627776,")
     );
     assert!(found.case.replay.len() < 100, "{}", found.case.replay);
-    let ticket = found.case.replay.split('\'').nth(1).map(str::to_owned);
+    let token = found.case.replay.split('\'').nth(1).map(str::to_owned);
     let again = check(
         0,
         Settings {
-            replay: ticket,
+            replay: token,
             ..settings()
         },
     );
@@ -226,7 +226,7 @@ fn a_long_input_is_saved_as_its_choices_and_replayed_from_its_seed() {
 }
 
 #[test]
-fn min_size_does_not_disown_the_saved_failure_of_a_fixed_input() {
+fn min_size_does_not_refuse_the_saved_failure_of_a_fixed_input() {
     let check = checks(|which| {
         Problem::new("p")
             .input("file", 1, || vec![1u8, 2, 3])
@@ -269,7 +269,7 @@ fn a_fuzzer_s_crash_is_replayed_and_shrunk() {
 
 #[test]
 fn fuzzing_shrinks_a_failure_and_saves_one_file() {
-    const TEST: &str = "keeping::fuzzing_shrinks_a_failure_and_saves_one_file";
+    const TEST: &str = "saved_failures::fuzzing_shrinks_a_failure_and_saves_one_file";
     if std::env::var_os(TEST).is_some() {
         bakeoff::fuzz(|| version(MENDED), &FUZZED);
         bakeoff::fuzz(|| version(BROKEN), &[]);
@@ -290,8 +290,9 @@ fn fuzzing_shrinks_a_failure_and_saves_one_file() {
 }
 
 #[test]
-fn fuzzing_calls_no_bystander_at_a_size_where_it_may_run_out() {
-    const TEST: &str = "keeping::fuzzing_calls_no_bystander_at_a_size_where_it_may_run_out";
+fn fuzzing_calls_no_other_contender_at_a_size_where_it_may_run_out() {
+    const TEST: &str =
+        "saved_failures::fuzzing_calls_no_other_contender_at_a_size_where_it_may_run_out";
     fn problem() -> Problem<Vec<u8>, usize> {
         let shallow = |list: &Vec<u8>| match list.len() {
             len @ ..=2 => len,
