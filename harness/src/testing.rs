@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::Problem;
-use crate::check::{Check, Settings};
+use crate::check::{Check, Settings, problems_with_saved_failures};
 use crate::results::Checked;
 use crate::run::{self, Stop};
 
@@ -57,8 +57,16 @@ pub fn test<I, O>(module: &str, name: &str, build: fn() -> Problem<I, O>) {
         .unwrap_or_else(|message| panic!("{message}"));
     let problem = build();
     let name = problem.erased.name.clone();
+    let saved = settings.regressions.iter();
+    let mut others = Vec::from_iter(saved.flat_map(|it| problems_with_saved_failures(it)));
+    others.retain(|other| *other != name);
     let checked = check(problem, test_arguments(&path), 0, settings);
     print!("{}", checked.coverage(&name));
+    // A test cannot know the problems of other tests, so this is no warning.
+    if !others.is_empty() {
+        let others = others.join("`, `");
+        println!("{name}: the saved failures of `{others}` are left to other tests");
+    }
     // A mistake could hide behind these, so they are not for `--nocapture` alone.
     warn(&checked.doubts(&name));
     if !checked.passed() {
@@ -90,7 +98,7 @@ pub fn check<I, O>(
     if let Err(Stop::Unavailable(why)) = check.run(&mut |_| {}) {
         fail(&why);
     }
-    if let Some(warning) = check.unisolated() {
+    for warning in check.unisolated().iter().chain(&check.unreplayed) {
         warn(&format!("{warning}\n"));
     }
     check.checked()

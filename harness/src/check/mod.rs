@@ -9,6 +9,7 @@ mod compare;
 mod counterexample;
 mod difference;
 mod fuzzed;
+mod hash_order;
 mod input_changes;
 mod judge;
 #[cfg(feature = "bench")]
@@ -28,6 +29,7 @@ mod token;
 mod warnings;
 
 pub(crate) use fuzzed::case as fuzzed_case;
+pub(crate) use saved::problems_with_saved_failures;
 pub use settings::{DEFAULT_CASES, Settings};
 
 use std::path::PathBuf;
@@ -61,6 +63,8 @@ pub(crate) struct Check {
     pub runner: Box<dyn Runner>,
     pub settings: Settings,
     state: CheckState,
+    /// A sentence on each case that was not replayed, where that is no fault.
+    pub unreplayed: Vec<String>,
 }
 
 impl Check {
@@ -71,6 +75,7 @@ impl Check {
             problem,
             runner,
             settings,
+            unreplayed: Vec::new(),
         }
     }
 
@@ -137,6 +142,7 @@ impl Check {
     pub fn checked(&self) -> Checked {
         let mut checked = self.state.checked(&self.problem);
         checked.notes.extend(self.unisolated());
+        checked.notes.extend(self.unreplayed.clone());
         checked
     }
 

@@ -184,3 +184,17 @@ fn within(band: u32, sizes: &RangeInclusive<usize>) -> Option<RangeInclusive<usi
 fn weight(sizes: &RangeInclusive<usize>) -> f64 {
     1.0 / sizes.start().midpoint(*sizes.end()).max(OVERHEAD) as f64
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Problem;
+
+    #[test]
+    fn a_shape_draws_on_both_sources_of_words() {
+        let problem = Problem::<u8, u8>::new("p").shape("any", |d, _| d.any());
+        let cases = plans(&problem.erased, &[0], 1, 100)[0].band(1);
+        assert!(matches!(cases[0].recipe, Recipe::Proptest(_)));
+        assert!(matches!(cases[1].recipe, Recipe::Quickcheck(_)));
+    }
+}

@@ -18,11 +18,17 @@ impl Check {
         mut shrunk: Counterexample,
         origin: &Origin,
     ) -> Result<(), Stop> {
-        let is_repeatable = self.fill_in_input(&mut shrunk)?;
-        if !is_repeatable {
-            shrunk = shrunk.with_note("The shape gives different inputs for the same choices, so this case cannot be replayed. It should take all of its randomness from `Draw`, and no contender should change its input.");
+        // What is saved, and printed as a token.
+        let mut kept = shrunk.clone();
+        if let Some(start) = self.start_of_unrepeatable(&shrunk.case)? {
+            (kept.case, kept.input) = (start, None);
+            kept = kept.with_note("Quickcheck shrinks a `HashMap` or a `HashSet` differently each time, so a smaller input may fail too, and a replay starts from the one that was generated.");
         }
-        let mut printed = self.token(&shrunk);
+        let is_repeatable = self.fill_in_input(&mut kept)?;
+        if !is_repeatable {
+            kept = kept.with_note("The shape gives different inputs for the same choices, so this case cannot be replayed. It should take all of its randomness from `Draw`, and no contender should change its input.");
+        }
+        let mut printed = self.token(&kept);
         let is_long = |token: &ReplayToken| token.to_string().len() > LONGEST_TOKEN;
         if is_long(&printed) && !is_long(&self.token(found)) {
             let mut found = found.clone();
@@ -32,8 +38,9 @@ impl Check {
         let saved = match origin {
             _ if !self.problem.is_real(contender) || !is_repeatable => None,
             Origin::Saved(path) => Some(path.display().to_string()),
-            _ => self.save(contender, &mut shrunk)?,
+            _ => self.save(contender, &mut kept)?,
         };
+        (shrunk.input, shrunk.notes) = (shrunk.input.or(kept.input), kept.notes);
         let case = shrunk.case.clone();
         let report = self.report(&shrunk, &found.case, &printed, origin);
         self.fail(contender, shrunk, report, saved);
@@ -206,8 +213,8 @@ impl Check {
             (_, Source::Fixed { .. }, _) => "a fixed input",
             (_, _, Recipe::Bytes(_)) => "libFuzzer",
             (_, Source::Native(native), _) => native.library,
-            (_, _, Recipe::Proptest(_)) => "proptest",
-            (_, _, Recipe::Quickcheck(_)) => "quickcheck",
+            // The shape drew these, and the libraries gave it no more than random words.
+            (_, _, Recipe::Proptest(_) | Recipe::Quickcheck(_)) => "random search",
             (_, _, Recipe::Counting(_)) => "exhaustive search",
             (_, _, Recipe::Uniform(_) | Recipe::Tape(_) | Recipe::Native(..)) => "a measured input",
         };

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::saved::SavedFailure;
 use super::token::ReplayToken;
 use super::{Check, Origin, fuzzed, queries, saved};
 use crate::problem::Case;
@@ -26,8 +27,10 @@ impl Check {
             self.replay_requested(&request)?;
         }
         for folder in Vec::from_iter(self.settings.regressions.clone()) {
-            let saved = self.entries(&folder, saved::is_saved_failure);
-            saved.iter().try_for_each(|path| self.replay_file(path))?;
+            self.note_if_guessed(&folder);
+            for path in self.entries(&folder, saved::is_saved_failure) {
+                self.replay_file(&path)?;
+            }
         }
         for folder in self.settings.artifacts.clone() {
             // Any bytes are a case of any problem, so there is no need to know whose target it was.
@@ -37,6 +40,18 @@ impl Check {
             }
         }
         Ok(())
+    }
+
+    fn note_if_guessed(&mut self, folder: &Path) {
+        if !folder.exists()
+            && workspace::known_root().is_none()
+            && folder == workspace::root().join(workspace::REGRESSIONS)
+        {
+            self.unreplayed.push(format!(
+                "No saved failure was replayed, because no workspace was found from {}. Set BAKEOFF_REGRESSIONS to their folder.",
+                workspace::root().display()
+            ));
+        }
     }
 
     fn entries(&mut self, folder: &Path, is_wanted: fn(&Path) -> bool) -> Vec<PathBuf> {
@@ -53,23 +68,69 @@ impl Check {
     fn replay_requested(&mut self, request: &str) -> Result<(), Stop> {
         // Cargo runs a test in its package's folder, and people type paths from the workspace's.
         let paths = [request.into(), workspace::root().join(request)];
-        match (paths.iter().find(|path| path.is_file()), request.parse()) {
-            (Some(path), _) if saved::is_saved_failure(path) => self.replay_file(path),
-            (Some(path), _) => self.replay_artifact(path),
-            (None, Ok(token)) => self.replay_token(token, TOKEN_TRIES, Origin::Replayed),
-            (None, Err(reason)) => self.cannot_replay(format!(
-                "BAKEOFF_REPLAY names no file, and is no case either: {reason}"
-            )),
-        }
+        let token = match (paths.iter().find(|path| path.is_file()), request.parse()) {
+            (Some(path), _) if saved::is_saved_failure(path) => self.replay_file(path)?,
+            (Some(path), _) => return self.replay_artifact(path),
+            (None, Ok::<ReplayToken, _>(token)) if token.problem == self.problem.name => {
+                self.replay_token(&token, TOKEN_TRIES, Origin::Replayed)?;
+                Some(token)
+            }
+            (None, Ok(token)) => Some(token),
+            (None, Err(reason)) => {
+                return self.cannot_replay(format!(
+                    "BAKEOFF_REPLAY names no file, and is no case either: {reason}"
+                ));
+            }
+        };
+        let Some(ReplayToken { problem, shape, .. }) = token else {
+            return Ok(());
+        };
+        let is_left_out = |index| !self.settings.shapes_of(&self.problem).contains(&index);
+        let cause = match self.problem.shape_named(&shape) {
+            _ if problem != self.problem.name => format!("it is a case of `{problem}`"),
+            Some(index) if is_left_out(index) => format!("the filter leaves out shape `{shape}`"),
+            _ => return Ok(()),
+        };
+        self.unreplayed.push(format!(
+            "BAKEOFF_REPLAY was not run on `{}`: {cause}.",
+            self.problem.name
+        ));
+        Ok(())
     }
 
-    fn replay_file(&mut self, path: &Path) -> Result<(), Stop> {
-        let origin = Origin::Saved(path.to_owned());
-        match saved::load(path) {
-            Ok((token, Verdict::Flaky)) => self.replay_token(token, FLAKY_TRIES, origin),
-            Ok((token, _)) => self.replay_token(token, 1, origin),
-            Err(message) => self.cannot_replay(message),
+    /// Replays the file if it is this problem's. Returns its case, under this problem's name if so.
+    fn replay_file(&mut self, path: &Path) -> Result<Option<ReplayToken>, Stop> {
+        let mut failure = match saved::load(path) {
+            Ok(failure) => failure,
+            Err(message) => return self.cannot_replay(message).map(|()| None),
+        };
+        if failure.token.problem == self.problem.name || self.was_renamed_from(&failure)? {
+            failure.token.problem.clone_from(&self.problem.name);
+            let tries = match failure.verdict {
+                Verdict::Flaky | Verdict::Unknown => FLAKY_TRIES,
+                _ => 1,
+            };
+            self.replay_token(&failure.token, tries, Origin::Saved(path.to_owned()))?;
         }
+        Ok(Some(failure.token))
+    }
+
+    /// Whether this problem has the failure's contender, and makes its input with the same shape.
+    /// If it is another problem's after all, it is still a valid case of this one.
+    fn was_renamed_from(&mut self, failure: &SavedFailure) -> Result<bool, Stop> {
+        let (token, problem) = (&failure.token, &self.problem);
+        let has_contender = (problem.contenders.iter()).any(|it| it.name == failure.contender);
+        let has_size = |&shape: &usize| {
+            let checked = problem.checked_sizes(&problem.shapes[shape]);
+            checked.contains(&token.size) || problem.sizes().last() >= Some(&token.size)
+        };
+        let shape = problem.shape_named(&token.shape).filter(has_size);
+        let Some(shape) = shape.filter(|_| has_contender && token.size >= problem.min_size) else {
+            return Ok(false);
+        };
+        let case = Case::new(shape, token.size, token.recipe.clone());
+        let input = queries::input(&mut *self.runner, &case)?;
+        Ok(input.is_some_and(|input| Some(input.fingerprint) == token.fingerprint))
     }
 
     fn replay_artifact(&mut self, path: &Path) -> Result<(), Stop> {
@@ -82,13 +143,10 @@ impl Check {
 
     fn replay_token(
         &mut self,
-        token: ReplayToken,
+        token: &ReplayToken,
         tries: usize,
         origin: Origin,
     ) -> Result<(), Stop> {
-        if token.problem != self.problem.name {
-            return Ok(());
-        }
         let is_generated = |shape: usize| !self.problem.shapes[shape].is_fixed();
         let change = match self.problem.shape_named(&token.shape) {
             None => format!("there is no shape `{}` any more", token.shape),
@@ -96,7 +154,11 @@ impl Check {
                 format!("its size, {}, is below `min_size` now", token.size)
             }
             Some(shape) => {
-                let case = Case::new(shape, token.size, token.recipe);
+                let case = Case::new(shape, token.size, token.recipe.clone());
+                // Release 0.1.0 saved such steps.
+                if let Some(start) = self.start_of_unrepeatable(&case)? {
+                    return self.replay_case(start, tries, origin);
+                }
                 let Some(fingerprint) = token.fingerprint else {
                     return self.replay_case(case, tries, origin);
                 };

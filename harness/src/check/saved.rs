@@ -1,5 +1,6 @@
 //! The files in `bakeoff-regressions/`.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -77,7 +78,21 @@ pub(super) fn is_saved_failure(path: &Path) -> bool {
         .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }
 
-pub(super) fn load(path: &Path) -> Result<(ReplayToken, Verdict), String> {
+/// The names of the problems that the saved failures in `folder` are of. The check itself reports
+/// what cannot be read.
+pub(crate) fn problems_with_saved_failures(folder: &Path) -> BTreeSet<String> {
+    let paths = entries(folder).into_iter().flatten();
+    let failures = (paths.filter(|path| is_saved_failure(path))).flat_map(|path| load(&path));
+    failures.map(|failure| failure.token.problem).collect()
+}
+
+pub(super) struct SavedFailure {
+    pub token: ReplayToken,
+    pub contender: String,
+    pub verdict: Verdict,
+}
+
+pub(super) fn load(path: &Path) -> Result<SavedFailure, String> {
     #[derive(Deserialize)]
     struct Version {
         format: u32,
@@ -103,5 +118,9 @@ pub(super) fn load(path: &Path) -> Result<(ReplayToken, Verdict), String> {
         fingerprint: fingerprint.transpose().map_err(damaged)?,
         input: file.input,
     };
-    Ok((token, file.verdict))
+    Ok(SavedFailure {
+        token,
+        contender: file.contender,
+        verdict: file.verdict,
+    })
 }

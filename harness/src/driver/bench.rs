@@ -16,7 +16,7 @@ use super::progress::Progress;
 use super::selection::{self, Selection};
 use super::{BAD_USAGE, Listed, Target, environment, folders, print, say, stopping};
 use crate::analysis::{Conclusions, DEFAULT_FAIL_ABOVE, Gate, analyse};
-use crate::check::Settings;
+use crate::check::{Settings, problems_with_saved_failures};
 use crate::problem::AnyProblem;
 use crate::report;
 use crate::results::{FORMAT, Results};
@@ -45,7 +45,9 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
     }
     let mut settings = Settings::from_env("")?;
     settings.seed = flags.seed.unwrap_or(settings.seed);
-    let info = environment::run_info(target, &flags, settings.seed);
+    let mut info = environment::run_info(target, &flags, settings.seed);
+    let names = (selected.iter().map(|(_, problem, _)| &problem.name)).chain(left_out.keys());
+    info.notes.extend(note_on_other_failures(&settings, names));
     // It is the command of a `replay:` line, which the report itself may have just supplied.
     let is_replay = settings.replay.is_some() && flags.check_only;
     say(&format!("seed {}", settings.seed));
@@ -107,6 +109,19 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
     };
     // A finding stands, however the run ended.
     Ok(cut_short.filter(|_| code != FINDING).unwrap_or(code).into())
+}
+
+/// A sentence on the saved failures that are of none of the target's problems, if there are any.
+fn note_on_other_failures<'a>(
+    settings: &Settings,
+    problems: impl Iterator<Item = &'a String>,
+) -> Option<String> {
+    let mut others = problems_with_saved_failures(settings.regressions.as_ref()?);
+    problems.for_each(|name| _ = others.remove(name));
+    let others = Vec::from_iter(others).join("`, `");
+    (!others.is_empty()).then(|| format!(
+        "There are saved failures of `{others}`, which this target does not have. After a renaming, change `problem` in their files; after a removal, delete them."
+    ))
 }
 
 fn cannot_write(folder: &Path) -> impl Fn(io::Error) -> String {

@@ -25,7 +25,11 @@ where
     S: Strategy + 'static,
 {
     let start = move |seed, size| -> Box<dyn Shrinking> {
+        // Proptest's defaults for all that a strategy reads, which `PROPTEST_*` would change.
         let config = Config {
+            cases: 256,
+            max_local_rejects: 65_536,
+            max_flat_map_regens: 1_000_000,
             failure_persistence: None,
             ..Config::default()
         };

@@ -3,6 +3,8 @@
 use std::fmt::Debug;
 
 use quickcheck::{Arbitrary, Gen};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use super::Value;
 use super::native::{Native, Shrinking};
@@ -11,10 +13,14 @@ use super::native::{Native, Shrinking};
 /// soon exhausts memory.
 const LARGEST: usize = 100;
 
-/// Random words from quickcheck's generator, which makes one in ten an extreme.
+/// The words that quickcheck 1.1 makes on a 64-bit platform, of which one in ten is an extreme. Its
+/// own `Gen` has another stream on a 32-bit one.
 pub(super) fn words(seed: u64) -> Box<dyn FnMut() -> u64> {
-    let mut generator = Gen::from_size_and_seed(LARGEST, seed);
-    Box::new(move || u64::arbitrary(&mut generator))
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    Box::new(move || match rng.random_range(0..10) {
+        0 => [0, 1, u64::MAX][rng.random_range(0..3_u32) as usize],
+        _ => rng.random(),
+    })
 }
 
 pub(super) fn native<T: Arbitrary + Debug>() -> Native {
@@ -49,5 +55,18 @@ impl<T: Arbitrary + Debug> Shrinking for Candidates<T> {
             .next()
             .map(|next| self.current = next)
             .is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Replay lines hold seeds of this stream, so it can never change.
+    #[test]
+    fn the_words_are_those_of_release_0_1_0() {
+        let words = std::iter::repeat_with(words(7)).take(10_000);
+        let digest = words.fold(0, crate::draw::derive_seed);
+        assert_eq!(digest, 13_229_542_906_667_926_490);
     }
 }

@@ -54,7 +54,7 @@ pub(crate) enum Recipe {
     Uniform(u64),
     /// Leaning values, over proptest's generator.
     Proptest(u64),
-    /// Leaning values, over quickcheck's generator.
+    /// Leaning values, over words like quickcheck's.
     Quickcheck(u64),
     /// These values, then the simplest.
     Tape(Vec<i128>),

@@ -18,6 +18,7 @@ pub fn tests() -> Vec<Test> {
         a_run_with_a_failure_spares_a_baseline_that_it_did_not_read,
         a_cost_that_is_not_finite_fails_the_gate_and_spares_the_baseline,
         a_replay_leaves_the_last_report,
+        saved_failures_of_no_problem_are_named,
         the_report_goes_to_the_target_folder_and_not_the_build_folder,
         a_run_with_nothing_to_compare_spares_its_baseline,
         a_filtered_run_replaces_only_its_own_problems_in_a_baseline,
@@ -165,6 +166,20 @@ fn a_replay_leaves_the_last_report() {
         .exits(1)
         .says("found by BAKEOFF_REPLAY");
     assert_eq!(scratch.report(), report);
+}
+
+fn saved_failures_of_no_problem_are_named() {
+    let scratch = Scratch::new();
+    let mut broken = scratch.command("gated/ --check-only --bench");
+    ended(broken.env(BROKEN, "")).exits(1);
+    let other = || scratch.bench("scalar/ --check-only").exits(0);
+    assert!(!other().stdout.contains("saved failures"));
+
+    let mut saved = fs::read_dir(scratch.path("regressions")).unwrap();
+    let path = saved.next().unwrap().unwrap().path();
+    let text = fs::read_to_string(&path).unwrap();
+    fs::write(path, text.replace("gated", "gone")).unwrap();
+    other().says("saved failures of `gone`, which this target does not have");
 }
 
 fn the_report_goes_to_the_target_folder_and_not_the_build_folder() {

@@ -46,17 +46,14 @@ fn a_quickcheck_arbitrary_finds_a_bug_and_shrinks_it() {
 }
 
 #[test]
-fn a_tape_is_filled_by_proptest_and_by_quickcheck() {
+fn a_case_that_a_shape_drew_is_credited_to_no_library() {
     let check =
         checks(|_| planted(Problem::new("p").shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))));
-    let finder = |seed| {
+    for seed in 0..8 {
         let checked = check(0, Settings { seed, ..settings() });
         let case = &failure(&checked, "wrong", Verdict::WrongAnswer).case;
-        assert_eq!(case.input, TRIGGER);
-        case.found_by.clone()
-    };
-    let finders: std::collections::BTreeSet<_> = (0..8).map(finder).collect();
-    assert_eq!(Vec::from_iter(finders), ["proptest", "quickcheck"]);
+        assert_eq!((&*case.input, &*case.found_by), (TRIGGER, "random search"));
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Running a check that is meant to fail, and reading what it found.
 
+use std::path::Path;
+
 use bakeoff::Problem;
 use bakeoff::internal::results::{Checked, ContenderCheck, FailureReport, Verdict};
 use bakeoff::internal::{self, Settings};
@@ -9,6 +11,13 @@ pub fn settings() -> Settings {
     Settings {
         cases: Some(2_000),
         ..Settings::new("cargo test")
+    }
+}
+
+pub fn saving_in(folder: &Path) -> Settings {
+    Settings {
+        regressions: Some(folder.to_owned()),
+        ..settings()
     }
 }
 

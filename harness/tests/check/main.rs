@@ -10,5 +10,7 @@ mod input_changes;
 mod macros;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod nondeterminism;
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+mod replay_obstacles;
 mod saved_failures;
 mod verdicts;

@@ -13,7 +13,7 @@ use bakeoff::Problem;
 use bakeoff::internal::Settings;
 use bakeoff::internal::results::Verdict;
 
-use crate::fixtures::{TRIGGER, assert_says, checks, failure, is_trigger, lengths, settings};
+use crate::fixtures::{TRIGGER, assert_says, checks, failure, is_trigger, lengths, saving_in, settings};
 
 const BROKEN: usize = 0;
 const MENDED: usize = 1;
@@ -30,13 +30,6 @@ fn version(version: usize) -> Problem<Vec<u8>, usize> {
         .contender("new", move |list| {
             list.len() + usize::from(version == BROKEN && is_trigger(list))
         })
-}
-
-fn saving_in(folder: &Path) -> Settings {
-    Settings {
-        regressions: Some(folder.to_owned()),
-        ..settings()
-    }
 }
 
 fn files(folder: &Path) -> Vec<PathBuf> {

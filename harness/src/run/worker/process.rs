@@ -76,6 +76,8 @@ impl Process {
             .env("RUST_BACKTRACE", "0")
             // Spares it the `cargo metadata` by which criterion finds a folder that we do not use.
             .env("CRITERION_HOME", ".")
+            // It would change what a saved seed gives, and no `Config` of ours overrides it.
+            .env_remove("PROPTEST_MAX_DEFAULT_SIZE_RANGE")
             .stdout(Stdio::null())
             .stderr(their_stderr);
         let (child, channel) = sys::spawn(command, TICK)?;
