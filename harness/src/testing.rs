@@ -30,21 +30,29 @@ use crate::run::{self, Stop};
 #[macro_export]
 macro_rules! tests {
     () => {};
-    ($name:ident = $problem:expr $(, $($rest:tt)*)?) => {
+    // It takes no recursion, so there may be any number of entries.
+    ($($($part:ident)::+ $(= $problem:expr)?),+ $(,)?) => {
+        $($crate::__test!($($part)::+ $(= $problem)?);)+
+    };
+    ($($other:tt)+) => {
+        compile_error!("each entry of `tests!` is `problem`, `path::to::problem` or `name = path::to::problem::<T>`, with commas between");
+    };
+}
+
+/// One entry of `tests!`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __test {
+    ($name:ident = $problem:expr) => {
         #[test]
         fn $name() {
             $crate::internal::test(module_path!(), stringify!($name), $problem);
         }
-        $($crate::tests!($($rest)*);)?
     };
-    ($($part:ident)::+ $(, $($rest:tt)*)?) => {
+    ($($part:ident)::+) => {
         $crate::internal::paste! {
-            $crate::tests!([<$($part _)+ agrees>] = $($part)::+);
+            $crate::__test!([<$($part _)+ agrees>] = $($part)::+);
         }
-        $($crate::tests!($($rest)*);)?
-    };
-    ($($other:tt)+) => {
-        compile_error!("each entry of `tests!` is `problem`, `path::to::problem` or `name = path::to::problem::<T>`, with commas between");
     };
 }
 

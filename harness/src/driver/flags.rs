@@ -98,10 +98,13 @@ pub(super) struct Libtest {
     /// These make no difference here.
     #[arg(long, short = 'q', hide = true)]
     #[arg(aliases = ["no-capture", "show-output", "include-ignored", "quiet", "test"])]
+    #[arg(aliases = ["report-time", "ensure-time", "shuffle", "fail-fast"])]
+    #[arg(aliases = ["exclude-should-panic", "force-run-in-process"])]
     nocapture: bool,
 
     /// Nor do these, which take a value.
     #[arg(long, short = 'Z', hide = true, aliases = ["format", "test-threads", "logfile"])]
+    #[arg(alias = "shuffle-seed")]
     color: Option<String>,
 }
 

@@ -107,9 +107,16 @@ macro_rules! __listed {
             $($done)* $crate::__listed!(@labelled ::core::stringify!($build); $build),
         ] $($($rest)*)?)
     };
-    // The usual entries take no recursion, so there may be any number of them.
+    // The usual entries take no recursion, so there may be any number of them. The first rule is
+    // for arguments of one token each, such as constants, and the second for any types.
     ($($first:ident $(:: $part:ident)* $(::<$($argument:tt),+>)? $(= $build:expr)?),+ $(,)?) => {
-        [$($crate::__listed!(
+        [$($crate::__listed!(@path [$first $($part)*] [$($($argument),+)?] $($build)?)),+]
+    };
+    ($($first:ident $(:: $part:ident)* $(::<$($argument:ty),+>)? $(= $build:expr)?),+ $(,)?) => {
+        [$($crate::__listed!(@path [$first $($part)*] [$($($argument),+)?] $($build)?)),+]
+    };
+    (@path [$first:ident $($part:ident)*] [$($($argument:tt),+)?] $($build:expr)?) => {
+        $crate::__listed!(
             @labelled ::core::concat!(
                 ::core::stringify!($first)
                 $(, "::", ::core::stringify!($part))*
@@ -117,7 +124,7 @@ macro_rules! __listed {
             );
             $first $(:: $part)* $(::<$($argument),+>)?
             $(; $build)?
-        )),+]
+        )
     };
     ($($entries:tt)+) => {
         $crate::__listed!(@each [] $($entries)+)

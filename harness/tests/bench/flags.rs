@@ -25,6 +25,8 @@ pub fn tests() -> Vec<Test> {
         a_filter_within_a_problem_leaves_its_other_rows_in_a_baseline,
         a_damaged_or_newer_baseline_is_refused,
         without_the_bench_flag_it_is_a_test_binary,
+        the_built_in_harness_s_flags_are_taken_with_or_without_the_bench_flag,
+        filters_add_up_and_exact_and_skip_narrow_them,
     ]
 }
 
@@ -279,4 +281,44 @@ fn without_the_bench_flag_it_is_a_test_binary() {
     let mut broken = scratch.command("--exact problems::gated");
     ended(broken.env(BROKEN, "")).exits(101).says("it differs");
     assert!(scratch.is_empty());
+}
+
+fn the_built_in_harness_s_flags_are_taken_with_or_without_the_bench_flag() {
+    let scratch = Scratch::new();
+    for flags in [
+        "--no-capture",
+        "--nocapture --show-output -q --quiet",
+        "--test",
+        "--color always --color=never",
+        "--format terse",
+        "--format=pretty --test-threads 1 --include-ignored",
+        "-Z unstable-options --report-time --shuffle --shuffle-seed 3",
+    ] {
+        // The filter comes last, where a flag that wrongly took a value would swallow it.
+        let mut test = scratch.command(&format!("{flags} gated"));
+        ended(&mut test).exits(0).says(" 1 passed");
+        let listed = scratch.bench(&format!("--list {flags} gated")).exits(0);
+        assert_eq!(listed.stdout, "gated/one/buffer\n", "{flags}");
+    }
+}
+
+fn filters_add_up_and_exact_and_skip_narrow_them() {
+    let scratch = Scratch::new();
+    let listed = |flags| ended(&mut scratch.command(&format!("--list {flags}"))).stdout;
+    for (flags, expected) in [
+        ("sum gated", "sum: test\nproblems::gated: test\n"),
+        ("sum gated --exact", "sum: test\n"),
+        ("sum gated --skip sum", "problems::gated: test\n"),
+        (
+            "--bench gated/ any/copy",
+            "scalar/any/copy\ngated/one/buffer\n",
+        ),
+        (
+            "--bench gated/ scalar/any/copy --exact",
+            "scalar/any/copy\n",
+        ),
+        ("--bench gated/ any/copy --skip any", "gated/one/buffer\n"),
+    ] {
+        assert_eq!(listed(flags), expected, "{flags}");
+    }
 }

@@ -1,23 +1,34 @@
 //! `main!` from the outside. This executable is both the tests and the bench target that they run.
 
+mod entries;
 mod figures;
 mod flags;
 mod problems;
 mod run;
 mod stopping;
 mod verdicts;
+mod workers;
 
 use std::process::ExitCode;
 
 use libtest_mimic::Arguments;
 
 fn main() -> ExitCode {
-    if std::env::var_os(run::SUBJECT).is_some() {
-        return subject();
+    match std::env::var(run::SUBJECT).as_deref() {
+        Ok(entries::MANY) => return entries::many(),
+        Ok(entries::UNUSUAL) => return entries::unusual(),
+        Ok(_) => return subject(),
+        Err(_) => {}
     }
-    let mut tests = [figures::tests(), flags::tests(), verdicts::tests()].concat();
+    let mut tests = [
+        entries::tests(),
+        figures::tests(),
+        flags::tests(),
+        verdicts::tests(),
+    ]
+    .concat();
     if cfg!(any(target_os = "linux", target_os = "macos")) {
-        tests.extend(stopping::tests());
+        tests.extend([stopping::tests(), workers::tests()].concat());
     }
     let trials = tests.into_iter().map(run::trial).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
@@ -40,6 +51,7 @@ fn subject() -> ExitCode {
         problems::pictured,
         problems::crossing,
         problems::unchecked,
+        workers::exiting,
     );
     main()
 }

@@ -43,3 +43,20 @@ bakeoff::tests!(
     generic::sort_flags,
     sort_u32 = generic::sort::<u32>,
 );
+
+/// It is enough that these compile. Tests inside a function are not run.
+#[expect(dead_code, unnameable_test_items)]
+fn hundreds_of_entries() {
+    macro_rules! doubled {
+        ([] $($name:ident)*) => {
+            bakeoff::internal::paste! {
+                $(use count_spaces as $name;)*
+                bakeoff::tests!($($name, [<own_ $name>] = generic::sort::<u8>),*);
+            }
+        };
+        ([$_:tt $($times:tt)*] $($name:ident)*) => {
+            bakeoff::internal::paste! { doubled!([$($times)*] $([<$name a>] [<$name b>])*); }
+        };
+    }
+    doubled!([1 2 3 4 5 6 7] problem_);
+}
