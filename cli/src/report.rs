@@ -95,7 +95,7 @@ pub fn run(args: &Args) -> Outcome {
     ))?;
     let code = conclusions.exit_code();
     if !gaps.is_empty() {
-        let gaps = gaps.join("; ");
+        let gaps = gaps.join("; ").replace(char::is_control, " ");
         crate::tell(format_args!(
             "error: {gaps}. To accept that, add `--incomplete allow`."
         ));

@@ -73,7 +73,9 @@ pub fn test<I, O>(module: &str, name: &str, build: fn() -> Problem<I, O>) {
     // A test cannot know the problems of other tests, so this is no warning.
     if !others.is_empty() {
         let others = others.join("`, `");
-        println!("{name}: the saved failures of `{others}` are left to other tests");
+        println!(
+            "{name}: there are also saved failures of `{others}`; delete any whose problem is gone"
+        );
     }
     // A mistake could hide behind these, so they are not for `--nocapture` alone.
     warn(&checked.doubts(&name));

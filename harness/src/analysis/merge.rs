@@ -1,8 +1,6 @@
 //! Several runs as one set of results.
 
-use std::collections::BTreeMap;
-
-use crate::results::{FORMAT, ProblemResults, Results};
+use crate::results::{FORMAT, LeftOut, ProblemResults, Results};
 
 /// Puts the problems of several runs side by side.
 ///
@@ -44,7 +42,7 @@ pub fn merge(mut runs: Vec<Results>) -> Results {
 }
 
 /// What one run left out and no other ran. The runs may be of different bench targets.
-fn left_out_of_all(runs: &[Results]) -> Option<BTreeMap<String, Vec<String>>> {
+fn left_out_of_all(runs: &[Results]) -> Option<LeftOut> {
     let was_run = |problem: &str, path: &String| {
         runs.iter().filter(|run| run.has(problem)).any(|run| {
             let paths = run.left_out.as_ref().and_then(|it| it.get(problem));
@@ -53,7 +51,7 @@ fn left_out_of_all(runs: &[Results]) -> Option<BTreeMap<String, Vec<String>>> {
     };
     let mut lists = runs.iter().flat_map(|run| &run.left_out).peekable();
     lists.peek()?;
-    let mut all = BTreeMap::from_iter(lists.flat_map(BTreeMap::clone));
+    let mut all = LeftOut::from_iter(lists.flat_map(LeftOut::clone));
     all.retain(|problem, paths| {
         paths.retain(|path| !was_run(problem, path));
         !paths.is_empty() || !runs.iter().any(|run| run.has(problem))

@@ -1,6 +1,6 @@
 //! A whole run of `cargo bench`: the stages in order, then the report and the exit code.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
@@ -19,7 +19,7 @@ use crate::analysis::{Conclusions, DEFAULT_FAIL_ABOVE, Gate, analyse};
 use crate::check::{Settings, problems_with_saved_failures};
 use crate::problem::AnyProblem;
 use crate::report;
-use crate::results::{FORMAT, Results};
+use crate::results::{FORMAT, LeftOut, Results};
 use crate::run::{self, Stop};
 
 /// The exit code for a failed check or a regression.
@@ -129,12 +129,9 @@ fn cannot_write(folder: &Path) -> impl Fn(io::Error) -> String {
 }
 
 /// The problems that the filter asks for, and the paths that it leaves out of each.
-fn select(
-    problems: &[Listed],
-    flags: &Flags,
-) -> Result<(Vec<Selected>, BTreeMap<String, Vec<String>>), String> {
+fn select(problems: &[Listed], flags: &Flags) -> Result<(Vec<Selected>, LeftOut), String> {
     let (mut selected, mut names) = (Vec::new(), HashSet::new());
-    let mut left_out = BTreeMap::new();
+    let mut left_out = LeftOut::new();
     for (index, Listed { label, build }) in problems.iter().enumerate() {
         let problem = panic::catch_unwind(|| build().erased)
             .map_err(|_| format!("`{label}` panicked while it described its problem"))?;

@@ -17,6 +17,9 @@ use serde::{Deserialize, Serialize};
 /// The version of `results.json` that this release writes.
 pub const FORMAT: u32 = 1;
 
+/// By problem, each `problem/shape/contender` that a bench target has and a run does not.
+pub type LeftOut = BTreeMap<String, Vec<String>>;
+
 /// One run, or several merged.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Results {
@@ -26,10 +29,9 @@ pub struct Results {
     pub complete: bool,
     /// The filter that narrowed the run, if any.
     pub filter: Option<String>,
-    /// What the bench target has and the run did not: by problem, each `problem/shape/contender`.
-    /// It is absent if the run did not record that.
+    /// What the filter left out, if the run recorded that.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub left_out: Option<BTreeMap<String, Vec<String>>>,
+    pub left_out: Option<LeftOut>,
     /// The problems, in the order they were declared.
     pub problems: Vec<ProblemResults>,
 }

@@ -203,11 +203,7 @@ fn without_cargo_a_workspace_s_failures_replay_or_the_run_says_why_not() {
     edit(&saved.next().unwrap().unwrap().path(), |file| {
         (file["problem"], file["shape"]) = ("gone".into(), "gone".into());
     });
-    assert_prints(
-        &mut test_in(&member),
-        true,
-        "`gone` are left to other tests",
-    );
+    assert_prints(&mut test_in(&member), true, "also saved failures of `gone`");
 
     fs::write(other.join("Cargo.toml"), "[package]\nworkspace = '../..'").unwrap();
     assert_prints(&mut test_in(&other), true, "No saved failure was replayed");
