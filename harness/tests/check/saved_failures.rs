@@ -13,7 +13,9 @@ use bakeoff::Problem;
 use bakeoff::internal::Settings;
 use bakeoff::internal::results::Verdict;
 
-use crate::fixtures::{TRIGGER, assert_says, checks, failure, is_trigger, lengths, saving_in, settings};
+use crate::fixtures::{
+    TRIGGER, assert_says, checks, failure, is_trigger, lengths, saving_in, settings,
+};
 
 const BROKEN: usize = 0;
 const MENDED: usize = 1;
