@@ -27,12 +27,15 @@ pub use group::grouped;
 pub use merge::merge;
 pub use metric::Metric;
 pub use missing::{missing, missing_from_baseline};
-#[cfg(feature = "bench")]
-pub use paired::median;
 pub use paired::rounds_needed;
 pub use point::{RankedPoint, RankedRow, Standing, Timing};
 pub use problem::ProblemConclusions;
 pub use shape::ShapeConclusions;
+#[cfg(feature = "bench")]
+pub use {
+    paired::{Series, median},
+    point::standings,
+};
 
 use crate::results::{ProblemResults, Results};
 

@@ -3,14 +3,38 @@
 use std::cmp::Ordering;
 use std::f64::consts::LN_2;
 
+use crate::results::Row;
+
 /// A gap below this factor is no gap: the placement of code alone causes as much.
 pub const FLOOR: f64 = 1.03;
 
 /// The chance that any interval of a family of comparisons misses its true ratio.
 const RISK: f64 = 0.05;
 
+/// No uncertainty is wider, so that every interval is finite.
+const WIDEST: f64 = 1e9;
+
 /// Stands in for a time of 0, so that every ratio is finite.
 const SHORTEST_NS: f64 = 1e-3;
+
+/// A contender's times at a point.
+#[derive(Clone, Copy)]
+pub struct Series<'a> {
+    pub samples: &'a [f64],
+    /// The least and the most that the true times may be, as factors of these.
+    pub uncertainty: [f64; 2],
+}
+
+impl<'a> Series<'a> {
+    pub fn of(row: &'a Row) -> Self {
+        // A file may hold any numbers, and none may narrow an interval.
+        let [least, most] = row.uncertainty.unwrap_or([1.0; 2]);
+        Self {
+            samples: &row.samples,
+            uncertainty: [least.clamp(WIDEST.recip(), 1.0), most.clamp(1.0, WIDEST)],
+        }
+    }
+}
 
 /// How many times longer one contender takes than another.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +65,17 @@ impl Ratio {
         Self {
             median: median(&ratios),
             interval,
+        }
+    }
+
+    /// The same, with an interval that takes in the uncertainty of both.
+    pub fn between(a: Series, b: Series, comparisons: usize) -> Self {
+        let ratio = Self::of(a.samples, b.samples, comparisons);
+        let ([a_least, a_most], [b_least, b_most]) = (a.uncertainty, b.uncertainty);
+        let widen = |[low, high]: [f64; 2]| [low * a_least / b_most, high * a_most / b_least];
+        Self {
+            interval: ratio.interval.map(widen),
+            ..ratio
         }
     }
 

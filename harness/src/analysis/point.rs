@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::contender::ContenderStatus;
 use super::metric::Metric;
-use super::paired::{Ratio, median, pairs};
+use super::paired::{Ratio, Series, median, pairs};
 use crate::results::{Point, Purpose, Row, Status, Verdict};
 
 /// Below this ratio to the best, a contender's time is the best's multiplied by that ratio.
@@ -38,29 +38,29 @@ pub struct Timing {
 }
 
 /// Ranks the sample series of one point, none of them empty. The answer is in the same order.
-pub fn standings(series: &[&[f64]]) -> Vec<Timing> {
-    let ratio = |a, b| Ratio::of(a, b, pairs(series.len()));
+pub fn standings(series: &[Series]) -> Vec<Timing> {
+    let ratio = |a, b| Ratio::between(a, b, pairs(series.len()));
     // Medians of paired ratios need not be transitive, so the best is whoever loses by least.
     let worst_loss = |own| {
         series
             .iter()
-            .map(|other| ratio(own, other).median)
+            .map(|&other| ratio(own, other).median)
             .fold(0.0, f64::max)
     };
-    let losses = series.iter().map(|own| worst_loss(own)).enumerate();
+    let losses = series.iter().map(|&own| worst_loss(own)).enumerate();
     let Some((best, _)) = losses.min_by(|(_, a), (_, b)| a.total_cmp(b)) else {
         return Vec::new();
     };
-    let timing = |(index, own): (usize, &&[f64])| {
+    let timing = |(index, &own): (usize, &Series)| {
         let ratio = match index == best {
             true => Ratio::ONE,
-            false => Ratio::of(own, series[best], pairs(series.len())),
+            false => Ratio::between(own, series[best], pairs(series.len())),
         };
         Timing {
             // On a machine whose speed wanders, close rivals' medians can fall in the wrong order.
             ns: match ratio.median < CLOSE {
-                true => ratio.median * median(series[best]),
-                false => median(own),
+                true => ratio.median * median(series[best].samples),
+                false => median(own.samples),
             },
             ratio,
             standing: match ratio.order() {
@@ -113,7 +113,7 @@ impl<'a> RankedPoint<'a> {
                 })
             })
             .collect();
-        let series: Vec<_> = rows.iter().filter_map(RankedRow::samples).collect();
+        let series: Vec<_> = rows.iter().filter_map(RankedRow::series).collect();
         let timed = rows.iter_mut().filter(|row| row.samples().is_some());
         for (row, timing) in timed.zip(standings(&series)) {
             row.timing = Some(timing);
@@ -184,8 +184,8 @@ impl<'a> RankedPoint<'a> {
     /// The ratio of `a` to `b`, if both were timed here.
     pub fn ratio(&self, a: &str, b: &str) -> Option<Ratio> {
         let timed = self.rows.iter().filter(|row| row.timing.is_some()).count();
-        let (a, b) = (self.row(a)?.samples()?, self.row(b)?.samples()?);
-        Some(Ratio::of(a, b, pairs(timed)))
+        let (a, b) = (self.row(a)?.series()?, self.row(b)?.series()?);
+        Some(Ratio::between(a, b, pairs(timed)))
     }
 
     /// Whether `a` is shown to be faster than `b` here.
@@ -214,6 +214,10 @@ impl<'a> RankedRow<'a> {
             Some(verdict) => verdict.to_string(),
             None => self.status.to_string(),
         }
+    }
+
+    pub fn series(&self) -> Option<Series<'a>> {
+        self.samples().and(self.measured()).map(Series::of)
     }
 
     /// Its rounds, if it may be ranked and has any.

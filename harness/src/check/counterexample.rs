@@ -1,8 +1,9 @@
 //! A failure, with the case that shows it.
 
+use super::difference::Difference;
 use crate::problem::Case;
 use crate::results::Verdict;
-use crate::run::{Excerpt, Failure, Party};
+use crate::run::{Excerpt, Expected, Failure, Party, text};
 
 /// Unless its party is a contender, it shows a fault in the problem's description.
 #[derive(Clone)]
@@ -42,6 +43,27 @@ impl Counterexample {
         )
     }
 
+    /// Shows what a timed output should have been. If it `is_reversed`, the other output is the wrong one.
+    pub fn with_expected(mut self, is_reversed: bool) -> Self {
+        match self.failure.expected.take() {
+            None => {}
+            Some(Expected::Accepted(reason)) => {
+                self.failure.detail = text::brief(&self.failure.detail);
+                self.expected = Some(accepted_by_the_checker(&reason));
+            }
+            Some(Expected::Output(standard, mut expected)) => {
+                if is_reversed {
+                    std::mem::swap(&mut expected, &mut self.failure.detail);
+                    self.failure.party = Party::Contender(standard);
+                }
+                let difference = Difference::new(&expected, &self.failure.detail);
+                (self.expected, self.failure.detail) = (Some(difference.expected), difference.got);
+                self.notes.extend(difference.note);
+            }
+        }
+        self
+    }
+
     pub fn with_note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
         self
@@ -51,4 +73,12 @@ impl Counterexample {
     pub fn is_runaway(&self) -> bool {
         self.failure.verdict == Verdict::OutOfMemory || self.failure.was_growing
     }
+}
+
+/// What was expected, where the checker refused an output for this reason.
+pub(super) fn accepted_by_the_checker(reason: &str) -> String {
+    format!(
+        "an output that the checker accepts, but it says: {}",
+        text::brief(reason)
+    )
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::counterexample::Counterexample;
+use super::counterexample::{Counterexample, accepted_by_the_checker};
 use super::difference::Difference;
 use super::input_changes;
 use crate::problem::{AnyProblem, Case, Recipe};
@@ -147,10 +147,7 @@ impl Judge<'_> {
             let got = self.text(&call)?;
             let mut found =
                 Counterexample::against(contender, Verdict::WrongAnswer, &got, self.case);
-            found.expected = Some(format!(
-                "an output that the checker accepts, but it says: {}",
-                text::brief(reason)
-            ));
+            found.expected = Some(accepted_by_the_checker(reason));
             let accepted = |again: &Call| again.output.filter(|_| again.objection.is_none());
             if (self.repeat(contender, |_, again| Ok(accepted(again)))?).is_some() {
                 found.failure.verdict = Verdict::Flaky;

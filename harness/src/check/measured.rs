@@ -5,10 +5,11 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::counterexample::Counterexample;
-use super::{Check, Origin, minimize};
+use super::{Check, Origin, minimize, queries};
 use crate::problem::{Case, Recipe};
 use crate::results::{Status, Verdict};
-use crate::run::{Failure, Participant, Stop};
+use crate::run::text::fingerprint;
+use crate::run::{Expected, Failure, Participant, Stop};
 
 /// The size of the one case of [`Check::smoke`].
 const SMALL: usize = 8;
@@ -58,7 +59,8 @@ impl Check {
     }
 
     /// Records what a contender did while it was measured on one of `suspects`, and gives its status
-    /// there. `rivals` are those that it can be compared with.
+    /// there. `rivals` are those that it can be compared with. If it keeps its status, the wrong
+    /// output turned out to be a rival's, who has then failed.
     pub fn record_measured(
         &mut self,
         contender: usize,
@@ -78,26 +80,65 @@ impl Check {
             return Ok((Status::Failed, None));
         }
 
-        // A reference is not called unless it has somebody to judge.
-        let rival = rivals.iter().find(|&&rival| rival != contender);
+        // A reference is not called unless it has somebody to judge, and a vote needs everyone.
         let mut contenders = vec![contender];
-        contenders.extend(rival.filter(|_| self.problem.is_reference(contender)));
+        let others = rivals.iter().filter(|&&rival| rival != contender);
+        let needed = match found.failure.expected {
+            Some(_) => usize::MAX,
+            None => usize::from(self.problem.is_reference(contender)),
+        };
+        contenders.extend(
+            others
+                .filter(|&&it| !self.state.has_failed(it))
+                .take(needed),
+        );
         let again = self.verify(suspects, &contenders).and_then(|statuses| {
             self.fill_in_input(&mut found)?;
-            Ok(statuses[0])
+            Ok((statuses, self.is_standard_wrong(&found)?))
         });
+        found = found.with_expected(matches!(again, Ok((_, true))));
         match again {
-            Ok(status @ (Status::Failed | Status::TooSlow | Status::RanOut, _)) => Ok(status),
-            Ok(_) => {
+            Ok((statuses, _))
+                if matches!(
+                    statuses[0].0,
+                    Status::Failed | Status::TooSlow | Status::RanOut
+                ) || (verdict == Verdict::WrongAnswer
+                    && (statuses.iter().any(|it| it.0 == Status::Failed)
+                        || self.state.abandoned.contains(&suspects[0].shape))) =>
+            {
+                Ok(statuses[0])
+            }
+            Ok((statuses, is_standard_wrong)) => {
+                if verdict == Verdict::WrongAnswer {
+                    found.failure.verdict = Verdict::Flaky;
+                }
+                let verdict = found.failure.verdict;
                 let note = "It did that while it was measured, and the check could not make it happen again: it may keep state between calls.";
                 self.record_as_found(found.with_note(note), &Origin::Generated);
-                Ok((Status::Failed, Some(verdict)))
+                Ok(match is_standard_wrong {
+                    true => statuses[0],
+                    false => (Status::Failed, Some(verdict)),
+                })
             }
             Err(stop) => {
                 self.record_interrupted(found, &Origin::Generated);
                 Err(stop)
             }
         }
+    }
+
+    /// Whether the contender that a timed output was held against now gives that very output.
+    fn is_standard_wrong(&mut self, found: &Counterexample) -> Result<bool, Stop> {
+        let Some(Expected::Output(standard, text)) = &found.failure.expected else {
+            return Ok(false);
+        };
+        let again = queries::output(&mut *self.runner, &found.case, *standard)?;
+        let is_like = |text: &str| {
+            again
+                .as_ref()
+                .is_some_and(|it| it.fingerprint == fingerprint(text))
+        };
+        Ok(is_like(&found.failure.detail) && !is_like(text))
     }
 
     /// Whether a call that `took` so long at the first of `sizes` accounts for one that passes `limit`

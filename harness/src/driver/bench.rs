@@ -71,7 +71,8 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
     let deadline = stopping::arm(flags.budget);
     let interim = (!is_replay).then(|| Interim::begin(&folder, results(&[], false)));
     let mut interim = interim.transpose().map_err(cannot_write(&folder))?;
-    let outcome = run_stages(&mut runs, &flags, &folder, deadline, &mut |runs| {
+    let gate = baseline.as_ref().map(|baseline| gate(baseline, &flags));
+    let outcome = run_stages(&mut runs, &flags, gate, &folder, deadline, &mut |runs| {
         (interim.iter_mut()).for_each(|interim| interim.update(&results(runs, false)));
     });
     let results = results(&runs, outcome.is_ok());
@@ -171,6 +172,7 @@ fn list(selected: &[Selected]) -> String {
 fn run_stages(
     runs: &mut [ProblemRun],
     flags: &Flags,
+    gate: Option<Gate>,
     folder: &Path,
     deadline: Option<Instant>,
     keep: &mut dyn FnMut(&[ProblemRun]),
@@ -194,20 +196,40 @@ fn run_stages(
         return Ok(());
     }
     stage(&mut |run| run.measure(&mut progress))?;
-    for tool in tools {
-        let figures = match tool {
-            Tool::Callgrind => "instruction counts",
-            Tool::Criterion(_) => "of criterion's estimates",
-        };
-        stage(&mut |run| match run.apply(tool, &mut progress) {
+    // The budget may end in any of these, and the ranking stands without them.
+    let mut optional = |what: &str, step: &mut dyn FnMut(&mut ProblemRun) -> Result<(), Stop>| {
+        stage(&mut |run| match step(run) {
             Err(Stop::Interrupted) if !stopping::was_signalled() => {
-                (run.meter).note(format!("The budget left no time for some {figures}."));
+                (run.meter).note(format!("The budget left no time {what}."));
                 Ok(())
             }
             outcome => outcome,
+        })
+    };
+    if can_count {
+        optional("for some instruction counts", &mut |run| {
+            run.apply(Tool::Callgrind, &mut progress)
+        })?;
+    }
+    // After the counts, which settle most changes.
+    if let Some(gate) = gate {
+        optional("to time inconclusive changes again", &mut |run| {
+            run.time_again(gate, &mut progress)
+        })?;
+    }
+    if !flags.no_criterion {
+        optional("for some of criterion's estimates", &mut |run| {
+            run.apply(Tool::Criterion(folder), &mut progress)
         })?;
     }
     Ok(())
+}
+
+fn gate<'a>(baseline: &'a Baseline, flags: &Flags) -> Gate<'a> {
+    Gate {
+        baseline: &baseline.results,
+        fail_above: flags.fail_above.unwrap_or(DEFAULT_FAIL_ABOVE),
+    }
 }
 
 /// Writes the report, prints the ranking, and returns the exit code of the conclusions.
@@ -217,11 +239,7 @@ fn conclude(
     flags: &Flags,
     folder: &Path,
 ) -> Result<u8, String> {
-    let gate = baseline.map(|baseline| Gate {
-        baseline: &baseline.results,
-        fail_above: flags.fail_above.unwrap_or(DEFAULT_FAIL_ABOVE),
-    });
-    let conclusions = analyse(results, gate);
+    let conclusions = analyse(results, baseline.map(|baseline| gate(baseline, flags)));
     let code = conclusions.exit_code();
     let page = report::write(folder, &conclusions);
     // Even if the report could not be written, so that the run is not lost.

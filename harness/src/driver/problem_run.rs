@@ -2,17 +2,23 @@
 
 use std::path::Path;
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use super::flags::Flags;
 use super::progress::Progress;
 use super::selection::Selection;
 use super::step::Step;
-use crate::analysis::next_bisection;
+use crate::analysis::{Gate, next_bisection};
 use crate::check::{Check, DEFAULT_CASES, Settings};
 use crate::measure::{Effort, Meter, PointJob};
 use crate::problem::{AnyProblem, Source};
 use crate::results::{ProblemResults, Purpose, RunInfo};
 use crate::run::Stop;
+
+/// Times that the gate cannot judge are taken again so often at most, and for as long as the first
+/// ones took, though at least so long. A neighbour's load comes and goes within seconds.
+const MOST_RETIMINGS: usize = 8;
+const LEAST_RETIMING: Duration = Duration::from_secs(10);
 
 /// A problem, what is to be done with it, and what has been found so far.
 pub(super) struct ProblemRun {
@@ -24,6 +30,8 @@ pub(super) struct ProblemRun {
     is_checked: bool,
     /// The account of the failures that was last printed.
     told: String,
+    /// How long its points took to measure.
+    measuring_took: Duration,
 }
 
 /// A shape, with the sizes and the contenders to measure it at.
@@ -80,6 +88,7 @@ impl ProblemRun {
             info,
             is_checked: false,
             told: String::new(),
+            measuring_took: Duration::ZERO,
         }
     }
 
@@ -140,6 +149,7 @@ impl ProblemRun {
 
     /// Times every point, places the crossovers, and adds the pictures.
     pub fn measure(&mut self, progress: &mut Progress) -> Result<(), Stop> {
+        let start = Instant::now();
         for index in 0..self.sweeps.len() {
             let sweep = &mut self.sweeps[index];
             sweep.ignores_size = sweep.sizes.len() > 1 && self.meter.ignores_size(sweep.shape)?;
@@ -158,6 +168,7 @@ impl ProblemRun {
             sizes.for_each(|&size| progress.skip(sweep.timing(size)));
             self.bisect(&sweep, progress)?;
         }
+        self.measuring_took = start.elapsed();
         let problem = Rc::clone(&self.problem);
         let rivals = self.selection.rivals(&problem);
         for (index, picture) in problem.pictures.iter().enumerate() {
@@ -193,6 +204,28 @@ impl ProblemRun {
                 .measure(&pair.job(next.size, Purpose::Bisection, effort));
             self.tell_failures(progress, outcome)?;
             tried.push(next);
+        }
+        Ok(())
+    }
+
+    /// Times again the shapes on which the gate cannot tell a slowdown from another load.
+    pub fn time_again(&mut self, gate: Gate, progress: &mut Progress) -> Result<(), Stop> {
+        let deadline = Instant::now() + self.measuring_took.max(LEAST_RETIMING);
+        for _ in (0..MOST_RETIMINGS).take_while(|_| Instant::now() < deadline) {
+            let shapes = self.results().map(|it| gate.shapes_to_time_again(&it));
+            let shapes = shapes.unwrap_or_default();
+            let mut sweeps = self.sweeps.clone();
+            sweeps.retain(|sweep| shapes.contains(&self.problem.shapes[sweep.shape].name));
+            for Sweep { shape, sizes, .. } in sweeps {
+                for size in sizes {
+                    progress.relabel(&format!("timing {} again", self.meter.label(shape, size)));
+                    let outcome = self.meter.time_again(shape, size);
+                    self.tell_failures(progress, outcome)?;
+                }
+            }
+            if shapes.is_empty() {
+                break;
+            }
         }
         Ok(())
     }

@@ -55,8 +55,7 @@ impl Progress {
     pub fn begin(&mut self, step: Step, label: &str) -> Effort {
         self.done += self.current;
         self.current = step.weight(self.quick);
-        self.label = label.escape_debug().to_string();
-        self.advance(0.0);
+        self.relabel(label);
         let part = match step.is_essential() {
             true => self.current / (self.essential - self.done).max(self.current),
             false => 1.0,
@@ -66,6 +65,12 @@ impl Progress {
             share: (self.budget_left()).map_or(Duration::MAX, |left| left.mul_f64(part)),
             left: self.budget_left().unwrap_or(Duration::MAX),
         }
+    }
+
+    /// Says what is being done, which may be no step of the plan.
+    pub fn relabel(&mut self, label: &str) {
+        self.label = label.escape_debug().to_string();
+        self.advance(0.0);
     }
 
     /// Takes a step that will not be run off the plan.

@@ -1,25 +1,32 @@
 //! Deciding what to time and for how long. Whatever fails is handed to the check.
 
+mod caches;
 mod effort;
 mod pictures;
 mod point;
 mod pool;
 mod rounds;
+mod stages;
 #[cfg(test)]
 mod tests;
+mod timing;
 mod tools;
+mod warnings;
 
 pub(crate) use effort::Effort;
 pub(crate) use point::PointJob;
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::time::Duration;
 
 use crate::analysis::figure;
 use crate::check::Check;
 use crate::problem::{AnyProblem, Case, Limits};
-use crate::results::{Picture, Point};
+use crate::results::{Picture, Point, Row};
 use crate::run::timing::{STACK_SLACK, criterion};
+use crate::run::{Judging, Mode, Stop};
+use warnings::Warning;
 
 /// What a runner may use beyond the memory limit, however low that is.
 const SPARE_BYTES: usize = 128 << 20;
@@ -36,6 +43,10 @@ pub(crate) struct Meter {
     pub notes: Vec<String>,
     /// The declared points.
     timed: Vec<TimedPoint>,
+    /// The pool that was loaded last, which is where a failure's inputs are.
+    loaded: Vec<Case>,
+    /// The warnings that have been given, each with its contender.
+    warned: BTreeSet<(Warning, usize)>,
 }
 
 /// What a later stage needs to know of a point.
@@ -44,8 +55,39 @@ struct TimedPoint {
     /// Its place in the points.
     index: usize,
     pool: Vec<Case>,
-    /// Those that were timed, each with the time of its call and its untimed stages.
-    calls: Vec<(usize, Duration)>,
+    /// In the order of their contenders.
+    timed: Vec<Timed>,
+    /// How many outputs there is memory to hold.
+    most_held: usize,
+    /// `Blocks`, unless some contender's calls cannot be prepared together.
+    mode: Mode,
+    effort: Effort,
+}
+
+/// A contender that is timed at a point.
+#[derive(Clone, Copy)]
+struct Timed {
+    contender: usize,
+    /// The time of a call, with its untimed stages.
+    call: Duration,
+    /// That of the first call in a process.
+    first_call: Duration,
+    /// Whether it was found to be quicker on an input that it has met.
+    has_cache: bool,
+}
+
+impl TimedPoint {
+    fn contenders(&self) -> Vec<usize> {
+        self.timed.iter().map(|it| it.contender).collect()
+    }
+
+    /// The reference is the standard, if it is timed.
+    fn judging(&self) -> Option<Judging> {
+        Some(Judging {
+            standard: self.timed.first()?.contender,
+            most_held: self.most_held,
+        })
+    }
 }
 
 impl Meter {
@@ -58,6 +100,8 @@ impl Meter {
             pictures: Vec::new(),
             notes: Vec::new(),
             timed: Vec::new(),
+            loaded: Vec::new(),
+            warned: BTreeSet::new(),
         }
     }
 
@@ -90,5 +134,18 @@ impl Meter {
         let limits = self.roomy_limits();
         self.check.runner.restart();
         self.check.runner.set_limits(limits);
+    }
+
+    /// Restarts, with these inputs to time on.
+    fn load(&mut self, pool: &[Case], judging: Option<Judging>) -> Result<(), Stop> {
+        self.restart();
+        self.loaded = pool.to_vec();
+        self.check.runner.load_pool(pool, judging)
+    }
+
+    fn row(&mut self, point: usize, contender: usize) -> &mut Row {
+        let name = &self.problem.contenders[contender].name;
+        let mut rows = self.points[point].rows.iter_mut();
+        (rows.find(|row| row.contender == *name)).expect("a contender that was timed has a row")
     }
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::{Effort, Meter, TimedPoint, pool};
+use super::{Effort, Meter, Timed, TimedPoint, Warning, pool};
 use crate::analysis::median;
 use crate::problem::{Case, Limits};
 use crate::results::{Point, Purpose, Row, Status, Verdict};
-use crate::run::{Failure, Party, Profile, Stop, catch};
+use crate::run::{Failure, Mode, Party, Profile, Stop, catch};
 
 /// A point to measure.
 pub(crate) struct PointJob<'a> {
@@ -20,6 +20,9 @@ pub(crate) struct PointJob<'a> {
     pub effort: Effort,
 }
 
+/// The time of a first call, and what the second uses.
+type Profiled = (Duration, Profile);
+
 /// By contender.
 type Rows = BTreeMap<usize, Row>;
 
@@ -28,23 +31,29 @@ impl Meter {
     pub fn measure(&mut self, job: &PointJob) -> Result<bool, Stop> {
         let first_row = |&contender: &usize| (contender, self.first_row(contender, job));
         let mut rows: Rows = job.contenders.iter().map(first_row).collect();
-        if !running(&rows).is_empty() {
-            let outcome = catch(self.fill(job, &mut rows));
-            // It may hold a large pool.
-            self.check.runner.restart();
-            if let Err(failure) = outcome? {
-                (self.check).record_measuring_fault(&failure, &self.label(job.shape, job.size));
-                return Ok(false);
-            }
-        }
-        self.points.push(Point {
-            shape: self.problem.shapes[job.shape].name.clone(),
-            size: job.size,
-            purpose: job.purpose,
-            call_limit_ns: Some(job.effort.call_limit(self.problem.limits.time).as_nanos() as f64),
-            rows: rows.into_values().collect(),
+        let index = self.points.len();
+        let outcome = catch(self.prepare(job, &mut rows)).and_then(|prepared| {
+            self.points.push(Point {
+                shape: self.problem.shapes[job.shape].name.clone(),
+                size: job.size,
+                purpose: job.purpose,
+                call_limit_ns: Some(
+                    job.effort.call_limit(self.problem.limits.time).as_nanos() as f64
+                ),
+                rows: rows.into_values().collect(),
+            });
+            catch(prepared.map_err(Stop::from).and_then(|()| self.time(index)))
         });
-        Ok(true)
+        // It may hold a large pool.
+        self.check.runner.restart();
+        let is_whole = matches!(outcome, Ok(Ok(())));
+        self.points.truncate(index + usize::from(is_whole));
+        let is_kept = is_whole && job.purpose == Purpose::Declared;
+        self.timed.retain(|it| is_kept || it.index != index);
+        if let Err(failure) = outcome? {
+            (self.check).record_measuring_fault(&failure, &self.label(job.shape, job.size));
+        }
+        Ok(is_whole)
     }
 
     /// What is known before any call.
@@ -63,11 +72,15 @@ impl Meter {
         Row::new(&contender.name, status)
     }
 
-    /// Takes the figures of those in the running.
-    fn fill(&mut self, job: &PointJob, rows: &mut Rows) -> Result<(), Stop> {
+    /// Takes all figures but the times, verifies those in the running, and lists them to be timed.
+    fn prepare(&mut self, job: &PointJob, rows: &mut Rows) -> Result<(), Stop> {
+        if running(rows).is_empty() {
+            return Ok(());
+        }
         let weight = if job.ignores_size { 1 } else { job.size };
-        let (pool, takers) = self.pool(self.cases(job.shape, job.size), weight, &running(rows))?;
-        let mut calls = Vec::new();
+        let (mut pool, takers) =
+            self.pool(self.cases(job.shape, job.size), weight, &running(rows))?;
+        let (mut timed, mut output_bytes) = (Vec::new(), Vec::new());
         for contender in running(rows) {
             let profile = match takers.contains(&contender) {
                 true => self.profile(contender, &pool[..1], job, &running(rows))?,
@@ -75,8 +88,17 @@ impl Meter {
             };
             let row = rows.get_mut(&contender).expect("it has a row");
             match profile {
-                Ok(profile) => {
-                    calls.push((contender, profile.time));
+                Ok((first_call, profile)) => {
+                    timed.push(Timed {
+                        contender,
+                        call: profile.time,
+                        first_call,
+                        has_cache: false,
+                    });
+                    output_bytes.push(profile.output_bytes as usize);
+                    if let leak @ 1.. = profile.leaked_bytes {
+                        self.warn(Warning::Leak, contender, (job.shape, job.size), leak as f64);
+                    }
                     (row.heap, row.stack_bytes, row.costs) =
                         (profile.heap, profile.stack_bytes, profile.costs);
                 }
@@ -84,9 +106,10 @@ impl Meter {
             }
         }
 
+        let most_held = self.fit_to_outputs(&mut pool, &output_bytes);
         let count = job
             .effort
-            .verified_inputs(calls.iter().map(|&(_, call)| call).sum());
+            .verified_inputs(timed.iter().map(|it| it.call).sum());
         let mut judged = running(rows);
         judged.extend(self.third_party(job));
         let statuses = self.check.verify(&pool[..count.min(pool.len())], &judged)?;
@@ -96,26 +119,16 @@ impl Meter {
                 .for_each(|row| row.set_status(status));
         }
 
-        calls.retain(|(contender, _)| rows[contender].is_running());
-        let (series, mut outcome) = self.rounds(&pool, &calls, job.effort);
-        for (contender, samples) in series {
-            let rivals = running(rows);
-            let row = rows.get_mut(&contender).expect("it has a row");
-            match samples {
-                Ok(samples) => row.samples = samples,
-                // Even if the run has been stopped, so that no failure is lost.
-                Err(failure) => {
-                    let status = self.record(contender, failure, &pool, &rivals);
-                    outcome = outcome.and(status.map(|status| row.set_status(status)));
-                }
-            }
-        }
-        calls.retain(|(contender, _)| rows[contender].is_running());
-        if outcome.is_ok() && job.purpose == Purpose::Declared {
-            let index = self.points.len();
-            self.timed.push(TimedPoint { index, pool, calls });
-        }
-        outcome
+        timed.retain(|it| rows[&it.contender].is_running());
+        self.timed.push(TimedPoint {
+            index: self.points.len(),
+            pool,
+            timed,
+            most_held,
+            mode: Mode::Blocks,
+            effort: job.effort,
+        });
+        Ok(())
     }
 
     /// What a call on `case` uses, or else the status of a contender that cannot be timed.
@@ -125,13 +138,13 @@ impl Meter {
         case: &[Case],
         job: &PointJob,
         rivals: &[usize],
-    ) -> Result<Result<Profile, (Status, Option<Verdict>)>, Stop> {
+    ) -> Result<Result<Profiled, (Status, Option<Verdict>)>, Stop> {
         const TOO_SLOW: (Status, Option<Verdict>) = (Status::TooSlow, None);
         let time_limit = self.problem.limits.time;
         let mut limit = job.effort.first_call_limit(time_limit);
         loop {
             let failure = match catch(self.call_twice(contender, case, limit))? {
-                Ok(profile) if profile.time > job.effort.call_limit(time_limit) => {
+                Ok((_, profile)) if profile.time > job.effort.call_limit(time_limit) => {
                     return Ok(Err(TOO_SLOW));
                 }
                 Ok(profile) => return Ok(Ok(profile)),
@@ -154,11 +167,7 @@ impl Meter {
                     limit = time_limit;
                     continue;
                 } else if limit < time_limit {
-                    let name = &self.problem.contenders[contender].name;
-                    self.note(format!(
-                        "On {}, the budget left no time to tell whether `{name}` is slow or stuck. Run without `--budget`.",
-                        self.label(job.shape, job.size)
-                    ));
+                    self.warn(Warning::SlowOrStuck, contender, (job.shape, job.size), 0.0);
                     return Ok(Err(TOO_SLOW));
                 }
             }
@@ -172,7 +181,7 @@ impl Meter {
         contender: usize,
         case: &[Case],
         time: Duration,
-    ) -> Result<Profile, Stop> {
+    ) -> Result<Profiled, Stop> {
         let (exact, roomy, runner) = (
             self.problem.limits,
             self.roomy_limits(),
@@ -181,14 +190,14 @@ impl Meter {
         // The allocator's path, and so the stack's depth, depends on all that came before.
         runner.restart();
         runner.set_limits(Limits { time, ..exact });
-        runner.load_pool(case)?;
+        runner.load_pool(case, None)?;
         let first = runner.time_call(contender)?;
         // Counting slows a call down.
         let time = exact.time.saturating_mul(3);
         runner.set_limits(Limits { time, ..roomy });
         let profile = runner.profile(contender)?;
         let time = profile.time.min(first);
-        Ok(Profile { time, ..profile })
+        Ok((first, Profile { time, ..profile }))
     }
 
     /// Hands a contender's failure on a pool to the check, and gives its status there.
@@ -207,10 +216,9 @@ impl Meter {
     /// One more contender to verify a bisection with, so that if its two disagree the right one is
     /// blamed.
     fn third_party(&self, job: &PointJob) -> Option<usize> {
-        let (_, above) = self
-            .timed_on(job.shape)
-            .find(|&(size, _)| size > job.size)?;
-        (above.calls.iter().map(|&(contender, _)| contender))
+        let is_above = |it: &&TimedPoint| it.place().0 == job.shape && it.place().1 > job.size;
+        let above = self.timed.iter().find(is_above)?;
+        (above.contenders().into_iter())
             .find(|contender| !job.contenders.contains(contender))
             .filter(|&contender| self.check.verdict(contender) == Verdict::Agrees)
     }
@@ -229,15 +237,6 @@ impl Meter {
             point.rows.iter().find(|row| row.contender == *name)?,
         ))
     }
-
-    /// The declared points of a shape, each with its size.
-    pub(super) fn timed_on(&self, shape: usize) -> impl Iterator<Item = (usize, &TimedPoint)> {
-        let of_shape = self
-            .timed
-            .iter()
-            .filter(move |timed| timed.pool[0].shape == shape);
-        of_shape.map(|timed| (timed.pool[0].size, timed))
-    }
 }
 
 fn running(rows: &Rows) -> Vec<usize> {
@@ -252,6 +251,7 @@ impl Row {
             status,
             ran_out,
             samples: Vec::new(),
+            uncertainty: None,
             instructions: None,
             heap: None,
             stack_bytes: None,

@@ -10,6 +10,9 @@ use crate::run::{Failure, Stop, catch};
 const TOTAL_SIZE: usize = 262_144;
 const MOST_INPUTS: usize = 16_384;
 
+/// The outputs that are held for a pool, to compare timed calls with, add up to at most this.
+const HELD_BYTES: usize = 8 << 20;
+
 impl Meter {
     /// The inputs that are measured at a size, without end.
     pub(super) fn cases(&self, shape: usize, size: usize) -> impl Iterator<Item = Case> + use<> {
@@ -76,13 +79,25 @@ impl Meter {
         }
         Ok((pool.into_iter().map(|(case, _)| case).collect(), takers))
     }
+
+    /// Cuts a pool down to those whose outputs can be held, and says how many outputs that is at most.
+    /// `output_bytes` has a size for each contender.
+    pub(super) fn fit_to_outputs(&self, pool: &mut Vec<Case>, output_bytes: &[usize]) -> usize {
+        let largest = output_bytes.iter().copied().fold(1, usize::max);
+        // Under a checker, each contender may have its own.
+        let per_input = match self.problem.checker {
+            Some(_) => output_bytes.iter().sum(),
+            None => largest,
+        };
+        pool.truncate((HELD_BYTES / per_input.max(1)).max(2));
+        ((self.problem.limits.memory_bytes / 8).max(2 * HELD_BYTES) / largest).max(1)
+    }
 }
 
 /// The inputs of the block of calls that ended in `failure`.
 pub(super) fn suspects(pool: &[Case], failure: &Failure) -> Vec<Case> {
-    let block = pool.iter().cycle().skip(failure.inputs.start % pool.len());
-    block
-        .take(failure.inputs.len().clamp(1, pool.len()))
-        .cloned()
-        .collect()
+    let first = failure.inputs.start % pool.len();
+    let block = pool.iter().cycle().skip(first);
+    let block = block.take(failure.inputs.len().clamp(1, pool.len()));
+    block.cloned().collect()
 }

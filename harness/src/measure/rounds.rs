@@ -4,11 +4,10 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::{Effort, Meter};
-use crate::analysis::rounds_needed;
+use super::{Meter, Timed, TimedPoint};
+use crate::analysis::{median, rounds_needed};
 use crate::draw::{Random, derive_seed};
-use crate::problem::Case;
-use crate::run::{Failure, Party, Stop, Turn, catch};
+use crate::run::{Mode, Sample, Stop, Turn};
 
 /// A turn is one slice off the record, then one on it.
 const SLICE: Duration = Duration::from_micros(500);
@@ -16,88 +15,93 @@ const SLICE: Duration = Duration::from_micros(500);
 /// A call this long refills any cache in a small part of its time, so nothing precedes it.
 const SELF_WARMING: Duration = Duration::from_millis(100);
 
-/// By contender: the nanoseconds of a call in each round, or how it failed.
-type Samples = BTreeMap<usize, Result<Vec<f64>, Failure>>;
+/// By contender, a sample for each round. Equal indices are the same round.
+pub(super) type Samples = BTreeMap<usize, Vec<Sample>>;
 
 impl Meter {
-    /// Times contenders, each given with the time of its call. Equal indices in their samples are
-    /// the same round. Rounds that are stopped still say who had failed.
-    pub(super) fn rounds(
-        &mut self,
-        pool: &[Case],
-        calls: &[(usize, Duration)],
-        effort: Effort,
-    ) -> (Samples, Result<(), Stop>) {
-        let (fewest, workers) = (rounds_needed(calls.len()), effort.workers());
+    /// It leaves the point's pool loaded.
+    pub(super) fn rounds(&mut self, point: &TimedPoint) -> Result<Samples, Stop> {
+        let (effort, count) = (point.effort, point.timed.len());
+        let (fewest, workers) = (rounds_needed(count), effort.workers());
         let most = effort.most_rounds().max(fewest);
-        let time_each = effort.time_each(calls.len()) / workers as u32;
-        let mut random = Random::new(derive_seed(self.seed, self.points.len() as u64));
-        let mut samples: Samples =
-            (calls.iter().map(|it| (it.0, Ok(vec![f64::NAN; most])))).collect();
-        let outcome = (0..workers).try_for_each(|worker| {
+        let time_each = effort.time_each(count) / workers as u32;
+        let mut random = Random::new(derive_seed(self.seed, point.index as u64));
+        let mut samples: BTreeMap<_, _> = (point
+            .timed
+            .iter()
+            .map(|it| (it.contender, vec![None; most])))
+        .collect();
+        for worker in 0..workers {
             let mut spent = vec![Duration::ZERO; self.problem.contenders.len()];
-            let mut has_pool = false;
+            self.load(&point.pool, point.judging())?;
             // Dealt out in turn, so that even the first few rounds are spread over all workers.
-            let mut rounds = (worker..most).step_by(workers).peekable();
-            while let Some(&round) = rounds.peek() {
-                let is_in = |&&(it, _): &&(usize, _)| {
-                    samples[&it].is_ok() && (round < fewest || spent[it] < time_each)
-                };
-                let turns = shuffled_turns(calls.iter().filter(is_in), &mut random);
+            for round in (worker..most).step_by(workers) {
+                let is_in = |it: &&Timed| round < fewest || spent[it.contender] < time_each;
+                let turns =
+                    shuffled_turns(point.timed.iter().filter(is_in), point.mode, &mut random);
                 if turns.is_empty() {
                     break;
-                } else if !std::mem::replace(&mut has_pool, true) {
-                    self.restart();
-                    self.check.runner.load_pool(pool)?;
                 }
-                match catch(self.check.runner.round(&turns))? {
-                    Ok(times) => {
-                        for (turn, (ns, took)) in turns.iter().zip(times) {
-                            spent[turn.contender] += took;
-                            if let Some(Ok(samples)) = samples.get_mut(&turn.contender) {
-                                samples[round] = ns;
-                            }
-                        }
-                        rounds.next();
-                    }
-                    // The round is run again without it, and without what it left behind.
-                    Err(
-                        failure @ Failure {
-                            party: Party::Contender(contender),
-                            ..
-                        },
-                    ) => {
-                        samples.insert(contender, Err(failure));
-                        has_pool = false;
-                    }
-                    Err(failure) => return Err(failure.into()),
+                for (turn, sample) in turns.iter().zip(self.round(point, &turns)?) {
+                    spent[turn.contender] += sample.took;
+                    samples.get_mut(&turn.contender).expect("it is timed")[round] = Some(sample);
                 }
             }
-            Ok(())
-        });
-        for samples in samples.values_mut().flatten() {
-            samples.truncate(samples.iter().take_while(|ns| !ns.is_nan()).count());
         }
-        (samples, outcome)
+        let unbroken = |rounds: Vec<_>| rounds.into_iter().map_while(|it| it).collect();
+        Ok((samples
+            .into_iter()
+            .map(|(it, rounds)| (it, unbroken(rounds))))
+        .collect())
+    }
+
+    /// One round on the point's pool, which is loaded. It restarts before a leak can do harm.
+    pub(super) fn round(
+        &mut self,
+        point: &TimedPoint,
+        turns: &[Turn],
+    ) -> Result<Vec<Sample>, Stop> {
+        let samples = self.check.runner.round(turns)?;
+        if samples.iter().any(|sample| sample.has_kept_memory) {
+            self.load(&point.pool, point.judging())?;
+        }
+        Ok(samples)
     }
 }
 
-fn shuffled_turns<'a>(
-    calls: impl Iterator<Item = &'a (usize, Duration)>,
-    random: &mut Random,
-) -> Vec<Turn> {
-    let (shared_offset, mut turns) = (random.word(), Vec::new());
-    for &(contender, call) in calls {
-        let turn = Turn {
-            contender,
-            warm_up: if call < SELF_WARMING {
+impl Timed {
+    /// A turn of the usual length, from the input at `offset`.
+    pub(super) fn turn(self, mode: Mode, offset: u64) -> Turn {
+        Turn {
+            contender: self.contender,
+            mode,
+            warm_up: if self.call < SELF_WARMING {
                 SLICE
             } else {
                 Duration::ZERO
             },
             sample: SLICE,
-            own_offset: random.word(),
+            own_offset: offset,
+            shared_offset: offset,
+        }
+    }
+}
+
+/// The median of one figure of some samples.
+pub(super) fn typical(samples: &[Sample], figure: fn(&Sample) -> f64) -> f64 {
+    median(&Vec::from_iter(samples.iter().map(figure)))
+}
+
+fn shuffled_turns<'a>(
+    timed: impl Iterator<Item = &'a Timed>,
+    mode: Mode,
+    random: &mut Random,
+) -> Vec<Turn> {
+    let (shared_offset, mut turns) = (random.word(), Vec::new());
+    for it in timed {
+        let turn = Turn {
             shared_offset,
+            ..it.turn(mode, random.word())
         };
         turns.insert(random.below(turns.len() + 1), turn);
     }

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
-use super::{Block, Done, Run, Value};
+use super::{Block, Calls, Done, Run, Value};
 use crate::results::{Role, Verdict};
 
 /// A contender that has a name, and has yet to say how it is called.
@@ -41,7 +41,9 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
 
     /// A function of the input. Its output is dropped off the clock.
     pub fn call(self, function: impl Fn(&I) -> O + 'static) -> Contender<I, O> {
-        self.staged(move |run| run.time(&function).finish(|output| output))
+        self.with_stages(false, move |run| {
+            run.time(&function).finish_each(|output| output)
+        })
     }
 
     /// A call in stages: an optional [`prepare`](Run::prepare), then `time` or `time_mut`, then
@@ -50,13 +52,29 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
         self,
         stages: impl for<'a> Fn(Run<'a, I, O>) -> Done<O> + 'static,
     ) -> Contender<I, O> {
+        self.with_stages(true, stages)
+    }
+
+    fn with_stages(
+        self,
+        is_staged: bool,
+        stages: impl for<'a> Fn(Run<'a, I, O>) -> Done<O> + 'static,
+    ) -> Contender<I, O> {
+        let stages = move |block: Block<'_>, receive: Receiver<'_>| {
+            let mut slot = None;
+            for output in stages(Run::new(block)).0 {
+                Value::fill(&mut slot, output);
+                receive(&mut slot);
+            }
+        };
         let erased = AnyContender {
+            is_staged,
             name: self.name,
             role: self.role,
             max_size: usize::MAX,
             may_run_out_above: usize::MAX,
             conditions: Vec::new(),
-            stages: Box::new(move |block| stages(Run::new(block)).0.map(Value::new)),
+            stages: Box::new(stages),
         };
         Contender {
             erased,
@@ -69,10 +87,10 @@ impl<I: Clone + Debug + 'static> Entry<I, I> {
     /// A function that turns the input into the output. Every call gets a fresh clone, made off the
     /// clock.
     pub fn in_place(self, function: impl Fn(&mut I) + 'static) -> Contender<I, I> {
-        self.staged(move |run| {
+        self.with_stages(false, move |run| {
             run.prepare(I::clone)
                 .time_mut(&function)
-                .finish(|(value, ())| value)
+                .finish_each(|(value, ())| value)
         })
     }
 }
@@ -126,7 +144,10 @@ impl<I: 'static, O> Contender<I, O> {
 }
 
 type Condition = Box<dyn Fn(&Value) -> bool>;
-type Stages = Box<dyn Fn(Block<'_>) -> Option<Value>>;
+type Stages = Box<dyn Fn(Block<'_>, Receiver<'_>)>;
+
+/// Is shown each output of a block in turn, and may take it.
+pub(crate) type Receiver<'a> = &'a mut dyn FnMut(&mut Option<Value>);
 
 /// A contender with its types erased.
 pub(crate) struct AnyContender {
@@ -134,6 +155,8 @@ pub(crate) struct AnyContender {
     pub role: Role,
     pub max_size: usize,
     pub may_run_out_above: usize,
+    /// Whether the user wrote its stages. They finish one call of a block, and may share state.
+    pub is_staged: bool,
     conditions: Vec<Condition>,
     stages: Stages,
 }
@@ -148,22 +171,20 @@ impl AnyContender {
         verdict.ran_out() && size > self.may_run_out_above
     }
 
-    /// Runs a block of calls. There is an output if the block asks to keep it.
-    pub fn run(&self, block: Block<'_>) -> Option<Value> {
-        (self.stages)(block)
+    /// Runs a block of calls.
+    pub fn run(&self, block: Block<'_>, receive: Receiver<'_>) {
+        (self.stages)(block, receive);
     }
 
     /// One call, unobserved.
     pub fn call(&self, input: &Value) -> Value {
-        let inputs = std::slice::from_ref(input);
-        let observer = &mut |work: &mut dyn FnMut()| work();
-        self.run(Block {
-            inputs,
-            first: 0,
-            calls: 1,
-            observer,
-            keep_output: true,
-        })
-        .expect("a block of one call has an output")
+        let mut output = None;
+        let block = Block {
+            inputs: std::slice::from_ref(input),
+            calls: Calls::new(0, 1, 1),
+            observer: &mut |work| work(),
+        };
+        self.run(block, &mut |slot| output = slot.take());
+        output.expect("a call that is finished has an output")
     }
 }

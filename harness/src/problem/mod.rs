@@ -10,11 +10,11 @@ mod staged;
 mod tolerance;
 mod value;
 
-pub(crate) use contender::AnyContender;
+pub(crate) use contender::{AnyContender, Receiver};
 pub use contender::{Contender, Entry};
 pub(crate) use erased::{AnyProblem, Limits};
 pub(crate) use shape::{Case, Recipe, Shape, Source};
-pub(crate) use staged::{Block, Observer};
+pub(crate) use staged::{Block, Calls, Observer, Stage};
 pub use staged::{Done, Prepared, Run, Timed};
 pub use tolerance::Approx;
 pub(crate) use value::Value;

@@ -7,18 +7,50 @@ use std::mem::needs_drop;
 
 use super::Value;
 
-/// Runs the timed stage of a block exactly once, and takes a figure of it.
+/// Runs one stage of a block exactly once, and takes a figure of it.
 pub(crate) type Observer<'a> = &'a mut dyn FnMut(&mut dyn FnMut());
 
 /// Calls in a row. All are prepared before the first starts, and dropped after the last ends.
 pub(crate) struct Block<'a> {
-    /// The calls take these in turn, starting with the one at `first`, and wrapping round.
+    /// The calls take these in turn, wrapping round.
     pub inputs: &'a [Value],
-    pub first: usize,
-    pub calls: usize,
+    pub calls: Calls,
     pub observer: Observer<'a>,
-    /// Whether the last call is finished, and its output returned.
-    pub keep_output: bool,
+}
+
+/// What a block does.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Calls {
+    /// The input of the first.
+    pub first: usize,
+    pub count: usize,
+    /// How many further calls are prepared, and never made.
+    pub only_prepared: usize,
+    /// How many of the last calls give their outputs. A staged contender can finish only one.
+    pub finished: usize,
+    pub observed: Stage,
+}
+
+impl Calls {
+    pub fn new(first: usize, count: usize, finished: usize) -> Self {
+        Self {
+            first,
+            count,
+            finished,
+            ..Self::default()
+        }
+    }
+}
+
+/// What an observer is given to run. It may be given no drop that is off the clock anyway.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Stage {
+    #[default]
+    Timed,
+    /// Dropping the prepared values that the timed stage would have owned, in its place.
+    PreparedDrop,
+    /// Dropping what the timed stage returned.
+    ResultDrop,
 }
 
 /// The start of a [staged](crate::Entry::staged) call. The stages may borrow the input for `'a`.
@@ -38,13 +70,14 @@ impl<'a, I: 'static, O> Run<'a, I, O> {
 
     /// Makes what one call needs, off the clock: a copy to mutate, say, or a buffer to fill.
     pub fn prepare<P>(self, prepare: impl FnMut(&'a I) -> P) -> Prepared<'a, P, O> {
-        let block = self.block;
-        let inputs = (block.inputs[block.first..].iter()).chain(block.inputs.iter().cycle());
-        let mut values = Vec::with_capacity(block.calls);
-        values.extend(inputs.take(block.calls).map(Value::get).map(prepare));
+        let (block, calls) = (&self.block, self.block.calls);
+        let inputs = (block.inputs[calls.first..].iter()).chain(block.inputs.iter().cycle());
+        let count = calls.count + calls.only_prepared;
+        let mut values = Vec::with_capacity(count);
+        values.extend(inputs.take(count).map(Value::get).map(prepare));
         Prepared {
             values,
-            block,
+            block: self.block,
             output: PhantomData,
         }
     }
@@ -66,43 +99,61 @@ pub struct Prepared<'a, P, O> {
 impl<P, O> Prepared<'_, P, O> {
     /// Times `work`, which owns the prepared value. If it drops the value, that is on the clock.
     pub fn time<R>(mut self, work: impl FnMut(P) -> R) -> Timed<R, O> {
-        let last = observe(self.values.drain(..), work, self.block);
+        let mut results = Vec::new();
+        if self.block.calls.observed != Stage::PreparedDrop {
+            let arguments = self.values.drain(..self.block.calls.count);
+            results = observe(arguments, work, self.block);
+        } else if needs_drop::<P>() {
+            rehearsed(self.block.observer, || black_box(&mut self.values).clear());
+        }
         Timed {
-            last,
+            results,
             output: PhantomData,
         }
     }
 
     /// Times `work`, which borrows the prepared value. `finish` gets the value and the result.
     pub fn time_mut<R>(mut self, work: impl FnMut(&mut P) -> R) -> Timed<(P, R), O> {
-        let last = observe(self.values.iter_mut(), work, self.block);
+        let (count, mut results) = (self.block.calls.count, Vec::new());
+        if self.block.calls.observed == Stage::Timed {
+            results = observe(self.values[..count].iter_mut(), work, self.block);
+        }
+        let values = self.values.drain(count - results.len()..count);
         Timed {
-            last: self.values.pop().zip(last),
+            results: values.zip(results).collect(),
             output: PhantomData,
         }
     }
 }
 
-/// Calls `work` on each argument under `observer`. Returns the last result if it is to be kept.
+/// Calls `work` on each argument, and returns the results that are to be finished.
 fn observe<A, R>(
     mut arguments: impl ExactSizeIterator<Item = A>,
     mut work: impl FnMut(A) -> R,
-    block: Block<'_>,
-) -> Option<R> {
-    let (observer, keep) = (block.observer, block.keep_output);
-    if !keep && !needs_drop::<R>() {
+    Block {
+        calls, observer, ..
+    }: Block<'_>,
+) -> Vec<R> {
+    let is_timed = calls.observed == Stage::Timed;
+    if is_timed && calls.finished == 0 && !needs_drop::<R>() {
         rehearsed(observer, || {
             arguments
                 .by_ref()
                 .for_each(|argument| drop(black_box(work(black_box(argument)))));
         });
-        return None;
+        return Vec::new();
     }
     let mut results = Vec::with_capacity(arguments.len());
-    rehearsed(observer, || {
+    let unobserved: Observer = &mut |work| work();
+    rehearsed(if is_timed { &mut *observer } else { unobserved }, || {
         results.extend(arguments.by_ref().map(|argument| work(black_box(argument))));
     });
-    black_box(&mut results).pop().filter(|_| keep)
+    if is_timed {
+        black_box(&mut results).drain(..calls.count - calls.finished);
+    } else {
+        rehearsed(observer, || black_box(&mut results).clear());
+    }
+    results
 }
 
 /// Enters the timed code once to no effect, and then under `observer`. A large `prepare` leaves it
@@ -122,17 +173,22 @@ fn rehearsed(observer: Observer<'_>, mut calls: impl FnMut()) {
 /// A staged call whose timed stage has given an `R`.
 #[must_use = "call `finish`"]
 pub struct Timed<R, O> {
-    last: Option<R>,
+    results: Vec<R>,
     output: PhantomData<fn() -> O>,
 }
 
 impl<R, O> Timed<R, O> {
     /// Turns the result into the problem's output, off the clock.
-    pub fn finish(self, finish: impl FnOnce(R) -> O) -> Done<O> {
-        Done(self.last.map(finish))
+    pub fn finish(mut self, finish: impl FnOnce(R) -> O) -> Done<O> {
+        Done(Vec::from_iter(self.results.pop().map(finish)))
+    }
+
+    /// The same for a whole block, which `finish` cannot do, since its closure is called once.
+    pub(super) fn finish_each(self, finish: impl FnMut(R) -> O) -> Done<O> {
+        Done(self.results.into_iter().map(finish).collect())
     }
 }
 
 /// The proof that a staged call went through its stages. Only [`Timed::finish`] makes one.
 #[must_use = "return it from the closure given to `staged`"]
-pub struct Done<O>(pub(super) Option<O>);
+pub struct Done<O>(pub(super) Vec<O>);

@@ -15,6 +15,18 @@ impl Value {
         Self(Box::new(value))
     }
 
+    /// Puts `value` in a slot. One that is full has a box to use again.
+    pub fn fill<T: Debug + 'static>(slot: &mut Option<Self>, value: T) {
+        match slot {
+            Some(old) => {
+                *(&mut *old.0 as &mut dyn Any)
+                    .downcast_mut()
+                    .expect(MISMATCH) = value
+            }
+            None => *slot = Some(Self::new(value)),
+        }
+    }
+
     pub fn get<T: 'static>(&self) -> &T {
         (&*self.0 as &dyn Any).downcast_ref().expect(MISMATCH)
     }

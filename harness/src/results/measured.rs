@@ -47,6 +47,10 @@ pub struct Row {
     /// Nanoseconds a call, one for each round. Equal indices in two rows of a point are the same
     /// round, and so a pair. A slow contender stops early and has fewer.
     pub samples: Vec<f64>,
+    /// The least and the most that the true time may be, as factors of the samples, if a cause
+    /// other than noise leaves that open.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub uncertainty: Option<[f64; 2]>,
     /// Instructions in one call.
     pub instructions: Option<u64>,
     /// The heap that one call uses.

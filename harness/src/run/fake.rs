@@ -6,7 +6,8 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::{Call, Excerpt, Failure, InProcess, Output, Party, Profile, Runner, Stop, Turn};
+use super::{Call, Excerpt, Failure, InProcess, Output, Party, Runner, Stop};
+use super::{Judging, Mode, Profile, Sample, Turn};
 use crate::Problem;
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits};
@@ -16,6 +17,9 @@ thread_local! {
     static SPENT: Cell<Duration> = const { Cell::new(Duration::ZERO) };
     static CRASH: Cell<Option<Verdict>> = const { Cell::new(None) };
     static STAGE: Cell<&'static str> = const { Cell::new("check") };
+    static MODE: Cell<Mode> = const { Cell::new(Mode::Singly) };
+    static PROCESS: Cell<usize> = const { Cell::new(0) };
+    static CLOCK_ERROR: Cell<f64> = const { Cell::new(0.0) };
 }
 
 /// Makes the present call take this much longer.
@@ -36,6 +40,21 @@ pub fn crash(verdict: Verdict) {
 /// What the present call is for: `check`, `profile`, `round`, `criterion` or `callgrind`.
 pub fn stage() -> &'static str {
     STAGE.get()
+}
+
+/// How the present call is made.
+pub fn mode() -> Mode {
+    MODE.get()
+}
+
+/// A number that changes with each restart.
+pub fn process() -> usize {
+    PROCESS.get()
+}
+
+/// Makes the clock this many nanoseconds unsure of the present call.
+pub fn blur(ns: f64) {
+    CLOCK_ERROR.set(ns);
 }
 
 pub struct Fake {
@@ -102,6 +121,7 @@ impl Runner for Fake {
     fn restart(&mut self) {
         self.closures.restart();
         self.pool.clear();
+        PROCESS.set(PROCESS.get() + 1);
     }
 
     fn tape(&mut self, case: &Case) -> Result<Option<Tape>, Stop> {
@@ -175,7 +195,11 @@ impl Runner for Fake {
             .survey(&cases[..cases.len().min(64)], contenders)
     }
 
-    fn load_pool(&mut self, cases: &[Case]) -> Result<(), Stop> {
+    fn distinct(&mut self, cases: &[Case]) -> Result<Vec<Case>, Stop> {
+        self.closures.distinct(cases)
+    }
+
+    fn load_pool(&mut self, cases: &[Case], _: Option<Judging>) -> Result<(), Stop> {
         self.pool = cases.to_vec();
         Ok(())
     }
@@ -192,21 +216,38 @@ impl Runner for Fake {
         })
     }
 
-    fn round(&mut self, turns: &[Turn]) -> Result<Vec<(f64, Duration)>, Stop> {
+    fn round(&mut self, turns: &[Turn]) -> Result<Vec<Sample>, Stop> {
         let take = |turn: &Turn| {
-            let took = self.timed("round", turn.contender, turn.shared_offset)?;
-            Ok((took.as_nanos() as f64, turn.warm_up + turn.sample.max(took)))
+            let places = match turn.mode {
+                Mode::Pass { start, end, .. } => Vec::from_iter(start as u64..end as u64),
+                // As in a real turn, an input that is timed has been met before.
+                _ => vec![turn.shared_offset; 2],
+            };
+            MODE.set(turn.mode);
+            let time = |&place| self.timed("round", turn.contender, place);
+            let times: Result<Vec<_>, _> = places.iter().map(time).collect();
+            MODE.set(Mode::Singly);
+            let took = match (turn.mode, times?) {
+                (Mode::Pass { .. }, times) => times.iter().sum::<Duration>() / times.len() as u32,
+                (_, times) => times[1],
+            };
+            Ok(Sample {
+                ns: took.as_nanos() as f64,
+                error_ns: CLOCK_ERROR.take(),
+                took: turn.warm_up + turn.sample.max(took),
+                has_kept_memory: false,
+            })
         };
         turns.iter().map(take).collect()
     }
 
-    fn criterion(&mut self, contenders: &[usize], _: &Path, _: &str) -> Result<(), Stop> {
+    fn criterion(&mut self, contenders: &[usize], _: &Path, _: &str, _: Mode) -> Result<(), Stop> {
         (contenders.iter()).try_for_each(|&it| self.timed("criterion", it, 0).map(drop))
     }
 
     #[cfg(feature = "bench")]
     fn instructions(&mut self, cases: &[Case], contender: usize) -> Result<Option<u64>, Stop> {
-        self.load_pool(cases)?;
+        self.load_pool(cases, None)?;
         Ok(Some(
             self.timed("callgrind", contender, 0)?.as_nanos() as u64
         ))

@@ -1,13 +1,15 @@
 //! Calling closures in this process. It survives only panics, and holds nobody to a limit.
 
-use std::collections::HashMap;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hint::black_box;
 use std::path::Path;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::activity::Activity;
-use super::timing::{self, Pacer, Subject, allocator};
+use super::timing::{self, Judging, Mode, Outputs, Pacer, Sample, Subject, allocator};
 use super::{Call, Excerpt, Output, Party, Profile, Runner, Stop, Turn, catch, go_on, text};
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits, Recipe, Value};
@@ -16,6 +18,10 @@ use crate::sys;
 /// The usual look for a change in an input stops after this much of its text, so that it is cheap.
 const WATCHED_BYTES: usize = 4 << 10;
 const FINGERPRINTED_BYTES: usize = 1 << 20;
+const DISTINGUISHED_BYTES: usize = 1 << 10;
+
+/// The heap that is used once before a pass, so that its first calls pay for no new pages.
+const TOUCHED_BYTES: usize = 16 << 20;
 
 /// A pool far past the cache misleads, and an input may be far larger than its size suggests.
 const LARGEST_POOL: usize = 1 << 20;
@@ -31,6 +37,8 @@ pub(crate) struct InProcess {
     outputs: Vec<(usize, Value)>,
     /// By contender, for the pool in `inputs`.
     pacers: HashMap<usize, Pacer>,
+    /// Those of the calls that are timed on that pool.
+    timed_outputs: Option<RefCell<Outputs>>,
     /// The memory that this process had before its first case.
     resting_bytes: usize,
 }
@@ -49,12 +57,19 @@ impl InProcess {
             watched_bytes: WATCHED_BYTES,
             outputs: Vec::new(),
             pacers: HashMap::new(),
-            resting_bytes: memory_in_use(),
+            timed_outputs: None,
+            resting_bytes: sys::memory_in_use(),
         }
     }
 
     fn subject(&self, contender: usize) -> Subject<'_> {
-        Subject::new(&self.problem, contender, &self.inputs, &self.activity)
+        Subject {
+            problem: &self.problem,
+            contender,
+            pool: &self.inputs,
+            activity: &self.activity,
+            outputs: self.timed_outputs.as_ref(),
+        }
     }
 
     /// Makes the calls that callgrind counts, and says whether the contender takes all of `cases`.
@@ -66,7 +81,7 @@ impl InProcess {
         };
         // Making an input under valgrind may take longer than all the calls.
         if self.inputs.is_empty() {
-            self.load_pool(cases)?;
+            self.load_pool(cases, None)?;
         }
         for input in &self.inputs {
             if !self.accepts(index, input)? {
@@ -97,14 +112,15 @@ impl InProcess {
     }
 
     fn extent(&self, bytes: usize) -> text::Extent {
-        // Without a worker, the stack may be that of a test's thread.
-        let stack_bytes = (self.problem.limits.stack_bytes / 2).min(1 << 20);
-        text::Extent { bytes, stack_bytes }
+        text::Extent::new(bytes, self.problem.limits)
     }
 
     /// Drops all that it holds, so that an input never has to fit beside the one before.
     fn unload(&mut self) -> Result<(), Stop> {
         self.drop_outputs(0)?;
+        if let Some(outputs) = self.timed_outputs.take() {
+            outputs.into_inner().clear(&self.activity)?;
+        }
         self.inputs.clear();
         self.watched_bytes = WATCHED_BYTES;
         self.pacers.clear();
@@ -122,11 +138,11 @@ impl Runner for InProcess {
     fn restart(&mut self) {
         // A panic here comes from a failure that has been dealt with.
         let _ = self.unload();
-        self.resting_bytes = memory_in_use();
+        self.resting_bytes = sys::memory_in_use();
     }
 
     fn kept_bytes(&self) -> usize {
-        memory_in_use().saturating_sub(self.resting_bytes)
+        sys::memory_in_use().saturating_sub(self.resting_bytes)
     }
 
     fn tape(&mut self, case: &Case) -> Result<Option<Tape>, Stop> {
@@ -273,7 +289,19 @@ impl Runner for InProcess {
         Ok(survey)
     }
 
-    fn load_pool(&mut self, cases: &[Case]) -> Result<(), Stop> {
+    fn distinct(&mut self, cases: &[Case]) -> Result<Vec<Case>, Stop> {
+        let (mut seen, mut distinct) = (HashSet::new(), Vec::new());
+        for (position, case) in cases.iter().enumerate() {
+            self.load(case, position)?;
+            self.watched_bytes = DISTINGUISHED_BYTES;
+            if seen.insert(self.input_hash()?) {
+                distinct.push(case.clone());
+            }
+        }
+        Ok(distinct)
+    }
+
+    fn load_pool(&mut self, cases: &[Case], judging: Option<Judging>) -> Result<(), Stop> {
         self.unload()?;
         sys::keep_freed_memory();
         self.inputs.reserve(cases.len());
@@ -281,6 +309,7 @@ impl Runner for InProcess {
             let made = self.generate(case)?;
             self.inputs.extend(made.map(|(input, _)| input));
         }
+        self.timed_outputs = judging.map(|it| Outputs::new(it, self.inputs.len()).into());
         Ok(())
     }
 
@@ -292,24 +321,35 @@ impl Runner for InProcess {
         timing::profile(self.subject(contender))
     }
 
-    fn round(&mut self, turns: &[Turn]) -> Result<Vec<(f64, Duration)>, Stop> {
+    fn round(&mut self, turns: &[Turn]) -> Result<Vec<Sample>, Stop> {
         go_on()?;
+        let mut pacers = std::mem::take(&mut self.pacers);
+        // All first calls come first, so that nobody's tables are taken for another's leak.
+        for turn in turns {
+            if !matches!(turn.mode, Mode::Pass { .. }) {
+                (pacers.entry(turn.contender).or_default()).start(self.subject(turn.contender))?;
+            } else if pacers.is_empty() {
+                drop(black_box(vec![1_u8; TOUCHED_BYTES]));
+                pacers.insert(turn.contender, Pacer::default());
+            }
+        }
         let take = |turn: &Turn| {
-            let subject = Subject::new(&self.problem, turn.contender, &self.inputs, &self.activity);
-            let pacer = self.pacers.entry(turn.contender).or_default();
-            pacer.take_turn(subject, turn)
+            let pacer = pacers.entry(turn.contender).or_default();
+            pacer.take_turn(self.subject(turn.contender), turn)
         };
-        turns.iter().map(take).collect()
+        let samples = turns.iter().map(take).collect();
+        self.pacers = pacers;
+        samples
     }
 
-    fn criterion(&mut self, contenders: &[usize], report: &Path, group: &str) -> Result<(), Stop> {
+    fn criterion(
+        &mut self,
+        contenders: &[usize],
+        report: &Path,
+        group: &str,
+        mode: Mode,
+    ) -> Result<(), Stop> {
         let subjects: Vec<_> = contenders.iter().map(|&c| self.subject(c)).collect();
-        timing::run_criterion(&subjects, report, group)
+        timing::run_criterion(&subjects, mode, report, group)
     }
-}
-
-/// The bytes of this process that count toward its memory limit.
-fn memory_in_use() -> usize {
-    let resident = || Some(sys::usage(std::process::id())?.1);
-    sys::own_data_bytes().or_else(resident).unwrap_or(0)
 }

@@ -16,7 +16,7 @@ mod worker;
 pub(crate) use batch::{Batch, Participant, Tally};
 pub(crate) use in_process::InProcess;
 pub(crate) use text::Excerpt;
-pub(crate) use timing::{Profile, Turn};
+pub(crate) use timing::{Judging, Mode, Profile, Sample, Turn};
 #[cfg(feature = "bench")]
 pub(crate) use worker::has_valgrind;
 pub(crate) use worker::{Worker, serve_if_worker};
@@ -117,8 +117,12 @@ pub(crate) trait Runner {
     /// For as many of `cases` as a pool can afford, those of `contenders` that decline it.
     fn survey(&mut self, cases: &[Case], contenders: &[usize]) -> Result<Vec<Vec<usize>>, Stop>;
 
-    /// Makes the inputs that the next three methods use.
-    fn load_pool(&mut self, cases: &[Case]) -> Result<(), Stop>;
+    /// Those of `cases` whose inputs' texts start in different ways.
+    fn distinct(&mut self, cases: &[Case]) -> Result<Vec<Case>, Stop>;
+
+    /// Makes the inputs that the next four methods use. With `judging`, a wrong output in a round or
+    /// under criterion is a failure.
+    fn load_pool(&mut self, cases: &[Case], judging: Option<Judging>) -> Result<(), Stop>;
 
     /// How long one call on the first input takes, with its untimed stages.
     fn time_call(&mut self, contender: usize) -> Result<Duration, Stop>;
@@ -126,11 +130,18 @@ pub(crate) trait Runner {
     /// What one call on the first input uses.
     fn profile(&mut self, contender: usize) -> Result<Profile, Stop>;
 
-    /// Times contenders in turn. For each: the nanoseconds of a call, and all that its turn took.
-    fn round(&mut self, turns: &[Turn]) -> Result<Vec<(f64, Duration)>, Stop>;
+    /// Times contenders in turn.
+    fn round(&mut self, turns: &[Turn]) -> Result<Vec<Sample>, Stop>;
 
-    /// Has criterion time contenders on the pool, and write its files into `report`.
-    fn criterion(&mut self, contenders: &[usize], report: &Path, group: &str) -> Result<(), Stop>;
+    /// Has criterion time contenders on the pool, and write its files into `report`. One that leaks
+    /// too much for that fails with the verdict `Skipped`.
+    fn criterion(
+        &mut self,
+        contenders: &[usize],
+        report: &Path,
+        group: &str,
+        mode: Mode,
+    ) -> Result<(), Stop>;
 
     /// The mean instructions of a call on `cases`, unless the contender declines under valgrind.
     /// The cases have to be the same until the next restart. A failure that may be valgrind's own
@@ -190,6 +201,16 @@ pub(crate) struct Failure {
     pub inputs: Range<usize>,
     /// Whether it was stopped while it was still taking more and more memory.
     pub was_growing: bool,
+    /// What a timed call's wrong output should have been.
+    pub expected: Option<Expected>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Expected {
+    /// One that agrees with this contender's, which has this text.
+    Output(usize, String),
+    /// One that the checker accepts. It gave this reason for refusing.
+    Accepted(String),
 }
 
 impl Failure {
@@ -200,6 +221,7 @@ impl Failure {
             detail: text::brief(detail),
             inputs: 0..1,
             was_growing: false,
+            expected: None,
         }
     }
 }

@@ -5,6 +5,8 @@ use std::hash::{DefaultHasher, Hasher};
 
 use serde::{Deserialize, Serialize};
 
+use crate::problem::Limits;
+
 /// The most characters of an input that are shown.
 const LONGEST_INPUT: usize = 2_000;
 
@@ -62,6 +64,14 @@ pub(super) struct Extent {
     pub bytes: usize,
     /// The stack that printing may use. A cyclic value would use any amount.
     pub stack_bytes: usize,
+}
+
+impl Extent {
+    pub fn new(bytes: usize, limits: Limits) -> Self {
+        // Without a worker, the stack may be that of a test's thread.
+        let stack_bytes = (limits.stack_bytes / 2).min(1 << 20);
+        Self { bytes, stack_bytes }
+    }
 }
 
 /// A hash of the start of a value's text, which is never held whole.

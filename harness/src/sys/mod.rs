@@ -30,3 +30,9 @@ pub(crate) struct ThreadUsage {
     pub waits: u64,
     pub preemptions: u64,
 }
+
+/// The bytes of this process that count toward its memory limit.
+pub(crate) fn memory_in_use() -> usize {
+    let resident = || Some(usage(std::process::id())?.1);
+    own_data_bytes().or_else(resident).unwrap_or(0)
+}

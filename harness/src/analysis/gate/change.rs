@@ -53,6 +53,11 @@ pub enum Doubt {
 }
 
 impl Change {
+    /// Whether timing its point again could tell what it means.
+    pub(super) fn needs_new_times(&self) -> bool {
+        use Doubt::{NotAgainstAll, NotAtMostSizes, OtherLoad};
+        matches!(self.doubt, Some(OtherLoad | NotAgainstAll | NotAtMostSizes))
+    }
     pub(super) fn with_values(self, unit: Unit, before: f64, after: f64) -> Self {
         let percent = (after - before) / before.abs() * 100.0;
         Self {

@@ -8,11 +8,13 @@ mod times;
 
 pub use change::{Change, Effect};
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::metric::Metric;
 use super::problem::ProblemConclusions;
-use crate::results::Results;
+use crate::results::{ProblemResults, Results};
 use gaps::Gaps;
 
 /// The percentage by which a figure may grow, unless `--fail-above` gives another.
@@ -50,6 +52,15 @@ pub struct Comparison {
 }
 
 impl Gate<'_> {
+    /// The shapes on which a time looks worse, and may only have met another load.
+    pub fn shapes_to_time_again(self, problem: &ProblemResults) -> BTreeSet<String> {
+        let comparison = self.compare(&[ProblemConclusions::new(problem, &[])]);
+        let open = comparison
+            .changes
+            .into_iter()
+            .filter(Change::needs_new_times);
+        open.map(|change| change.shape).collect()
+    }
     pub(super) fn compare(self, problems: &[ProblemConclusions]) -> Comparison {
         // Each run by itself: an older one may hold a failure that has since been mended.
         let alone = |run| ProblemConclusions::new(run, &[]);

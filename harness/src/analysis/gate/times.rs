@@ -13,8 +13,12 @@ use crate::analysis::point::RankedPoint;
 /// A factor that stands without more evidence, if the load on the machine was the same.
 const BEYOND_DRIFT: f64 = 2.0;
 
-/// The same, if it was not. A neighbour has moved the ratio of unchanged code by a little over 2.
-const BEYOND_LOAD: f64 = 4.0;
+/// The same, if it was not. A neighbour has slowed unchanged code by up to 2.4.
+const BEYOND_LOAD: f64 = 2.5;
+
+/// Code whose own time grew by more than that also has to fall this far behind every rival, since
+/// the whole machine may be slower.
+const BEHIND_ALL: f64 = 1.3;
 
 /// A change in another contender's own time that is more than the processor's clock speed explains.
 const OTHER_LOAD: f64 = 1.1;
@@ -27,11 +31,11 @@ const SAME_WORK: f64 = 1.01;
 pub fn ratios([old, new]: [Side; 2], comparisons: usize) -> Option<[Ratio; 2]> {
     let reference = new.problem.reference()?;
     let ratio = |side: Side| {
-        let (own, reference) = (side.row.samples()?, side.point.row(reference)?.samples()?);
+        let (own, reference) = (side.row.series()?, side.point.row(reference)?.series()?);
         // A slow contender has only the rounds that its point needs, and gets their whole range.
         // Two such ranges part by chance far less often than one misses: 1 in 48,620 for 9 rounds.
-        let most = most_comparisons(own.len().min(reference.len()));
-        let ratio = Ratio::of(own, reference, comparisons.min(most));
+        let most = most_comparisons(own.samples.len().min(reference.samples.len()));
+        let ratio = Ratio::between(own, reference, comparisons.min(most));
         ratio.interval.is_some().then_some(ratio)
     };
     Some([ratio(old)?, ratio(new)?])
@@ -74,7 +78,7 @@ fn doubt(pair @ [old, new]: [Side; 2], growth: f64, past: f64) -> Option<Doubt> 
         Some(Doubt::FasterReference)
     } else if growth >= BEYOND_LOAD || work.iter().any(|&work| work > past) {
         None
-    } else if load_differs(here, own) {
+    } else if load_explains(here, own, past) {
         Some(Doubt::OtherLoad)
     } else if growth >= BEYOND_DRIFT {
         None
@@ -102,17 +106,21 @@ fn work_growth(points: [&RankedPoint; 2], contender: &str) -> Option<f64> {
     Some(new? / old?)
 }
 
-/// Whether all the other contenders' own times moved one way, and one of them far.
-fn load_differs([old, new]: [&RankedPoint; 2], contender: &str) -> bool {
+/// Whether the load differs in a way that could have put a contender behind. It differs if all the
+/// others' own times moved one way, and one of them far.
+fn load_explains(here @ [old, new]: [&RankedPoint; 2], contender: &str, past: f64) -> bool {
     // Not the reported time, which is reckoned from the best contender's.
-    let time = |point: &RankedPoint, rival| point.row(rival)?.samples().map(median);
-    let growths: Vec<_> = rivals(new, contender)
-        .filter_map(|rival| Some(time(new, rival)? / time(old, rival)?))
-        .collect();
-    [1, -1].into_iter().any(|way| {
+    let time = |point: &RankedPoint, who| point.row(who)?.samples().map(median);
+    let growth = |who| Some(time(new, who)? / time(old, who)?);
+    let growths: Vec<_> = rivals(new, contender).filter_map(growth).collect();
+    let [is_heavier, is_lighter] = [1, -1].map(|way| {
         let mut moves = growths.iter().map(|growth| growth.powi(way));
         moves.clone().all(|by| by > FLOOR) && moves.any(|by| by > OTHER_LOAD)
-    })
+    });
+    let own = growth(contender).unwrap_or(1.0);
+    let is_behind_all = time_growth(here, contender).is_some_and(|by| by > BEHIND_ALL);
+    // A lighter load slows nobody.
+    (is_lighter && own <= past) || (is_heavier && !(own >= BEYOND_LOAD && is_behind_all))
 }
 
 /// The least by which a contender fell behind any other.

@@ -73,6 +73,7 @@ impl Simulator {
                     stack_bytes: fits.then_some(64),
                     costs: BTreeMap::new(),
                     criterion: None,
+                    uncertainty: None,
                 }
             });
         Point {

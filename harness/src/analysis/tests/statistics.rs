@@ -1,11 +1,19 @@
 use std::cmp::Ordering;
 
 use super::simulated::Simulator;
-use crate::analysis::paired::{Ratio, median, rounds_needed};
+use crate::analysis::paired::{Ratio, Series, median, rounds_needed};
 use crate::analysis::point::{Standing, Timing, standings};
 
 fn rank(series: &[Vec<f64>]) -> Vec<Timing> {
-    standings(&series.iter().map(Vec::as_slice).collect::<Vec<_>>())
+    standings(
+        &series
+            .iter()
+            .map(|it| Series {
+                samples: it,
+                uncertainty: [1.0; 2],
+            })
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// In how many of `trials` simulated points `holds`.
@@ -147,7 +155,7 @@ fn a_slower_contender_never_shows_the_lower_time() {
     let slower: Vec<f64> = (0..41)
         .map(|round| if round < 21 { 125.0 } else { 250.0 })
         .collect();
-    let timings = standings(&[&faster, &slower]);
+    let timings = rank(&[faster, slower]);
     assert_eq!(timings[1].standing, Standing::Slower);
     assert_eq!([timings[0].ns, timings[1].ns], [200.0, 250.0]);
 }

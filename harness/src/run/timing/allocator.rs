@@ -12,6 +12,7 @@ static IS_COUNTING: AtomicBool = AtomicBool::new(false);
 static HELD: AtomicU64 = AtomicU64::new(0);
 static PEAK: AtomicU64 = AtomicU64::new(0);
 static ALLOCATED: AtomicU64 = AtomicU64::new(0);
+static FREED: AtomicU64 = AtomicU64::new(0);
 static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
 
 /// Counts what `work` allocates. There are no figures unless [`Counting`] is the global allocator.
@@ -32,8 +33,13 @@ pub(crate) fn weigh<T>(make: impl FnOnce() -> T) -> (T, usize) {
     made.expect("`tally` does its work")
 }
 
+/// The bytes that `work` allocates, less those that it frees, whoever allocated them.
+pub(super) fn growth(work: impl FnOnce()) -> i64 {
+    tally(work).allocated_bytes as i64 - FREED.load(Relaxed) as i64
+}
+
 fn tally(work: impl FnOnce()) -> Heap {
-    for counter in [&HELD, &PEAK, &ALLOCATED, &ALLOCATIONS] {
+    for counter in [&HELD, &PEAK, &ALLOCATED, &FREED, &ALLOCATIONS] {
         counter.store(0, Relaxed);
     }
     IS_COUNTING.store(true, Relaxed);
@@ -56,6 +62,7 @@ fn record(freed: usize, allocated: usize) {
     let (Ok(before) | Err(before)) = HELD.fetch_update(Relaxed, Relaxed, |held| Some(after(held)));
     PEAK.fetch_max(after(before), Relaxed);
     ALLOCATED.fetch_add(allocated, Relaxed);
+    FREED.fetch_add(freed, Relaxed);
     ALLOCATIONS.fetch_add(u64::from(allocated > 0), Relaxed);
 }
 

@@ -19,6 +19,26 @@ static OVERHEAD: LazyLock<Duration> = LazyLock::new(|| {
     readings[readings.len() / 2]
 });
 
+/// The shortest time that the clock is seen to move on by.
+static STEP: LazyLock<Duration> = LazyLock::new(|| {
+    let step = |_| {
+        let start = Instant::now();
+        std::iter::repeat_with(|| start.elapsed()).find(|step| !step.is_zero())
+    };
+    (0..15).filter_map(step).min().unwrap_or(SHORTEST)
+});
+
+/// How many nanoseconds the mean of so many `readings` may be off by.
+pub(super) fn error_ns(mean: Duration, readings: usize) -> f64 {
+    error_of(*STEP, mean, readings)
+}
+
+fn error_of(step: Duration, mean: Duration, readings: usize) -> f64 {
+    // Rounding evens out. But a processor hides short work behind the clock's own, every time.
+    let hidden = f64::from(u8::from(mean < 8 * step));
+    step.as_nanos() as f64 * (hidden + (readings as f64).sqrt().recip())
+}
+
 /// The time that passes during `work`.
 pub(super) fn wall(work: &mut dyn FnMut()) -> Duration {
     let overhead = *OVERHEAD;
@@ -66,6 +86,14 @@ mod tests {
             waits,
             preemptions,
         }
+    }
+
+    #[test]
+    fn more_readings_mend_rounding_but_not_a_time_near_the_step() {
+        let error =
+            |ns, readings| error_of(Duration::from_nanos(40), Duration::from_nanos(ns), readings);
+        assert_eq!([error(1_000, 1), error(1_000, 100)], [40.0, 4.0]);
+        assert_eq!(error(100, 100), 44.0);
     }
 
     #[test]

@@ -9,9 +9,9 @@ use corosensei::stack::DefaultStack;
 use criterion::{Criterion, PlottingBackend};
 use serde_json::Value;
 
-use super::{Pacer, Subject};
+use super::{Mode, Pacer, Subject};
 use crate::draw::derive_seed;
-use crate::results::CriterionEstimate;
+use crate::results::{CriterionEstimate, Verdict};
 use crate::run::{Party, Stop};
 
 /// Its folder inside the report's.
@@ -31,17 +31,22 @@ pub(crate) fn group(report: &Path, names: [&str; 2], size: usize) -> (String, Pa
     (group.clone(), report.join(FOLDER).join(group))
 }
 
-pub(in crate::run) fn run(subjects: &[Subject], report: &Path, group: &str) -> Result<(), Stop> {
+pub(in crate::run) fn run(
+    subjects: &[Subject],
+    mode: Mode,
+    report: &Path,
+    group: &str,
+) -> Result<(), Stop> {
     let Subject {
         problem, activity, ..
     } = subjects[0];
     let stack = DefaultStack::new(problem.limits.stack_bytes + OWN_STACK);
     let stack = stack.map_err(|error| Stop::Unavailable(error.to_string()))?;
-    let measure = || corosensei::on_stack(stack, || measure(subjects, report, group));
+    let measure = || corosensei::on_stack(stack, || measure(subjects, mode, report, group));
     activity.guard(Party::Harness, measure)?
 }
 
-fn measure(subjects: &[Subject], report: &Path, group: &str) -> Result<(), Stop> {
+fn measure(subjects: &[Subject], mode: Mode, report: &Path, group: &str) -> Result<(), Stop> {
     // Its defaults take 17 s a benchmark.
     let mut criterion = Criterion::default()
         .output_directory(&report.join(FOLDER))
@@ -54,7 +59,7 @@ fn measure(subjects: &[Subject], report: &Path, group: &str) -> Result<(), Stop>
         let mut pacer = Pacer::default();
         pacer.start(subject)?;
         if !pacer.has_long_calls() {
-            pacer.warm(subject, Duration::from_millis(1))?;
+            pacer.warm(subject, mode, Duration::from_millis(1))?;
         }
         group.sample_size(if pacer.has_long_calls() { 10 } else { 20 });
         // Criterion has no way to give up, so after a failure it is fed times that end it soon.
@@ -62,8 +67,16 @@ fn measure(subjects: &[Subject], report: &Path, group: &str) -> Result<(), Stop>
         let mut time = |mut calls: u64| {
             let mut time = Duration::ZERO;
             while calls > 0 && outcome.is_ok() {
-                let block = calls.min(pacer.calls as u64);
-                outcome = (pacer.block(subject, block as usize)).map(|block| time += block);
+                let block = calls.min(pacer.calls_in(mode) as u64);
+                outcome = (pacer.block(subject, mode, block as usize)).map(|block| time += block);
+                if outcome.is_ok() && pacer.has_kept_memory {
+                    let (party, detail) =
+                        (Party::Contender(subject.contender), "kept too much memory");
+                    outcome = Err(subject
+                        .activity
+                        .failure(party, Verdict::Skipped, detail)
+                        .into());
+                }
                 calls -= block;
             }
             time + Duration::from_secs(outcome.is_err().into())

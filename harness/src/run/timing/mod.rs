@@ -4,31 +4,44 @@ pub(crate) mod allocator;
 mod clock;
 #[cfg(feature = "bench")]
 pub(crate) mod criterion;
+mod outputs;
 mod pacer;
 #[cfg(feature = "bench")]
 mod stack;
 
 #[cfg(feature = "bench")]
 pub(super) use criterion::run as run_criterion;
+pub(crate) use outputs::Judging;
+pub(super) use outputs::Outputs;
 pub(super) use pacer::Pacer;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
 use super::activity::Activity;
 use super::{Party, Stop};
-use crate::problem::{AnyProblem, Block, Value};
+use crate::problem::{AnyProblem, Block, Calls, Observer, Receiver, Value};
 use crate::results::Heap;
 
 /// Room for our own frames, so that a call that fits the worker's stack fits another.
 pub(crate) const STACK_SLACK: usize = 256 << 10;
 
+/// A leak is looked for in so many calls, for so long, or until it has taken so many bytes.
+const LEAK_CALLS: usize = 4_096;
+const LEAK_TIME: Duration = Duration::from_millis(2);
+const LEAK_BYTES: i64 = 16 << 20;
+
+/// Calls that take longer are too few to leak much, and too slow to make seven more of.
+const LONGEST_LEAKING_CALL: Duration = Duration::from_millis(20);
+
 /// One contender's part in a round.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Turn {
     pub contender: usize,
+    pub mode: Mode,
     /// How long it is called off the record, to warm the caches.
     pub warm_up: Duration,
     /// How long it is then called on the record, though at least once.
@@ -39,11 +52,49 @@ pub(crate) struct Turn {
     pub shared_offset: u64,
 }
 
+/// How a turn makes its calls.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Mode {
+    /// In blocks, as long as the turns before it have found to fit.
+    Blocks,
+    /// Each is prepared, timed, finished and judged before the next.
+    Singly,
+    /// A block is prepared, and only its first call is made.
+    FirstOfBlock,
+    /// It times the drop of what `prepare` makes, if the timed stage would own that.
+    PreparedDrop,
+    /// It times the drop of what such a timed stage returns.
+    ResultDrop,
+    /// One call on each of these inputs, whatever the turn's times and offsets.
+    Pass {
+        start: usize,
+        end: usize,
+        is_singly: bool,
+    },
+}
+
+/// What a turn measured.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Sample {
+    /// The time of a call.
+    pub ns: f64,
+    /// How far the clock may have put that off.
+    pub error_ns: f64,
+    /// The time of the whole turn.
+    pub took: Duration,
+    /// It ended early, before a leak could make a call run out of memory.
+    pub has_kept_memory: bool,
+}
+
 /// What one call uses, after an earlier call has set up whatever lasts.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Profile {
     /// A rough time, with the untimed stages.
     pub time: Duration,
+    /// The heap that its output holds.
+    pub output_bytes: u64,
+    /// The heap that each call adds to what is held after it.
+    pub leaked_bytes: u64,
     pub heap: Option<Heap>,
     pub stack_bytes: Option<u64>,
     pub costs: BTreeMap<String, f64>,
@@ -52,79 +103,90 @@ pub(crate) struct Profile {
 /// A contender, and the inputs that it takes in turn.
 #[derive(Clone, Copy)]
 pub(super) struct Subject<'a> {
-    problem: &'a AnyProblem,
-    contender: usize,
-    pool: &'a [Value],
-    activity: &'a Activity,
+    pub problem: &'a AnyProblem,
+    pub contender: usize,
+    pub pool: &'a [Value],
+    pub activity: &'a Activity,
+    /// What judges its timed outputs, if anything does.
+    pub outputs: Option<&'a RefCell<Outputs>>,
 }
 
-impl<'a> Subject<'a> {
-    pub fn new(
-        problem: &'a AnyProblem,
-        contender: usize,
-        pool: &'a [Value],
-        activity: &'a Activity,
-    ) -> Self {
-        Self {
-            problem,
-            contender,
-            pool,
-            activity,
-        }
-    }
-
-    /// Runs a block of calls, from the input `first` on. `observer` runs their timed stage.
-    pub fn run(
-        self,
-        first: usize,
-        calls: usize,
-        keep_output: bool,
-        mut observer: impl FnMut(&mut dyn FnMut()),
-    ) -> Result<Option<Value>, Stop> {
-        self.activity.set_inputs(first..first + calls);
+impl Subject<'_> {
+    /// Runs a block of calls.
+    fn run(self, calls: Calls, observer: Observer, receive: Receiver) -> Result<(), Stop> {
+        (self.activity).set_inputs(calls.first..calls.first + calls.count);
         let block = Block {
             inputs: self.pool,
-            first,
             calls,
-            observer: &mut observer,
-            keep_output,
+            observer,
         };
-        let run = || self.problem.contenders[self.contender].run(block);
+        let run = || self.problem.contenders[self.contender].run(block, receive);
         self.activity.guard(Party::Contender(self.contender), run)
+    }
+
+    /// Runs one whose outputs nobody wants.
+    fn run_unfinished(self, first: usize, count: usize, observer: Observer) -> Result<(), Stop> {
+        self.run(Calls::new(first, count, 0), observer, &mut |_| {})
     }
 }
 
 pub(super) fn time_call(subject: Subject) -> Result<Duration, Stop> {
-    let mut outcome = Ok(None);
-    let time = clock::steady(&mut || outcome = subject.run(0, 1, false, |work| work()));
-    outcome.map(|_| time)
+    let mut outcome = Ok(());
+    let time = clock::steady(&mut || outcome = subject.run_unfinished(0, 1, &mut |work| work()));
+    outcome.map(|()| time)
 }
 
 pub(super) fn profile(subject: Subject) -> Result<Profile, Stop> {
-    let (mut profile, mut output) = (Profile::default(), Ok(None));
+    let (mut profile, mut outcome, mut output) = (Profile::default(), Ok(()), None);
     let stack_bytes = subject.problem.limits.stack_bytes;
     profile.stack_bytes = stack::depth(stack_bytes.saturating_add(STACK_SLACK), |on_stack| {
-        let mut observer = |work: &mut dyn FnMut()| {
-            profile.heap = allocator::count(|| on_stack(work));
-        };
-        profile.time = clock::steady(&mut || output = subject.run(0, 1, true, &mut observer));
+        let observer: Observer = &mut |work| profile.heap = allocator::count(|| on_stack(work));
+        let keep: Receiver = &mut |slot| output = slot.take();
+        profile.time =
+            clock::steady(&mut || outcome = subject.run(Calls::new(0, 1, 1), observer, keep));
     });
-    let output = output?.expect("a block of one call has an output");
+    outcome?;
+    let output = output.expect("a call that is finished has an output");
     profile.costs = subject.activity.guard(Party::Describer, || {
         (subject.problem.costs.iter())
             .map(|(name, cost)| (name.clone(), cost(&subject.pool[0], &output)))
             .collect()
     })?;
+    let weigh = || allocator::growth(|| drop(output)).min(0).unsigned_abs();
+    profile.output_bytes = (subject.activity).guard(Party::Contender(subject.contender), weigh)?;
+    if profile.time <= LONGEST_LEAKING_CALL {
+        profile.leaked_bytes = leaked_bytes(subject)?;
+    }
     Ok(profile)
+}
+
+/// What a call adds to the heap, if that grows in each of three runs of calls, each twice as long.
+/// Then a list that doubles its room is seen to grow, and a buffer that is filled once is not.
+fn leaked_bytes(subject: Subject) -> Result<u64, Stop> {
+    let (start, mut calls, mut growths) = (Instant::now(), 1, Vec::new());
+    loop {
+        let mut outcome = Ok(());
+        let call = |_| subject.run_unfinished(0, 1, &mut |work| work());
+        let growth = allocator::growth(|| outcome = (0..calls).try_for_each(call));
+        outcome?;
+        growths.push(growth.max(0) as u64 / calls as u64);
+        let is_enough = calls >= LEAK_CALLS || growth > LEAK_BYTES || start.elapsed() > LEAK_TIME;
+        if let [.., a, b, c] = growths[..]
+            && is_enough
+        {
+            return Ok(a.min(b).min(c));
+        }
+        calls *= 2;
+    }
 }
 
 /// Makes a call on each input, for callgrind to count.
 pub(super) fn counted_calls(subject: Subject) -> Result<(), Stop> {
     // What a contender sets up once is not counted.
-    subject.run(0, 1, false, |work| work())?;
+    subject.run_unfinished(0, 1, &mut |work| work())?;
     // A block of no calls counts our own share.
-    subject.run(0, 0, false, bakeoff_counted)?;
-    (0..subject.pool.len()).try_for_each(|it| subject.run(it, 1, false, bakeoff_counted).map(drop))
+    subject.run_unfinished(0, 0, &mut bakeoff_counted)?;
+    (0..subject.pool.len()).try_for_each(|it| subject.run_unfinished(it, 1, &mut bakeoff_counted))
 }
 
 /// Callgrind zeroes its counters where this begins, and writes them out where it ends.
@@ -138,7 +200,12 @@ fn bakeoff_counted(work: &mut dyn FnMut()) {
 
 // Only `main!` asks for these figures, and the crates that take them come with it.
 #[cfg(not(feature = "bench"))]
-pub(super) fn run_criterion(_: &[Subject], _: &std::path::Path, _: &str) -> Result<(), Stop> {
+pub(super) fn run_criterion(
+    _: &[Subject],
+    _: Mode,
+    _: &std::path::Path,
+    _: &str,
+) -> Result<(), Stop> {
     Ok(())
 }
 

@@ -24,7 +24,9 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 
-use super::{Batch, Call, Excerpt, Output, Participant, Profile, Runner, Stop, Turn};
+use super::{
+    Batch, Call, Excerpt, Judging, Mode, Output, Participant, Profile, Runner, Sample, Stop, Turn,
+};
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits};
 use crate::sys;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::wire::send;
 use crate::problem::Case;
-use crate::run::{InProcess, Output, Participant, Runner, Turn};
+use crate::run::{InProcess, Judging, Mode, Output, Participant, Runner, Turn};
 use crate::sys::Channel;
 
 /// Gives `$then` each such method: what it borrows, what it takes, and its answer.
@@ -30,11 +30,12 @@ macro_rules! with_requests {
             enumerate(; shape: usize, size: usize, most: usize) -> Vec<Case>,
             digest(case: Case;) -> u64,
             survey(cases: [Case], contenders: [usize];) -> Vec<Vec<usize>>,
-            load_pool(cases: [Case];) -> (),
+            distinct(cases: [Case];) -> Vec<Case>,
+            load_pool(cases: [Case]; judging: Option<Judging>) -> (),
             time_call(; contender: usize) -> Duration,
             profile(; contender: usize) -> Profile,
-            round(turns: [Turn];) -> Vec<(f64, Duration)>,
-            criterion(contenders: [usize], report: Path, group: str;) -> (),
+            round(turns: [Turn];) -> Vec<Sample>,
+            criterion(contenders: [usize], report: Path, group: str; mode: Mode) -> (),
         }
     };
 }

@@ -1,0 +1,172 @@
+//! Timing a point: its rounds, then a look at whatever could have made them mislead.
+
+use std::collections::BTreeMap;
+
+use super::rounds::{Samples, typical};
+use super::{Meter, TimedPoint, Warning};
+use crate::analysis::{Series, Standing, standings};
+use crate::problem::Case;
+use crate::results::{Purpose, Row, Status, Verdict};
+use crate::run::{Failure, Mode, Party, Stop, catch};
+
+/// An error of the clock's below this share of a time is left to count as noise.
+const LEAST_ERROR: f64 = 0.01;
+
+/// A time is taken to be at least this share of what was measured, so that ratios stay finite.
+const LEAST_SHARE: f64 = 0.001;
+
+/// By contender, the least and the most that its true time may be, as factors.
+pub(super) type Uncertainties = BTreeMap<usize, [f64; 2]>;
+
+impl Meter {
+    /// Gives the rows of the point with this index their samples. Whoever fails is taken out, and
+    /// the others start again, without what it left behind.
+    pub(super) fn time(&mut self, index: usize) -> Result<(), Stop> {
+        while let Some(mut point) = self.still_timed(index) {
+            let shares = |it: &usize| self.warned.contains(&(Warning::SharedState, *it));
+            if point.contenders().iter().any(shares) {
+                point.mode = Mode::Singly;
+            }
+            let failure = match catch(self.take_times(&mut point))? {
+                Ok(true) => {
+                    *self.timed_at(index) = point;
+                    break;
+                }
+                Ok(false) => continue,
+                Err(failure) => failure,
+            };
+            let Party::Contender(contender) = failure.party else {
+                return Err(failure.into());
+            };
+            let pool = self.loaded.clone();
+            let is_explained = self.blocks_explain(&point, contender, &failure);
+            // Even if the run has been stopped, so that no failure is lost.
+            if !matches!(is_explained, Ok(true)) {
+                self.record_at(&point, contender, failure, &pool)?;
+            }
+            is_explained?;
+        }
+        Ok(())
+    }
+
+    /// Times a declared point once more, in place of the times that it has.
+    pub fn time_again(&mut self, shape: usize, size: usize) -> Result<(), Stop> {
+        let Some(point) = self.ranked_at(shape, size) else {
+            return Ok(());
+        };
+        let outcome = catch(self.time(point.index));
+        self.check.runner.restart();
+        if let Err(failure) = outcome? {
+            (self.check).record_measuring_fault(&failure, &self.label(shape, size));
+        }
+        Ok(())
+    }
+
+    /// Says whether the times stand. If not, they have to be taken one call at a time.
+    fn take_times(&mut self, point: &mut TimedPoint) -> Result<bool, Stop> {
+        let mut samples = self.rounds(point)?;
+        let Some(mut uncertainties) = self.examine_stages(point, &samples)? else {
+            return Ok(false);
+        };
+        self.examine_caches(point, &mut samples, &mut uncertainties)?;
+        for (&contender, samples) in &samples {
+            let row = self.row(point.index, contender);
+            row.samples = samples.iter().map(|sample| sample.ns).collect();
+            row.uncertainty = None;
+            row.widen(uncertainties.get(&contender).copied());
+        }
+        self.add_clock_errors(point, &samples);
+        Ok(true)
+    }
+
+    /// Widens the times that the clock could not resolve, and warns if that leaves a gap undecided.
+    fn add_clock_errors(&mut self, point: &TimedPoint, samples: &Samples) {
+        let (before, mut errors) = (self.standings(point), Vec::new());
+        for (&contender, samples) in samples {
+            let error = typical(samples, |it| it.error_ns);
+            let share = error / typical(samples, |it| it.ns);
+            let factors = (share > LEAST_ERROR).then_some([1.0 - share, 1.0 + share]);
+            self.row(point.index, contender).widen(factors);
+            errors.push((contender, error, share));
+        }
+        let after = self.standings(point);
+        let Some(best) = after.iter().position(|&it| it == Standing::Best) else {
+            return;
+        };
+        for place in (0..after.len()).filter(|&it| after[it] == Standing::Undecided) {
+            let pair = [errors[best], errors[place]];
+            let (contender, error, share) = pair[usize::from(pair[1].2 > pair[0].2)];
+            let is_the_cause = before[place] != Standing::Undecided || share > 10.0 * LEAST_ERROR;
+            if is_the_cause && self.points[point.index].purpose == Purpose::Declared {
+                self.warn(Warning::BelowTheClock, contender, point.place(), error);
+            }
+        }
+    }
+
+    /// In the order of the point's contenders.
+    fn standings(&mut self, point: &TimedPoint) -> Vec<Standing> {
+        let row = |contender| self.row(point.index, contender).clone();
+        let rows: Vec<_> = point.contenders().into_iter().map(row).collect();
+        let series: Vec<_> = rows.iter().map(Series::of).collect();
+        standings(&series).iter().map(|it| it.standing).collect()
+    }
+
+    /// Records a failure on `pool` at a point, and takes out whoever turns out to have failed.
+    pub(super) fn record_at(
+        &mut self,
+        point: &TimedPoint,
+        contender: usize,
+        failure: Failure,
+        pool: &[Case],
+    ) -> Result<(), Stop> {
+        let status = self.record(contender, failure, pool, &point.contenders())?;
+        for other in point.contenders() {
+            let is_running = matches!(status.0, Status::Measured | Status::Unverified);
+            let status = match self.check.verdict(other) {
+                _ if other == contender && !is_running => status,
+                verdict if verdict.is_failure() => (Status::Failed, None),
+                _ => continue,
+            };
+            self.row(point.index, other).set_status(status);
+            (self.timed_at(point.index).timed).retain(|it| it.contender != other);
+        }
+        Ok(())
+    }
+
+    /// The point with this index, with those that are timed there and have not failed since.
+    pub(super) fn still_timed(&self, index: usize) -> Option<TimedPoint> {
+        let mut point = self.timed.iter().find(|it| it.index == index)?.clone();
+        (point.timed).retain(|it| self.check.verdict(it.contender) == Verdict::Agrees);
+        (!point.timed.is_empty()).then_some(point)
+    }
+
+    /// The same for a declared point.
+    pub(super) fn ranked_at(&self, shape: usize, size: usize) -> Option<TimedPoint> {
+        self.still_timed(
+            self.timed
+                .iter()
+                .find(|it| it.place() == (shape, size))?
+                .index,
+        )
+    }
+
+    fn timed_at(&mut self, index: usize) -> &mut TimedPoint {
+        (self.timed.iter_mut().find(|it| it.index == index)).expect("it is being timed")
+    }
+}
+
+impl TimedPoint {
+    /// Its shape and size.
+    pub(super) fn place(&self) -> (usize, usize) {
+        (self.pool[0].shape, self.pool[0].size)
+    }
+}
+
+impl Row {
+    fn widen(&mut self, factors: Option<[f64; 2]>) {
+        if let Some([least, most]) = factors {
+            let [low, high] = self.uncertainty.unwrap_or([1.0; 2]);
+            self.uncertainty = Some([(low * least).max(LEAST_SHARE), high * most]);
+        }
+    }
+}
