@@ -30,6 +30,11 @@ const CERTAIN_GAP: f64 = 5.0;
 /// A rival's gap excuses no more than this, since the rival may have a cache too.
 const MOST_EXCUSED: f64 = 2.0;
 
+/// A first pass is excused so many nanoseconds for each page that it is the first to touch, and so
+/// many pages where the system does not count them.
+const PAGE_FAULT_NS: f64 = 10_000.0;
+const UNCOUNTED_PAGE_FAULTS: u64 = 8;
+
 /// A gap has to show in so many processes.
 const TRIES: usize = 7;
 
@@ -52,8 +57,8 @@ impl WarmUp {
     fn rule(&self) -> (f64, f64, Warning) {
         match self {
             Self::Alike => (GAP, 2_000.0, Warning::Cache),
-            Self::Unlike(_) => (4.0, 5_000.0, Warning::CacheOfOne),
-            Self::Nothing => (4.0, 200_000.0, Warning::SlowFirstCall),
+            Self::Unlike(_) => (4.0, 1_000.0, Warning::CacheOfOne),
+            Self::Nothing => (10.0, 20_000.0, Warning::SlowFirstCall),
         }
     }
 }
@@ -66,8 +71,10 @@ struct Suspect {
     warm_up: WarmUp,
     /// The least gap that it has shown.
     gap: f64,
-    /// How many times as long its first pass took as a later one.
+    /// The least that a later pass has gained on the first, as a factor.
     gain: f64,
+    /// The most nanoseconds that a call of a first pass has taken.
+    new: f64,
 }
 
 impl Meter {
@@ -89,7 +96,8 @@ impl Meter {
                 usual: typical(&samples[&timed.contender], |it| it.ns),
                 warm_up: self.warm_up(&inputs, timed.contender)?,
                 gap: f64::INFINITY,
-                gain: 1.0,
+                gain: f64::INFINITY,
+                new: 0.0,
             });
         }
         let mut has_new_inputs = false;
@@ -100,7 +108,8 @@ impl Meter {
             has_new_inputs |= warning == Warning::Cache;
             if warning == Warning::CacheOfOne {
                 let factors = uncertainties.entry(it.timed.contender).or_insert([1.0; 2]);
-                factors[1] *= it.gap.max(it.gain);
+                // It was not timed beside its rivals, so the load may have differed.
+                factors[1] *= (MOST_EXCUSED * it.new / it.usual).max(1.0);
             }
         }
         if has_new_inputs {
@@ -126,16 +135,20 @@ impl Meter {
             for &index in &suspects {
                 let it = &mut all[index];
                 let ([new, again @ ..], calls) = self.passes(point, inputs, it, round)?;
+                let faults = new.page_faults.zip(again[1].page_faults);
+                let faults = faults.map_or(UNCOUNTED_PAGE_FAULTS, |(new, again)| {
+                    new.saturating_sub(again)
+                });
+                let least = it.warm_up.rule().1 + faults as f64 * PAGE_FAULT_NS;
                 let again = again[0].ns.min(again[1].ns);
                 let gain = new.ns / again;
                 let gap = match gain {
-                    _ if (new.ns - again) * (calls as f64) < it.warm_up.rule().1 => 1.0,
+                    _ if (new.ns - again) * (calls as f64) < least => 1.0,
                     CERTAIN_GAP.. => gain,
                     _ => gain.min(new.ns / it.usual),
                 };
-                if gap < it.gap {
-                    (it.gap, it.gain) = (gap, gain);
-                }
+                (it.gap, it.new) = (it.gap.min(gap), it.new.max(new.ns));
+                it.gain = it.gain.min(gain);
             }
             suspects.retain(|&index| {
                 let rivals = all.iter().enumerate().filter(|&(other, _)| other != index);

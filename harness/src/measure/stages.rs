@@ -123,12 +123,9 @@ impl Meter {
             let turns = modes.map(|mode| it.turn(mode, derive_seed(self.seed, round)));
             let samples = self.round(point, &turns)?;
             let (call, drop) = (samples[0].ns, samples[1].ns - samples[2].ns);
-            // A call far shorter than the drop has kept the value.
-            shares.push(if counts(drop, call) && drop < 4.0 * call {
-                drop / call
-            } else {
-                0.0
-            });
+            // Two long drops differ by chance, and a call far shorter than the drop has kept the value.
+            let is_timed = counts(drop, call.max(samples[1].ns)) && drop < 4.0 * call;
+            shares.push(if is_timed { drop / call } else { 0.0 });
             if shares.iter().filter(|&&share| share == 0.0).count() as u64 > TRIES / 2 {
                 return Ok(None);
             }

@@ -1,5 +1,7 @@
 //! The rules of measuring, on a runner with a scripted clock.
 
+mod misleading;
+
 use std::time::Duration;
 
 use super::{Effort, Meter, PointJob};
@@ -172,7 +174,7 @@ fn a_budget_hides_a_hang_only_if_it_is_too_small_to_tell_and_then_says_so() {
         outcome(&hurried, 1),
         (Verdict::Agrees, vec![Measured, Measured, TooSlow])
     );
-    insta::assert_snapshot!(hurried.notes.join("\n"));
+    insta::assert_snapshot!(hurried.check.checked().warnings.join("\n"));
 }
 
 #[test]

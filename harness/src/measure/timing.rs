@@ -73,9 +73,11 @@ impl Meter {
             let row = self.row(point.index, contender);
             row.samples = samples.iter().map(|sample| sample.ns).collect();
             row.uncertainty = None;
-            row.widen(uncertainties.get(&contender).copied());
         }
         self.add_clock_errors(point, &samples);
+        for (contender, factors) in uncertainties {
+            self.row(point.index, contender).widen(factors);
+        }
         Ok(true)
     }
 
@@ -85,8 +87,10 @@ impl Meter {
         for (&contender, samples) in samples {
             let error = typical(samples, |it| it.error_ns);
             let share = error / typical(samples, |it| it.ns);
-            let factors = (share > LEAST_ERROR).then_some([1.0 - share, 1.0 + share]);
-            self.row(point.index, contender).widen(factors);
+            if share > LEAST_ERROR {
+                self.row(point.index, contender)
+                    .widen([1.0 - share, 1.0 + share]);
+            }
             errors.push((contender, error, share));
         }
         let after = self.standings(point);
@@ -163,10 +167,8 @@ impl TimedPoint {
 }
 
 impl Row {
-    fn widen(&mut self, factors: Option<[f64; 2]>) {
-        if let Some([least, most]) = factors {
-            let [low, high] = self.uncertainty.unwrap_or([1.0; 2]);
-            self.uncertainty = Some([(low * least).max(LEAST_SHARE), high * most]);
-        }
+    fn widen(&mut self, [least, most]: [f64; 2]) {
+        let [low, high] = self.uncertainty.unwrap_or([1.0; 2]);
+        self.uncertainty = Some([(low * least).max(LEAST_SHARE), high * most]);
     }
 }

@@ -53,13 +53,13 @@ impl Meter {
                 "is too near the clock's resolution to be ranked: its calls are timed a few at a time, to within {time}. Make `prepare` lighter, or do a batch of work in each call."
             ),
             Warning::Cache => format!(
-                "is {factor} as fast on inputs that it has met before, as if it remembers them in a cache. Wherever that showed, every contender was timed on inputs that it had not met."
+                "is at least {factor} as fast on inputs that it has met before, as if it remembers them in a cache. Wherever that showed, every contender was timed on inputs that it had not met."
             ),
             Warning::CacheOfOne => format!(
-                "is {factor} as fast once it has met the input, as if it remembers it in a cache. Gaps that this could explain are undecided. Measure a shape that draws many inputs."
+                "is at least {factor} as fast once it has met the input, as if it remembers it in a cache. Gaps that this could explain are undecided. Measure a shape that draws many inputs."
             ),
             Warning::SlowFirstCall => format!(
-                "is {factor} as fast after its first call, and is ranked by the later ones. It may build a table once, or remember its one input in a cache. Add a `shape`, so that these can be told apart."
+                "is at least {factor} as fast after its first call, and is ranked by the later ones. It may build a table once, or remember its one input in a cache. Add a `shape`, so that these can be told apart."
             ),
         };
         self.check.warn(format!("On {place}, `{name}` {what}"));

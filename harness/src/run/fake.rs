@@ -235,6 +235,7 @@ impl Runner for Fake {
                 ns: took.as_nanos() as f64,
                 error_ns: CLOCK_ERROR.take(),
                 took: turn.warm_up + turn.sample.max(took),
+                page_faults: Some(0),
                 has_kept_memory: false,
             })
         };

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::hint::black_box;
+
 use std::path::Path;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -19,9 +19,6 @@ use crate::sys;
 const WATCHED_BYTES: usize = 4 << 10;
 const FINGERPRINTED_BYTES: usize = 1 << 20;
 const DISTINGUISHED_BYTES: usize = 1 << 10;
-
-/// The heap that is used once before a pass, so that its first calls pay for no new pages.
-const TOUCHED_BYTES: usize = 16 << 20;
 
 /// A pool far past the cache misleads, and an input may be far larger than its size suggests.
 const LARGEST_POOL: usize = 1 << 20;
@@ -325,13 +322,11 @@ impl Runner for InProcess {
         go_on()?;
         let mut pacers = std::mem::take(&mut self.pacers);
         // All first calls come first, so that nobody's tables are taken for another's leak.
-        for turn in turns {
-            if !matches!(turn.mode, Mode::Pass { .. }) {
-                (pacers.entry(turn.contender).or_default()).start(self.subject(turn.contender))?;
-            } else if pacers.is_empty() {
-                drop(black_box(vec![1_u8; TOUCHED_BYTES]));
-                pacers.insert(turn.contender, Pacer::default());
-            }
+        for turn in turns
+            .iter()
+            .filter(|it| !matches!(it.mode, Mode::Pass { .. }))
+        {
+            (pacers.entry(turn.contender).or_default()).start(self.subject(turn.contender))?;
         }
         let take = |turn: &Turn| {
             let pacer = pacers.entry(turn.contender).or_default();

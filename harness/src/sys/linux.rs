@@ -70,6 +70,7 @@ pub(crate) fn thread_usage() -> Option<ThreadUsage> {
         thread_cpu: clock_gettime(ClockId::ThreadCPUTime).try_into().ok()?,
         process_cpu: clock_gettime(ClockId::ProcessCPUTime).try_into().ok()?,
         waits: usage.ru_nvcsw as u64,
+        page_faults: (usage.ru_minflt + usage.ru_majflt) as u64,
         preemptions: usage.ru_nivcsw as u64,
     })
 }

@@ -29,6 +29,7 @@ pub(crate) struct ThreadUsage {
     pub process_cpu: Duration,
     pub waits: u64,
     pub preemptions: u64,
+    pub page_faults: u64,
 }
 
 /// The bytes of this process that count toward its memory limit.

@@ -6,6 +6,7 @@ mod flags;
 mod problems;
 mod run;
 mod stopping;
+mod timed_calls;
 mod verdicts;
 mod workers;
 
@@ -17,6 +18,7 @@ fn main() -> ExitCode {
     match std::env::var(run::SUBJECT).as_deref() {
         Ok(entries::MANY) => return entries::many(),
         Ok(entries::UNUSUAL) => return entries::unusual(),
+
         Ok(_) => return subject(),
         Err(_) => {}
     }
@@ -24,6 +26,7 @@ fn main() -> ExitCode {
         entries::tests(),
         figures::tests(),
         flags::tests(),
+        timed_calls::tests(),
         verdicts::tests(),
     ]
     .concat();
@@ -51,6 +54,10 @@ fn subject() -> ExitCode {
         problems::pictured,
         problems::crossing,
         problems::unchecked,
+        timed_calls::wearing,
+        timed_calls::forgetting,
+        timed_calls::shared,
+        timed_calls::leaking,
         workers::exiting,
     );
     main()

@@ -225,7 +225,7 @@ fn a_load_that_slows_contenders_unequally_blames_none_of_them() {
 }
 
 #[test]
-fn another_load_excuses_neither_more_instructions_nor_a_fourfold_slowdown() {
+fn another_load_excuses_neither_more_instructions_nor_a_large_slowdown() {
     let quiet = loaded([1.0; 3]);
     let more_work = each_row(loaded([1.15, 2.4, 1.4]), |row| {
         if row.contender == "b" {
@@ -242,6 +242,41 @@ fn another_load_excuses_neither_more_instructions_nor_a_fourfold_slowdown() {
         let gated = gate(&uncounted(quiet.clone()), &uncounted(loaded(factors)));
         assert_eq!(gated.metrics(Effect::Regression), ["time_ratio"; 2]);
     }
+}
+
+#[test]
+fn a_threefold_slowdown_fails_under_any_other_load() {
+    let quiet = [1.0; 3];
+    for busy in [[1.15, 2.4, 1.4], [2.0, 1.05, 1.3], [1.5; 3]] {
+        for (before, [a, b, c]) in [(quiet, busy), (busy, quiet)] {
+            let gated = gate(
+                &uncounted(loaded(before)),
+                &uncounted(loaded([a, 3.0 * b, c])),
+            );
+            assert_eq!(gated.exit_code, 1, "{before:?}: {}", gated.text);
+        }
+    }
+}
+
+#[test]
+fn only_what_new_times_could_settle_is_timed_again() {
+    let is_timed_again = |prepare: fn(Results) -> Results, factors| {
+        let (baseline, fail_above) = (&prepare(loaded([1.0; 3])), DEFAULT_FAIL_ABOVE);
+        let now = &prepare(loaded(factors)).problems[0];
+        (Gate {
+            baseline,
+            fail_above,
+        }
+        .shapes_to_time_again(now))
+        .contains("s")
+    };
+    assert!(is_timed_again(uncounted, [1.15, 2.0, 1.4]));
+    assert!(!is_timed_again(uncounted, [1.0; 3]), "no change");
+    assert!(!is_timed_again(uncounted, [1.0, 1.4, 1.0]), "a regression");
+    assert!(
+        !is_timed_again(|counted| counted, [1.0, 1.4, 1.0]),
+        "the same instructions"
+    );
 }
 
 #[test]

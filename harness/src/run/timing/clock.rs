@@ -85,6 +85,7 @@ mod tests {
             process_cpu: Duration::from_millis(process_ms),
             waits,
             preemptions,
+            page_faults: 0,
         }
     }
 

@@ -8,6 +8,8 @@ mod outputs;
 mod pacer;
 #[cfg(feature = "bench")]
 mod stack;
+#[cfg(test)]
+mod tests;
 
 #[cfg(feature = "bench")]
 pub(super) use criterion::run as run_criterion;
@@ -82,6 +84,8 @@ pub(crate) struct Sample {
     pub error_ns: f64,
     /// The time of the whole turn.
     pub took: Duration,
+    /// Those of a pass, where the system counts them.
+    pub page_faults: Option<u64>,
     /// It ended early, before a leak could make a call run out of memory.
     pub has_kept_memory: bool,
 }

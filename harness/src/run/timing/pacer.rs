@@ -1,6 +1,7 @@
 //! Calling one contender over and over, in blocks of a fitting length.
 
 use std::cell::{Cell, RefCell};
+use std::hint::black_box;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -16,6 +17,10 @@ const MOST_HELD_BYTES: usize = 4 << 20;
 
 /// A pass has blocks so short that its first costs no more memory than its last.
 const CALLS_IN_A_PASS: usize = 64;
+
+/// So much is written before a pass. Then the processor's own caches hold the inputs of none, and
+/// the heap has pages to spare for the first.
+const EVICTING_BYTES: usize = 16 << 20;
 
 // Judging may take so many times a block's own time, and so much more a call. A `finish` or a
 // checker that takes longer gets some of the outputs, and leaves the rounds time for timing.
@@ -41,7 +46,7 @@ pub(in crate::run) struct Pacer {
     /// How long the last block took to prepare and to call.
     span: Duration,
     /// The time that judging has taken beyond its share.
-    judging_excess: Duration,
+    pub(super) judging_excess: Duration,
     /// The calls since the first, and at how many the memory is next looked at.
     made: usize,
     next_look: usize,
@@ -165,6 +170,14 @@ impl Pacer {
         };
         let (mut time, mut blocks, mut calls) = (Duration::ZERO, 0, 0);
         self.next = inputs.start;
+        let mut evicting = vec![0_u8; EVICTING_BYTES];
+        // Not a `fill`, which may bypass the caches.
+        black_box(&mut evicting)
+            .iter_mut()
+            .step_by(64)
+            .for_each(|byte| *byte += 1);
+        drop(black_box(evicting));
+        let before = sys::thread_usage();
         while calls < inputs.len() && (blocks == 0 || !self.has_kept_memory) {
             let count = if self.has_long_calls() {
                 1
@@ -174,7 +187,11 @@ impl Pacer {
             time += self.block(subject, Mode::Blocks, count)?;
             (blocks, calls) = (blocks + 1, calls + count);
         }
-        Ok(self.mean(time, blocks, calls))
+        let usage = before.zip(sys::thread_usage());
+        Ok(Sample {
+            page_faults: usage.map(|(before, after)| after.page_faults - before.page_faults),
+            ..self.mean(time, blocks, calls)
+        })
     }
 
     fn mean(&self, time: Duration, blocks: usize, calls: usize) -> Sample {
@@ -183,6 +200,7 @@ impl Pacer {
             ns: time.as_nanos() as f64 / calls as f64,
             error_ns: error * blocks as f64 / calls as f64,
             took: time,
+            page_faults: None,
             has_kept_memory: self.has_kept_memory,
         }
     }
