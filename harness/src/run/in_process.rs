@@ -182,7 +182,9 @@ impl Runner for InProcess {
 
     fn watch_whole_input(&mut self, case: &Case) -> Result<(), Stop> {
         self.watched_bytes = text::LONGEST;
-        if self.problem.compares_inputs {
+        // A copy of a large input would take the room that the outputs need.
+        let has_room = || self.kept_bytes() < self.problem.limits.memory_bytes / 16;
+        if self.problem.compares_inputs && has_room() {
             let copy = self.generate(case)?;
             self.inputs.extend(copy.map(|(input, _)| input));
         }
