@@ -16,6 +16,21 @@ const LONGEST_MESSAGE: usize = 640;
 /// The most bytes of an input's or an output's text that are looked at.
 pub(crate) const LONGEST: usize = 16 << 20;
 
+/// The most bytes of an output's text that are held. It has to fit beside the outputs themselves.
+pub(crate) fn longest(limits: Limits) -> usize {
+    LONGEST.min(limits.memory_bytes / 64)
+}
+
+/// A limit in the largest unit that divides it.
+pub(crate) fn amount(bytes: usize) -> String {
+    match bytes.trailing_zeros() {
+        30.. => format!("{} GiB", bytes >> 30),
+        20.. => format!("{} MiB", bytes >> 20),
+        10.. => format!("{} KiB", bytes >> 10),
+        _ => format!("{bytes} bytes"),
+    }
+}
+
 /// An input as text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Excerpt {
@@ -39,7 +54,7 @@ pub(crate) fn brief(text: &str) -> String {
     abridge(text, LONGEST_MESSAGE)
 }
 
-fn abridge(text: &str, longest: usize) -> String {
+pub(crate) fn abridge(text: &str, longest: usize) -> String {
     let count = text.chars().count();
     if count <= longest {
         return one_line(text.chars());

@@ -100,6 +100,53 @@ pub(crate) fn handle_faults_on_another_stack() {
     }
 }
 
+/// Runs `code`, which uses a stack of our own making whose guard page starts at `guard`. If that
+/// overflows, the process ends as Rust ends it for a thread's stack, rather than by a bare segfault.
+#[cfg(feature = "bench")]
+pub(crate) fn with_overflow_named<T>(guard: usize, code: impl FnOnce() -> T) -> T {
+    use std::cell::Cell;
+    use std::sync::OnceLock;
+
+    const SIGNALS: [i32; 2] = [libc::SIGSEGV, libc::SIGBUS];
+    static EARLIER: OnceLock<[libc::sigaction; 2]> = OnceLock::new();
+    thread_local!(static GUARD: Cell<[usize; 2]> = const { Cell::new([0; 2]) });
+
+    extern "C" fn handle(signal: i32, info: *mut libc::siginfo_t, _: *mut libc::c_void) {
+        const MESSAGE: &str = "\nthread 'contender' has overflowed its stack\n";
+        let [start, end] = GUARD.get();
+        // SAFETY: the kernel passes a live `info`, and both calls are safe in a handler.
+        unsafe {
+            if (start..end).contains(&(*info).si_addr().addr()) {
+                libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len());
+                libc::abort();
+            }
+        }
+        // Any other fault comes again at once, and then meets the handler that was there before.
+        let earlier = EARLIER
+            .get()
+            .map(|it| it[usize::from(signal == SIGNALS[1])]);
+        change_action(signal, |action| match earlier {
+            Some(earlier) => *action = earlier,
+            None => action.sa_sigaction = libc::SIG_DFL,
+        });
+    }
+
+    let install = |signal| {
+        let mut earlier = None;
+        change_action(signal, |action| {
+            earlier = Some(*action);
+            action.sa_sigaction = handle as *const () as usize;
+            action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
+        });
+        earlier.expect("both signals exist")
+    };
+    EARLIER.get_or_init(|| SIGNALS.map(install));
+    GUARD.set([guard, guard + rustix::param::page_size()]);
+    let result = code();
+    GUARD.set([0; 2]);
+    result
+}
+
 fn change_action(signal: i32, change: impl FnOnce(&mut libc::sigaction)) {
     // SAFETY: the struct is plain data, and each pointer is to it or null. Our callers leave the
     // handler as it is, or install one that is safe in a signal.
@@ -116,6 +163,21 @@ fn change_action(signal: i32, change: impl FnOnce(&mut libc::sigaction)) {
 pub(crate) fn forbid_core_files() {
     // Linux pipes a core to its handler under any limit but 1, which is too small for a file too.
     lower_limit(Resource::Core, 1);
+}
+
+/// Valgrind writes a core of its own into the working folder under any limit but 0. The hard limit
+/// keeps [`forbid_core_files`] from raising it to 1.
+#[cfg(feature = "bench")]
+pub(crate) fn forbid_valgrind_core_files(valgrind: &mut Command) {
+    let (current, maximum) = (Some(0), Some(0));
+    let forbid = move || {
+        Ok(process::setrlimit(
+            Resource::Core,
+            Rlimit { current, maximum },
+        )?)
+    };
+    // SAFETY: it makes one system call, and allocates nothing.
+    unsafe { valgrind.pre_exec(forbid) };
 }
 
 /// Makes allocation fail past `bytes`, which stops a runaway sooner than the watchdog can.

@@ -70,4 +70,12 @@ pub(crate) fn handle_faults_on_another_stack() {}
 
 pub(crate) fn forbid_core_files() {}
 
+#[cfg(feature = "bench")]
+pub(crate) fn forbid_valgrind_core_files(_: &mut Command) {}
+
+#[cfg(feature = "bench")]
+pub(crate) fn with_overflow_named<T>(_: usize, code: impl FnOnce() -> T) -> T {
+    code()
+}
+
 pub(crate) fn limit_own_data(_: usize) {}

@@ -49,6 +49,7 @@ impl Callgrind {
             .arg(format!("--callgrind-out-file={folder}/calls"))
             .arg(sys::executable()?)
             .args(arguments);
+        sys::forbid_valgrind_core_files(&mut valgrind);
         let stack_bytes = problem.limits.stack_bytes.saturating_add(STACK_SLACK);
         callgrind.process = Some(Process::start(valgrind, index, problem, stack_bytes)?.0);
         Ok(callgrind)

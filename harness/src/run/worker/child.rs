@@ -9,20 +9,25 @@ use super::names::Names;
 use super::requests;
 use super::wire::{ASSIGNMENT, Assignment, receive, send};
 use crate::problem::AnyProblem;
-use crate::run::InProcess;
 use crate::run::activity::Activity;
+use crate::run::{InProcess, panics};
 use crate::sys::{self, Channel};
+
+/// The name of the thread that runs the problem's code.
+pub(super) const THREAD: &str = "contender";
 
 /// If this process was started as a worker, becomes one for the problem that `build` makes of an index.
 pub(crate) fn serve_if_worker(build: impl FnOnce(usize) -> AnyProblem + Send) {
     let Ok(assignment) = env::var(ASSIGNMENT) else {
         return;
     };
+    sys::forbid_core_files();
+    panics::print_all();
     let assignment: Assignment = serde_json::from_str(&assignment).unwrap_or_else(|e| quit(e));
     let channel = sys::take_channel().unwrap_or_else(|error| quit(error));
     thread::scope(|scope| {
-        let builder = thread::Builder::new().name("contender".into());
-        let answer = || match crate::run::panics::catch(|| answer(&channel, &assignment, build)) {
+        let builder = thread::Builder::new().name(THREAD.into());
+        let answer = || match panics::catch(|| answer(&channel, &assignment, build)) {
             Ok(Ok(())) => process::exit(0),
             Ok(Err(error)) => quit(error),
             Err(panic) => quit(panic),
@@ -48,7 +53,6 @@ fn answer(
 ) -> io::Result<()> {
     let file = (File::options().read(true).write(true)).open(&assignment.activity)?;
     let activity = Activity::new(sys::map_shared_words(&file)?);
-    sys::forbid_core_files();
     let names: Names = receive(|bytes| channel.read_exact(bytes))?;
     let mut problem = build(assignment.problem);
     let is_the_same = names.arrange(&mut problem);

@@ -35,6 +35,8 @@ pub(super) struct Process {
     channel: sys::Channel,
     activity: Activity,
     stderr: StderrTail,
+    /// The problem's own, which messages name. A stage may allow more, for its own needs.
+    declared: Limits,
 }
 
 impl Process {
@@ -51,7 +53,7 @@ impl Process {
             activity: files::unused_path(&env::temp_dir()),
         };
         let start = || {
-            let mut process = Self::spawn(command, &assignment)?;
+            let mut process = Self::spawn(command, &assignment, problem.limits)?;
             match catch(process.exchange(&Names::of(problem), Limits::only_time(STARTUP)))? {
                 Ok(is_the_same) => Ok((process, is_the_same)),
                 Err(failure) => Err(Stop::Unavailable(format!("it {}", failure.detail))),
@@ -63,7 +65,7 @@ impl Process {
         started
     }
 
-    fn spawn(mut command: Command, assignment: &Assignment) -> io::Result<Self> {
+    fn spawn(mut command: Command, assignment: &Assignment, declared: Limits) -> io::Result<Self> {
         let folder = env::temp_dir();
         let cause = |error| format!("no file can be made in {}: {error}", folder.display());
         let file =
@@ -87,6 +89,7 @@ impl Process {
             channel,
             activity,
             stderr,
+            declared,
         })
     }
 
@@ -109,21 +112,22 @@ impl Process {
         let sent = wire::send(&self.channel, message);
         let mut fill = |buffer: &mut [u8]| {
             read(&self.channel, buffer, || {
-                let mut look = || watchdog.look(self.child.id(), &self.activity, limits);
+                let mut look =
+                    || watchdog.look(self.child.id(), &self.activity, limits, self.declared);
                 stop = go_on().err().or_else(|| look().map(Stop::from));
                 stop.is_none()
             })
         };
         sent.and_then(|()| wire::receive(&mut fill)).map_err(|_| {
             let status = self.end();
-            stop.unwrap_or_else(|| self.cause_of_end(status, limits))
+            stop.unwrap_or_else(|| self.cause_of_end(status))
         })
     }
 
-    fn cause_of_end(&self, status: io::Result<ExitStatus>, limits: Limits) -> Stop {
+    fn cause_of_end(&self, status: io::Result<ExitStatus>) -> Stop {
         let (verdict, detail) = match status {
             Ok(status) if was_stopped_with_us(status) => return Stop::Interrupted,
-            Ok(status) => self.stderr.cause(status, limits),
+            Ok(status) => self.stderr.cause(status, self.declared),
             Err(error) => (Verdict::Abort, format!("was lost: {error}")),
         };
         let party = activity::party(self.activity.stamp());

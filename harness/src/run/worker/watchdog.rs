@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::stderr_tail::amount;
 use crate::problem::Limits;
 use crate::results::Verdict;
 use crate::run::activity::{self, Activity};
+use crate::run::text::amount;
 use crate::run::{Failure, Party};
 use crate::sys;
 
@@ -32,8 +32,15 @@ pub(super) struct Watchdog {
 }
 
 impl Watchdog {
-    /// Looks at the worker, and gives its failure if it is over a limit.
-    pub fn look(&mut self, pid: u32, activity: &Activity, limits: Limits) -> Option<Failure> {
+    /// Looks at the worker, and gives its failure if it is over one of `limits`. The memory that
+    /// it names is what the problem `declared`.
+    pub fn look(
+        &mut self,
+        pid: u32,
+        activity: &Activity,
+        limits: Limits,
+        declared: Limits,
+    ) -> Option<Failure> {
         let (stamp, usage, now) = (activity.stamp(), sys::usage(pid), Instant::now());
         let (cpu, resident) = usage.unwrap_or_default();
         match self.last.replace((stamp, now, cpu, resident)) {
@@ -71,7 +78,7 @@ impl Watchdog {
             );
             (Verdict::Timeout, detail)
         } else if resident > limits.memory_bytes.saturating_add(RESIDENT_SLACK) {
-            let detail = format!("used more than {} of memory", amount(limits.memory_bytes));
+            let detail = format!("used more than {} of memory", amount(declared.memory_bytes));
             (Verdict::OutOfMemory, detail)
         } else {
             return None;
