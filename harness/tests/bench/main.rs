@@ -5,6 +5,7 @@ mod figures;
 mod flags;
 mod problems;
 mod run;
+mod stages;
 mod stopping;
 mod timed_calls;
 mod verdicts;
@@ -31,7 +32,7 @@ fn main() -> ExitCode {
     ]
     .concat();
     if cfg!(any(target_os = "linux", target_os = "macos")) {
-        tests.extend([stopping::tests(), workers::tests()].concat());
+        tests.extend([stages::tests(), stopping::tests(), workers::tests()].concat());
     }
     let trials = tests.into_iter().map(run::trial).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
@@ -59,6 +60,9 @@ fn subject() -> ExitCode {
         timed_calls::shared,
         timed_calls::leaking,
         workers::exiting,
+        stages::deep,
+        stages::greedy,
+        stages::vacuous,
     );
     main()
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use corosensei::stack::DefaultStack;
+use corosensei::stack::{DefaultStack, Stack};
 use criterion::{Criterion, PlottingBackend};
 use serde_json::Value;
 
@@ -13,6 +13,7 @@ use super::{Mode, Pacer, Subject};
 use crate::draw::derive_seed;
 use crate::results::{CriterionEstimate, Verdict};
 use crate::run::{Party, Stop};
+use crate::sys;
 
 /// Its folder inside the report's.
 const FOLDER: &str = "criterion";
@@ -42,8 +43,9 @@ pub(in crate::run) fn run(
     } = subjects[0];
     let stack = DefaultStack::new(problem.limits.stack_bytes + OWN_STACK);
     let stack = stack.map_err(|error| Stop::Unavailable(error.to_string()))?;
+    let guard = stack.limit().get();
     let measure = || corosensei::on_stack(stack, || measure(subjects, mode, report, group));
-    activity.guard(Party::Harness, measure)?
+    sys::with_overflow_named(guard, || activity.guard(Party::Harness, measure))?
 }
 
 fn measure(subjects: &[Subject], mode: Mode, report: &Path, group: &str) -> Result<(), Stop> {

@@ -25,7 +25,8 @@ pub(super) fn depth(bytes: usize, work: impl FnOnce(Observer)) -> Option<u64> {
         return None;
     };
     let floor = painted(&mut stack, bytes, |on_stack| on_stack(&mut || {}));
-    Some(painted(&mut stack, bytes, work).saturating_sub(floor) as u64)
+    let depth = sys::with_overflow_named(stack.limit().get(), || painted(&mut stack, bytes, work));
+    Some(depth.saturating_sub(floor) as u64)
 }
 
 fn painted(stack: &mut DefaultStack, bytes: usize, work: impl FnOnce(Observer)) -> usize {
