@@ -50,7 +50,7 @@ impl Check {
                 !has_joined && !self.state.has_failed(reserve.contender)
             });
             self.runner.set_limits(self.problem.limits);
-            let (batch, found) =
+            let (batch, mut found) =
                 judge::try_cases(&mut *self.runner, cases, [participants, &reserves], true)?;
             if found.is_empty() && !reserves.is_empty() && self.lacks_rivals(&batch, participants) {
                 self.state.uses_reserves = true;
@@ -83,6 +83,11 @@ impl Check {
             } else if found.is_empty() && batch.passed == 0 {
                 // The case lies past the end of a library's shrinking.
                 break;
+            }
+            if let [only] = &found[..]
+                && self.is_for_lack_of_room(only, participants)?
+            {
+                found = self.judge_in_pairs(&only.case, participants, origin)?;
             }
             self.deal_with_all(found, origin, [participants, &mut reserves])?;
         }

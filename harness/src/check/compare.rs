@@ -4,7 +4,7 @@ use super::counterexample::Counterexample;
 use super::difference::Difference;
 use super::judge::Judge;
 use crate::results::Verdict;
-use crate::run::text::{LONGEST, fingerprint};
+use crate::run::text::fingerprint;
 use crate::run::{Call, Failure, Output, Party, Stop};
 
 impl Judge<'_> {
@@ -62,7 +62,7 @@ impl Judge<'_> {
             }
             let expected = self.text(&self.call_of(right))?;
             let got = self.text(&self.call_of(wrong))?;
-            let difference = Difference::new(&expected, &got);
+            let difference = Difference::new(&expected, &got, self.longest_text());
             let (contender, verdict) = (wrong.contender, Verdict::WrongAnswer);
             self.found.push(Counterexample {
                 fingerprints: reference.map(|_| [fingerprint(&expected), fingerprint(&got)]),
@@ -138,8 +138,8 @@ impl Judge<'_> {
         if self.runner.agree(standard, standard)? {
             return Ok(());
         }
-        let text = self.runner.output_text(standard, LONGEST)?;
-        if text != self.runner.output_text(other, LONGEST)? {
+        let text = self.runner.output_text(standard, self.longest_text())?;
+        if text != self.runner.output_text(other, self.longest_text())? {
             return Ok(());
         }
         let complaint = format!("says that the output {text} differs from itself");

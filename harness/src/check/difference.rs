@@ -1,6 +1,6 @@
 //! Two outputs, cut down to what is around their first difference.
 
-use crate::run::text::{LONGEST, one_line};
+use crate::run::text::{amount, one_line};
 
 /// Outputs up to this many characters are shown whole.
 const LONGEST_OUTPUT: usize = 160;
@@ -15,7 +15,8 @@ pub(super) struct Difference {
 }
 
 impl Difference {
-    pub fn new(expected: &str, got: &str) -> Self {
+    /// The texts have been cut off at `longest` bytes.
+    pub fn new(expected: &str, got: &str, longest: usize) -> Self {
         let pairs = expected.chars().zip(got.chars());
         let common = pairs.take_while(|(a, b)| a == b).count();
         let goes_past = |text: &str, end: usize| text.chars().nth(end).is_some();
@@ -28,10 +29,10 @@ impl Difference {
             format!("{before}{shown}{after}")
         };
         // A text is cut between characters, so up to three bytes short.
-        let note = if expected == got && got.len() + 3 >= LONGEST {
+        let note = if expected == got && got.len() + 3 >= longest {
             Some(format!(
-                "The outputs differ somewhere past the first {} MiB of their text.",
-                LONGEST >> 20
+                "The outputs differ somewhere past the first {} of their text.",
+                amount(longest)
             ))
         } else if expected == got {
             Some("The outputs print alike, yet compare as different.".to_owned())
@@ -58,7 +59,7 @@ mod tests {
         let expected: Vec<u32> = (0..5_000).collect();
         let mut got = expected.clone();
         got[3_000] = 7;
-        let difference = Difference::new(&format!("{expected:?}"), &format!("{got:?}"));
+        let difference = Difference::new(&format!("{expected:?}"), &format!("{got:?}"), 1 << 20);
         assert!(difference.expected.contains("2999, 3000, 3001"));
         assert!(difference.got.contains("2999, 7, 3001"));
         assert!(difference.got.chars().count() <= LONGEST_OUTPUT + 2);

@@ -184,14 +184,18 @@ impl Judge<'_> {
     /// A call's output or its panic.
     pub fn text(&mut self, call: &Call) -> Result<String, Stop> {
         match call.output.filter(|_| self.is_thorough) {
-            Some(output) => self.runner.output_text(output, text::LONGEST),
+            Some(output) => self.runner.output_text(output, self.longest_text()),
             None => Ok(call.panic.clone().unwrap_or_default()),
         }
     }
 
+    pub fn longest_text(&self) -> usize {
+        text::longest(self.problem.limits)
+    }
+
     /// That a contender did two things with one input.
     pub fn flaky(&self, contender: usize, first: &str, second: &str) -> Counterexample {
-        let Difference { expected, got, .. } = Difference::new(first, second);
+        let Difference { expected, got, .. } = Difference::new(first, second, self.longest_text());
         let mut found = Counterexample::against(contender, Verdict::Flaky, &got, self.case);
         found.expected = Some(expected);
         found.with_note("Both are its own, from two calls with this input.")

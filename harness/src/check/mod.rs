@@ -14,6 +14,7 @@ mod input_changes;
 mod judge;
 #[cfg(feature = "bench")]
 mod measured;
+mod memory;
 mod minimize;
 mod plan;
 mod queries;
@@ -118,6 +119,9 @@ impl Check {
         for cases in plans.iter().flat_map(Plan::descents) {
             self.run_for(self.settings.time_for_a_band(), &cases, &Origin::Generated)?;
         }
+        for plan in &plans {
+            self.warn_if_it_varies_when_large(plan)?;
+        }
         self.note_reach(&plans)?;
         for &shape in &shapes {
             if let Source::Fixed { size, .. } = self.problem.shapes[shape].source {
@@ -128,7 +132,10 @@ impl Check {
                 samples.push(case);
             }
         }
-        if !shapes.is_empty() && self.state.abandoned.is_empty() {
+        // A failure may have ended the check just where the outputs began to vary.
+        let has_failed = |it| self.problem.is_real(it) && self.state.has_failed(it);
+        let has_failures = (0..self.problem.contenders.len()).any(has_failed);
+        if !shapes.is_empty() && self.state.abandoned.is_empty() && !has_failures {
             self.warn_if_vacuous(&samples)?;
         }
         self.state.is_finished = true;
@@ -183,6 +190,12 @@ impl Check {
             };
             budget -= cases.len() * plan::cost(size);
             let done = self.run_cases(&cases, &mut participants, &Origin::Generated)?;
+            if small.contains(&size) {
+                // No random case will have this size, and the first and last here are the dullest.
+                for case in cases.iter().skip(1).step_by(cases.len().div_ceil(4)) {
+                    self.try_apart(case, &done.compared_throughout())?;
+                }
+            }
             if done.passed < cases.len() || done.tallies.iter().any(|tally| tally.sat_out > 0) {
                 break;
             }
@@ -216,10 +229,8 @@ impl Check {
         for (status, tally) in self.state.contenders.iter_mut().zip(&done.tallies) {
             status.slow_from = status.slow_from.or((tally.sat_out > 0).then_some(size));
         }
+        self.try_apart(last, &done.compared_throughout())?;
         let is_cheap = last.size <= CHEAP_SIZE;
-        if is_cheap || band + 1 == plan.bands() {
-            self.try_apart(last, &done.compared_throughout())?;
-        }
         Ok(Some(last.clone()).filter(|_| is_cheap || size == *plan.sizes.start()))
     }
 

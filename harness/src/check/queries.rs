@@ -22,8 +22,9 @@ pub(super) fn output(
 ) -> Result<Option<Excerpt>, Stop> {
     on_input(runner, case, |runner| {
         let output = runner.call(contender)?.output;
+        let longest = text::longest(runner.problem().limits);
         let text = output
-            .map(|output| runner.output_text(output, text::LONGEST))
+            .map(|output| runner.output_text(output, longest))
             .transpose()?;
         runner.drop_outputs(0)?;
         Ok(text.as_deref().map(Excerpt::new))

@@ -85,13 +85,25 @@ impl Check {
         found: &Counterexample,
         origin: &Origin,
     ) -> Result<(), Stop> {
-        let mut shrunk = self.minimize(found)?.expect("only a contender has limits");
+        let shrunk = self.minimize(found)?.expect("only a contender has limits");
+        let message = self.fault_message(&shrunk);
+        self.abandon(shrunk, &found.case, message, origin)
+    }
+
+    /// Records a fault that was `found` on some case, and leaves off that case's shape.
+    pub(super) fn abandon(
+        &mut self,
+        mut shrunk: Counterexample,
+        found: &Case,
+        message: String,
+        origin: &Origin,
+    ) -> Result<(), Stop> {
         if shrunk.failure.party != Party::Generator {
             self.fill_in_input(&mut shrunk)?;
         }
-        let case = self.report(&shrunk, &found.case, &self.token(&shrunk), origin);
-        self.state.fault(self.fault_message(&shrunk), Some(case));
-        self.state.abandoned.push(found.case.shape);
+        let case = self.report(&shrunk, found, &self.token(&shrunk), origin);
+        self.state.fault(message, Some(case));
+        self.state.abandoned.push(found.shape);
         Ok(())
     }
 

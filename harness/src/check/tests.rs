@@ -1,5 +1,9 @@
 //! The rules of a check, on a runner with a scripted clock.
 
+mod judges;
+mod shared_inputs;
+mod warnings;
+
 use std::time::Duration;
 
 use super::{Check, Settings};

@@ -4,9 +4,10 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::Check;
+use super::plan::Plan;
 use crate::problem::{Case, Recipe};
 use crate::results::account::cases;
-use crate::run::{Stop, catch};
+use crate::run::{Stop, catch, text};
 
 /// A shape makes this many inputs twice, to see whether it varies, or as many as fit in this time.
 const STEADY_CASES: usize = 16;
@@ -14,6 +15,9 @@ const STEADY_TIME: Duration = Duration::from_millis(50);
 
 /// Fewer cases than this may have one output by chance.
 const MANY_CASES: u64 = 16;
+
+/// The most characters of an output that a warning shows.
+const LONGEST_SHOWN: usize = 60;
 
 /// Outputs that say nothing, however few the cases.
 const BLANK: [&str; 5] = ["None", "Err", "[]", "{}", "\"\""];
@@ -33,7 +37,7 @@ impl Check {
         sizes: RangeInclusive<usize>,
     ) -> Result<bool, Stop> {
         self.runner.set_limits(self.problem.limits);
-        let (start, mut made) = (self.runner.now(), Vec::new());
+        let (mut start, mut made) = (None, Vec::new());
         // A generator that fails here is blamed when a random case makes it fail again.
         for (seed, size) in (0..STEADY_CASES).zip(sizes.rev().cycle()) {
             let case = Case::new(shape, size, Recipe::Uniform(seed as u64));
@@ -41,7 +45,9 @@ impl Check {
                 break;
             };
             made.push((case, fingerprint));
-            if self.runner.now() - start > STEADY_TIME {
+            // Timed from the first, which may have waited for a process to start.
+            let now = self.runner.now();
+            if now - *start.get_or_insert(now) > STEADY_TIME {
                 break;
             }
         }
@@ -60,11 +66,24 @@ impl Check {
         Ok(false)
     }
 
+    /// The same at the largest size that a shape has been checked at.
+    pub(super) fn warn_if_it_varies_when_large(&mut self, plan: &Plan) -> Result<(), Stop> {
+        let (shape, largest) = (plan.shape, *plan.sizes.end());
+        if self.problem.shapes[shape].is_drawn()
+            && !self.state.abandoned.contains(&shape)
+            && self.warn_if_it_varies(shape, largest..=largest)?
+        {
+            let name = &self.problem.shapes[shape].name;
+            self.state.exhaustive.retain(|it| it.shape != *name);
+        }
+        Ok(())
+    }
+
     /// Warns if agreement was had for nothing. `samples` are some of the cases that passed.
     pub(super) fn warn_if_vacuous(&mut self, samples: &[Case]) -> Result<(), Stop> {
         let (reference, tally) = (&self.problem.contenders[0], self.state.contenders[0].tally);
         let offered = tally.declined + tally.compared + tally.alone + tally.sat_out;
-        if self.problem.is_reference(0) && 2 * tally.declined > offered {
+        if self.problem.is_reference(0) && self.problem.compares() && 2 * tally.declined > offered {
             self.warn(format!(
                 "The reference `{}` declined {} of {}, so it vouches for little. Give the problem shapes and sizes that it accepts.",
                 reference.name,
@@ -81,7 +100,7 @@ impl Check {
                 "Err" => "an `Err`".to_owned(),
                 kind => format!(
                     "the same, `{}`",
-                    crate::run::text::brief(kind).replace('`', "'")
+                    text::abridge(kind, LONGEST_SHOWN).replace('`', "'")
                 ),
             };
             self.warn(format!(

@@ -15,7 +15,7 @@ use crate::results::Role;
 const MOST_KEPT: usize = 4;
 
 /// So much of an output's text tells its kind.
-const KIND_BYTES: usize = 64;
+const KIND_BYTES: usize = 4 << 10;
 
 /// The terms on which a contender takes part in some cases.
 #[derive(Clone, Debug, Serialize, Deserialize)]

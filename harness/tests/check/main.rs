@@ -1,11 +1,15 @@
 //! The check, from outside: the failures that it finds, whose they are, and how they are saved.
 
 #[cfg(any(target_os = "linux", target_os = "macos"))]
+mod crash_messages;
+#[cfg(any(target_os = "linux", target_os = "macos"))]
 mod crashes;
 mod engines;
 mod filtering;
 mod fixtures;
 mod input_changes;
+#[cfg(target_os = "linux")]
+mod large_outputs;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod macros;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
@@ -14,3 +18,4 @@ mod nondeterminism;
 mod replay_obstacles;
 mod saved_failures;
 mod verdicts;
+mod warnings;
