@@ -44,7 +44,8 @@ fn endless(depth: u64) -> u64 {
 
 #[test]
 fn an_abort_is_told_with_the_message_that_led_to_it() {
-    let aborts: &[(fn(), &[&str])] = &[
+    type Abort = (fn(), &'static [&'static str]);
+    let aborts: &[Abort] = &[
         (panic_twice, &["first cause", "second thoughts"]),
         (|| callback(), &["crash_messages.rs", "no way out of CCC"]),
         (print_and_abort, &["the table is corrupt", "at row 7"]),

@@ -126,7 +126,7 @@ fn a_failure_follows_a_renamed_problem_and_a_lost_shape_is_a_fault() {
 /// The variable that makes `dependent` wrong.
 const WRONG: &str = "BAKEOFF_TEST_WRONG";
 
-fn dependent() -> Problem<(Vec<u8>, Vec<u8>), bool> {
+fn dependent() -> Problem<(Vec<u8>, Vec<u8>), usize> {
     let is_wrong = std::env::var_os(WRONG).is_some();
     let list = |len| proptest::collection::vec(any::<u8>().prop_filter("odd", |n| n % 2 == 1), len);
     Problem::new("dependent")
@@ -134,9 +134,9 @@ fn dependent() -> Problem<(Vec<u8>, Vec<u8>), bool> {
             ((0..=n).prop_flat_map(list), any::<Vec<u8>>())
         })
         .sizes([16])
-        .reference("never", |_| false)
+        .reference("length", |(a, _)| a.len())
         .contender("new", move |(a, b)| {
-            is_wrong && is_trigger(a) && is_trigger(b)
+            a.len() + usize::from(is_wrong && is_trigger(a) && is_trigger(b))
         })
 }
 

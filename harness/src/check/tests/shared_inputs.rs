@@ -193,3 +193,24 @@ fn outputs_in_the_order_of_a_hash_set_are_no_sign_of_a_change() {
     );
     assert!(checked.passed(), "{checked:#?}");
 }
+
+#[cfg(feature = "bench")]
+#[test]
+fn a_hidden_change_at_a_size_that_is_only_measured() {
+    use crate::check::{Check, Settings};
+    use crate::problem::{Case, Recipe};
+    use crate::run::fake::Fake;
+
+    // Lists of one element are sorted already.
+    let problem = with_idle_rival(lists().check_up_to(1));
+    let settings = Settings {
+        cases: Some(50),
+        ..Settings::new("cargo bench")
+    };
+    let mut check = Check::new(Fake::new(problem), settings);
+    check.run(&mut |_| {}).unwrap();
+    assert!(check.checked().passed());
+    let measured = [Case::new(0, 64, Recipe::Uniform(1))];
+    check.verify(&measured, &[0, 1]).unwrap();
+    assert_caught(&check.checked());
+}

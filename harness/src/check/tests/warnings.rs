@@ -50,10 +50,7 @@ fn outputs_that_never_vary_are_named() {
     let digits = |s: &String| Vec::from_iter(s.chars().filter(char::is_ascii_digit));
     assert_warns(&twice(letters, digits), &same("[]"));
     assert_warns(&twice(letters, |s| s.is_ascii()), &same("true"));
-    assert_warns(
-        &twice(|d, _| d.any::<u32>(), |n| n.max(&7).min(&7) + 0),
-        &same("7"),
-    );
+    assert_warns(&twice(|d, _| d.any::<u32>(), |_| 7), &same("7"));
 }
 
 #[test]
