@@ -56,7 +56,7 @@ impl Counterexample {
                     std::mem::swap(&mut expected, &mut self.failure.detail);
                     self.failure.party = Party::Contender(standard);
                 }
-                let difference = Difference::new(&expected, &self.failure.detail);
+                let difference = Difference::new(&expected, &self.failure.detail, usize::MAX);
                 (self.expected, self.failure.detail) = (Some(difference.expected), difference.got);
                 self.notes.extend(difference.note);
             }
