@@ -1,8 +1,8 @@
 //! Measures the harness itself, on problems whose answers are known.
 //!
 //! `cargo bench --bench calibration -- [PART]` prints each figure beside its target, and exits
-//! with 1 if any is missed. The parts are `ranking`, `crossover`, `growth`, `memory`, `overhead`
-//! and `gate`. Each starts this executable again as an ordinary bench target, and reads its
+//! with 1 if any is missed. The parts are `ranking`, `crossover`, `growth`, `memory`, `overhead`,
+//! `misleading` and `gate`. Each starts this executable again as an ordinary bench target, and reads its
 //! `summary.json`.
 
 mod crossover;
@@ -11,6 +11,7 @@ mod growth;
 mod kernels;
 mod lab;
 mod memory;
+mod misleading;
 mod overhead;
 mod ranking;
 
@@ -21,12 +22,13 @@ use lab::Lab;
 
 type Part = fn(&mut Lab);
 
-const PARTS: [(&str, Part); 6] = [
+const PARTS: [(&str, Part); 7] = [
     ("ranking", ranking::calibrate),
     ("crossover", crossover::calibrate),
     ("growth", growth::calibrate),
     ("memory", memory::calibrate),
     ("overhead", overhead::calibrate),
+    ("misleading", misleading::calibrate),
     ("gate", gate::calibrate),
 ];
 
@@ -47,6 +49,12 @@ fn subject() -> ExitCode {
         memory = memory::memory,
         overhead = overhead::overhead,
         huge = overhead::huge,
+        misleading::rare,
+        misleading::cache,
+        misleading::buffer,
+        misleading::dropped,
+        misleading::brief,
+        misleading::ordinary,
         gated = gate::gated,
     );
     main()

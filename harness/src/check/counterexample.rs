@@ -56,7 +56,8 @@ impl Counterexample {
                     std::mem::swap(&mut expected, &mut self.failure.detail);
                     self.failure.party = Party::Contender(standard);
                 }
-                let difference = Difference::new(&expected, &self.failure.detail, usize::MAX);
+                let difference =
+                    Difference::new(&expected, &self.failure.detail, text::LONGEST_TIMED);
                 (self.expected, self.failure.detail) = (Some(difference.expected), difference.got);
                 self.notes.extend(difference.note);
             }

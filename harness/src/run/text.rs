@@ -31,6 +31,9 @@ pub(crate) fn amount(bytes: usize) -> String {
     }
 }
 
+/// The same for the output of a timed call, whose worker has a whole pool to hold.
+pub(crate) const LONGEST_TIMED: usize = 1 << 20;
+
 /// An input as text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Excerpt {

@@ -13,9 +13,6 @@ use crate::results::Verdict;
 use crate::run::activity::Activity;
 use crate::run::{Expected, Failure, Party, Stop, text};
 
-/// So much of a wrong output's text is kept, to show where it differs.
-const SHOWN_BYTES: usize = 1 << 20;
-
 /// How the outputs for a pool are judged.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Judging {
@@ -155,7 +152,7 @@ impl Outputs {
 }
 
 fn shown(subject: Subject, output: &Value) -> Result<String, Stop> {
-    let extent = text::Extent::new(SHOWN_BYTES, subject.problem.limits);
+    let extent = text::Extent::new(text::LONGEST_TIMED, subject.problem.limits);
     (subject.activity).guard(Party::Describer, || text::start(output, extent).0)
 }
 
