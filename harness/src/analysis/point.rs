@@ -197,8 +197,7 @@ impl<'a> RankedPoint<'a> {
 impl<'a> RankedRow<'a> {
     /// Its figures, if its calls ran to their end.
     pub fn measured(&self) -> Option<&'a Row> {
-        self.figures
-            .filter(|_| matches!(self.status, Status::Measured | Status::Unverified))
+        self.figures.filter(|_| self.status.is_timed())
     }
 
     /// What it ran out of, at a size where it may.

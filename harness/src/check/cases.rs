@@ -52,6 +52,10 @@ impl Check {
             self.runner.set_limits(self.problem.limits);
             let (batch, mut found) =
                 judge::try_cases(&mut *self.runner, cases, [participants, &reserves], true)?;
+            // If that is stopped, so is dealing with them, which keeps what was found.
+            if matches!(self.allow_reserving_for(&found), Ok(true)) {
+                continue;
+            }
             if found.is_empty() && !reserves.is_empty() && self.lacks_rivals(&batch, participants) {
                 self.state.uses_reserves = true;
                 let time = self.settings.time_for_a_band();

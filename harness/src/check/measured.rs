@@ -60,7 +60,7 @@ impl Check {
 
     /// Records what a contender did while it was measured on one of `suspects`, and gives its status
     /// there. `rivals` are those that it can be compared with. If it keeps its status, the wrong
-    /// output turned out to be a rival's, who has then failed.
+    /// output turned out to be a rival's, or the failure was the limit's, and it can be called again.
     pub fn record_measured(
         &mut self,
         contender: usize,
@@ -92,22 +92,23 @@ impl Check {
                 .filter(|&&it| !self.state.has_failed(it))
                 .take(needed),
         );
+        let allowed_reserving = self.state.allows_reserving;
         let again = self.verify(suspects, &contenders).and_then(|statuses| {
             self.fill_in_input(&mut found)?;
             Ok((statuses, self.is_standard_wrong(&found)?))
         });
         found = found.with_expected(matches!(again, Ok((_, true))));
+        let is_explained = |statuses: &[(Status, _)]| {
+            let has_another_cause = statuses.iter().any(|it| it.0 == Status::Failed)
+                || self.state.abandoned.contains(&suspects[0].shape);
+            matches!(
+                statuses[0].0,
+                Status::Failed | Status::TooSlow | Status::RanOut
+            ) || (verdict == Verdict::WrongAnswer && has_another_cause)
+                || self.state.allows_reserving != allowed_reserving
+        };
         match again {
-            Ok((statuses, _))
-                if matches!(
-                    statuses[0].0,
-                    Status::Failed | Status::TooSlow | Status::RanOut
-                ) || (verdict == Verdict::WrongAnswer
-                    && (statuses.iter().any(|it| it.0 == Status::Failed)
-                        || self.state.abandoned.contains(&suspects[0].shape))) =>
-            {
-                Ok(statuses[0])
-            }
+            Ok((statuses, _)) if is_explained(&statuses) => Ok(statuses[0]),
             Ok((statuses, is_standard_wrong)) => {
                 if verdict == Verdict::WrongAnswer {
                     found.failure.verdict = Verdict::Flaky;

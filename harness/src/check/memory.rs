@@ -1,4 +1,5 @@
-//! Telling code that needs too much memory from code that the others' outputs left no room for.
+//! Telling code that needs too much memory from code that the others' outputs left no room for, and
+//! from code that only reserves it.
 
 use super::counterexample::Counterexample;
 use super::{Check, Origin, judge};
@@ -6,11 +7,60 @@ use crate::problem::Case;
 use crate::results::Verdict;
 use crate::run::{Failure, Participant, Party, Stop, catch, text};
 
+/// So often a failure has to go and come with the limit on reserving, since a flaky one may by chance.
+const ALTERNATIONS: usize = 5;
+
 fn has_run_out(found: &Counterexample) -> bool {
     found.failure.verdict == Verdict::OutOfMemory
 }
 
 impl Check {
+    /// Lifts the limit on reserved memory, and says so, if that limit caused one of `all_found`.
+    /// Threads and programs such as Java's reserve far more than they use, and fail in ways of their own.
+    pub(super) fn allow_reserving_for(
+        &mut self,
+        all_found: &[Counterexample],
+    ) -> Result<bool, Stop> {
+        for found in all_found {
+            if let Party::Contender(contender) = found.failure.party
+                && self.problem.is_real(contender)
+                && !(found.failure.verdict.ran_out() || self.state.allows_reserving)
+                && self.runner.count_reserved_memory(true)
+            {
+                self.state.allows_reserving = self.fails_for_reserving(found)?;
+                self.runner
+                    .count_reserved_memory(!self.state.allows_reserving);
+                self.runner.restart();
+                if self.state.allows_reserving {
+                    self.state.note(format!(
+                        "`{}` reserves more memory than `memory_limit`, so only the memory in use was held to that limit.",
+                        self.problem.contenders[contender].name
+                    ));
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    fn fails_for_reserving(&mut self, found: &Counterexample) -> Result<bool, Stop> {
+        let participants: Vec<_> = found
+            .contenders
+            .iter()
+            .map(|&it| Participant::new(it))
+            .collect();
+        let cases = std::slice::from_ref(&found.case);
+        for counts in [[false, true]; ALTERNATIONS].concat() {
+            self.runner.restart();
+            self.runner.count_reserved_memory(counts);
+            let (_, again) =
+                judge::try_cases(&mut *self.runner, cases, [&participants, &[]], false)?;
+            if again.is_empty() == counts {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
     /// Whether `found` ran out of memory only because all of `participants` share a process. It is
     /// charged to whoever asked last.
     pub(super) fn is_for_lack_of_room(

@@ -22,6 +22,8 @@ pub(super) struct CheckState {
     pub is_finished: bool,
     /// Whether the contenders outside the filter were needed for something to compare with.
     pub uses_reserves: bool,
+    /// Whether some contender needs to reserve more memory than it may use.
+    pub allows_reserving: bool,
     /// See [`Batch::output_kinds`](crate::run::Batch::output_kinds).
     pub output_kinds: Vec<String>,
     pub warnings: Vec<String>,

@@ -2,7 +2,7 @@
 
 use super::Meter;
 use crate::problem::Case;
-use crate::results::{Picture, Status, Verdict};
+use crate::results::{Picture, Verdict};
 use crate::run::{Failure, Party, Stop, catch};
 
 impl Meter {
@@ -25,7 +25,7 @@ impl Meter {
         let first = self.pictures.len();
         self.restart();
         for (&contender, (status, _)) in contenders.iter().zip(statuses) {
-            if !matches!(status, Status::Measured | Status::Unverified) {
+            if !status.is_timed() {
                 continue;
             }
             let name = self.problem.contenders[contender].name.clone();

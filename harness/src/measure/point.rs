@@ -171,7 +171,10 @@ impl Meter {
                     return Ok(Err(TOO_SLOW));
                 }
             }
-            return self.record(contender, failure, case, rivals).map(Err);
+            let status = self.record(contender, failure, case, rivals)?;
+            if !status.0.is_timed() {
+                return Ok(Err(status));
+            }
         }
     }
 
@@ -261,7 +264,7 @@ impl Row {
     }
 
     fn is_running(&self) -> bool {
-        matches!(self.status, Status::Measured | Status::Unverified)
+        self.status.is_timed()
     }
 
     /// One that is out of the running loses its figures.

@@ -125,9 +125,8 @@ impl Meter {
     ) -> Result<(), Stop> {
         let status = self.record(contender, failure, pool, &point.contenders())?;
         for other in point.contenders() {
-            let is_running = matches!(status.0, Status::Measured | Status::Unverified);
             let status = match self.check.verdict(other) {
-                _ if other == contender && !is_running => status,
+                _ if other == contender && !status.0.is_timed() => status,
                 verdict if verdict.is_failure() => (Status::Failed, None),
                 _ => continue,
             };

@@ -13,6 +13,9 @@ use crate::run::{Failure, Party, Stop, catch};
 /// Under valgrind, a call longer than this takes seconds.
 const LONGEST_COUNTED_CALL: Duration = Duration::from_millis(20);
 
+/// Criterion's time is remarked on if it differs from ours by more than this factor.
+const FAR_APART: f64 = 1.5;
+
 /// A count is the mean over inputs whose sizes add up to about this.
 const COUNTED_SIZE: usize = 4_096;
 const MOST_COUNTED_INPUTS: usize = 8;
@@ -96,6 +99,7 @@ impl Meter {
                     for contender in contenders {
                         let row = self.row(ranked.index, contender);
                         row.criterion = criterion::estimate(report, &group, &row.contender);
+                        self.compare_with_criterion(ranked.index, contender);
                     }
                     break;
                 }
@@ -129,6 +133,17 @@ impl Meter {
             break;
         }
         Ok(())
+    }
+
+    fn compare_with_criterion(&mut self, point: usize, contender: usize) {
+        let row = self.row(point, contender);
+        let ratio = (row.criterion.as_ref()).map_or(1.0, |it| it.ns / median(&row.samples));
+        if ratio.max(ratio.recip()) > FAR_APART && row.uncertainty.is_none() {
+            self.note(format!(
+"In {}, some of criterion's times differ from ours by over {FAR_APART}×. It had the same inputs, but ran later and takes a mean, so the machine's load changed or a few calls are very slow. Trust the ratios before the times, or use a quieter machine.",
+self.problem.name
+));
+        }
     }
 
     pub fn has_timed(&self, shape: usize, size: usize) -> bool {

@@ -85,6 +85,13 @@ pub enum Status {
     Unknown,
 }
 
+impl Status {
+    /// Whether a row with this status has times, or is still to get them.
+    pub fn is_timed(self) -> bool {
+        matches!(self, Self::Measured | Self::Unverified)
+    }
+}
+
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)

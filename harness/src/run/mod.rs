@@ -49,6 +49,12 @@ pub(crate) trait Runner {
     /// Sets what the code that runs from now on may use.
     fn set_limits(&mut self, limits: Limits);
 
+    /// Sets whether address space that is only reserved counts toward the memory limit, as it does
+    /// at first. It says whether that makes any difference to this runner.
+    fn count_reserved_memory(&mut self, _counts: bool) -> bool {
+        false
+    }
+
     /// Forgets whatever earlier calls left behind, if it can.
     fn restart(&mut self);
 

@@ -16,6 +16,8 @@ mod macros;
 mod nondeterminism;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod replay_obstacles;
+#[cfg(target_os = "linux")]
+mod reserved_memory;
 mod saved_failures;
 mod verdicts;
 mod warnings;

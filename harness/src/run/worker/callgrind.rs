@@ -59,7 +59,8 @@ impl Callgrind {
     pub fn count(&mut self, cases: &[Case], name: &str) -> Result<Option<u64>, Stop> {
         let request = Request::counted_calls(cases.to_vec(), name.to_owned());
         let process = self.process.as_mut().expect("it has started");
-        match catch(process.ask(&request, Limits::only_time(Duration::from_secs(300))))? {
+        let limits = Limits::only_time(Duration::from_secs(300));
+        match catch(process.ask(&request, limits, false))? {
             Ok(true) => {}
             Ok(false) => return Ok(None),
             Err(mut failure) => {

@@ -38,6 +38,7 @@ pub(crate) struct Worker {
     arguments: Vec<String>,
     index: usize,
     limits: Limits,
+    counts_reserved_memory: bool,
     process: Option<Process>,
     #[cfg(feature = "bench")]
     callgrind: Option<callgrind::Callgrind>,
@@ -49,6 +50,7 @@ impl Worker {
     pub fn new(problem: Rc<AnyProblem>, arguments: Vec<String>, index: usize) -> Self {
         Self {
             limits: problem.limits,
+            counts_reserved_memory: true,
             problem,
             arguments,
             index,
@@ -70,7 +72,7 @@ impl Worker {
                 stop => stop,
             })?,
         };
-        self.process.insert(process).ask(&request, self.limits)
+        (self.process.insert(process)).ask(&request, self.limits, self.counts_reserved_memory)
     }
 
     fn start(&self) -> Result<Process, Stop> {
@@ -93,6 +95,11 @@ impl Runner for Worker {
 
     fn set_limits(&mut self, limits: Limits) {
         self.limits = limits;
+    }
+
+    fn count_reserved_memory(&mut self, counts: bool) -> bool {
+        self.counts_reserved_memory = counts;
+        sys::own_data_bytes().is_some()
     }
 
     fn restart(&mut self) {

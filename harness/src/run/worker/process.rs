@@ -97,9 +97,15 @@ impl Process {
         &mut self,
         request: &Request,
         limits: Limits,
+        counts_reserved_memory: bool,
     ) -> Result<T, Stop> {
         go_on()?;
-        self.exchange(&(limits.memory_bytes, request), limits)?
+        let reserved_bytes = if counts_reserved_memory {
+            limits.memory_bytes
+        } else {
+            usize::MAX
+        };
+        self.exchange(&(reserved_bytes, request), limits)?
     }
 
     /// After an error the process has ended.
