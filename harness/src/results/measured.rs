@@ -42,7 +42,7 @@ pub struct Row {
     pub contender: String,
     /// Whether it was measured, and if not, why.
     pub status: Status,
-    /// What it ran out of, if the status is `ran-out`. If it is `failed`, how a timed call died.
+    /// What it ran out of, if the status is `ran-out`. If it is `failed`, how a timed call failed.
     pub ran_out: Option<Verdict>,
     /// Nanoseconds a call, one for each round. Equal indices in two rows of a point are the same
     /// round, and so a pair. A slow contender stops early and has fewer.
