@@ -26,6 +26,7 @@ pub fn problem(problem: &ProblemConclusions) -> Value {
         passed => problem.passed(),
         run => problem.results.run,
         checked => problem.results.checked,
+        warnings => problem.results.checked.warnings,
         rivals => problem.rivals().collect::<Vec<_>>(),
         uncaught => uncaught.collect::<Vec<_>>(),
         shapes => problem.shapes,

@@ -18,7 +18,7 @@ pub struct Checked {
     /// Limits of the check that are no failure, a sentence each.
     pub notes: Vec<String>,
     /// Reasons to doubt a green result, of the check or of the ranking.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
 }
 
