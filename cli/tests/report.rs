@@ -239,8 +239,12 @@ fn shards() -> Folder {
 #[test]
 fn a_missing_shard_is_exit_2_and_is_named() {
     let folder = shards();
+    let mut only_checked = folder.json("q");
+    only_checked["problems"][0]["points"] = json!([]);
+    folder.write("checked", &only_checked);
     for (arguments, missing) in [
         ("p r", "q"),
+        ("p checked r --baseline all", "measurements of q"),
         ("p --baseline all", "q, r"),
         ("p --incomplete fail", "q, r"),
     ] {

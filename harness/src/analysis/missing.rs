@@ -26,7 +26,19 @@ pub fn missing_from_baseline(results: &Results, baseline: &Results) -> Vec<Strin
             measured.extend(point.rows.iter().map(|row| path(&row.contender)));
         }
     }
-    left_out(results, |name| measured.contains(name))
+    let mut names = left_out(results, |name| measured.contains(name));
+    // A shard that only checked gives the gate nothing to compare.
+    let has_points = |all: &Results, name: &String| {
+        (all.problems.iter()).any(|it| it.name == *name && !it.points.is_empty())
+    };
+    let only_checked = (results.problems.iter().map(|it| &it.name))
+        .filter(|name| has_points(baseline, name) && !has_points(results, name));
+    names.extend(
+        BTreeSet::from_iter(only_checked)
+            .into_iter()
+            .map(|name| format!("measurements of {name}")),
+    );
+    names
 }
 
 fn left_out(results: &Results, is_expected: impl Fn(&String) -> bool) -> Vec<String> {

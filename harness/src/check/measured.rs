@@ -9,7 +9,7 @@ use super::{Check, Origin, minimize, queries};
 use crate::problem::{Case, Recipe};
 use crate::results::{Status, Verdict};
 use crate::run::text::fingerprint;
-use crate::run::{Expected, Failure, Participant, Stop};
+use crate::run::{Expected, Failure, Participant, Party, Stop};
 
 /// The size of the one case of [`Check::smoke`].
 const SMALL: usize = 8;
@@ -128,24 +128,41 @@ impl Check {
         }
     }
 
-    /// Whether the contender that a timed output was held against now gives that very output.
+    /// Whether, of a timed output and the one that it was held against, only the other does not come again.
     fn is_standard_wrong(&mut self, found: &Counterexample) -> Result<bool, Stop> {
-        let Some(Expected::Output(standard, text)) = &found.failure.expected else {
+        let (Party::Contender(accused), Some(Expected::Output(standard, expected))) =
+            (found.failure.party, &found.failure.expected)
+        else {
             return Ok(false);
         };
-        let again = queries::output(&mut *self.runner, &found.case, *standard)?;
-        let is_like = |text: &str| {
-            again
-                .as_ref()
-                .is_some_and(|it| it.fingerprint == fingerprint(text))
+        let mut again = |contender| {
+            self.runner.restart();
+            let text = queries::timed_output(&mut *self.runner, &found.case, contender);
+            text.map(|text| text.as_deref().map(fingerprint))
         };
-        Ok(is_like(&found.failure.detail) && !is_like(text))
+        Ok(again(accused)? == Some(fingerprint(&found.failure.detail))
+            && again(*standard)? != Some(fingerprint(expected)))
     }
 
     /// Whether a call that `took` so long at the first of `sizes` accounts for one that passes `limit`
     /// at their end.
     pub fn explains_timeout(&self, took: Duration, sizes: Range<usize>, limit: Duration) -> bool {
         minimize::explains_timeout(&self.problem, took, sizes, limit)
+    }
+
+    /// How long a call at `size` may take before the trend of two smaller sizes cannot explain it,
+    /// if that is worth waiting for.
+    pub fn longest_by_trend(&self, below: [(usize, Duration); 2], size: usize) -> Option<Duration> {
+        minimize::longest_by_trend(below, size, self.problem.limits.time)
+    }
+
+    /// Records a timeout that is past [`longest_by_trend`](Self::longest_by_trend).
+    pub fn record_stuck(&mut self, failure: Failure, case: &Case) -> Result<(), Stop> {
+        let mut found = Counterexample::new(failure, case);
+        let outcome = self.fill_in_input(&mut found);
+        let note = "That is far longer than its times at the smaller sizes lead up to. If it is only slow, keep this size from it with `max_size`.";
+        self.record_as_found(found.with_note(note), &Origin::Generated);
+        outcome.map(drop)
     }
 
     /// Records that code other than a contender's failed while `place` was measured.

@@ -199,9 +199,11 @@ impl Check {
             if done.passed < cases.len() || done.tallies.iter().any(|tally| tally.sat_out > 0) {
                 break;
             }
-            covered = Some(size);
+            covered = cases.last().cloned();
         }
-        if let Some(up_to) = covered
+        if let Some(last) = covered
+            && let up_to = last.size
+            && !self.warn_if_outputs_vary(last)?
             && (small.contains(&up_to) || !self.warn_if_it_varies(shape, smallest..=up_to)?)
         {
             plan.sizes = up_to + 1..=*plan.sizes.end();

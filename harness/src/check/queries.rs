@@ -20,14 +20,34 @@ pub(super) fn output(
     case: &Case,
     contender: usize,
 ) -> Result<Option<Excerpt>, Stop> {
+    let longest = text::longest(runner.problem().limits);
+    Ok(output_text(runner, case, contender, longest)?
+        .as_deref()
+        .map(Excerpt::new))
+}
+
+/// The same as a timed call's failure would have it.
+pub(super) fn timed_output(
+    runner: &mut dyn Runner,
+    case: &Case,
+    contender: usize,
+) -> Result<Option<String>, Stop> {
+    output_text(runner, case, contender, text::LONGEST_TIMED)
+}
+
+fn output_text(
+    runner: &mut dyn Runner,
+    case: &Case,
+    contender: usize,
+    bytes: usize,
+) -> Result<Option<String>, Stop> {
     on_input(runner, case, |runner| {
         let output = runner.call(contender)?.output;
-        let longest = text::longest(runner.problem().limits);
         let text = output
-            .map(|output| runner.output_text(output, longest))
+            .map(|output| runner.output_text(output, bytes))
             .transpose()?;
         runner.drop_outputs(0)?;
-        Ok(text.as_deref().map(Excerpt::new))
+        Ok(text)
     })
 }
 

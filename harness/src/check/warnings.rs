@@ -56,14 +56,29 @@ impl Check {
         // Backwards, or one that counts its calls would give the same again.
         for (case, first) in made.into_iter().rev() {
             if matches!(catch(self.runner.fingerprint(&case))?, Ok(Some(again)) if again != first) {
-                self.warn(format!(
-                    "Shape `{}` varies without drawing, so its failures cannot be shrunk or replayed. Take all of its randomness from `Draw`.",
-                    self.problem.shapes[shape].name
-                ));
+                self.warn_of_varying(shape);
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// The same for a `Debug` that hides what varies, on a case on which the contenders agreed.
+    pub(super) fn warn_if_outputs_vary(&mut self, case: Case) -> Result<bool, Stop> {
+        let (shape, cases) = (case.shape, vec![case; STEADY_CASES / 2]);
+        let varies =
+            self.problem.compares() && !catch(self.have_one_output(&cases))?.unwrap_or(true);
+        if varies {
+            self.warn_of_varying(shape);
+        }
+        Ok(varies)
+    }
+
+    fn warn_of_varying(&mut self, shape: usize) {
+        self.warn(format!(
+            "Shape `{}` varies without drawing, so its failures cannot be shrunk or replayed. Take all of its randomness from `Draw`.",
+            self.problem.shapes[shape].name
+        ));
     }
 
     /// The same at the largest size that a shape has been checked at.

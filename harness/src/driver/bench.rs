@@ -83,7 +83,12 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
             stopping::INTERRUPTED
         }
         Some(interim) => {
-            conclude(&results, baseline.as_ref(), &flags, &folder).inspect(|_| interim.end())?
+            let code = conclude(&results, baseline.as_ref(), &flags, &folder)?;
+            // A report of nothing is no reason to lose the last results.
+            if !results.problems.is_empty() {
+                interim.end();
+            }
+            code
         }
         None => {
             let conclusions = analyse(&results, None);

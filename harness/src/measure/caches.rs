@@ -17,6 +17,9 @@ use crate::run::{Mode, Sample, Stop};
 const PASS: Duration = Duration::from_millis(2);
 const MOST_INPUTS: usize = 2_048;
 
+/// The choices of an input up to this size are sure to fit in memory.
+const LARGEST_TAPE: usize = 1 << 20;
+
 /// From this many nanoseconds a call, the two calls of the profile are enough to rule a cache out.
 const LONG_CALL_NS: f64 = 1e7;
 
@@ -32,7 +35,7 @@ const MOST_EXCUSED: f64 = 2.0;
 
 /// A first pass is excused so many nanoseconds for each page that it is the first to touch, and so
 /// many pages where the system does not count them.
-const PAGE_FAULT_NS: f64 = 10_000.0;
+const PAGE_FAULT_NS: f64 = 3_000.0;
 const UNCOUNTED_PAGE_FAULTS: u64 = 8;
 
 /// A gap has to show in so many processes.
@@ -58,7 +61,7 @@ impl WarmUp {
         match self {
             Self::Alike => (GAP, 2_000.0, Warning::Cache),
             Self::Unlike(_) => (4.0, 1_000.0, Warning::CacheOfOne),
-            Self::Nothing => (10.0, 20_000.0, Warning::SlowFirstCall),
+            Self::Nothing => (6.0, 2_000.0, Warning::SlowFirstCall),
         }
     }
 }
@@ -88,7 +91,7 @@ impl Meter {
         // The rounds' worker has little memory to spare.
         self.restart();
         self.loaded = point.pool[..point.pool.len().min(MOST_INPUTS)].to_vec();
-        let inputs = self.check.runner.distinct(&self.loaded)?;
+        let inputs = self.distinct_inputs()?;
         let mut all = Vec::new();
         for &timed in &point.timed {
             all.push(Suspect {
@@ -118,6 +121,20 @@ impl Meter {
         Ok(())
     }
 
+    /// Those of the loaded cases whose inputs differ.
+    fn distinct_inputs(&mut self) -> Result<Vec<Case>, Stop> {
+        let (runner, cases) = (&mut self.check.runner, &self.loaded);
+        let distinct = runner.distinct(cases)?;
+        // A `Debug` may hide what differs, and then the choices have to tell.
+        if let ([_], [first, second, ..]) = (&distinct[..], &cases[..])
+            && first.size <= LARGEST_TAPE
+            && runner.digest(first)? != runner.digest(second)?
+        {
+            return Ok(cases.clone());
+        }
+        Ok(distinct)
+    }
+
     /// The places in `all` of those whose gap shows in every try.
     fn with_caches(
         &mut self,
@@ -139,6 +156,13 @@ impl Meter {
                 let faults = faults.map_or(UNCOUNTED_PAGE_FAULTS, |(new, again)| {
                     new.saturating_sub(again)
                 });
+                // After like inputs, pages that only a new input touches are a cache's own.
+                let most = if matches!(it.warm_up, WarmUp::Alike) {
+                    UNCOUNTED_PAGE_FAULTS
+                } else {
+                    u64::MAX
+                };
+                let faults = faults.min(most);
                 let least = it.warm_up.rule().1 + faults as f64 * PAGE_FAULT_NS;
                 let again = again[0].ns.min(again[1].ns);
                 let gain = new.ns / again;
@@ -197,6 +221,10 @@ impl Meter {
         let wanted = 1 + (1.5 * PASS.as_nanos() as f64 / call).ceil() as usize;
         let some = inputs.iter().cycle().skip(round % inputs.len());
         let mut pool: Vec<_> = some.take(wanted.min(inputs.len())).cloned().collect();
+        if !self.check.runner.can_forget() && pool.len() > 1 {
+            let new = self.new_cases(point.place(), pool.len(), it.timed.contender)?;
+            pool = if new.len() > 1 { new } else { pool };
+        }
         let warm = match &it.warm_up {
             WarmUp::Alike => (pool.len() / 3).max(1),
             WarmUp::Unlike(case) => {

@@ -45,6 +45,8 @@ pub(crate) struct Meter {
     timed: Vec<TimedPoint>,
     /// The pool that was loaded last, which is where a failure's inputs are.
     loaded: Vec<Case>,
+    /// How many inputs from past the end of any pool have been used.
+    new_inputs: usize,
     /// The warnings that have been given, each with its contender.
     warned: BTreeSet<(Warning, usize)>,
 }
@@ -72,6 +74,7 @@ struct Timed {
     call: Duration,
     /// That of the first call in a process.
     first_call: Duration,
+    has_prepare: bool,
     /// Whether it was found to be quicker on an input that it has met.
     has_cache: bool,
 }
@@ -101,6 +104,7 @@ impl Meter {
             notes: Vec::new(),
             timed: Vec::new(),
             loaded: Vec::new(),
+            new_inputs: 0,
             warned: BTreeSet::new(),
         }
     }

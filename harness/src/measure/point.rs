@@ -59,7 +59,7 @@ impl Meter {
     /// What is known before any call.
     fn first_row(&self, index: usize, job: &PointJob) -> Row {
         let (contender, verdict) = (&self.problem.contenders[index], self.check.verdict(index));
-        let status = match self.row_below(index, job) {
+        let status = match self.rows_below(index, job).pop() {
             _ if verdict.is_failure() => (Status::Failed, None),
             _ if verdict == Verdict::Skipped || job.size > contender.max_size => {
                 (Status::Skipped, None)
@@ -93,6 +93,7 @@ impl Meter {
                         contender,
                         call: profile.time,
                         first_call,
+                        has_prepare: profile.has_prepare,
                         has_cache: false,
                     });
                     output_bytes.push(profile.output_bytes as usize);
@@ -153,28 +154,41 @@ impl Meter {
             };
             let may_run_out =
                 self.problem.contenders[contender].may_run_out(failure.verdict, job.size);
-            if failure.verdict == Verdict::Timeout && !may_run_out {
-                let below = self
-                    .row_below(contender, job)
-                    .filter(|(_, row)| row.is_running());
-                if let Some((size, row)) = below
-                    && let took = Duration::from_nanos(median(&row.samples) as u64)
-                    && self.check.explains_timeout(took, size..job.size, limit)
-                {
-                    return Ok(Err(TOO_SLOW));
-                } else if limit < time_limit && job.effort.left / 4 > time_limit {
-                    // Only the budget cut it short, and it may be stuck.
-                    limit = time_limit;
-                    continue;
-                } else if limit < time_limit {
-                    self.warn(Warning::SlowOrStuck, contender, (job.shape, job.size), 0.0);
-                    return Ok(Err(TOO_SLOW));
+            if failure.verdict != Verdict::Timeout || may_run_out {
+                match self.record(contender, failure, case, rivals)? {
+                    status if status.0.is_timed() => continue,
+                    status => return Ok(Err(status)),
                 }
             }
-            let status = self.record(contender, failure, case, rivals)?;
-            if !status.0.is_timed() {
-                return Ok(Err(status));
+            let below = self.times_below(contender, job);
+            let trend =
+                (below.last_chunk()).and_then(|&two| self.check.longest_by_trend(two, job.size));
+            let is_explained = |&(size, took): &(usize, _)| {
+                self.check.explains_timeout(took, size..job.size, limit)
+            };
+            let needed = trend.unwrap_or_default().max(time_limit);
+            // Shrinking a hang takes about as long again.
+            let has_time =
+                job.effort.left > needed.saturating_add(time_limit.saturating_mul(3) / 2);
+            let cannot_tell = |longest| limit < longest && (limit < time_limit || !has_time);
+            if trend.is_none_or(cannot_tell) && below.last().is_some_and(is_explained) {
+                return Ok(Err(TOO_SLOW));
+            } else if limit < needed && has_time {
+                limit = needed;
+                continue;
             }
+            let outcome = (limit >= time_limit)
+                .then(|| self.record(contender, failure.clone(), case, rivals));
+            match outcome {
+                Some(Ok(TOO_SLOW)) if trend.is_some_and(|longest| limit >= longest) => {
+                    self.check.record_stuck(failure, &case[0])?;
+                    return Ok(Err((Status::Failed, Some(Verdict::Timeout))));
+                }
+                Some(Ok(status)) => return Ok(Err(status)),
+                // The budget was too small, or has run out.
+                _ => self.warn(Warning::SlowOrStuck, contender, (job.shape, job.size), 0.0),
+            }
+            return outcome.unwrap_or(Ok(TOO_SLOW)).map(Err);
         }
     }
 
@@ -195,6 +209,16 @@ impl Meter {
         runner.set_limits(Limits { time, ..exact });
         runner.load_pool(case, None)?;
         let first = runner.time_call(contender)?;
+        if first > exact.time {
+            // It was only waited for to see whether it would end.
+            return Ok((
+                first,
+                Profile {
+                    time: first,
+                    ..Profile::default()
+                },
+            ));
+        }
         // Counting slows a call down.
         let time = exact.time.saturating_mul(3);
         runner.set_limits(Limits { time, ..roomy });
@@ -226,19 +250,31 @@ impl Meter {
             .filter(|&contender| self.check.verdict(contender) == Verdict::Agrees)
     }
 
-    /// The declared size below this one, and a contender's row there.
-    fn row_below(&self, contender: usize, job: &PointJob) -> Option<(usize, &Row)> {
+    /// The declared sizes below this one, each with a contender's row there.
+    fn rows_below(&self, contender: usize, job: &PointJob) -> Vec<(usize, &Row)> {
         let (shape, name) = (
             &self.problem.shapes[job.shape].name,
             &self.problem.contenders[contender].name,
         );
-        let point = self.points.iter().rfind(|point| {
+        let is_below = |point: &&Point| {
             point.shape == *shape && point.purpose == Purpose::Declared && point.size < job.size
-        })?;
-        Some((
-            point.size,
-            point.rows.iter().find(|row| row.contender == *name)?,
-        ))
+        };
+        let points = self.points.iter().filter(is_below);
+        let rows = points.flat_map(|point| point.rows.iter().map(|row| (point.size, row)));
+        rows.filter(|(_, row)| row.contender == *name).collect()
+    }
+
+    /// Its time at each of those where it has one.
+    fn times_below(&self, contender: usize, job: &PointJob) -> Vec<(usize, Duration)> {
+        let rows = self.rows_below(contender, job).into_iter();
+        (rows.filter(|(_, row)| row.is_running()))
+            .map(|(size, row)| {
+                (
+                    size,
+                    Duration::from_nanos(median(&row.samples).ceil() as u64),
+                )
+            })
+            .collect()
     }
 }
 

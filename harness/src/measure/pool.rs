@@ -20,6 +20,25 @@ impl Meter {
         (0..).map(move |place| Case::new(shape, size, Recipe::Uniform(derive_seed(seed, place))))
     }
 
+    /// Up to `count` inputs that `contender` accepts, from cases that nobody has been given yet.
+    pub(super) fn new_cases(
+        &mut self,
+        (shape, size): (usize, usize),
+        count: usize,
+        contender: usize,
+    ) -> Result<Vec<Case>, Stop> {
+        let first = MOST_INPUTS + self.new_inputs;
+        self.new_inputs += count;
+        self.loaded = self.cases(shape, size).skip(first).take(count).collect();
+        let survey = self.check.runner.survey(&self.loaded, &[contender])?;
+        let accepted = self
+            .loaded
+            .iter()
+            .zip(survey)
+            .filter(|(_, decliners)| decliners.is_empty());
+        Ok(accepted.map(|(case, _)| case.clone()).collect())
+    }
+
     /// Whether a shape makes the same inputs at all of the problem's sizes.
     pub fn ignores_size(&mut self, shape: usize) -> Result<bool, Stop> {
         self.restart();

@@ -13,6 +13,9 @@ use crate::run::{Failure, Mode, Party, Stop, Turn, catch};
 /// How long a contender is called one call at a time, so that every output is judged.
 const SINGLY: Duration = Duration::from_millis(30);
 
+/// Shared state has to show in a block of at most so many calls.
+const FEW_CALLS: usize = 64;
+
 /// A call that takes this many nanoseconds is a block by itself.
 const LONG_CALL_NS: f64 = 100_000.0;
 
@@ -72,12 +75,30 @@ impl Meter {
         let Some(&it) = it.filter(|_| is_staged && point.mode == Mode::Blocks) else {
             return Ok(false);
         };
-        let [singly, blocks @ ..] = turns_of_each_mode(point, it, failure.inputs.start as u64);
+        // So few calls, and more of them alone, that it cannot be their number that makes it fail.
+        let start = failure.inputs.start % point.pool.len();
+        let end = start + (SINGLY.div_duration_f64(it.call) as usize).clamp(2, FEW_CALLS);
+        let [singly, together] = [true, false].map(|is_singly| {
+            it.turn(
+                Mode::Pass {
+                    start,
+                    end,
+                    is_singly,
+                },
+                0,
+            )
+        });
+        let first = Turn {
+            warm_up: Duration::ZERO,
+            sample: Duration::ZERO,
+            ..it.turn(Mode::FirstOfBlock, 0)
+        };
         self.load(&point.pool, point.judging())?;
-        if catch(self.round(point, &[singly]))?.is_err() {
+        if catch(self.round(point, &[singly; 4]))?.is_err() {
             return Ok(false);
         }
-        let again = catch(self.round(point, &blocks))?;
+        self.load(&point.pool, point.judging())?;
+        let again = catch(self.round(point, &[singly, together, first, first, first, first]))?;
         let is_explained = again.is_err_and(|again| again.party == Party::Contender(contender));
         if is_explained {
             self.warn(Warning::SharedState, contender, point.place(), 0.0);
@@ -90,12 +111,14 @@ impl Meter {
     fn gains_by_blocks(&mut self, point: &TimedPoint, it: Timed) -> Result<bool, Stop> {
         for round in 0..TRIES {
             let offset = derive_seed(self.seed, round);
-            let turns = match round {
-                0 => turns_of_each_mode(point, it, offset).to_vec(),
-                _ => vec![it.turn(Mode::Singly, offset), it.turn(Mode::Blocks, offset)],
-            };
+            let mut turns = vec![it.turn(Mode::Singly, offset), it.turn(Mode::Blocks, offset)];
+            if round == 0 {
+                turns[0].sample = SINGLY.min(point.effort.time_each(point.timed.len()) / 4);
+                turns.push(it.turn(Mode::FirstOfBlock, offset));
+            }
             let samples = self.round(point, &turns)?;
-            if samples[0].ns - OVERLAP_NS <= OVERLAP * samples[1].ns {
+            // Without a `prepare`, a block makes its calls just as a loop would.
+            if !it.has_prepare || samples[0].ns - OVERLAP_NS <= OVERLAP * samples[1].ns {
                 return Ok(false);
             }
         }
@@ -111,10 +134,12 @@ impl Meter {
         ns: f64,
     ) -> Result<Option<f64>, Stop> {
         let counts = |drop: f64, call: f64| drop >= LEAST_DROP_NS.max(LEAST_DROP_SHARE * call);
-        if !counts(
-            self.round(point, &[it.turn(Mode::PreparedDrop, 0)])?[0].ns,
-            ns / 2.0,
-        ) {
+        if !it.has_prepare
+            || !counts(
+                self.round(point, &[it.turn(Mode::PreparedDrop, 0)])?[0].ns,
+                ns / 2.0,
+            )
+        {
             return Ok(None);
         }
         let mut shares = Vec::new();
@@ -132,12 +157,4 @@ impl Meter {
         }
         Ok(Some(median(&shares)))
     }
-}
-
-/// A long turn of single calls, a turn of blocks, and one that times the first call of each.
-fn turns_of_each_mode(point: &TimedPoint, it: Timed, offset: u64) -> [Turn; 3] {
-    let modes = [Mode::Singly, Mode::Blocks, Mode::FirstOfBlock];
-    let [singly, blocks, first] = modes.map(|mode| it.turn(mode, offset));
-    let sample = SINGLY.min(point.effort.time_each(point.timed.len()) / 4);
-    [Turn { sample, ..singly }, blocks, first]
 }

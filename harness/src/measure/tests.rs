@@ -155,6 +155,30 @@ fn a_timeout_is_slowness_only_if_smaller_sizes_explain_it() {
 }
 
 #[test]
+fn a_hang_is_told_from_slowness_by_the_trend_of_the_smaller_sizes() {
+    // Both are linear, and take 90 ms at size 1,000.
+    let meter = measure(
+        sizes()
+            .contender(
+                "cliff",
+                taking(|n| 90_000 * n * if n > 5_000 { 6 } else { 1 }),
+            )
+            .contender(
+                "stuck",
+                taking(|n| if n > 9_000 { u64::MAX } else { 90_000 * n }),
+            ),
+    );
+    assert_eq!(
+        outcome(&meter, 1),
+        (Verdict::Agrees, vec![Measured, Measured, TooSlow])
+    );
+    assert_eq!(
+        outcome(&meter, 2),
+        (Verdict::Timeout, vec![Measured, Measured, Failed])
+    );
+}
+
+#[test]
 fn a_budget_hides_a_hang_only_if_it_is_too_small_to_tell_and_then_says_so() {
     let with_seconds_left = |left| {
         let stuck = taking(|n| if n > 5_000 { u64::MAX } else { n });

@@ -42,12 +42,12 @@ impl Meter {
         );
         let what = match warning {
             Warning::Leak => format!(
-                "leaks: each call leaves about {bytes} more on the heap. Its time includes no freeing of that."
+                "seems to leak: each call that was watched left about {bytes} more on the heap. Its time includes no freeing of that."
             ),
             Warning::SlowOrStuck => "did not finish, and the budget left no time to tell whether it is slow or stuck. Run without `--budget`.".to_owned(),
             Warning::SharedState => "shares state between its calls, so that preparing one changes another. Every contender was therefore timed one call at a time, which is less exact. Have `prepare` return a buffer of its own.".to_owned(),
             Warning::TimedDrop => format!(
-                "seems to drop its prepared value on the clock, which takes about {time} of its call. Gaps that this could explain are undecided. Use `time_mut`, or return the value from `time`."
+                "seems to drop much of its prepared value on the clock, which takes about {time} of its call. Gaps that this could explain are undecided. Use `time_mut`, or return all of the value from `time`."
             ),
             Warning::BelowTheClock => format!(
                 "is too near the clock's resolution to be ranked: its calls are timed a few at a time, to within {time}. Make `prepare` lighter, or do a batch of work in each call."

@@ -1,5 +1,6 @@
 //! One implementation, and the terms on which it takes part.
 
+use std::cell::Cell;
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
@@ -69,6 +70,7 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
         };
         let erased = AnyContender {
             is_staged,
+            has_prepare: Cell::new(false),
             name: self.name,
             role: self.role,
             max_size: usize::MAX,
@@ -157,6 +159,8 @@ pub(crate) struct AnyContender {
     pub may_run_out_above: usize,
     /// Whether the user wrote its stages. They finish one call of a block, and may share state.
     pub is_staged: bool,
+    /// It is known once it has been called in this process.
+    pub has_prepare: Cell<bool>,
     conditions: Vec<Condition>,
     stages: Stages,
 }
@@ -182,6 +186,7 @@ impl AnyContender {
         let block = Block {
             inputs: std::slice::from_ref(input),
             calls: Calls::new(0, 1, 1),
+            has_prepare: &self.has_prepare,
             observer: &mut |work| work(),
         };
         self.run(block, &mut |slot| output = slot.take());

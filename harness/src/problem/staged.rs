@@ -15,6 +15,8 @@ pub(crate) struct Block<'a> {
     /// The calls take these in turn, wrapping round.
     pub inputs: &'a [Value],
     pub calls: Calls,
+    /// It is set if the stages have a `prepare`.
+    pub has_prepare: &'a Cell<bool>,
     pub observer: Observer<'a>,
 }
 
@@ -70,6 +72,11 @@ impl<'a, I: 'static, O> Run<'a, I, O> {
 
     /// Makes what one call needs, off the clock: a copy to mutate, say, or a buffer to fill.
     pub fn prepare<P>(self, prepare: impl FnMut(&'a I) -> P) -> Prepared<'a, P, O> {
+        self.block.has_prepare.set(true);
+        self.with_values(prepare)
+    }
+
+    fn with_values<P>(self, prepare: impl FnMut(&'a I) -> P) -> Prepared<'a, P, O> {
         let (block, calls) = (&self.block, self.block.calls);
         let inputs = (block.inputs[calls.first..].iter()).chain(block.inputs.iter().cycle());
         let count = calls.count + calls.only_prepared;
@@ -84,7 +91,7 @@ impl<'a, I: 'static, O> Run<'a, I, O> {
 
     /// Times `work` on the input. What it returns is dropped off the clock.
     pub fn time<R>(self, work: impl FnMut(&'a I) -> R) -> Timed<R, O> {
-        self.prepare(|input| input).time(work)
+        self.with_values(|input| input).time(work)
     }
 }
 

@@ -212,6 +212,7 @@ impl Runner for Fake {
         let time = self.timed("profile", contender, 0)?;
         Ok(Profile {
             time,
+            has_prepare: self.problem().contenders[contender].has_prepare.get(),
             ..Profile::default()
         })
     }
@@ -223,7 +224,13 @@ impl Runner for Fake {
                 // As in a real turn, an input that is timed has been met before.
                 _ => vec![turn.shared_offset; 2],
             };
-            MODE.set(turn.mode);
+            MODE.set(match turn.mode {
+                Mode::Pass {
+                    is_singly: true, ..
+                } => Mode::Singly,
+                Mode::Pass { .. } => Mode::Blocks,
+                mode => mode,
+            });
             let time = |&place| self.timed("round", turn.contender, place);
             let times: Result<Vec<_>, _> = places.iter().map(time).collect();
             MODE.set(Mode::Singly);

@@ -18,7 +18,6 @@ use crate::sys;
 /// The usual look for a change in an input stops after this much of its text, so that it is cheap.
 const WATCHED_BYTES: usize = 4 << 10;
 const FINGERPRINTED_BYTES: usize = 1 << 20;
-const DISTINGUISHED_BYTES: usize = 1 << 10;
 
 /// A pool far past the cache misleads, and an input may be far larger than its size suggests.
 const LARGEST_POOL: usize = 1 << 20;
@@ -136,6 +135,10 @@ impl Runner for InProcess {
         // A panic here comes from a failure that has been dealt with.
         let _ = self.unload();
         self.resting_bytes = sys::memory_in_use();
+    }
+
+    fn can_forget(&self) -> bool {
+        false
     }
 
     fn kept_bytes(&self) -> usize {
@@ -292,7 +295,7 @@ impl Runner for InProcess {
         let (mut seen, mut distinct) = (HashSet::new(), Vec::new());
         for (position, case) in cases.iter().enumerate() {
             self.load(case, position)?;
-            self.watched_bytes = DISTINGUISHED_BYTES;
+            self.watched_bytes = FINGERPRINTED_BYTES;
             if seen.insert(self.input_hash()?) {
                 distinct.push(case.clone());
             }

@@ -58,6 +58,11 @@ pub(crate) trait Runner {
     /// Forgets whatever earlier calls left behind, if it can.
     fn restart(&mut self);
 
+    /// Whether a restart makes the contenders forget the inputs that they have met.
+    fn can_forget(&self) -> bool {
+        true
+    }
+
     /// The memory that has been taken and kept since the last restart.
     fn kept_bytes(&self) -> usize {
         0
@@ -123,7 +128,7 @@ pub(crate) trait Runner {
     /// For as many of `cases` as a pool can afford, those of `contenders` that decline it.
     fn survey(&mut self, cases: &[Case], contenders: &[usize]) -> Result<Vec<Vec<usize>>, Stop>;
 
-    /// Those of `cases` whose inputs' texts start in different ways.
+    /// Those of `cases` whose inputs' texts differ.
     fn distinct(&mut self, cases: &[Case]) -> Result<Vec<Case>, Stop>;
 
     /// Makes the inputs that the next four methods use. With `judging`, a wrong output in a round or

@@ -128,7 +128,10 @@ fn a_buffer_that_prepare_shares_is_timed_one_call_at_a_time() {
 
 fn a_leak_is_a_warning_and_no_failure() {
     let problem = run("leaking", "--quick --no-instructions", 0);
-    assert_warns(&problem, "`leaks` leaks: each call leaves about 64 KiB");
+    assert_warns(
+        &problem,
+        "`leaks` seems to leak: each call that was watched left about 64 KiB",
+    );
     assert_eq!(column(&problem, "leaks", "rounds"), json!([45]));
     assert!(column(&problem, "tidy", "criterion_ns")[0].is_number());
 }

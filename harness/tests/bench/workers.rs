@@ -69,6 +69,7 @@ fn without_a_worker_the_run_is_exit_2_and_says_why() {
         .says("no worker could be started for `exiting`: no file can be made in")
         .says("absent");
     assert_eq!(scratch.json("out/summary.json")["passed"], false);
+    assert_eq!(scratch.json("out/previous-results.json")["complete"], true);
 
     command.env_remove(BROKEN).env("BAKEOFF_IN_PROCESS", "1");
     ended(&mut command).exits(0).says("ran in this process");

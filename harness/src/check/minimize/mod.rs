@@ -4,7 +4,7 @@ mod reduce;
 mod timeout;
 
 #[cfg(feature = "bench")]
-pub(super) use timeout::explains_timeout;
+pub(super) use timeout::{explains_timeout, longest_by_trend};
 
 use std::time::Duration;
 

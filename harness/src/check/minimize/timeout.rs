@@ -28,6 +28,9 @@ const SLACK: f64 = 4.0;
 /// A call that is more than this many times under the limit explains no timeout.
 const STEEPEST: f64 = 200.0;
 
+/// A call is waited for up to so many times the limit, to see whether it keeps to a trend.
+const MOST_PATIENCE: f64 = 8.0;
+
 const ADVICE: &str = "If it is only slow on this input, narrow the shape, keep the input from it with `max_size` or `accepts`, or raise `time_limit`.";
 
 impl Minimizer<'_> {
@@ -87,6 +90,26 @@ pub(in crate::check) fn explains_timeout(
         false => STEEPEST.min(SLACK * (to as f64 / from as f64).powi(3)),
     };
     is_large(problem, from) && from < to && took.as_secs_f64() * growth >= limit.as_secs_f64()
+}
+
+/// The most that a call at `size` takes if its growth through the two times `below` gains at most one
+/// more power of the size. There is none where it may be exponential, or if that is far past `limit`.
+pub(in crate::check) fn longest_by_trend(
+    below: [(usize, Duration); 2],
+    size: usize,
+    limit: Duration,
+) -> Option<Duration> {
+    let [(small, early), (large, late)] =
+        below.map(|(size, took)| (size as f64, took.as_secs_f64()));
+    let (slope, further) = (
+        (late / early).log(large / small).max(1.0),
+        size as f64 / large,
+    );
+    let longest = late * further.powf(slope) * further.max(SLACK);
+    let is_near = large > EXPONENTIAL as f64 && longest <= MOST_PATIENCE * limit.as_secs_f64();
+    is_near
+        .then(|| Duration::try_from_secs_f64(longest).ok())
+        .flatten()
 }
 
 /// A shape that ignores its size shrinks to the smallest, whatever made it slow.

@@ -150,3 +150,23 @@ fn a_shape_that_varies_only_at_large_sizes_is_named_too() {
     assert_warns(&checked, "Shape `s` varies without drawing");
     assert!(checked.exhaustive.is_empty());
 }
+
+#[test]
+fn a_shape_that_varies_behind_its_debug_is_not_said_to_be_covered() {
+    struct Key(usize);
+    impl Debug for Key {
+        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str("Key(..)")
+        }
+    }
+    let problem = Problem::new("p")
+        .shape("s", |_, _| Key(undrawn()))
+        .sizes([8]);
+    let checked = check(
+        problem
+            .reference("a", |key| key.0)
+            .contender("b", |key| key.0),
+    );
+    assert_warns(&checked, "Shape `s` varies without drawing");
+    assert_eq!((checked.passed(), checked.exhaustive.len()), (true, 0));
+}

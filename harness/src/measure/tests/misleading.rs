@@ -41,7 +41,9 @@ fn with_a_table<I: Copy>() -> impl Fn(&I) -> I {
 /// A staged contender that takes as long as `ns` says for the way that it is called.
 fn staged(problem: Problem<u64, u64>, name: &str, ns: fn(Mode) -> u64) -> Problem<u64, u64> {
     let call = move |&n: &u64| (spend(ns(fake::mode())), n).1;
-    problem.contender_with(name, |c| c.staged(move |run| run.time(call).finish(|n| n)))
+    problem.contender_with(name, |c| {
+        c.staged(move |run| run.prepare(|n| n).time(call).finish(|n| n))
+    })
 }
 
 /// Each contender's standing at the first point, and the warnings.
@@ -206,4 +208,68 @@ fn timing_again_replaces_the_times_and_keeps_the_counts() {
         (&row.samples[..], row.instructions),
         (&[700.0; 100][..], Some(500))
     );
+}
+
+#[test]
+fn a_cache_is_seen_behind_a_debug_that_hides_the_input() {
+    #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+    struct Key(u64);
+    impl std::fmt::Debug for Key {
+        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str("Key(..)")
+        }
+    }
+    let problem = Problem::new("keys").shape("any", |d, _| Key(d.int(0..u64::MAX)));
+    let problem = problem
+        .sizes([8])
+        .reference("reference", |&key| (spend(10_000), key).1);
+    let (standings, _) = outcome(&measure(
+        problem.contender("remembers", learning(12_000, 100)),
+    ));
+    assert_eq!(standings, json!(["best", "slower"]));
+}
+
+#[test]
+fn calls_that_only_overlap_in_a_block_share_nothing() {
+    let call = |&n: &u64| {
+        (
+            spend(if fake::mode() == Mode::Blocks {
+                80
+            } else {
+                500
+            }),
+            n,
+        )
+            .1
+    };
+    let problem = numbers().contender_with("overlaps", |c| {
+        c.staged(move |run| run.time(call).finish(|n| n))
+    });
+    assert_eq!(
+        outcome(&measure(problem)),
+        (json!(["slower", "best"]), String::new())
+    );
+}
+
+#[test]
+fn a_failure_after_many_calls_is_not_taken_for_shared_state() {
+    for worn_after in [30, 35, 39] {
+        let calls = RefCell::new((0, 0));
+        let call = move |&n: &u64| {
+            let (process, count) = &mut *calls.borrow_mut();
+            let is_timed = usize::from(fake::stage() == "round");
+            *count = if *process == fake::process() {
+                *count + is_timed
+            } else {
+                is_timed
+            };
+            *process = fake::process();
+            assert!(*count <= worn_after, "worn out");
+            n
+        };
+        let meter = measure(numbers().contender_with("wears", |c| {
+            c.staged(move |run| run.prepare(|n| n).time(&call).finish(|n| n))
+        }));
+        assert_eq!(meter.check.verdict(1), Verdict::Panic);
+    }
 }

@@ -67,7 +67,8 @@ pub(crate) enum Mode {
     PreparedDrop,
     /// It times the drop of what such a timed stage returns.
     ResultDrop,
-    /// One call on each of these inputs, whatever the turn's times and offsets.
+    /// One call on each of these inputs, wrapping round, whatever the turn's times and offsets.
+    /// No first call precedes it.
     Pass {
         start: usize,
         end: usize,
@@ -95,6 +96,7 @@ pub(crate) struct Sample {
 pub(crate) struct Profile {
     /// A rough time, with the untimed stages.
     pub time: Duration,
+    pub has_prepare: bool,
     /// The heap that its output holds.
     pub output_bytes: u64,
     /// The heap that each call adds to what is held after it.
@@ -119,12 +121,14 @@ impl Subject<'_> {
     /// Runs a block of calls.
     fn run(self, calls: Calls, observer: Observer, receive: Receiver) -> Result<(), Stop> {
         (self.activity).set_inputs(calls.first..calls.first + calls.count);
+        let contender = &self.problem.contenders[self.contender];
         let block = Block {
             inputs: self.pool,
+            has_prepare: &contender.has_prepare,
             calls,
             observer,
         };
-        let run = || self.problem.contenders[self.contender].run(block, receive);
+        let run = || contender.run(block, receive);
         self.activity.guard(Party::Contender(self.contender), run)
     }
 
@@ -150,6 +154,9 @@ pub(super) fn profile(subject: Subject) -> Result<Profile, Stop> {
             clock::steady(&mut || outcome = subject.run(Calls::new(0, 1, 1), observer, keep));
     });
     outcome?;
+    profile.has_prepare = subject.problem.contenders[subject.contender]
+        .has_prepare
+        .get();
     let output = output.expect("a call that is finished has an output");
     profile.costs = subject.activity.guard(Party::Describer, || {
         (subject.problem.costs.iter())

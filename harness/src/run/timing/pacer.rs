@@ -53,6 +53,8 @@ pub(in crate::run) struct Pacer {
     /// The memory in use once the first calls had set up whatever lasts.
     resting_bytes: Option<usize>,
     pub(super) has_kept_memory: bool,
+    /// Those on the clock, while a pass counts them.
+    page_faults: Option<u64>,
 }
 
 impl Pacer {
@@ -63,8 +65,6 @@ impl Pacer {
             is_singly,
         } = turn.mode
         {
-            // It makes no first call, which would meet an input too soon.
-            self.calls = 1;
             return self.pass(subject, start..end, is_singly);
         }
         let start = Instant::now();
@@ -168,6 +168,12 @@ impl Pacer {
             true => 1,
             false => self.most_calls(subject)?.min(CALLS_IN_A_PASS),
         };
+        let mode = if is_singly {
+            Mode::Singly
+        } else {
+            Mode::Blocks
+        };
+        (self.calls, self.judging_excess) = (most.min(inputs.len()), Duration::ZERO);
         let (mut time, mut blocks, mut calls) = (Duration::ZERO, 0, 0);
         self.next = inputs.start;
         let mut evicting = vec![0_u8; EVICTING_BYTES];
@@ -177,19 +183,19 @@ impl Pacer {
             .step_by(64)
             .for_each(|byte| *byte += 1);
         drop(black_box(evicting));
-        let before = sys::thread_usage();
+        self.page_faults = Some(0);
         while calls < inputs.len() && (blocks == 0 || !self.has_kept_memory) {
             let count = if self.has_long_calls() {
                 1
             } else {
                 most.min(inputs.len() - calls)
             };
-            time += self.block(subject, Mode::Blocks, count)?;
+            time += self.block(subject, mode, count)?;
             (blocks, calls) = (blocks + 1, calls + count);
         }
-        let usage = before.zip(sys::thread_usage());
+
         Ok(Sample {
-            page_faults: usage.map(|(before, after)| after.page_faults - before.page_faults),
+            page_faults: self.page_faults.take(),
             ..self.mean(time, blocks, calls)
         })
     }
@@ -221,8 +227,12 @@ impl Pacer {
         let (start, mut time) = (Instant::now(), Duration::ZERO);
         let end = Cell::new(start);
         let observer: Observer = &mut |work| {
+            let faults = || Some(sys::thread_usage()?.page_faults);
+            let before = self.page_faults.and_then(|_| faults());
             time = read(work);
             end.set(Instant::now());
+            self.page_faults =
+                before.and_then(|before| Some(self.page_faults? + faults()? - before));
         };
         let mut outputs = subject.outputs.map(RefCell::borrow_mut);
         let mut place = (calls.first + count - calls.finished) % subject.pool.len();
