@@ -176,6 +176,9 @@ impl Pacer {
         (self.calls, self.judging_excess) = (most.min(inputs.len()), Duration::ZERO);
         let (mut time, mut blocks, mut calls) = (Duration::ZERO, 0, 0);
         self.next = inputs.start;
+        // The first question about the processor takes a virtual machine tens of microseconds.
+        #[cfg(target_arch = "x86_64")]
+        black_box(is_x86_feature_detected!("tbm"));
         let mut evicting = vec![0_u8; EVICTING_BYTES];
         // Not a `fill`, which may bypass the caches.
         black_box(&mut evicting)
