@@ -1,9 +1,8 @@
 //! A failure, with the case that shows it.
 
-use super::difference::Difference;
 use crate::problem::Case;
 use crate::results::Verdict;
-use crate::run::{Excerpt, Expected, Failure, Party, text};
+use crate::run::{Excerpt, Failure, Party, text};
 
 /// Unless its party is a contender, it shows a fault in the problem's description.
 #[derive(Clone)]
@@ -44,7 +43,11 @@ impl Counterexample {
     }
 
     /// Shows what a timed output should have been. If it `is_reversed`, the other output is the wrong one.
+    #[cfg(feature = "bench")]
     pub fn with_expected(mut self, is_reversed: bool) -> Self {
+        use super::difference::Difference;
+        use crate::run::Expected;
+
         match self.failure.expected.take() {
             None => {}
             Some(Expected::Accepted(reason)) => {

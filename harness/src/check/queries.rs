@@ -27,6 +27,7 @@ pub(super) fn output(
 }
 
 /// The same as a timed call's failure would have it.
+#[cfg(feature = "bench")]
 pub(super) fn timed_output(
     runner: &mut dyn Runner,
     case: &Case,

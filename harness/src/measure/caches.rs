@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::rounds::{Samples, typical};
 use super::timing::Uncertainties;
-use super::{Meter, Timed, TimedPoint, Warning};
+use super::{Meter, TimedContender, TimedPoint, Warning};
 use crate::analysis::rounds_needed;
 use crate::problem::{Case, Recipe};
 use crate::run::{Mode, Sample, Stop};
@@ -68,7 +68,7 @@ impl WarmUp {
 
 /// A contender that is looked into.
 struct Suspect {
-    timed: Timed,
+    timed: TimedContender,
     /// The nanoseconds of its call in the rounds.
     usual: f64,
     warm_up: WarmUp,

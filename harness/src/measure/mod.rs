@@ -5,6 +5,7 @@ mod effort;
 mod pictures;
 mod point;
 mod pool;
+mod profile;
 mod rounds;
 mod stages;
 #[cfg(test)]
@@ -58,7 +59,7 @@ struct TimedPoint {
     index: usize,
     pool: Vec<Case>,
     /// In the order of their contenders.
-    timed: Vec<Timed>,
+    timed: Vec<TimedContender>,
     /// How many outputs there is memory to hold.
     most_held: usize,
     /// `Blocks`, unless some contender's calls cannot be prepared together.
@@ -68,7 +69,7 @@ struct TimedPoint {
 
 /// A contender that is timed at a point.
 #[derive(Clone, Copy)]
-struct Timed {
+struct TimedContender {
     contender: usize,
     /// The time of a call, with its untimed stages.
     call: Duration,

@@ -1,13 +1,12 @@
 //! Measuring one point: try each contender, verify its outputs, then time those that are left.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
-use super::{Effort, Meter, Timed, TimedPoint, Warning, pool};
-use crate::analysis::median;
-use crate::problem::{Case, Limits};
+use super::{Effort, Meter, TimedContender, TimedPoint, Warning, pool};
+
+use crate::problem::Case;
 use crate::results::{Point, Purpose, Row, Status, Verdict};
-use crate::run::{Failure, Mode, Party, Profile, Stop, catch};
+use crate::run::{Failure, Mode, Stop, catch};
 
 /// A point to measure.
 pub(crate) struct PointJob<'a> {
@@ -19,9 +18,6 @@ pub(crate) struct PointJob<'a> {
     pub purpose: Purpose,
     pub effort: Effort,
 }
-
-/// The time of a first call, and what the second uses.
-type Profiled = (Duration, Profile);
 
 /// By contender.
 type Rows = BTreeMap<usize, Row>;
@@ -89,7 +85,7 @@ impl Meter {
             let row = rows.get_mut(&contender).expect("it has a row");
             match profile {
                 Ok((first_call, profile)) => {
-                    timed.push(Timed {
+                    timed.push(TimedContender {
                         contender,
                         call: profile.time,
                         first_call,
@@ -132,101 +128,6 @@ impl Meter {
         Ok(())
     }
 
-    /// What a call on `case` uses, or else the status of a contender that cannot be timed.
-    fn profile(
-        &mut self,
-        contender: usize,
-        case: &[Case],
-        job: &PointJob,
-        rivals: &[usize],
-    ) -> Result<Result<Profiled, (Status, Option<Verdict>)>, Stop> {
-        const TOO_SLOW: (Status, Option<Verdict>) = (Status::TooSlow, None);
-        let time_limit = self.problem.limits.time;
-        let mut limit = job.effort.first_call_limit(time_limit);
-        loop {
-            let failure = match catch(self.call_twice(contender, case, limit))? {
-                Ok((_, profile)) if profile.time > job.effort.call_limit(time_limit) => {
-                    return Ok(Err(TOO_SLOW));
-                }
-                Ok(profile) => return Ok(Ok(profile)),
-                Err(failure) if failure.party == Party::Contender(contender) => failure,
-                Err(failure) => return Err(failure.into()),
-            };
-            let may_run_out =
-                self.problem.contenders[contender].may_run_out(failure.verdict, job.size);
-            if failure.verdict != Verdict::Timeout || may_run_out {
-                match self.record(contender, failure, case, rivals)? {
-                    status if status.0.is_timed() => continue,
-                    status => return Ok(Err(status)),
-                }
-            }
-            let below = self.times_below(contender, job);
-            let trend =
-                (below.last_chunk()).and_then(|&two| self.check.longest_by_trend(two, job.size));
-            let is_explained = |&(size, took): &(usize, _)| {
-                self.check.explains_timeout(took, size..job.size, limit)
-            };
-            let needed = trend.unwrap_or_default().max(time_limit);
-            // Shrinking a hang takes about as long again.
-            let has_time =
-                job.effort.left > needed.saturating_add(time_limit.saturating_mul(3) / 2);
-            let cannot_tell = |longest| limit < longest && (limit < time_limit || !has_time);
-            if trend.is_none_or(cannot_tell) && below.last().is_some_and(is_explained) {
-                return Ok(Err(TOO_SLOW));
-            } else if limit < needed && has_time {
-                limit = needed;
-                continue;
-            }
-            let outcome = (limit >= time_limit)
-                .then(|| self.record(contender, failure.clone(), case, rivals));
-            match outcome {
-                Some(Ok(TOO_SLOW)) if trend.is_some_and(|longest| limit >= longest) => {
-                    self.check.record_stuck(failure, &case[0])?;
-                    return Ok(Err((Status::Failed, Some(Verdict::Timeout))));
-                }
-                Some(Ok(status)) => return Ok(Err(status)),
-                // The budget was too small, or has run out.
-                _ => self.warn(Warning::SlowOrStuck, contender, (job.shape, job.size), 0.0),
-            }
-            return outcome.unwrap_or(Ok(TOO_SLOW)).map(Err);
-        }
-    }
-
-    /// The first call may take `time`. The second has nothing left to set up, and is the profile.
-    fn call_twice(
-        &mut self,
-        contender: usize,
-        case: &[Case],
-        time: Duration,
-    ) -> Result<Profiled, Stop> {
-        let (exact, roomy, runner) = (
-            self.problem.limits,
-            self.roomy_limits(),
-            &mut self.check.runner,
-        );
-        // The allocator's path, and so the stack's depth, depends on all that came before.
-        runner.restart();
-        runner.set_limits(Limits { time, ..exact });
-        runner.load_pool(case, None)?;
-        let first = runner.time_call(contender)?;
-        if first > exact.time {
-            // It was only waited for to see whether it would end.
-            return Ok((
-                first,
-                Profile {
-                    time: first,
-                    ..Profile::default()
-                },
-            ));
-        }
-        // Counting slows a call down.
-        let time = exact.time.saturating_mul(3);
-        runner.set_limits(Limits { time, ..roomy });
-        let profile = runner.profile(contender)?;
-        let time = profile.time.min(first);
-        Ok((first, Profile { time, ..profile }))
-    }
-
     /// Hands a contender's failure on a pool to the check, and gives its status there.
     pub(super) fn record(
         &mut self,
@@ -251,7 +152,7 @@ impl Meter {
     }
 
     /// The declared sizes below this one, each with a contender's row there.
-    fn rows_below(&self, contender: usize, job: &PointJob) -> Vec<(usize, &Row)> {
+    pub(super) fn rows_below(&self, contender: usize, job: &PointJob) -> Vec<(usize, &Row)> {
         let (shape, name) = (
             &self.problem.shapes[job.shape].name,
             &self.problem.contenders[contender].name,
@@ -262,19 +163,6 @@ impl Meter {
         let points = self.points.iter().filter(is_below);
         let rows = points.flat_map(|point| point.rows.iter().map(|row| (point.size, row)));
         rows.filter(|(_, row)| row.contender == *name).collect()
-    }
-
-    /// Its time at each of those where it has one.
-    fn times_below(&self, contender: usize, job: &PointJob) -> Vec<(usize, Duration)> {
-        let rows = self.rows_below(contender, job).into_iter();
-        (rows.filter(|(_, row)| row.is_running()))
-            .map(|(size, row)| {
-                (
-                    size,
-                    Duration::from_nanos(median(&row.samples).ceil() as u64),
-                )
-            })
-            .collect()
     }
 }
 

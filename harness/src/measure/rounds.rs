@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::{Meter, Timed, TimedPoint};
+use super::{Meter, TimedContender, TimedPoint};
 use crate::analysis::{median, rounds_needed};
 use crate::draw::{Random, derive_seed};
 use crate::run::{Mode, Sample, Stop, Turn};
@@ -36,7 +36,8 @@ impl Meter {
             self.load(&point.pool, point.judging())?;
             // Dealt out in turn, so that even the first few rounds are spread over all workers.
             for round in (worker..most).step_by(workers) {
-                let is_in = |it: &&Timed| round < fewest || spent[it.contender] < time_each;
+                let is_in =
+                    |it: &&TimedContender| round < fewest || spent[it.contender] < time_each;
                 let turns =
                     shuffled_turns(point.timed.iter().filter(is_in), point.mode, &mut random);
                 if turns.is_empty() {
@@ -69,7 +70,7 @@ impl Meter {
     }
 }
 
-impl Timed {
+impl TimedContender {
     /// A turn of the usual length, from the input at `offset`.
     pub(super) fn turn(self, mode: Mode, offset: u64) -> Turn {
         Turn {
@@ -93,7 +94,7 @@ pub(super) fn typical(samples: &[Sample], figure: fn(&Sample) -> f64) -> f64 {
 }
 
 fn shuffled_turns<'a>(
-    timed: impl Iterator<Item = &'a Timed>,
+    timed: impl Iterator<Item = &'a TimedContender>,
     mode: Mode,
     random: &mut Random,
 ) -> Vec<Turn> {

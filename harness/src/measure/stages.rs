@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::rounds::{Samples, typical};
 use super::timing::Uncertainties;
-use super::{Meter, Timed, TimedPoint, Warning};
+use super::{Meter, TimedContender, TimedPoint, Warning};
 use crate::analysis::median;
 use crate::draw::derive_seed;
 use crate::run::{Failure, Mode, Party, Stop, Turn, catch};
@@ -108,7 +108,7 @@ impl Meter {
 
     /// Whether its calls are far quicker in a block than alone. Shared state that shows in an
     /// output is a failure here.
-    fn gains_by_blocks(&mut self, point: &TimedPoint, it: Timed) -> Result<bool, Stop> {
+    fn gains_by_blocks(&mut self, point: &TimedPoint, it: TimedContender) -> Result<bool, Stop> {
         for round in 0..TRIES {
             let offset = derive_seed(self.seed, round);
             let mut turns = vec![it.turn(Mode::Singly, offset), it.turn(Mode::Blocks, offset)];
@@ -130,7 +130,7 @@ impl Meter {
     fn share_of_drop(
         &mut self,
         point: &TimedPoint,
-        it: Timed,
+        it: TimedContender,
         ns: f64,
     ) -> Result<Option<f64>, Stop> {
         let counts = |drop: f64, call: f64| drop >= LEAST_DROP_NS.max(LEAST_DROP_SHARE * call);

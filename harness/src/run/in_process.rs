@@ -137,6 +137,7 @@ impl Runner for InProcess {
         self.resting_bytes = sys::memory_in_use();
     }
 
+    #[cfg(feature = "bench")]
     fn can_forget(&self) -> bool {
         false
     }

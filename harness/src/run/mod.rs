@@ -59,6 +59,7 @@ pub(crate) trait Runner {
     fn restart(&mut self);
 
     /// Whether a restart makes the contenders forget the inputs that they have met.
+    #[cfg(feature = "bench")]
     fn can_forget(&self) -> bool {
         true
     }

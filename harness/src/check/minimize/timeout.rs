@@ -29,7 +29,8 @@ const SLACK: f64 = 4.0;
 const STEEPEST: f64 = 200.0;
 
 /// A call is waited for up to so many times the limit, to see whether it keeps to a trend.
-const MOST_PATIENCE: f64 = 8.0;
+#[cfg(feature = "bench")]
+const LONGEST_WAIT: f64 = 8.0;
 
 const ADVICE: &str = "If it is only slow on this input, narrow the shape, keep the input from it with `max_size` or `accepts`, or raise `time_limit`.";
 
@@ -94,6 +95,7 @@ pub(in crate::check) fn explains_timeout(
 
 /// The most that a call at `size` takes if its growth through the two times `below` gains at most one
 /// more power of the size. There is none where it may be exponential, or if that is far past `limit`.
+#[cfg(feature = "bench")]
 pub(in crate::check) fn longest_by_trend(
     below: [(usize, Duration); 2],
     size: usize,
@@ -106,7 +108,7 @@ pub(in crate::check) fn longest_by_trend(
         size as f64 / large,
     );
     let longest = late * further.powf(slope) * further.max(SLACK);
-    let is_near = large > EXPONENTIAL as f64 && longest <= MOST_PATIENCE * limit.as_secs_f64();
+    let is_near = large > EXPONENTIAL as f64 && longest <= LONGEST_WAIT * limit.as_secs_f64();
     is_near
         .then(|| Duration::try_from_secs_f64(longest).ok())
         .flatten()

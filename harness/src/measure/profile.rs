@@ -1,0 +1,122 @@
+//! A contender's first calls at a point: what one uses, and whether it is quick enough to time.
+
+use std::time::Duration;
+
+use super::{Meter, PointJob, Warning};
+use crate::analysis::median;
+use crate::problem::{Case, Limits};
+use crate::results::{Status, Verdict};
+use crate::run::{Party, Profile, Stop, catch};
+
+/// The time of a first call, and what the second uses.
+type Profiled = (Duration, Profile);
+
+impl Meter {
+    /// What a call on `case` uses, or else the status of a contender that cannot be timed.
+    pub(super) fn profile(
+        &mut self,
+        contender: usize,
+        case: &[Case],
+        job: &PointJob,
+        rivals: &[usize],
+    ) -> Result<Result<Profiled, (Status, Option<Verdict>)>, Stop> {
+        const TOO_SLOW: (Status, Option<Verdict>) = (Status::TooSlow, None);
+        let time_limit = self.problem.limits.time;
+        let mut limit = job.effort.first_call_limit(time_limit);
+        loop {
+            let failure = match catch(self.call_twice(contender, case, limit))? {
+                Ok((_, profile)) if profile.time > job.effort.call_limit(time_limit) => {
+                    return Ok(Err(TOO_SLOW));
+                }
+                Ok(profile) => return Ok(Ok(profile)),
+                Err(failure) if failure.party == Party::Contender(contender) => failure,
+                Err(failure) => return Err(failure.into()),
+            };
+            let may_run_out =
+                self.problem.contenders[contender].may_run_out(failure.verdict, job.size);
+            if failure.verdict != Verdict::Timeout || may_run_out {
+                match self.record(contender, failure, case, rivals)? {
+                    status if status.0.is_timed() => continue,
+                    status => return Ok(Err(status)),
+                }
+            }
+            let below = self.times_below(contender, job);
+            let trend =
+                (below.last_chunk()).and_then(|&two| self.check.longest_by_trend(two, job.size));
+            let is_explained = |&(size, took): &(usize, _)| {
+                self.check.explains_timeout(took, size..job.size, limit)
+            };
+            let needed = trend.unwrap_or_default().max(time_limit);
+            // Shrinking a hang takes about as long again.
+            let has_time =
+                job.effort.left > needed.saturating_add(time_limit.saturating_mul(3) / 2);
+            let cannot_tell = |longest| limit < longest && (limit < time_limit || !has_time);
+            if trend.is_none_or(cannot_tell) && below.last().is_some_and(is_explained) {
+                return Ok(Err(TOO_SLOW));
+            } else if limit < needed && has_time {
+                limit = needed;
+                continue;
+            }
+            let outcome = (limit >= time_limit)
+                .then(|| self.record(contender, failure.clone(), case, rivals));
+            match outcome {
+                Some(Ok(TOO_SLOW)) if trend.is_some_and(|longest| limit >= longest) => {
+                    self.check.record_stuck(failure, &case[0])?;
+                    return Ok(Err((Status::Failed, Some(Verdict::Timeout))));
+                }
+                Some(Ok(status)) => return Ok(Err(status)),
+                // The budget was too small, or has run out.
+                _ => self.warn(Warning::SlowOrStuck, contender, (job.shape, job.size), 0.0),
+            }
+            return outcome.unwrap_or(Ok(TOO_SLOW)).map(Err);
+        }
+    }
+
+    /// The first call may take `time`. The second has nothing left to set up, and is the profile.
+    fn call_twice(
+        &mut self,
+        contender: usize,
+        case: &[Case],
+        time: Duration,
+    ) -> Result<Profiled, Stop> {
+        let (exact, roomy, runner) = (
+            self.problem.limits,
+            self.roomy_limits(),
+            &mut self.check.runner,
+        );
+        // The allocator's path, and so the stack's depth, depends on all that came before.
+        runner.restart();
+        runner.set_limits(Limits { time, ..exact });
+        runner.load_pool(case, None)?;
+        let first = runner.time_call(contender)?;
+        if first > exact.time {
+            // It was only waited for to see whether it would end.
+            return Ok((
+                first,
+                Profile {
+                    time: first,
+                    ..Profile::default()
+                },
+            ));
+        }
+        // Counting slows a call down.
+        let time = exact.time.saturating_mul(3);
+        runner.set_limits(Limits { time, ..roomy });
+        let profile = runner.profile(contender)?;
+        let time = profile.time.min(first);
+        Ok((first, Profile { time, ..profile }))
+    }
+
+    /// A contender's time at each of the declared sizes below this one where it has one.
+    fn times_below(&self, contender: usize, job: &PointJob) -> Vec<(usize, Duration)> {
+        let rows = self.rows_below(contender, job).into_iter();
+        (rows.filter(|(_, row)| row.status.is_timed()))
+            .map(|(size, row)| {
+                (
+                    size,
+                    Duration::from_nanos(median(&row.samples).ceil() as u64),
+                )
+            })
+            .collect()
+    }
+}
