@@ -1,4 +1,4 @@
-//! Records how the crate that uses this one is compiled, for the report.
+//! Records how the crate that uses this one is compiled, for the report and for `--against`.
 
 use std::env;
 use std::process::Command;
@@ -20,4 +20,8 @@ fn main() {
     );
     let level = env::var("OPT_LEVEL").unwrap_or_default();
     println!("cargo::rustc-env=BAKEOFF_OPT_LEVEL={level}");
+    let target = env::var("TARGET").unwrap_or_default();
+    println!("cargo::rustc-env=BAKEOFF_TARGET={target}");
+    let linker = env::var("RUSTC_LINKER").unwrap_or("cc".into());
+    println!("cargo::rustc-env=BAKEOFF_LINKER={linker}");
 }

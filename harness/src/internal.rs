@@ -28,7 +28,7 @@ pub mod analysis {
     };
 
     // Only the driver calls these, and a build without it would take them for dead code.
-    pub use crate::analysis::{next_bisection, rounds_needed};
+    pub use crate::analysis::{next_bisection, points_to_time_again, rounds_needed};
 }
 
 /// What `main!` expands to.

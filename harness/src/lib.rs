@@ -43,6 +43,8 @@ mod results;
 mod run;
 mod sys;
 mod testing;
+#[cfg(feature = "bench")]
+mod twin;
 mod workspace;
 
 pub use draw::{Draw, Drawable, Float, Int, Len};

@@ -104,7 +104,8 @@ pub fn check<I, O>(
     index: usize,
     settings: Settings,
 ) -> Checked {
-    let mut check = Check::isolated(problem.erased.into(), arguments, index, settings);
+    let runner = run::isolated(problem.erased.into(), arguments, index, settings.in_process);
+    let mut check = Check::new(runner, settings);
     if let Err(Stop::Unavailable(why)) = check.run(&mut |_| {}) {
         fail(&why);
     }

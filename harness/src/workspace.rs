@@ -40,7 +40,7 @@ fn cargo(folder: &Path, arguments: &[&str]) -> Option<String> {
     String::from_utf8(output.status.success().then_some(output.stdout)?).ok()
 }
 
-fn ask_cargo_for_root(folder: &Path) -> Option<PathBuf> {
+pub(crate) fn ask_cargo_for_root(folder: &Path) -> Option<PathBuf> {
     let arguments = ["locate-project", "--workspace", "--message-format", "plain"];
     let manifest = cargo(folder, &arguments)?;
     Path::new(manifest.trim_end()).parent().map(Path::to_owned)

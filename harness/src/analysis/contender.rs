@@ -12,6 +12,7 @@ pub struct ContenderStatus<'a> {
     /// Its verdict in this run, counting the measured sizes.
     pub verdict: Verdict,
     /// Whether it agrees, is not known to be wrong, and failed in no other run of the problem.
+    /// A twin is ranked wherever it was timed.
     pub is_ranked: bool,
     /// Whether its check was stopped after it had been compared on some cases.
     pub was_cut_short: bool,
@@ -29,9 +30,10 @@ impl<'a> ContenderStatus<'a> {
             name: &check.name,
             check,
             verdict,
-            is_ranked: check.role != Role::KnownWrong
-                && verdict == Verdict::Agrees
-                && runs.iter().all(|run| failure(run, &check.name).is_none()),
+            is_ranked: check.role.outlasts_failure()
+                || (check.role != Role::KnownWrong
+                    && verdict == Verdict::Agrees
+                    && runs.iter().all(|run| failure(run, &check.name).is_none())),
             was_cut_short: verdict == Verdict::Skipped && check.cases_compared > 0,
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! They are data. `report` puts them into words.
 
+mod against;
 mod contender;
 mod crossover;
 pub mod figure;
@@ -20,6 +21,7 @@ mod shape;
 #[cfg(test)]
 pub mod tests;
 
+pub use against::{Revision, Speed, Times, points_to_time_again};
 pub use contender::ContenderStatus;
 pub use crossover::{Bisection, Crossover};
 pub use gate::{Change, Comparison, DEFAULT_FAIL_ABOVE, Effect, Gate, parse_percent};
@@ -45,6 +47,7 @@ pub struct Conclusions<'a> {
     pub(crate) results: &'a Results,
     pub(crate) problems: Vec<ProblemConclusions<'a>>,
     pub(crate) comparison: Option<Comparison>,
+    pub(crate) revision: Option<Revision<'a>>,
     /// What the results should hold, and do not.
     pub(crate) missing: Vec<String>,
 }
@@ -57,6 +60,7 @@ pub fn analyse<'a>(results: &'a Results, gate: Option<Gate<'_>>) -> Conclusions<
     let comparison = gate.map(|gate| gate.compare(&problems));
     Conclusions {
         results,
+        revision: Revision::new(&problems),
         problems,
         comparison,
         missing: Vec::new(),
@@ -78,13 +82,19 @@ impl Conclusions<'_> {
     }
 
     /// 0 if all is well, 1 for a failed check or a regression, 2 if there was no problem to
-    /// judge, nothing to compare with the baseline, or something is missing.
+    /// judge, nothing to compare with the baseline or the twin, or something is missing.
     pub fn exit_code(&self) -> u8 {
         let regressed = self.regressions().next().is_some();
         let compared = self.comparison.as_ref().map(|each| each.compared);
-        if regressed || !self.problems.iter().all(ProblemConclusions::passed) {
+        let is_incomparable =
+            (self.revision.iter()).any(|it| it.is_empty() || !it.obstacles.is_empty());
+        if regressed || self.problems.iter().any(ProblemConclusions::has_failed) {
             1
-        } else if self.problems.is_empty() || compared == Some(0) || !self.missing.is_empty() {
+        } else if self.problems.is_empty()
+            || compared == Some(0)
+            || is_incomparable
+            || !self.missing.is_empty()
+        {
             2
         } else {
             0
@@ -92,6 +102,8 @@ impl Conclusions<'_> {
     }
 
     pub(crate) fn regressions(&self) -> impl Iterator<Item = &Change> {
-        (self.comparison.iter()).flat_map(|comparison| comparison.with(Effect::Regression))
+        let since_baseline = self.comparison.iter().flat_map(|it| &it.changes);
+        let all = since_baseline.chain(self.revision.iter().flat_map(|it| &it.changes));
+        all.filter(|change| change.effect == Effect::Regression)
     }
 }

@@ -52,7 +52,19 @@ impl<'a> ProblemConclusions<'a> {
 
     /// Whether the description is sound and every contender did what its role asks.
     pub fn passed(&self) -> bool {
-        self.results.checked.passed() && self.rivals().all(|rival| rival.is_ranked)
+        self.results.checked.passed() && self.judged().all(|rival| rival.is_ranked)
+    }
+
+    /// Whether it did not pass, for more than that two builds could not be compared.
+    pub fn has_failed(&self) -> bool {
+        let faults = &self.results.checked.faults;
+        let is_incomparable = !faults.is_empty() && faults.iter().all(|it| it.is_incomparable);
+        !self.passed() && (!is_incomparable || self.judged().any(|it| it.verdict.is_failure()))
+    }
+
+    /// The rivals but the twins, of which nothing is asked.
+    pub fn judged(&self) -> impl Iterator<Item = &ContenderStatus<'a>> {
+        self.rivals().filter(|it| it.check.role != Role::Earlier)
     }
 
     /// The reference and its rivals: all but the known-wrong.

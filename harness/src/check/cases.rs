@@ -100,8 +100,8 @@ impl Check {
 
     /// A reference by itself has nothing to be wrong against.
     fn can_be_judged(&self, it: &Participant) -> bool {
-        !it.is_exempt
-            && (self.problem.checker.is_some() || !self.problem.is_reference(it.contender))
+        let (problem, contender) = (&self.problem, it.contender);
+        !it.is_exempt && (problem.is_judged_alone(contender) || !problem.is_reference(contender))
     }
 
     /// Whether a contender's answers had nothing to be compared with, for want of anyone who takes

@@ -1,8 +1,9 @@
 //! A failure, with the case that shows it.
 
+use super::difference::Difference;
 use crate::problem::Case;
 use crate::results::Verdict;
-use crate::run::{Excerpt, Failure, Party, text};
+use crate::run::{Excerpt, Expected, Failure, Party, text};
 
 /// Unless its party is a contender, it shows a fault in the problem's description.
 #[derive(Clone)]
@@ -12,6 +13,8 @@ pub(super) struct Counterexample {
     /// Absent after a crash.
     pub input: Option<Excerpt>,
     pub expected: Option<String>,
+    /// Whose output that is, if it was the runner that judged.
+    pub standard: Option<usize>,
     pub notes: Vec<String>,
     /// The contenders that have to run for it to show.
     pub contenders: Vec<usize>,
@@ -30,6 +33,7 @@ impl Counterexample {
             case: case.clone(),
             input: None,
             expected: None,
+            standard: None,
             notes: Vec::new(),
             fingerprints: None,
         }
@@ -42,12 +46,9 @@ impl Counterexample {
         )
     }
 
-    /// Shows what a timed output should have been. If it `is_reversed`, the other output is the wrong one.
-    #[cfg(feature = "bench")]
+    /// Shows what an output that the runner judged should have been. If it `is_reversed`, the other
+    /// output is the wrong one.
     pub fn with_expected(mut self, is_reversed: bool) -> Self {
-        use super::difference::Difference;
-        use crate::run::Expected;
-
         match self.failure.expected.take() {
             None => {}
             Some(Expected::Accepted(reason)) => {
@@ -58,6 +59,9 @@ impl Counterexample {
                 if is_reversed {
                     std::mem::swap(&mut expected, &mut self.failure.detail);
                     self.failure.party = Party::Contender(standard);
+                } else if self.failure.party != Party::Contender(standard) {
+                    self.standard = Some(standard);
+                    self.contenders.push(standard);
                 }
                 let difference =
                     Difference::new(&expected, &self.failure.detail, text::LONGEST_TIMED);

@@ -31,7 +31,7 @@ pub(super) fn try_cases(
     let watches = is_thorough && !matches!(cases[0].recipe, Recipe::Bytes(_));
     let with_callers = |failure: Failure| {
         let case = &cases[failure.inputs.start.min(cases.len() - 1)];
-        let mut found = Counterexample::new(failure, case);
+        let mut found = Counterexample::new(failure, case).with_expected(false);
         if found.contenders.is_empty() {
             found.contenders = participants.iter().map(|it| it.contender).collect();
         }

@@ -47,7 +47,7 @@ impl Check {
             let limit = self.state.contenders[contender].limits.get(&shape);
             let limit = limit.filter(|_| participants.iter().any(has_run_out));
             match (limit, done.tallies[contender]) {
-                _ if self.state.has_failed(contender) => (Status::Failed, None),
+                _ if self.verdict(contender).is_failure() => (Status::Failed, None),
                 _ if self.state.abandoned.contains(&shape) => (Status::Skipped, None),
                 (Some(&(_, verdict)), _) => self.at_a_limit(contender, verdict, size),
                 (None, tally) if tally.declined > 0 => (Status::Skipped, None),
@@ -91,6 +91,13 @@ impl Check {
             others
                 .filter(|&&it| !self.state.has_failed(it))
                 .take(needed),
+        );
+        let needed = self.problem.with_those_needed(&[contender]);
+        contenders.extend(
+            needed
+                .into_iter()
+                .filter(|it| rivals.contains(it) && !contenders.contains(it))
+                .collect::<Vec<_>>(),
         );
         let allowed_reserving = self.state.allows_reserving;
         let again = self.verify(suspects, &contenders).and_then(|statuses| {
@@ -168,7 +175,8 @@ impl Check {
     /// Records that code other than a contender's failed while `place` was measured.
     pub fn record_measuring_fault(&mut self, failure: &Failure, place: &str) {
         let (subject, detail) = (self.subject(failure.party), &failure.detail);
-        (self.state).fault(format!("while measuring {place}, {subject} {detail}"), None);
+        let message = format!("while measuring {place}, {subject} {detail}");
+        self.state.fault_of(failure.party, message, None);
     }
 
     /// Judges each real contender on one small case, and gives the account of any failure.

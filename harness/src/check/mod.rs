@@ -39,7 +39,7 @@ use std::time::Duration;
 
 use crate::problem::{AnyProblem, Case, Recipe, Source};
 use crate::results::{Checked, Exhaustive};
-use crate::run::{InProcess, Runner, Stop, Worker, catch};
+use crate::run::{Runner, Stop, catch};
 use crate::sys;
 use plan::Plan;
 use state::CheckState;
@@ -78,20 +78,6 @@ impl Check {
             settings,
             unreplayed: Vec::new(),
         }
-    }
-
-    /// One whose contenders run in a [`Worker`], unless the user or the system rules that out.
-    pub fn isolated(
-        problem: Rc<AnyProblem>,
-        arguments: Vec<String>,
-        index: usize,
-        settings: Settings,
-    ) -> Self {
-        let runner: Box<dyn Runner> = match settings.in_process || !sys::HAS_WORKERS {
-            true => Box::new(InProcess::new(problem)),
-            false => Box::new(Worker::new(problem, arguments, index)),
-        };
-        Self::new(runner, settings)
     }
 
     /// Does the whole check. `progress` hears what share of it is done.

@@ -102,7 +102,7 @@ impl Check {
             self.fill_in_input(&mut shrunk)?;
         }
         let case = self.report(&shrunk, found, &self.token(&shrunk), origin);
-        self.state.fault(message, Some(case));
+        (self.state).fault_of(shrunk.failure.party, message, Some(case));
         self.state.abandoned.push(found.shape);
         Ok(())
     }
@@ -125,7 +125,7 @@ impl Check {
         let case = self.report(&found, &found.case, &self.token(&found), origin);
         match found.failure.party {
             Party::Contender(contender) => self.fail(contender, found, case, None),
-            _ => self.state.fault(self.fault_message(&found), Some(case)),
+            party => (self.state).fault_of(party, self.fault_message(&found), Some(case)),
         }
     }
 
@@ -139,6 +139,7 @@ impl Check {
         let report = FailureReport {
             case,
             expected: found.expected,
+            expected_by: (found.standard).map(|it| self.problem.contenders[it].name.clone()),
             got: found.failure.detail,
             notes: found.notes,
             saved,
@@ -152,6 +153,7 @@ impl Check {
         let name = |index: usize| &self.problem.contenders[index].name;
         match party {
             Party::Harness => "the worker, outside any call,".to_owned(),
+            Party::Runner => "no comparison is possible:".to_owned(),
             Party::Generator => "the generator".to_owned(),
             Party::Checker(_) => "the checker".to_owned(),
             Party::Comparison => "the comparison of outputs".to_owned(),

@@ -9,7 +9,7 @@ use crate::results::account::cases;
 use crate::results::{
     CaseReport, Checked, ContenderCheck, Exhaustive, FailureReport, Fault, Limit, Role, Verdict,
 };
-use crate::run::{Participant, Tally};
+use crate::run::{Participant, Party, Tally};
 
 #[derive(Default)]
 pub(super) struct CheckState {
@@ -64,9 +64,7 @@ impl CheckState {
         };
         let mut contenders: Vec<_> = problem.contenders.iter().enumerate().map(state).collect();
         // A filter must not leave a contender with nothing to be compared with.
-        let real = contenders
-            .iter_mut()
-            .filter(|it| it.role != Role::KnownWrong);
+        let real = contenders.iter_mut().filter(|it| it.role.is_real());
         let (present, mut absent): (Vec<_>, Vec<_>) = real.partition(|it| it.takes_part);
         if let Some(rival) = absent.first_mut() {
             rival.takes_part = problem.compares() && present.len() < 2;
@@ -81,7 +79,7 @@ impl CheckState {
     /// Those that still have a part to play in `shape`, each with `time` for its calls.
     pub fn participants(&self, shape: usize, time: Duration) -> Vec<Participant> {
         let mut participants = self.select(shape, time, |it| {
-            it.takes_part || (self.uses_reserves && it.role != Role::KnownWrong)
+            it.takes_part || (self.uses_reserves && it.role.is_real())
         });
         self.remove_failed(&mut participants);
         participants
@@ -90,7 +88,7 @@ impl CheckState {
     /// The real contenders that a filter left out.
     pub fn reserves(&self, shape: usize) -> Vec<Participant> {
         self.select(shape, Duration::MAX, |it| {
-            !it.takes_part && it.role != Role::KnownWrong
+            !it.takes_part && it.role.is_real()
         })
     }
 
@@ -111,14 +109,14 @@ impl CheckState {
             .collect()
     }
 
-    /// A reference that only panics stays, exempt, so that its rivals can be judged on the other cases.
+    /// A reference that only panics stays, exempt, so that its rivals can be judged on the other
+    /// cases. So does one whose role outlasts any failure.
     pub fn remove_failed(&self, participants: &mut Vec<Participant>) {
         participants.retain_mut(|it| {
             let ContenderState { role, failure, .. } = &self.contenders[it.contender];
-            it.is_exempt = matches!(
-                (role, failure),
-                (Role::Reference, Some((Verdict::Panic, _)))
-            );
+            it.is_exempt = failure.as_ref().is_some_and(|&(verdict, _)| {
+                role.outlasts_failure() || (*role, verdict) == (Role::Reference, Verdict::Panic)
+            });
             it.is_exempt || failure.is_none()
         });
     }
@@ -127,7 +125,7 @@ impl CheckState {
     pub fn safe_to_call(&self) -> Vec<usize> {
         let safe = self.select(0, Duration::MAX, |it| {
             let is_safe = matches!(it.failure, None | Some((Verdict::WrongAnswer, _)));
-            it.takes_part && it.role != Role::KnownWrong && is_safe
+            it.takes_part && it.role.is_real() && is_safe
         });
         safe.iter().map(|it| it.contender).collect()
     }
@@ -136,12 +134,13 @@ impl CheckState {
         self.contenders[contender].failure.is_some()
     }
 
+    /// As far as it bears on later stages: a failure that it outlasts does not count.
     pub fn verdict(&self, contender: usize) -> Verdict {
         let it = &self.contenders[contender];
         match it.failure {
-            Some((verdict, _)) => verdict,
-            None if self.is_whole() && it.tally.compared > 0 => Verdict::Agrees,
-            None => Verdict::Skipped,
+            Some((verdict, _)) if !it.role.outlasts_failure() => verdict,
+            _ if self.is_whole() && it.tally.compared > 0 => Verdict::Agrees,
+            _ => Verdict::Skipped,
         }
     }
 
@@ -162,8 +161,16 @@ impl CheckState {
     }
 
     pub fn fault(&mut self, message: String, case: Option<CaseReport>) {
+        self.fault_of(Party::Harness, message, case);
+    }
+
+    pub fn fault_of(&mut self, party: Party, message: String, case: Option<CaseReport>) {
         if self.faults.iter().all(|fault| fault.message != message) {
-            self.faults.push(Fault { message, case });
+            self.faults.push(Fault {
+                message,
+                case,
+                is_incomparable: party == Party::Runner,
+            });
         }
     }
 
@@ -211,7 +218,7 @@ impl CheckState {
             contenders.push(ContenderCheck {
                 name,
                 role: it.role,
-                verdict: self.verdict(index),
+                verdict: it.failure.as_ref().map_or(self.verdict(index), |it| it.0),
                 cases_compared: tally.compared,
                 cases_skipped: tally.declined + tally.sat_out,
                 failure: it.failure.clone().map(|(_, failure)| failure),

@@ -9,6 +9,7 @@ use clap::Parser;
 
 use super::{Listed, print};
 use crate::check::{Check, Settings};
+use crate::problem::ALONE;
 use crate::run::InProcess;
 
 /// Give each contender one small case. `cargo bench` measures them.
@@ -45,7 +46,10 @@ pub(super) fn run(problems: &[Listed]) -> Result<ExitCode, String> {
     for &Listed { label, build } in tests {
         let outcome = panic::catch_unwind(|| {
             let problem = build().erased;
-            problem.require_sound()?;
+            // It may be meant for `--against`.
+            if problem.mistakes() != [ALONE] {
+                problem.require_sound()?;
+            }
             let runner = Box::new(InProcess::new(problem.into()));
             Check::new(runner, Settings::new("cargo test")).smoke()
         });

@@ -8,6 +8,7 @@ use std::{io, panic};
 
 use clap::Parser;
 
+use super::against::Earlier;
 use super::flags::Flags;
 use super::folders::Baseline;
 use super::interim::Interim;
@@ -45,6 +46,8 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
     }
     let mut settings = Settings::from_env("")?;
     settings.seed = flags.seed.unwrap_or(settings.seed);
+    // Before the signals are ours, so that Ctrl-C just ends the build.
+    let earlier = Earlier::build(target, &flags, &settings)?;
     let mut info = environment::run_info(target, &flags, settings.seed);
     let names = (selected.iter().map(|(_, problem, _)| &problem.name)).chain(left_out.keys());
     info.notes.extend(note_on_other_failures(&settings, names));
@@ -52,14 +55,19 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
     let is_replay = settings.replay.is_some() && flags.check_only;
     say(&format!("seed {}", settings.seed));
     let start = |selected: Selected| {
-        let replay = [format!("{}/", selected.1.name), "--check-only".to_owned()];
+        let mut replay = vec![format!("{}/", selected.1.name), "--check-only".to_owned()];
+        // By its hash, since a name such as `HEAD` moves.
+        let commit = earlier
+            .iter()
+            .map(|it| format!("{:.12}", it.against.commit));
+        replay.extend(commit.flat_map(|commit| ["--against".to_owned(), commit]));
         let settings = Settings {
             replay_command: target.command(&replay),
             ..settings.clone()
         };
-        ProblemRun::new(selected, settings, info.clone(), &flags)
+        ProblemRun::new(selected, settings, info.clone(), &flags, earlier.as_ref())
     };
-    let mut runs: Vec<_> = selected.into_iter().map(start).collect();
+    let mut runs = (selected.into_iter().map(start)).collect::<Result<Vec<_>, _>>()?;
 
     let results = |runs: &[ProblemRun], complete| Results {
         format: FORMAT,
@@ -217,7 +225,7 @@ fn run_stages(
         })?;
     }
     // After the counts, which settle most changes.
-    if let Some(gate) = gate {
+    if gate.is_some() || flags.against.is_some() {
         optional("to time inconclusive changes again", &mut |run| {
             run.time_again(gate, &mut progress)
         })?;

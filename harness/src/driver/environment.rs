@@ -28,6 +28,7 @@ pub(super) fn run_info(target: Target, flags: &Flags, seed: u64) -> RunInfo {
         started: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
         quick: flags.quick,
         notes: notes.into_iter().collect(),
+        against: None,
     }
 }
 
@@ -69,6 +70,7 @@ mod tests {
         for file in ["benches/my-sort.rs", "benches/my-sort/main.rs"] {
             let target = Target {
                 package: Some("sorts"),
+                folder: None,
                 krate: "my_sort",
                 file,
             };

@@ -47,17 +47,23 @@ pub(super) struct Flags {
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
 
+    /// Compare each contender's answers and times with its own at this git revision
+    #[arg(long, value_name = "REV", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(group = "earlier", conflicts_with = "save_baseline")]
+    pub against: Option<String>,
+
     /// Keep the results under this name, for --baseline
     #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
     pub save_baseline: Option<String>,
 
     /// Compare with a saved baseline, or with the results.json at this path
     #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(group = "earlier")]
     pub baseline: Option<String>,
 
-    /// Fail if a figure has grown by more than this since the baseline [default: 10]
+    /// Fail if a figure has grown by more than this since the baseline, or a time since REV [default: 10]
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
-    #[arg(requires = "baseline", allow_negative_numbers = true)]
+    #[arg(requires = "earlier", allow_negative_numbers = true)]
     pub fail_above: Option<f64>,
 
     /// Leave out criterion's estimates and pages
@@ -149,6 +155,11 @@ impl Flags {
         ];
         let mut arguments = self.narrowing();
         arguments.extend((switches.iter().filter(|(is_on, _)| *is_on)).map(|(_, s)| s.to_string()));
+        arguments.extend(
+            self.against
+                .iter()
+                .flat_map(|it| ["--against".to_owned(), it.clone()]),
+        );
         if let Some(budget) = self.budget {
             arguments.extend(["--budget".to_owned(), budget.as_secs_f64().to_string()]);
         }

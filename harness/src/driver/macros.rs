@@ -72,6 +72,7 @@ macro_rules! __main {
             $start
             let target = $crate::internal::driver::Target {
                 package: ::core::option_env!("CARGO_PKG_NAME"),
+                folder: ::core::option_env!("CARGO_MANIFEST_DIR"),
                 krate: ::core::module_path!(),
                 file: ::core::file!(),
             };

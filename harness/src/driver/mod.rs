@@ -1,5 +1,6 @@
 //! What `main!` runs: it reads the flags and calls the stages.
 
+mod against;
 mod allocator;
 mod as_test;
 mod bench;
@@ -20,7 +21,7 @@ use std::env;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::{Problem, run};
+use crate::{Problem, run, twin};
 
 /// The exit code for bad usage or input.
 const BAD_USAGE: u8 = 2;
@@ -30,6 +31,8 @@ const BAD_USAGE: u8 = 2;
 pub struct Target {
     /// Its package.
     pub package: Option<&'static str>,
+    /// That package's folder.
+    pub folder: Option<&'static str>,
     /// Its name, with `_` for each `-`.
     pub krate: &'static str,
     /// Its source file.
@@ -47,6 +50,9 @@ pub struct Listed {
 
 /// The whole of a bench target's `main`, in each of the roles that its executable plays.
 pub fn main(target: Target, problems: &[Listed]) -> ExitCode {
+    if let Some(code) = twin::link_if_asked() {
+        return code;
+    }
     run::serve_if_worker(|index| (problems[index].build)().erased);
     let outcome = match env::args_os().any(|argument| argument == "--bench") {
         true => bench::run(target, problems),

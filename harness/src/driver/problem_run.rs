@@ -4,16 +4,17 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use super::against::Earlier;
 use super::flags::Flags;
 use super::progress::Progress;
 use super::selection::Selection;
 use super::step::Step;
-use crate::analysis::{Gate, next_bisection};
+use crate::analysis::{Gate, next_bisection, points_to_time_again};
 use crate::check::{Check, DEFAULT_CASES, Settings};
 use crate::measure::{Effort, Meter, PointJob};
 use crate::problem::{AnyProblem, Source};
 use crate::results::{ProblemResults, Purpose, RunInfo};
-use crate::run::Stop;
+use crate::run::{self, Stop};
 
 /// Times that the gate cannot judge are taken again so often at most, and for as long as the first
 /// ones took, though at least so long. A neighbour's load comes and goes within seconds.
@@ -54,11 +55,22 @@ pub(super) enum Tool<'a> {
 impl ProblemRun {
     /// `index` is the problem's place in `main!`.
     pub fn new(
-        (index, problem, selection): (usize, AnyProblem, Selection),
+        (index, problem, mut selection): (usize, AnyProblem, Selection),
         mut settings: Settings,
-        info: RunInfo,
+        mut info: RunInfo,
         flags: &Flags,
-    ) -> Self {
+        earlier: Option<&Earlier>,
+    ) -> Result<Self, String> {
+        let runner = match earlier {
+            Some(earlier) => {
+                let (twins, against) = earlier.runner(problem, index)?;
+                info.against = Some(against);
+                Box::new(twins)
+            }
+            None => run::isolated(problem.into(), Vec::new(), index, settings.in_process),
+        };
+        let problem = Rc::clone(runner.problem());
+        selection.add_twins(&problem);
         let sweep = |(shape, contenders): (usize, _)| {
             let mut sizes = match problem.shapes[shape].source {
                 Source::Fixed { size, .. } => vec![size],
@@ -78,9 +90,8 @@ impl ProblemRun {
         };
         settings.shapes = Some(selection.shapes());
         settings.contenders = Some(selection.contenders());
-        let problem = Rc::new(problem);
-        let check = Check::isolated(Rc::clone(&problem), Vec::new(), index, settings);
-        Self {
+        let check = Check::new(runner, settings);
+        Ok(Self {
             problem,
             selection,
             sweeps,
@@ -89,7 +100,7 @@ impl ProblemRun {
             is_checked: false,
             told: String::new(),
             measuring_took: Duration::ZERO,
-        }
+        })
     }
 
     /// All of its steps, with these tools.
@@ -208,22 +219,29 @@ impl ProblemRun {
         Ok(())
     }
 
-    /// Times again the shapes on which the gate cannot tell a slowdown from another load.
-    pub fn time_again(&mut self, gate: Gate, progress: &mut Progress) -> Result<(), Stop> {
+    /// Times again the points at which a slowdown, since the baseline of `gate` or against a twin,
+    /// cannot be told from another load.
+    pub fn time_again(&mut self, gate: Option<Gate>, progress: &mut Progress) -> Result<(), Stop> {
         let deadline = Instant::now() + self.measuring_took.max(LEAST_RETIMING);
         for _ in (0..MOST_RETIMINGS).take_while(|_| Instant::now() < deadline) {
-            let shapes = self.results().map(|it| gate.shapes_to_time_again(&it));
-            let shapes = shapes.unwrap_or_default();
-            let mut sweeps = self.sweeps.clone();
-            sweeps.retain(|sweep| shapes.contains(&self.problem.shapes[sweep.shape].name));
-            for Sweep { shape, sizes, .. } in sweeps {
-                for size in sizes {
-                    progress.relabel(&format!("timing {} again", self.meter.label(shape, size)));
-                    let outcome = self.meter.time_again(shape, size);
-                    self.tell_failures(progress, outcome)?;
-                }
+            let Some(results) = self.results() else { break };
+            let shapes = gate
+                .map(|it| it.shapes_to_time_again(&results))
+                .unwrap_or_default();
+            let points = points_to_time_again(&results);
+            let is_open = |&(shape, size): &(usize, usize)| {
+                let name = &self.problem.shapes[shape].name;
+                shapes.contains(name) || points.contains(&(name.clone(), size))
+            };
+            let all =
+                (self.sweeps.iter()).flat_map(|it| it.sizes.iter().map(|&size| (it.shape, size)));
+            let open = Vec::from_iter(all.filter(is_open));
+            for &(shape, size) in &open {
+                progress.relabel(&format!("timing {} again", self.meter.label(shape, size)));
+                let outcome = self.meter.time_again(shape, size);
+                self.tell_failures(progress, outcome)?;
             }
-            if shapes.is_empty() {
+            if open.is_empty() {
                 break;
             }
         }

@@ -25,6 +25,18 @@ impl Selection {
         .then_some(Self(shapes))
     }
 
+    /// A twin takes part wherever its contender does.
+    pub fn add_twins(&mut self, problem: &AnyProblem) {
+        for (_, contenders) in &mut self.0 {
+            contenders.extend(
+                contenders
+                    .clone()
+                    .into_iter()
+                    .filter_map(|it| problem.twin(it)),
+            );
+        }
+    }
+
     pub fn shapes(&self) -> Vec<usize> {
         self.0.iter().map(|(shape, _)| *shape).collect()
     }

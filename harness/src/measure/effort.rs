@@ -42,9 +42,15 @@ impl Effort {
         if self.quick { 45 } else { 100 }
     }
 
-    /// The processes that share the rounds. In the odd one, some code is slow throughout.
-    pub(super) fn workers(self) -> usize {
-        if self.quick { 3 } else { 5 }
+    /// The processes that share the rounds. In the odd one, some code is slow throughout. If rivals
+    /// are timed `apart`, each gives only one sample.
+    pub(super) fn workers(self, apart: bool) -> usize {
+        match (apart, self.quick) {
+            (false, true) => 3,
+            (false, false) => 5,
+            (true, true) => 15,
+            (true, false) => 24,
+        }
     }
 
     /// One of so many contenders leaves the rounds once it has had this long.

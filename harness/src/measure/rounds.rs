@@ -15,14 +15,19 @@ const SLICE: Duration = Duration::from_micros(500);
 /// A call this long refills any cache in a small part of its time, so nothing precedes it.
 const SELF_WARMING: Duration = Duration::from_millis(100);
 
-/// By contender, a sample for each round. Equal indices are the same round.
+/// A slow contender has a turn in so many workers, if there are as many.
+const FEWEST_WORKERS: usize = 10;
+
+/// By contender, a sample for each round. Equal indices are the same round. Where rivals are timed
+/// apart, the rounds between two restarts are not independent, and count as one.
 pub(super) type Samples = BTreeMap<usize, Vec<Sample>>;
 
 impl Meter {
     /// It leaves the point's pool loaded.
     pub(super) fn rounds(&mut self, point: &TimedPoint) -> Result<Samples, Stop> {
         let (effort, count) = (point.effort, point.timed.len());
-        let (fewest, workers) = (rounds_needed(count), effort.workers());
+        let is_apart = self.check.runner.times_apart();
+        let (fewest, workers) = (rounds_needed(count), effort.workers(is_apart));
         let most = effort.most_rounds().max(fewest);
         let time_each = effort.time_each(count) / workers as u32;
         let mut random = Random::new(derive_seed(self.seed, point.index as u64));
@@ -31,25 +36,40 @@ impl Meter {
             .iter()
             .map(|it| (it.contender, vec![None; most])))
         .collect();
+        let mut total = vec![Duration::ZERO; self.problem.contenders.len()];
         for worker in 0..workers {
             let mut spent = vec![Duration::ZERO; self.problem.contenders.len()];
+            let has_time = |it: &&TimedContender| {
+                worker < fewest.max(FEWEST_WORKERS)
+                    || total[it.contender] < 2 * effort.time_each(count)
+            };
+            let timed: Vec<_> = point.timed.iter().filter(has_time).collect();
+            if timed.is_empty() {
+                break;
+            }
             self.load(&point.pool, point.judging())?;
             // Dealt out in turn, so that even the first few rounds are spread over all workers.
             for round in (worker..most).step_by(workers) {
                 let is_in =
                     |it: &&TimedContender| round < fewest || spent[it.contender] < time_each;
                 let turns =
-                    shuffled_turns(point.timed.iter().filter(is_in), point.mode, &mut random);
+                    shuffled_turns(timed.iter().copied().filter(is_in), point.mode, &mut random);
                 if turns.is_empty() {
                     break;
                 }
                 for (turn, sample) in turns.iter().zip(self.round(point, &turns)?) {
                     spent[turn.contender] += sample.took;
+                    total[turn.contender] += sample.took;
                     samples.get_mut(&turn.contender).expect("it is timed")[round] = Some(sample);
                 }
             }
         }
-        let unbroken = |rounds: Vec<_>| rounds.into_iter().map_while(|it| it).collect();
+        let unbroken = |rounds: Vec<Option<Sample>>| match is_apart {
+            true => (0..workers)
+                .map_while(|it| middle(rounds[it..].iter().step_by(workers)))
+                .collect(),
+            false => rounds.into_iter().map_while(|it| it).collect(),
+        };
         Ok((samples
             .into_iter()
             .map(|(it, rounds)| (it, unbroken(rounds))))
@@ -86,6 +106,15 @@ impl TimedContender {
             shared_offset: offset,
         }
     }
+}
+
+/// One sample for all that were taken, with their median time.
+fn middle<'a>(rounds: impl Iterator<Item = &'a Option<Sample>>) -> Option<Sample> {
+    let samples: Vec<_> = rounds.flatten().copied().collect();
+    Some(Sample {
+        ns: typical(&samples, |it| it.ns),
+        ..*samples.first()?
+    })
 }
 
 /// The median of one figure of some samples.

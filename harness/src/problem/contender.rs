@@ -70,13 +70,10 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
         };
         let erased = AnyContender {
             is_staged,
-            has_prepare: Cell::new(false),
-            name: self.name,
             role: self.role,
-            max_size: usize::MAX,
-            may_run_out_above: usize::MAX,
             conditions: Vec::new(),
             stages: Box::new(stages),
+            ..AnyContender::stand_in(self.name)
         };
         Contender {
             erased,
@@ -155,6 +152,8 @@ pub(crate) type Receiver<'a> = &'a mut dyn FnMut(&mut Option<Value>);
 pub(crate) struct AnyContender {
     pub name: String,
     pub role: Role,
+    /// The index of the contender of which it is the earlier build.
+    pub twin_of: Option<usize>,
     pub max_size: usize,
     pub may_run_out_above: usize,
     /// Whether the user wrote its stages. They finish one call of a block, and may share state.
@@ -166,6 +165,34 @@ pub(crate) struct AnyContender {
 }
 
 impl AnyContender {
+    /// One that this build does not have, and that declines every input.
+    pub fn stand_in(name: String) -> Self {
+        Self {
+            name,
+            role: Role::Contender,
+            twin_of: None,
+            max_size: usize::MAX,
+            may_run_out_above: usize::MAX,
+            is_staged: false,
+            has_prepare: Cell::new(false),
+            conditions: vec![Box::new(|_| false)],
+            stages: Box::new(|_, _| {}),
+        }
+    }
+
+    /// Its twin, given its own `index`.
+    #[cfg(feature = "bench")]
+    pub(super) fn twin(&self, index: usize, suffix: &str) -> Self {
+        Self {
+            role: Role::Earlier,
+            twin_of: Some(index),
+            max_size: self.max_size,
+            may_run_out_above: self.may_run_out_above,
+            is_staged: self.is_staged,
+            ..Self::stand_in(format!("{}{suffix}", self.name))
+        }
+    }
+
     pub fn accepts(&self, input: &Value) -> bool {
         self.conditions.iter().all(|condition| condition(input))
     }

@@ -1,31 +1,39 @@
 //! A problem with its types erased: what every later stage works on.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::error::Error;
+use std::fmt::{self, Debug};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{AnyContender, Shape, Source, Value};
+use super::{AnyContender, Shape, Source, Tolerance, Value};
 use crate::results::Role;
 
 const DEFAULT_SIZES: [usize; 4] = [16, 256, 4_096, 65_536];
 const DEFAULT_CHECK_UP_TO: usize = 8_192;
 
+/// The one mistake that `--against` makes up for.
+pub(crate) const ALONE: &str = "there is nothing to compare with: add a second contender or a `checker`, or use `cargo bench -- --against REV`";
+
 /// A function of an input and an output, or of two outputs.
 pub(crate) type OfCall<T> = Box<dyn Fn(&Value, &Value) -> T>;
+type Printer = Box<dyn Fn(&Value, &mut fmt::Formatter<'_>) -> fmt::Result>;
 type Checker = OfCall<Result<(), Box<dyn Error>>>;
 
 pub(crate) struct AnyProblem {
     pub name: String,
     pub shapes: Vec<Shape>,
-    /// The reference, if there is one, comes first.
+    /// The reference, if there is one, comes first, and any twins last.
     pub contenders: Vec<AnyContender>,
     /// The output type's `==`.
     pub equal: Option<OfCall<bool>>,
     /// The user's own comparison. There is always this or `equal`.
     pub(super) compare: Option<OfCall<bool>>,
+    /// What that comparison allows, if `tolerance` made it.
+    pub tolerance: Option<Tolerance>,
+    pub(super) canonical: Option<Printer>,
     pub checker: Option<Checker>,
     /// Whether inputs have the type of outputs, and so can be compared too.
     pub compares_inputs: bool,
@@ -88,6 +96,8 @@ impl AnyProblem {
             contenders: Vec::new(),
             equal: None,
             compare: None,
+            tolerance: None,
+            canonical: None,
             checker: None,
             compares_inputs,
             costs: Vec::new(),
@@ -112,7 +122,62 @@ impl AnyProblem {
 
     /// Whether a contender is meant to be right.
     pub fn is_real(&self, contender: usize) -> bool {
-        self.contenders[contender].role != Role::KnownWrong
+        self.contenders[contender].role.is_real()
+    }
+
+    /// Whether a contender's answers can be found wrong with no rival present.
+    pub fn is_judged_alone(&self, contender: usize) -> bool {
+        self.checker.is_some() || self.twin(contender).is_some()
+    }
+
+    pub fn twin(&self, contender: usize) -> Option<usize> {
+        (self.contenders.iter()).position(|it| it.twin_of == Some(contender))
+    }
+
+    /// The contender whose twin this is, or else itself.
+    pub fn original(&self, contender: usize) -> usize {
+        self.contenders[contender].twin_of.unwrap_or(contender)
+    }
+
+    /// `contenders` and all without whom they cannot be judged, in order.
+    pub fn with_those_needed(&self, contenders: &[usize]) -> Vec<usize> {
+        let all = contenders.iter().flat_map(|&it| [it, self.original(it)]);
+        Vec::from_iter(BTreeSet::from_iter(all))
+    }
+
+    /// Gives each real contender but the `lacking` a twin, with `suffix` after its name.
+    #[cfg(feature = "bench")]
+    pub fn add_twins(&mut self, suffix: &str, lacking: &[usize]) {
+        for index in 0..self.contenders.len() {
+            if self.is_real(index) && !lacking.contains(&index) {
+                let twin = self.contenders[index].twin(index, suffix);
+                self.contenders.push(twin);
+            }
+        }
+    }
+
+    pub fn has_canonical(&self) -> bool {
+        self.canonical.is_some()
+    }
+
+    /// Whether outputs are compared by a function of the user's, which only one build can call.
+    #[cfg(feature = "bench")]
+    pub fn has_own_comparison(&self) -> bool {
+        self.compare.is_some() && self.tolerance.is_none()
+    }
+
+    /// What is compared of an output with that of another build.
+    pub fn canonical<'a>(&'a self, output: &'a Value) -> impl Debug {
+        struct Canonical<'a>(&'a Option<Printer>, &'a Value);
+        impl Debug for Canonical<'_> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                match self.0 {
+                    Some(print) => print(self.1, f),
+                    None => self.1.fmt(f),
+                }
+            }
+        }
+        Canonical(&self.canonical, output)
     }
 
     pub fn is_reference(&self, contender: usize) -> bool {
@@ -167,9 +232,7 @@ impl AnyProblem {
             (self.shapes.is_empty()).then_some("there are no inputs: add a `shape` or an `input`"),
             (references + rivals == 0)
                 .then_some("there is no reference and no contender that could be right"),
-            is_alone.then_some(
-                "there is nothing to compare with: add a second contender or a `checker`",
-            ),
+            is_alone.then_some(ALONE),
             (references > 1).then_some("there is more than one reference"),
             (self.sizes().is_empty()).then_some("`sizes` has no size that is at least `min_size`"),
             checks_nothing.then_some("`check_up_to` is below `min_size`"),

@@ -12,11 +12,14 @@ mod value;
 
 pub(crate) use contender::{AnyContender, Receiver};
 pub use contender::{Contender, Entry};
+#[cfg(feature = "bench")]
+pub(crate) use erased::ALONE;
 pub(crate) use erased::{AnyProblem, Limits};
 pub(crate) use shape::{Case, Recipe, Shape, Source};
 pub(crate) use staged::{Block, Calls, Observer, Stage};
 pub use staged::{Done, Prepared, Run, Timed};
 pub use tolerance::Approx;
+pub(crate) use tolerance::Tolerance;
 pub(crate) use value::Value;
 
 use std::any::TypeId;
@@ -28,7 +31,6 @@ use std::time::Duration;
 use crate::draw::Draw;
 use crate::results::Role;
 use erased::Drawing;
-use tolerance::Tolerance;
 
 /// A function from `I` to `O`, and several implementations of it.
 ///
@@ -214,6 +216,36 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     /// Compares outputs by `agree`. Its first argument is the expected one.
     pub fn compare(mut self, agree: impl Fn(&O, &O) -> bool + 'static) -> Self {
         self.erased.compare = Some(Box::new(move |a, b| agree(a.get(), b.get())));
+        self.erased.tolerance = None;
+        self
+    }
+
+    /// Gives what is compared of an output under `cargo bench -- --against REV`.
+    ///
+    /// Outputs of two builds share no type, so their `Debug` texts are compared, with maps and sets
+    /// in any order and floats within the [`tolerance`](Self::tolerance). Where that text shows too
+    /// much or too little, return something whose text shows just what counts.
+    ///
+    /// ```
+    /// use bakeoff::Problem;
+    /// use std::collections::HashSet;
+    ///
+    /// fn sorted(values: &[u8]) -> Vec<u8> {
+    ///     let mut values = values.to_vec();
+    ///     values.sort();
+    ///     values
+    /// }
+    ///
+    /// fn distinct() -> Problem<Vec<u8>, Vec<u8>> {
+    ///     Problem::new("distinct")
+    ///         .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///         .reference("hashed", |v| Vec::from_iter(v.iter().copied().collect::<HashSet<_>>()))
+    ///         .compare(|a, b| sorted(a) == sorted(b))
+    ///         .canonical(|values| sorted(values))
+    /// }
+    /// ```
+    pub fn canonical<C: Debug>(mut self, form: impl Fn(&O) -> C + 'static) -> Self {
+        self.erased.canonical = Some(Box::new(move |output, f| form(output.get()).fmt(f)));
         self
     }
 
@@ -237,7 +269,9 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     {
         let tolerance = Tolerance { relative, absolute };
         self.erased.misuses.extend(tolerance.absurdity());
-        self.compare(move |a, b| a.is_close(b, tolerance))
+        self = self.compare(move |a, b| a.is_close(b, tolerance));
+        self.erased.tolerance = Some(tolerance);
+        self
     }
 
     /// Judges each output by itself, the reference's too, for a problem with many right answers.

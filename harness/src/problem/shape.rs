@@ -103,6 +103,16 @@ fn seed_of(bytes: &[u8]) -> u64 {
 }
 
 impl Shape {
+    /// One that this build does not have, and is never asked for.
+    pub fn stand_in(name: String) -> Self {
+        let load = Box::new(|| panic!("this build has no such shape"));
+        Self {
+            name,
+            check_only: true,
+            source: Source::Fixed { size: 0, load },
+        }
+    }
+
     pub fn is_drawn(&self) -> bool {
         matches!(self.source, Source::Drawn(_))
     }

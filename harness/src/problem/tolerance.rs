@@ -21,9 +21,14 @@ pub(super) mod sealed {
 }
 
 use sealed::Close;
-pub(super) use sealed::Tolerance;
+pub(crate) use sealed::Tolerance;
 
 impl Tolerance {
+    #[cfg(feature = "bench")]
+    pub(crate) fn admits(self, [a, b]: [f64; 2]) -> bool {
+        a.is_close(&b, self)
+    }
+
     /// Why this tolerance would make the check meaningless, if it would.
     pub(super) fn absurdity(self) -> Option<String> {
         let Self { relative, absolute } = self;

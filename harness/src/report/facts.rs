@@ -13,6 +13,7 @@ pub fn report(conclusions: &Conclusions, each: impl Fn(&ProblemConclusions) -> V
         filter => conclusions.results.filter,
         is_whole => conclusions.results.is_whole(),
         comparison => conclusions.comparison,
+        revision => conclusions.revision,
         regressions => conclusions.regressions().collect::<Vec<_>>(),
         problems => conclusions.problems.iter().map(each).collect::<Value>(),
     }
@@ -27,7 +28,8 @@ pub fn problem(problem: &ProblemConclusions) -> Value {
         run => problem.results.run,
         checked => problem.results.checked,
         warnings => problem.results.checked.warnings,
-        rivals => problem.rivals().collect::<Vec<_>>(),
+        has_failed => problem.has_failed(),
+        rivals => problem.judged().collect::<Vec<_>>(),
         uncaught => uncaught.collect::<Vec<_>>(),
         shapes => problem.shapes,
         overall => problem.overall,

@@ -5,7 +5,8 @@ use serde_json::{Map, Value, json};
 use super::facts;
 use super::sentences::{say, sentences};
 use crate::analysis::{
-    Change, Conclusions, Effect, ProblemConclusions, RankedPoint, RankedRow, ShapeConclusions,
+    Change, Conclusions, Effect, ProblemConclusions, RankedPoint, RankedRow, Revision,
+    ShapeConclusions,
 };
 
 /// The version of this file's layout. Adding a key does not change it.
@@ -30,6 +31,7 @@ pub fn json(conclusions: &Conclusions) -> serde_json::Result<String> {
         "passed": conclusions.results.complete && conclusions.exit_code() == 0,
         "regressions": array(conclusions.regressions(), change),
         "baseline": baseline,
+        "against": conclusions.revision.as_ref().map(against),
         "problems": array(&conclusions.problems, problem),
     });
     Ok(serde_json::to_string_pretty(&summary)? + "\n")
@@ -37,6 +39,37 @@ pub fn json(conclusions: &Conclusions) -> serde_json::Result<String> {
 
 fn array<T>(items: impl IntoIterator<Item = T>, each: impl Fn(T) -> Value) -> Value {
     items.into_iter().map(each).collect()
+}
+
+fn against(revision: &Revision) -> Value {
+    let pair = |[before, after]: [Option<f64>; 2]| json!({ "before": before.map(|it| it as u64), "after": after.map(|it| it as u64) });
+    json!({
+        "revision": revision.against.revision,
+        "commit": revision.against.commit,
+        "fail_above": revision.against.fail_above,
+        "shuffled_layouts": revision.against.shuffled_layouts,
+        "conclusions": array(sentences("against.details", revision), |it| it.to_string().into()),
+        "notes": revision.notes,
+        "answers": array(&revision.answers, |it| json!({
+            "problem": it.problem,
+            "contender": it.contender,
+            "outcome": it.outcome,
+            "cases": it.cases,
+            "input": it.failure.map(|failure| &failure.case.input),
+        })),
+        "times": array(&revision.times, |it| json!({
+            "problem": it.problem,
+            "shape": it.shape,
+            "size": it.size,
+            "contender": it.contender,
+            "speed": it.speed,
+            "ratio": it.ratio,
+            "ratio_interval": it.interval,
+            "ns": { "before": it.ns[0], "after": it.ns[1] },
+            "instructions": pair(it.instructions),
+            "heap_bytes": pair(it.heap_bytes),
+        })),
+    })
 }
 
 fn change(change: &Change) -> Value {

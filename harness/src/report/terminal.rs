@@ -22,6 +22,24 @@ pub fn terminal(conclusions: &Conclusions) -> String {
             lines("  ", sentences("baseline.notes", &report)),
         ]);
     }
+    if let Some(revision) = &conclusions.revision {
+        let (name, commit) = (&revision.against.revision, &revision.against.commit);
+        let notes = revision
+            .notes
+            .iter()
+            .map(|note| Text::from(format!("Note: {note}")));
+        blocks.extend([
+            printable(format!("Against {name} ({commit:.12})"))
+                + "
+" + &lines(
+                "  ",
+                sentences("against.details", revision)
+                    .into_iter()
+                    .chain(notes),
+            ),
+            draw(&table::against(revision), in_full),
+        ]);
+    }
     // Last, where they stay on the screen.
     let notes = run_notes(&conclusions.results.problems);
     let mut last: Vec<Text> = notes.iter().map(|note| note.to_note().into()).collect();

@@ -99,6 +99,8 @@ impl ContenderCheck {
         ];
         lines.extend(failure.expected.iter().map(|it| format!("expected: {it}")));
         lines.push(format!("got: {}", failure.got));
+        let whose = |name| format!("note: The expected output is that of `{name}`.");
+        lines.extend(failure.expected_by.iter().map(whose));
         lines.extend(failure.notes.iter().map(|note| format!("note: {note}")));
         lines.push(origin(&failure.case));
         lines.extend(failure.saved.iter().map(|path| format!("saved: {path}")));

@@ -49,10 +49,11 @@ pub struct ContenderCheck {
 }
 
 impl ContenderCheck {
-    /// Whether it agreed or, if it is known to be wrong, was caught.
+    /// Whether it agreed or, if it is known to be wrong, was caught. Nothing is asked of a twin.
     pub fn passed(&self) -> bool {
         match self.role {
             Role::Unknown => false,
+            Role::Earlier => true,
             Role::KnownWrong => self.verdict.is_failure() && self.verdict != Verdict::Unknown,
             Role::Reference | Role::Contender => self.verdict == Verdict::Agrees,
         }
@@ -69,9 +70,23 @@ pub enum Role {
     Contender,
     /// A planted mistake that the check has to catch.
     KnownWrong,
+    /// A contender's twin: the same one, built from an earlier commit.
+    Earlier,
     /// One that a later release wrote. It never passes.
     #[serde(other)]
     Unknown,
+}
+
+impl Role {
+    /// Whether such a contender is meant to be right.
+    pub(crate) fn is_real(self) -> bool {
+        matches!(self, Self::Reference | Self::Contender)
+    }
+
+    /// Whether such a contender goes on after a failure, on the inputs where it has none.
+    pub(crate) fn outlasts_failure(self) -> bool {
+        self == Self::Earlier
+    }
 }
 
 /// What a contender did when it was checked.
@@ -145,6 +160,9 @@ pub struct FailureReport {
     pub case: CaseReport,
     /// The output that it should have matched, cut down to the first difference.
     pub expected: Option<String>,
+    /// Whose output that is, if the notes do not say and it need not be the reference's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected_by: Option<String>,
     /// Its output, cut down likewise, or what happened instead.
     pub got: String,
     /// Anything else that helps to place the blame, a sentence each.
@@ -175,6 +193,9 @@ pub struct Fault {
     pub message: String,
     /// The input that shows it, if there is one.
     pub case: Option<CaseReport>,
+    /// Whether all that is wrong is that two builds cannot be compared.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_incomparable: bool,
 }
 
 /// A size from which a contender was not checked on a shape.

@@ -91,6 +91,31 @@ pub struct RunInfo {
     pub quick: bool,
     /// What the reader should know, a sentence each: a missing tool, a budget that ran out.
     pub notes: Vec<String>,
+    /// The commit that it was compared with, if any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub against: Option<Against>,
+}
+
+/// The commit that a run's twins were built from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Against {
+    /// As it was typed. A twin's name is its contender's, `@` and this.
+    pub revision: String,
+    /// Its full hash.
+    pub commit: String,
+    /// The percentage by which a time may grow.
+    pub fail_above: f64,
+    /// Whether each pair of processes had its code in another order.
+    pub shuffled_layouts: bool,
+    /// Where a twin is not wholly that commit's, a sentence each.
+    pub notes: Vec<String>,
+}
+
+impl Against {
+    /// The name of a contender's twin.
+    pub fn twin_of(&self, contender: &str) -> String {
+        format!("{contender}@{}", self.revision)
+    }
 }
 
 /// A machine, as far as it bears on speed.

@@ -56,7 +56,7 @@ impl Activity {
 
 fn encode(party: Party) -> u32 {
     match party {
-        Party::Harness => 0,
+        Party::Harness | Party::Runner => 0,
         Party::Generator => 1,
         Party::Comparison => 2,
         Party::Describer => 3,

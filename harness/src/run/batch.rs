@@ -90,20 +90,21 @@ impl Batch {
     pub fn pass(&mut self, problem: &AnyProblem, size: usize, participants: &[Participant]) {
         let role = |call: &Call| problem.contenders[call.contender].role;
         let answers = || self.calls.iter().filter(|call| call.output.is_some());
-        let real_answers = answers().filter(|call| role(call) != Role::KnownWrong);
+        let real_answers = answers().filter(|call| role(call).is_real());
         let (answers, real_answers) = (answers().count(), real_answers.count());
         // Only the reference can be vouched for by nothing but a planted mistake.
         let is_compared = |call: &Call| match role(call) {
             _ if problem.checker.is_some() => true,
             Role::Reference => answers > 1,
             Role::Contender => real_answers > 1,
-            Role::KnownWrong | Role::Unknown => real_answers > 0,
+            Role::KnownWrong | Role::Earlier | Role::Unknown => real_answers > 0,
         };
         let mut calls = self.calls.drain(..).peekable();
         for (participant, tally) in participants.iter().zip(&mut self.tallies) {
             let call = calls.next_if(|call| call.contender == participant.contender);
             tally.took += call.as_ref().map_or(Duration::ZERO, |call| call.took);
             match call {
+                None if problem.contenders[participant.contender].twin_of.is_some() => {}
                 None if participant.takes(problem, size) => tally.sat_out += 1,
                 Some(call) if call.output.is_some() && is_compared(&call) => tally.compared += 1,
                 Some(call) if call.output.is_some() || call.panic.is_some() => tally.alone += 1,

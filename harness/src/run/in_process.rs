@@ -25,12 +25,12 @@ const LONGEST_GENERATION: Duration = Duration::from_millis(100);
 
 pub(crate) struct InProcess {
     problem: Rc<AnyProblem>,
-    activity: Activity,
-    inputs: Vec<Value>,
+    pub(super) activity: Activity,
+    pub(super) inputs: Vec<Value>,
     /// How much of the first input's text its hash covers. A second input is a copy to compare with.
     watched_bytes: usize,
     /// Each with the contender that made it.
-    outputs: Vec<(usize, Value)>,
+    pub(super) outputs: Vec<(usize, Value)>,
     /// By contender, for the pool in `inputs`.
     pacers: HashMap<usize, Pacer>,
     /// Those of the calls that are timed on that pool.
@@ -69,12 +69,7 @@ impl InProcess {
     }
 
     /// Makes the calls that callgrind counts, and says whether the contender takes all of `cases`.
-    /// It goes by name: valgrind hides some processor features, so a problem may list others under it.
-    pub(super) fn counted_calls(&mut self, cases: &[Case], name: &str) -> Result<bool, Stop> {
-        let mut contenders = self.problem.contenders.iter();
-        let Some(index) = contenders.position(|each| each.name == name) else {
-            return Ok(false);
-        };
+    pub(super) fn counted_calls(&mut self, cases: &[Case], index: usize) -> Result<bool, Stop> {
         // Making an input under valgrind may take longer than all the calls.
         if self.inputs.is_empty() {
             self.load_pool(cases, None)?;

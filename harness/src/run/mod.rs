@@ -1,25 +1,33 @@
 //! Calling contenders, and saying what happened: an output, a time, a crash. It decides nothing.
 //!
 //! [`Runner`] is all that `check` and `measure` know of this module. Each way to call a contender
-//! implements it: [`InProcess`] calls closures here, and [`Worker`] has another process do so.
+//! implements it: [`InProcess`] calls closures here, [`Worker`] has another process do so, and
+//! `Twins` adds those of another build.
 
 mod activity;
+mod answers;
 mod batch;
+mod digest;
 #[cfg(test)]
 pub(crate) mod fake;
 mod in_process;
 mod panics;
 pub(crate) mod text;
 pub(crate) mod timing;
+#[cfg(feature = "bench")]
+mod twin;
 mod worker;
 
 pub(crate) use batch::{Batch, Participant, Tally};
 pub(crate) use in_process::InProcess;
 pub(crate) use text::Excerpt;
 pub(crate) use timing::{Judging, Mode, Profile, Sample, Turn};
-#[cfg(feature = "bench")]
-pub(crate) use worker::has_valgrind;
 pub(crate) use worker::{Worker, serve_if_worker};
+#[cfg(feature = "bench")]
+pub(crate) use {
+    twin::{Build, Twins},
+    worker::has_valgrind,
+};
 
 use std::io;
 use std::ops::Range;
@@ -62,6 +70,13 @@ pub(crate) trait Runner {
     #[cfg(feature = "bench")]
     fn can_forget(&self) -> bool {
         true
+    }
+
+    /// Whether rivals are timed in different processes. Whatever favours one process then does so in
+    /// every round until the next restart.
+    #[cfg(feature = "bench")]
+    fn times_apart(&self) -> bool {
+        false
     }
 
     /// The memory that has been taken and kept since the last restart.
@@ -164,6 +179,19 @@ pub(crate) trait Runner {
     }
 }
 
+/// A [`Worker`] with these `arguments` and this `index`, unless the user or the system rules that out.
+pub(crate) fn isolated(
+    problem: Rc<AnyProblem>,
+    arguments: Vec<String>,
+    index: usize,
+    in_process: bool,
+) -> Box<dyn Runner> {
+    match in_process || !crate::sys::HAS_WORKERS {
+        true => Box::new(InProcess::new(problem)),
+        false => Box::new(Worker::new(problem, arguments, index)),
+    }
+}
+
 /// An output that a runner holds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Output {
@@ -213,7 +241,7 @@ pub(crate) struct Failure {
     pub inputs: Range<usize>,
     /// Whether it was stopped while it was still taking more and more memory.
     pub was_growing: bool,
-    /// What a timed call's wrong output should have been.
+    /// What a wrong output should have been, if it was the runner that judged it.
     pub expected: Option<Expected>,
 }
 
@@ -254,6 +282,8 @@ impl From<Failure> for Stop {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Party {
     Harness,
+    /// Nobody's: the runner has no way to compare on this case, and its detail says why.
+    Runner,
     Generator,
     Comparison,
     /// A `Debug` implementation, a cost or a picture.

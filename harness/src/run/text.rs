@@ -107,7 +107,7 @@ pub(super) fn start(value: &dyn Debug, extent: Extent) -> (String, bool) {
 }
 
 /// Hands the start of a value's text to `take` in pieces, and says whether that was all.
-fn print_start(value: &dyn Debug, room: Extent, take: impl FnMut(&str)) -> bool {
+pub(super) fn print_start(value: &dyn Debug, room: Extent, take: impl FnMut(&str)) -> bool {
     struct Bounded<F> {
         room: Extent,
         take: F,
@@ -132,9 +132,9 @@ fn print_start(value: &dyn Debug, room: Extent, take: impl FnMut(&str)) -> bool 
     write!(Bounded { room, take }, "{value:?}").is_ok()
 }
 
-const FNV_START: u64 = 0xcbf2_9ce4_8422_2325;
+pub(super) const FNV_START: u64 = 0xcbf2_9ce4_8422_2325;
 
-fn fnv_step(hash: u64, byte: u8) -> u64 {
+pub(super) fn fnv_step(hash: u64, byte: u8) -> u64 {
     (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
 }
 

@@ -10,6 +10,9 @@ use rustix::time::{ClockId, clock_gettime};
 use super::{Channel, ThreadUsage};
 
 pub(crate) const HAS_WORKERS: bool = !cfg!(miri);
+/// Whether the linker may be one that can shuffle sections.
+#[cfg(feature = "bench")]
+pub(crate) const LINKS_ELF: bool = true;
 #[cfg(feature = "bench")]
 pub(super) const OPENER: &str = "xdg-open";
 

@@ -9,6 +9,8 @@ pub(crate) use std::env::current_exe as executable;
 
 pub(crate) const HAS_WORKERS: bool = !cfg!(miri);
 #[cfg(feature = "bench")]
+pub(crate) const LINKS_ELF: bool = false;
+#[cfg(feature = "bench")]
 pub(super) const OPENER: &str = "open";
 
 /// An orphan is adopted by process 1.

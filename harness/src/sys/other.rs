@@ -8,6 +8,8 @@ pub(crate) use std::env::current_exe as executable;
 
 pub(crate) const HAS_WORKERS: bool = false;
 #[cfg(feature = "bench")]
+pub(crate) const LINKS_ELF: bool = false;
+#[cfg(feature = "bench")]
 pub(super) const OPENER: &str = if cfg!(windows) {
     "explorer"
 } else {

@@ -201,6 +201,13 @@ pub(crate) fn lock(path: &std::path::Path) -> io::Result<File> {
     Ok(file)
 }
 
+/// Whether [`lock`] would have to wait.
+#[cfg(feature = "bench")]
+pub(crate) fn is_locked(path: &std::path::Path) -> bool {
+    use rustix::fs::{FlockOperation, flock};
+    File::open(path).is_ok_and(|file| flock(&file, FlockOperation::NonBlockingLockShared).is_err())
+}
+
 /// Words that every process which maps the same file sees. They start as zeros.
 pub(crate) fn map_shared_words(file: &File) -> io::Result<SharedWords> {
     file.set_len(SHARED_BYTES as u64)?;

@@ -41,6 +41,11 @@ pub(crate) fn lock(path: &std::path::Path) -> io::Result<File> {
     }
 }
 
+#[cfg(feature = "bench")]
+pub(crate) fn is_locked(path: &std::path::Path) -> bool {
+    path.exists() && File::open(path).is_err()
+}
+
 pub(crate) fn kill_group(_: &Child) {}
 
 pub(crate) fn kill_own_group() -> ! {

@@ -14,7 +14,7 @@ pub struct Change {
     pub size: usize,
     pub contender: String,
     pub effect: Effect,
-    /// A key of a row in `summary.json`, `cost:NAME` or `time_ratio`.
+    /// A key of a row in `summary.json`, `cost:NAME`, `time_ratio` or `time`.
     pub metric: String,
     pub unit: Unit,
     pub before: Option<f64>,
@@ -58,7 +58,8 @@ impl Change {
         use Doubt::{NotAgainstAll, NotAtMostSizes, OtherLoad};
         matches!(self.doubt, Some(OtherLoad | NotAgainstAll | NotAtMostSizes))
     }
-    pub(super) fn with_values(self, unit: Unit, before: f64, after: f64) -> Self {
+
+    pub(in crate::analysis) fn with_values(self, unit: Unit, before: f64, after: f64) -> Self {
         let percent = (after - before) / before.abs() * 100.0;
         Self {
             unit,

@@ -7,6 +7,8 @@ mod pair;
 mod times;
 
 pub use change::{Change, Effect};
+pub(super) use counts::status_change;
+pub(super) use pair::{Side, change};
 
 use std::collections::BTreeSet;
 

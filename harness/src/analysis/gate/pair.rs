@@ -1,4 +1,4 @@
-//! A row together with the same row of the baseline.
+//! A row together with the same row of the baseline, or with its twin's.
 
 use super::change::{Change, Effect};
 use crate::analysis::figure::Unit;
@@ -6,15 +6,15 @@ use crate::analysis::point::{RankedPoint, RankedRow};
 use crate::analysis::problem::ProblemConclusions;
 use crate::results::Verdict;
 
-/// A row with its point and problem. A pair holds the baseline's side first, and then this run's.
+/// A row with its point and problem. A pair holds the earlier side first.
 #[derive(Clone, Copy)]
-pub struct Side<'a> {
-    pub problem: &'a ProblemConclusions<'a>,
-    pub point: &'a RankedPoint<'a>,
-    pub row: &'a RankedRow<'a>,
+pub struct Side<'a, 'b> {
+    pub problem: &'b ProblemConclusions<'a>,
+    pub point: &'b RankedPoint<'a>,
+    pub row: &'b RankedRow<'a>,
 }
 
-impl<'a> Side<'a> {
+impl<'a> Side<'a, 'a> {
     /// A contender's row in `problem`, at the point of the same shape and size as `like`.
     fn find(problem: &'a ProblemConclusions, like: &RankedPoint, contender: &str) -> Option<Self> {
         let point = problem.point_like(like)?;
@@ -25,7 +25,9 @@ impl<'a> Side<'a> {
             row,
         })
     }
+}
 
+impl Side<'_, '_> {
     /// False if a later release said something of its contender that this one cannot read. Any
     /// figure would count as an improvement on such a row.
     pub fn is_understood(self) -> bool {
@@ -38,7 +40,7 @@ impl<'a> Side<'a> {
 pub fn rows<'a>(
     problem: &'a ProblemConclusions,
     earlier: &[&'a ProblemConclusions],
-) -> Vec<(Option<Side<'a>>, Side<'a>)> {
+) -> Vec<(Option<Side<'a, 'a>>, Side<'a, 'a>)> {
     let mut rows = Vec::new();
     for point in problem.points() {
         for row in &point.rows {

@@ -223,6 +223,7 @@ fn a_check_that_a_fault_stopped_is_not_said_to_have_missed_a_known_wrong_contend
     checked.contenders[1].role = Role::KnownWrong;
     checked.contenders[1].verdict = Verdict::Skipped;
     checked.faults.push(crate::results::Fault {
+        is_incomparable: false,
         message: "there are no inputs".to_owned(),
         case: None,
     });

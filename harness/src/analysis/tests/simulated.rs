@@ -126,6 +126,7 @@ impl Simulator {
 
 fn circumstances() -> RunInfo {
     RunInfo {
+        against: None,
         machine: Machine {
             cpu: "simulated".to_owned(),
             cores: 2,

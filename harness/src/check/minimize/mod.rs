@@ -79,7 +79,7 @@ impl<'a> Minimizer<'a> {
             runner,
             suspect: found.failure.party,
             verdict: found.failure.verdict,
-            contenders: found.contenders.clone(),
+            contenders: problem.with_those_needed(&found.contenders),
         }
     }
 
@@ -94,7 +94,7 @@ impl<'a> Minimizer<'a> {
             (Party::Contender(_), Verdict::Timeout) => self.timeout(found)?,
             (Party::Contender(_), _) => Some(self.failure(found)?),
             (
-                Party::Comparison | Party::Checker(_) | Party::Condition(_),
+                Party::Comparison | Party::Checker(_) | Party::Condition(_) | Party::Runner,
                 Verdict::Panic | Verdict::WrongAnswer,
             ) => (self.shrink_and_confirm(found, self.hasty(Duration::ZERO))?)
                 .or(Some(found.clone())),

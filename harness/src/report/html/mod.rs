@@ -13,7 +13,8 @@ use super::criterion_pages::is_criterions;
 use super::{facts, sentences, table, templates};
 use crate::analysis::{Conclusions, ProblemConclusions};
 
-const TEMPLATES: [(&str, &str); 6] = [
+const TEMPLATES: [(&str, &str); 7] = [
+    ("against.html", include_str!("templates/against.html")),
     ("page.html", include_str!("templates/page.html")),
     ("overview.html", include_str!("templates/overview.html")),
     ("problem.html", include_str!("templates/problem.html")),
@@ -48,6 +49,7 @@ pub fn page(
         style => include_str!("report.css"),
         script => include_str!("report.js"),
         report => facts::report(conclusions, problem),
+        against => conclusions.revision.as_ref().map(table::against),
         changes => conclusions.comparison.as_ref().map(table::changes),
     };
     (env.get_template("page.html"))

@@ -14,7 +14,8 @@ use super::templates;
 use super::text::Text;
 use crate::results::ProblemResults;
 
-const TEMPLATES: [(&str, &str); 7] = [
+const TEMPLATES: [(&str, &str); 8] = [
+    ("against", include_str!("templates/against.txt")),
     ("baseline", include_str!("templates/baseline.txt")),
     ("check", include_str!("templates/check.txt")),
     ("lead", include_str!("templates/lead.txt")),

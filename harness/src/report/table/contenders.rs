@@ -10,9 +10,10 @@ pub fn verdicts(problem: &ProblemConclusions) -> Table {
     let mut columns = Vec::from(["Contender", "Verdict"].map(Column::text));
     columns.extend(["Cases", "Skipped"].map(Column::number));
     let rows = problem.rivals().map(|rival| {
-        let role = (rival.check.role == Role::Reference).then(|| Role::Reference.to_string());
+        let role =
+            Some(rival.check.role).filter(|it| matches!(it, Role::Reference | Role::Earlier));
         vec![
-            Cell::contender(problem, rival.name).detail(role),
+            Cell::contender(problem, rival.name).detail(role.map(|it| it.to_string())),
             verdict(rival),
             Cell::count(rival.check.cases_compared),
             Cell::count(rival.check.cases_skipped),
@@ -24,6 +25,7 @@ pub fn verdicts(problem: &ProblemConclusions) -> Table {
 fn verdict(rival: &ContenderStatus) -> Cell {
     let cell = Cell::text(rival.verdict.to_string()).tone(Tone::Bad);
     match rival.verdict {
+        verdict if rival.is_ranked && verdict != Verdict::Agrees => cell.tone(Tone::Muted),
         _ if rival.is_ranked => cell.tone(Tone::Good),
         Verdict::Agrees => cell.detail("failed in another run".to_owned()),
         _ => cell,

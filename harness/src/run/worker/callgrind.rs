@@ -7,6 +7,7 @@ use std::{env, fs, io};
 
 use super::process::Process;
 use super::requests::Request;
+use super::wire::Assignment;
 use crate::problem::{AnyProblem, Case, Limits};
 use crate::results::Verdict;
 use crate::run::timing::STACK_SLACK;
@@ -31,7 +32,12 @@ pub(super) struct Callgrind {
 }
 
 impl Callgrind {
-    pub fn start(arguments: &[String], index: usize, problem: &AnyProblem) -> Result<Self, Stop> {
+    /// `worker` is the command that starts one without callgrind.
+    pub fn start(
+        worker: &Command,
+        assignment: &Assignment,
+        problem: &AnyProblem,
+    ) -> Result<Self, Stop> {
         let mut callgrind = Self {
             process: None,
             folder: files::unused_path(&env::temp_dir()),
@@ -47,17 +53,20 @@ impl Callgrind {
             .args(["--vgdb=no", "--zero-before=bakeoff_counted"])
             .arg("--dump-after=bakeoff_counted")
             .arg(format!("--callgrind-out-file={folder}/calls"))
-            .arg(sys::executable()?)
-            .args(arguments);
+            .arg(worker.get_program())
+            .args(worker.get_args());
         sys::forbid_valgrind_core_files(&mut valgrind);
-        let stack_bytes = problem.limits.stack_bytes.saturating_add(STACK_SLACK);
-        callgrind.process = Some(Process::start(valgrind, index, problem, stack_bytes)?.0);
+        let assignment = Assignment {
+            stack_bytes: assignment.stack_bytes.saturating_add(STACK_SLACK),
+            ..assignment.clone()
+        };
+        callgrind.process = Some(Process::start(valgrind, &assignment, problem)?.0);
         Ok(callgrind)
     }
 
     /// See [`crate::run::Runner::instructions`].
-    pub fn count(&mut self, cases: &[Case], name: &str) -> Result<Option<u64>, Stop> {
-        let request = Request::counted_calls(cases.to_vec(), name.to_owned());
+    pub fn count(&mut self, cases: &[Case], contender: usize) -> Result<Option<u64>, Stop> {
+        let request = Request::counted_calls(cases.to_vec(), contender);
         let process = self.process.as_mut().expect("it has started");
         let limits = Limits::only_time(Duration::from_secs(300));
         match catch(process.ask(&request, limits, false))? {

@@ -1,6 +1,7 @@
 //! The worker's side: answer requests until the parent is gone.
 
 use std::fs::File;
+use std::hint::black_box;
 use std::io::{self, Read};
 use std::rc::Rc;
 use std::{env, process, thread};
@@ -55,10 +56,12 @@ fn answer(
     let activity = Activity::new(sys::map_shared_words(&file)?);
     let names: Names = receive(|bytes| channel.read_exact(bytes))?;
     let mut problem = build(assignment.problem);
-    let is_the_same = names.arrange(&mut problem);
+    let lacking = names.arrange(&mut problem);
+    (problem.contenders.iter_mut()).for_each(|it| it.name += &assignment.suffix);
+    let _padding = black_box(Vec::<u8>::with_capacity(assignment.padding_bytes));
     let mut runner = InProcess::showing(Rc::new(problem), activity);
     let resting_bytes = sys::own_data_bytes();
-    send(channel, &is_the_same)?;
+    send(channel, &lacking)?;
 
     let mut memory_limit = 0;
     while let Ok((memory_bytes, request)) = receive(|bytes| channel.read_exact(bytes)) {

@@ -7,6 +7,8 @@
 mod callgrind;
 mod child;
 mod names;
+#[cfg(feature = "bench")]
+mod other_build;
 mod process;
 mod requests;
 mod stderr_tail;
@@ -16,8 +18,11 @@ mod wire;
 #[cfg(feature = "bench")]
 pub(crate) use callgrind::has_valgrind;
 pub(crate) use child::serve_if_worker;
+#[cfg(feature = "bench")]
+pub(super) use names::Lacking;
 
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::rc::Rc;
 use std::time::Duration;
@@ -32,11 +37,14 @@ use crate::problem::{AnyProblem, Case, Limits};
 use crate::sys;
 use process::Process;
 use requests::{Request, ask, with_requests};
+use wire::Assignment;
 
 pub(crate) struct Worker {
     problem: Rc<AnyProblem>,
     arguments: Vec<String>,
-    index: usize,
+    /// Where its processes start from, if not from this executable.
+    executable: Option<PathBuf>,
+    assignment: Assignment,
     limits: Limits,
     counts_reserved_memory: bool,
     process: Option<Process>,
@@ -51,9 +59,10 @@ impl Worker {
         Self {
             limits: problem.limits,
             counts_reserved_memory: true,
+            executable: None,
+            assignment: Assignment::new(index, &problem),
             problem,
             arguments,
-            index,
             process: None,
             #[cfg(feature = "bench")]
             callgrind: None,
@@ -75,15 +84,20 @@ impl Worker {
         (self.process.insert(process)).ask(&request, self.limits, self.counts_reserved_memory)
     }
 
+    fn command(&self) -> io::Result<Command> {
+        let mut command = Command::new(self.executable.clone().map_or_else(sys::executable, Ok)?);
+        command.args(&self.arguments);
+        Ok(command)
+    }
+
     fn start(&self) -> Result<Process, Stop> {
         super::go_on()?;
-        let mut command = Command::new(sys::executable()?);
-        command.args(&self.arguments);
-        let stack_bytes = self.problem.limits.stack_bytes;
         let other = "the problem's function gave it other shapes, contenders, costs or pictures";
-        match Process::start(command, self.index, &self.problem, stack_bytes)? {
-            (process, true) => Ok(process),
-            (_, false) => Err(Stop::Unavailable(other.to_owned())),
+        let (process, lacking) = Process::start(self.command()?, &self.assignment, &self.problem)?;
+        // The twins' build has been asked what it lacks.
+        match lacking.differs && self.assignment.suffix.is_empty() {
+            true => Err(Stop::Unavailable(other.to_owned())),
+            false => Ok(process),
         }
     }
 }
@@ -114,10 +128,10 @@ impl Runner for Worker {
     fn instructions(&mut self, cases: &[Case], contender: usize) -> Result<Option<u64>, Stop> {
         let mut callgrind = match self.callgrind.take() {
             Some(callgrind) => callgrind,
-            None => callgrind::Callgrind::start(&self.arguments, self.index, &self.problem)?,
+            None => callgrind::Callgrind::start(&self.command()?, &self.assignment, &self.problem)?,
         };
         // After an error it is dropped, and the next contender gets another.
-        let count = callgrind.count(cases, &self.problem.contenders[contender].name)?;
+        let count = callgrind.count(cases, contender)?;
         self.callgrind = Some(callgrind);
         Ok(count)
     }

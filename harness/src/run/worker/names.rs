@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::problem::AnyProblem;
+use crate::problem::{AnyContender, AnyProblem, Shape};
 use crate::results::Role;
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -14,28 +14,62 @@ pub(super) struct Names {
     contenders: Vec<(String, Role)>,
     costs: Vec<String>,
     pictures: Vec<(String, usize)>,
+    has_canonical: bool,
+}
+
+/// What a worker's problem lacks of its parent's. Valgrind hides some processor features, so a
+/// problem may list other contenders under it, and another build may describe it otherwise.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Lacking {
+    pub shapes: Vec<usize>,
+    pub contenders: Vec<usize>,
+    /// Whether only one of the two has `canonical`.
+    pub differs_in_canonical: bool,
+    /// Whether they differ in any way.
+    pub(super) differs: bool,
 }
 
 impl Names {
+    /// Twins are left out: a worker knows each by its contender's index.
     pub fn of(problem: &AnyProblem) -> Self {
-        let (shapes, contenders) = (problem.shapes.iter(), problem.contenders.iter());
+        let contenders = problem.contenders.iter().filter(|it| it.twin_of.is_none());
         let (costs, pictures) = (problem.costs.iter(), problem.pictures.iter());
         Self {
-            shapes: shapes.map(|it| (it.name.clone(), it.check_only)).collect(),
+            shapes: (problem
+                .shapes
+                .iter()
+                .map(|it| (it.name.clone(), it.check_only)))
+            .collect(),
             contenders: contenders.map(|it| (it.name.clone(), it.role)).collect(),
             costs: costs.map(|it| it.0.clone()).collect(),
             pictures: pictures.map(|it| (it.shape.clone(), it.size)).collect(),
+            has_canonical: problem.has_canonical(),
         }
     }
 
-    /// Puts the parts of `problem` in this order, and says whether they are the same parts.
-    pub fn arrange(&self, problem: &mut AnyProblem) -> bool {
+    /// Gives the parts of `problem` these indices, with a stand-in for each that it lacks.
+    pub fn arrange(&self, problem: &mut AnyProblem) -> Lacking {
         let own = Self::of(problem);
         sort(&mut problem.shapes, &own.shapes, &self.shapes);
         sort(&mut problem.contenders, &own.contenders, &self.contenders);
         sort(&mut problem.costs, &own.costs, &self.costs);
         sort(&mut problem.pictures, &own.pictures, &self.pictures);
-        Self::of(problem) == *self
+        Lacking {
+            differs: Self::of(problem) != *self,
+            differs_in_canonical: own.has_canonical != self.has_canonical,
+            shapes: fill(
+                &mut problem.shapes,
+                |it| &it.name,
+                &self.shapes,
+                Shape::stand_in,
+            ),
+            contenders: fill(
+                &mut problem.contenders,
+                |it| &it.name,
+                &self.contenders,
+                AnyContender::stand_in,
+            ),
+        }
     }
 }
 
@@ -45,4 +79,20 @@ fn sort<T, Name: PartialEq>(parts: &mut Vec<T>, names: &[Name], wanted: &[Name])
         named.sort_by_key(|(name, _)| wanted.iter().position(|other| other == *name));
         parts.extend(named.into_iter().map(|(_, part)| part));
     }
+}
+
+/// Leaves a part for each of `wanted`, and gives the places of the stand-ins.
+fn fill<T, U>(
+    parts: &mut Vec<T>,
+    name_of: fn(&T) -> &String,
+    wanted: &[(String, U)],
+    stand_in: fn(String) -> T,
+) -> Vec<usize> {
+    let (mut own, mut lacking) = (std::mem::take(parts), Vec::new());
+    for (name, _) in wanted {
+        let place = own.iter().position(|part| name_of(part) == name);
+        lacking.extend(place.is_none().then_some(parts.len()));
+        parts.push(place.map_or_else(|| stand_in(name.clone()), |place| own.remove(place)));
+    }
+    lacking
 }

@@ -10,7 +10,7 @@ use std::{env, thread};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::names::Names;
+use super::names::{Lacking, Names};
 use super::requests::Request;
 use super::stderr_tail::StderrTail;
 use super::watchdog::Watchdog;
@@ -40,22 +40,20 @@ pub(super) struct Process {
 }
 
 impl Process {
-    /// Starts a worker for the problem with this index, and says whether it built the same one.
+    /// Starts a worker, and says how the problem that it built differs from ours.
     pub fn start(
         command: Command,
-        index: usize,
+        assignment: &Assignment,
         problem: &AnyProblem,
-        stack_bytes: usize,
-    ) -> Result<(Self, bool), Stop> {
+    ) -> Result<(Self, Lacking), Stop> {
         let assignment = Assignment {
-            problem: index,
-            stack_bytes,
             activity: files::unused_path(&env::temp_dir()),
+            ..assignment.clone()
         };
         let start = || {
             let mut process = Self::spawn(command, &assignment, problem.limits)?;
             match catch(process.exchange(&Names::of(problem), Limits::only_time(STARTUP)))? {
-                Ok(is_the_same) => Ok((process, is_the_same)),
+                Ok(lacking) => Ok((process, lacking)),
                 Err(failure) => Err(Stop::Unavailable(format!("it {}", failure.detail))),
             }
         };

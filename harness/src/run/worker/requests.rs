@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::wire::send;
 use crate::problem::Case;
+use crate::run::answers::Printing;
 use crate::run::{InProcess, Judging, Mode, Output, Participant, Runner, Turn};
 use crate::sys::Channel;
 
@@ -55,7 +56,9 @@ macro_rules! define {
         #[expect(non_camel_case_types, reason = "each is named after its method")]
         pub(super) enum Request {
             $($method($(<$Lent as ToOwned>::Owned,)* $($Own),*),)*
-            counted_calls(Vec<Case>, String),
+            counted_calls(Vec<Case>, usize),
+            answers(Vec<Case>, Vec<Participant>, Printing),
+            printed(Case, usize),
         }
 
         /// The worker's side: calls the method, and sends back what it returns.
@@ -64,7 +67,9 @@ macro_rules! define {
                 $(Request::$method($($lent,)* $($own),*) => {
                     send(to, &it.$method($(&$lent,)* $($own),*))
                 })*
-                Request::counted_calls(cases, name) => send(to, &it.counted_calls(&cases, &name)),
+                Request::counted_calls(cases, who) => send(to, &it.counted_calls(&cases, who)),
+                Request::answers(cases, who, how) => send(to, &it.answers(&cases, &who, how)),
+                Request::printed(case, who) => send(to, &it.printed(&case, who)),
             }
         }
     };

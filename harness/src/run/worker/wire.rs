@@ -6,17 +6,35 @@ use std::path::PathBuf;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::problem::AnyProblem;
+
 /// The variable that holds the [`Assignment`] of a process that is a worker.
 pub(super) const ASSIGNMENT: &str = "BAKEOFF_WORKER";
 
 /// What a worker is told when it starts.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Assignment {
     /// Which of the executable's problems it builds.
     pub problem: usize,
     pub stack_bytes: usize,
     /// The file in which it shows its activity.
     pub activity: PathBuf,
+    /// What it adds to the names of its contenders.
+    pub suffix: String,
+    /// How much of the heap it leaves unused, which moves all that it allocates later.
+    pub padding_bytes: usize,
+}
+
+impl Assignment {
+    pub fn new(index: usize, problem: &AnyProblem) -> Self {
+        Self {
+            problem: index,
+            stack_bytes: problem.limits.stack_bytes,
+            activity: PathBuf::new(),
+            suffix: String::new(),
+            padding_bytes: 0,
+        }
+    }
 }
 
 const HEADER: usize = size_of::<usize>();

@@ -1,0 +1,68 @@
+//! `--against`: giving the problems of a run their twins.
+
+use std::path::PathBuf;
+
+use super::flags::Flags;
+use super::{Target, say};
+use crate::analysis::DEFAULT_FAIL_ABOVE;
+use crate::check::Settings;
+use crate::problem::AnyProblem;
+use crate::results::Against;
+use crate::run::{Stop, Twins};
+use crate::twin::{self, Builds};
+use crate::workspace;
+
+/// The earlier commit that a run is compared with.
+pub(super) struct Earlier {
+    builds: Builds,
+    pub against: Against,
+}
+
+impl Earlier {
+    /// Builds the twin, if the flags ask for one.
+    pub fn build(
+        target: Target,
+        flags: &Flags,
+        settings: &Settings,
+    ) -> Result<Option<Self>, String> {
+        let Some(revision) = flags.against.clone() else {
+            return Ok(None);
+        };
+        if settings.in_process {
+            return Err(
+                "--against runs each build in a process of its own: unset BAKEOFF_IN_PROCESS"
+                    .into(),
+            );
+        }
+        let folder = target
+            .folder
+            .map_or_else(workspace::package_root, PathBuf::from);
+        let builds = twin::build(&folder, &revision, !flags.check_only, say)?;
+        let against = Against {
+            revision,
+            commit: builds.commit.clone(),
+            fail_above: flags.fail_above.unwrap_or(DEFAULT_FAIL_ABOVE),
+            shuffled_layouts: builds.both.iter().all(|it| !it.layouts.is_empty()),
+            notes: builds.notes.clone(),
+        };
+        Ok(Some(Self { builds, against }))
+    }
+
+    /// The runner of a problem with this `index` and of its twins, and what its results say of them.
+    pub fn runner(&self, problem: AnyProblem, index: usize) -> Result<(Twins, Against), String> {
+        let mut against = self.against.clone();
+        match Twins::new(
+            problem,
+            index,
+            self.builds.both.each_ref(),
+            &against.revision,
+        ) {
+            Ok((twins, gaps)) => {
+                against.notes.extend(gaps);
+                Ok((twins, against))
+            }
+            Err(Stop::Unavailable(cause)) => Err(cause),
+            Err(_) => Err("the twin was stopped".to_owned()),
+        }
+    }
+}

@@ -1,0 +1,319 @@
+//! Calling the closures of two builds: this one, and one of an earlier commit.
+//!
+//! Each real contender gets a twin, which is the contender of the same name in the earlier build.
+//! A worker of each build answers for its own. Their outputs share no type, so a twin's never
+//! leaves this runner: a batch holds it against its contender's, and a difference is a failure.
+
+mod comparing;
+mod side;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::slice;
+use std::time::Duration;
+
+use super::answers::Answer;
+use super::worker::{Lacking, Worker};
+use super::{
+    Batch, Call, Excerpt, Judging, Mode, Output, Participant, Profile, Runner, Sample, Stop, Turn,
+};
+use crate::draw::Tape;
+use crate::problem::{AnyProblem, Case, Limits};
+use side::Side;
+
+/// The executables of one build.
+#[derive(Clone)]
+pub(crate) struct Build {
+    pub executable: PathBuf,
+    /// The same code linked in other orders. There are none if the linker cannot do that.
+    pub layouts: Vec<PathBuf>,
+}
+
+pub(crate) struct Twins {
+    problem: Rc<AnyProblem>,
+    today: Side,
+    earlier: Side,
+    /// The shapes that the earlier build does not have.
+    new_shapes: Vec<usize>,
+    limits: Limits,
+    /// The case that was loaded last.
+    loaded: Option<Case>,
+    /// The twins that have passed the time limit.
+    hanging: BTreeSet<usize>,
+}
+
+impl Twins {
+    /// Gives the contenders of `problem`, which has this `index` in both builds, their twins. It
+    /// also gives a sentence on each part of the problem that the earlier build lacks.
+    pub fn new(
+        mut problem: AnyProblem,
+        index: usize,
+        [today, earlier]: [&Build; 2],
+        revision: &str,
+    ) -> Result<(Self, Vec<String>), Stop> {
+        let name = problem.name.clone();
+        let lacking =
+            Lacking::of(&earlier.executable, index, &problem).map_err(|stop| match stop {
+                Stop::Unavailable(why) => Stop::Unavailable(format!(
+                    "the twin at `{revision}` cannot describe `{name}`: {why}"
+                )),
+                stop => stop,
+            })?;
+        if lacking.differs_in_canonical {
+            return Err(Stop::Unavailable(format!(
+                "`{name}` has `canonical` in only one of the builds, as it is described in a library. Describe it in the bench target's own files."
+            )));
+        }
+        let shapes = lacking
+            .shapes
+            .iter()
+            .map(|&it| ("shape", &problem.shapes[it].name));
+        let contenders = (lacking.contenders.iter().filter(|&&it| problem.is_real(it)))
+            .map(|&it| ("contender", &problem.contenders[it].name));
+        let gap = |(what, name)| {
+            format!(
+                "At `{revision}`, `{}` has no {what} `{name}`, so that was not compared.",
+                problem.name
+            )
+        };
+        let gaps = shapes.chain(contenders).map(gap).collect();
+        let suffix = format!("@{revision}");
+        problem.add_twins(&suffix, &lacking.contenders);
+
+        let problem = Rc::new(problem);
+        let worker = || Worker::new(Rc::clone(&problem), Vec::new(), index);
+        let twins = Self {
+            today: Side::new(worker(), today, false),
+            earlier: Side::new(worker().of_twins(suffix), earlier, true),
+            new_shapes: lacking.shapes,
+            limits: problem.limits,
+            loaded: None,
+            hanging: BTreeSet::new(),
+            problem,
+        };
+        Ok((twins, gaps))
+    }
+
+    fn is_twin(&self, contender: usize) -> bool {
+        self.problem.original(contender) != contender
+    }
+
+    /// The build that has a contender, and its index there.
+    fn side_of(&mut self, contender: usize) -> (&mut Side, usize) {
+        let original = self.problem.original(contender);
+        match original == contender {
+            true => (&mut self.today, original),
+            false => (&mut self.earlier, original),
+        }
+    }
+
+    /// For each build that has some of `items`, their places. The first item's build comes first.
+    fn by_side<T>(&self, items: &[T], contender: impl Fn(&T) -> usize) -> Vec<Vec<usize>> {
+        let is_twin = |place: usize| self.is_twin(contender(&items[place]));
+        let (first, second): (Vec<_>, _) =
+            (0..items.len()).partition(|&it| is_twin(it) == is_twin(0));
+        [first, second]
+            .into_iter()
+            .filter(|it| !it.is_empty())
+            .collect()
+    }
+
+    fn originals(&self, contenders: &[usize], places: &[usize]) -> Vec<usize> {
+        (places
+            .iter()
+            .map(|&it| self.problem.original(contenders[it])))
+        .collect()
+    }
+}
+
+/// Methods that only today's build answers.
+macro_rules! of_today {
+    ($($method:ident($($argument:ident: $Type:ty),*) -> $Answer:ty;)*) => {$(
+        fn $method(&mut self, $($argument: $Type),*) -> Result<$Answer, Stop> {
+            self.today.ask(|worker| worker.$method($($argument),*))
+        }
+    )*};
+}
+
+impl Runner for Twins {
+    fn problem(&self) -> &Rc<AnyProblem> {
+        &self.problem
+    }
+
+    fn set_limits(&mut self, limits: Limits) {
+        self.limits = limits;
+        self.today.worker.set_limits(limits);
+        self.earlier.worker.set_limits(limits);
+    }
+
+    fn count_reserved_memory(&mut self, counts: bool) -> bool {
+        self.earlier.worker.count_reserved_memory(counts);
+        self.today.worker.count_reserved_memory(counts)
+    }
+
+    fn restart(&mut self) {
+        self.today.restart();
+        self.earlier.restart();
+    }
+
+    fn times_apart(&self) -> bool {
+        true
+    }
+
+    of_today! {
+        tape(case: &Case) -> Option<Tape>;
+        reload(case: &Case) -> ();
+        input_text() -> Excerpt;
+        input_hash() -> u64;
+        watch_whole_input(case: &Case) -> ();
+        fingerprint(case: &Case) -> Option<u64>;
+        agree(expected: Output, other: Output) -> bool;
+        output_text(output: Output, bytes: usize) -> String;
+        picture(output: Output, picture: usize) -> String;
+        drop_outputs(from: usize) -> ();
+        enumerate(shape: usize, size: usize, most: usize) -> Vec<Case>;
+        digest(case: &Case) -> u64;
+        distinct(cases: &[Case]) -> Vec<Case>;
+    }
+
+    fn load(&mut self, case: &Case, position: usize) -> Result<Option<usize>, Stop> {
+        self.loaded = Some(case.clone());
+        self.today.ask(|worker| worker.load(case, position))
+    }
+
+    /// A twin's call has no output that could be asked about.
+    fn call(&mut self, contender: usize) -> Result<Call, Stop> {
+        if !self.is_twin(contender) {
+            return self.today.ask(|worker| worker.call(contender));
+        }
+        let mut call = Call {
+            contender,
+            ..Call::default()
+        };
+        if let Some(case) = self
+            .loaded
+            .clone()
+            .filter(|it| !self.new_shapes.contains(&it.shape))
+        {
+            let twin = Participant::new(self.problem.original(contender));
+            let mut reply = self.earlier.answers(slice::from_ref(&case), &[twin])?;
+            if let (Answer::Panicked(message), _) = reply.remove(0).answers.remove(0) {
+                call.panic = Some(message);
+            }
+        }
+        Ok(call)
+    }
+
+    fn batch(
+        &mut self,
+        cases: &[Case],
+        participants: &[Participant],
+        watches: bool,
+    ) -> Result<Batch, Stop> {
+        let (own, twins) =
+            participants.split_at(participants.partition_point(|it| !self.is_twin(it.contender)));
+        // First, because the other leaves a case loaded.
+        let tallies = self.compare(cases, own, twins)?;
+        let mut batch = self.today.ask(|worker| worker.batch(cases, own, watches))?;
+        self.loaded = cases.get(batch.passed).cloned();
+        for (twin, by_case) in twins.iter().zip(tallies) {
+            let mut tally = super::Tally::default();
+            by_case
+                .into_iter()
+                .take(batch.passed)
+                .for_each(|it| tally += it);
+            let original = self.problem.original(twin.contender);
+            if let Some(place) = own.iter().position(|it| it.contender == original) {
+                // The cases on which it met its twin and those on which it met a rival overlap.
+                let its = &mut batch.tallies[place];
+                let gained = tally.compared.saturating_sub(its.compared).min(its.alone);
+                (its.compared, its.alone) = (its.compared + gained, its.alone - gained);
+            }
+            batch.tallies.push(tally);
+        }
+        Ok(batch)
+    }
+
+    fn survey(&mut self, cases: &[Case], contenders: &[usize]) -> Result<Vec<Vec<usize>>, Stop> {
+        let (mut twins, own): (Vec<usize>, Vec<_>) =
+            contenders.iter().partition(|&&it| self.is_twin(it));
+        let mut survey = self.today.ask(|worker| worker.survey(cases, &own))?;
+        if self.new_shapes.contains(&cases[0].shape) {
+            survey
+                .iter_mut()
+                .for_each(|decliners| decliners.extend(&twins));
+            twins.clear();
+        }
+        if !twins.is_empty() {
+            let originals = Vec::from_iter(twins.iter().map(|&it| self.problem.original(it)));
+            let cases = &cases[..survey.len()];
+            let theirs = self
+                .earlier
+                .ask(|worker| worker.survey(cases, &originals))?;
+            survey.truncate(theirs.len());
+            for (all, theirs) in survey.iter_mut().zip(theirs) {
+                all.extend(theirs.into_iter().filter_map(|it| self.problem.twin(it)));
+            }
+        }
+        Ok(survey)
+    }
+
+    fn load_pool(&mut self, cases: &[Case], judging: Option<Judging>) -> Result<(), Stop> {
+        self.today.set_pool(cases, judging);
+        self.earlier.set_pool(cases, judging);
+        Ok(())
+    }
+
+    fn time_call(&mut self, contender: usize) -> Result<Duration, Stop> {
+        let (side, contender) = self.side_of(contender);
+        side.on_pool(|worker| worker.time_call(contender))
+    }
+
+    fn profile(&mut self, contender: usize) -> Result<Profile, Stop> {
+        let (side, contender) = self.side_of(contender);
+        side.on_pool(|worker| worker.profile(contender))
+    }
+
+    fn round(&mut self, turns: &[Turn]) -> Result<Vec<Sample>, Stop> {
+        let groups = self.by_side(turns, |turn| turn.contender);
+        // Nothing is to come between the two builds' turns.
+        for places in &groups {
+            self.side_of(turns[places[0]].contender)
+                .0
+                .load_in_next_layout()?;
+        }
+        let mut samples = vec![Sample::default(); turns.len()];
+        for places in groups {
+            let own = Vec::from_iter(places.iter().map(|&it| Turn {
+                contender: self.problem.original(turns[it].contender),
+                ..turns[it]
+            }));
+            let (side, _) = self.side_of(turns[places[0]].contender);
+            for (place, sample) in places.into_iter().zip(side.on_pool(|it| it.round(&own))?) {
+                samples[place] = sample;
+            }
+        }
+        Ok(samples)
+    }
+
+    fn criterion(
+        &mut self,
+        contenders: &[usize],
+        report: &Path,
+        group: &str,
+        mode: Mode,
+    ) -> Result<(), Stop> {
+        for places in self.by_side(contenders, |&it| it) {
+            let own = self.originals(contenders, &places);
+            let (side, _) = self.side_of(contenders[places[0]]);
+            side.on_pool(|worker| worker.criterion(&own, report, group, mode))?;
+        }
+        Ok(())
+    }
+
+    fn instructions(&mut self, cases: &[Case], contender: usize) -> Result<Option<u64>, Stop> {
+        let (side, contender) = self.side_of(contender);
+        side.ask(|worker| worker.instructions(cases, contender))
+    }
+}

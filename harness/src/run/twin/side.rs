@@ -1,0 +1,131 @@
+//! One of the two builds: its worker, and which of its layouts that runs.
+
+use super::Build;
+use crate::draw::derive_seed;
+use crate::problem::Case;
+use crate::results::Verdict;
+use crate::run::answers::{Answers, Printing};
+use crate::run::worker::Worker;
+use crate::run::{Expected, Judging, Participant, Party, Runner, Stop};
+
+/// The heap of a process that is timed starts up to a page later.
+const PAGE: u64 = 4_096;
+
+/// It knows contenders by today's indices. Failures come out with their twins'.
+pub(super) struct Side {
+    pub worker: Worker,
+    build: Build,
+    is_earlier: bool,
+    /// The pool that the worker has yet to load. Many steps call only one build.
+    pool: Option<(Vec<Case>, Option<Judging>)>,
+    /// How many processes have been started for rounds.
+    started: usize,
+}
+
+impl Side {
+    pub fn new(worker: Worker, build: &Build, is_earlier: bool) -> Self {
+        let mut side = Self {
+            worker,
+            build: build.clone(),
+            is_earlier,
+            pool: None,
+            started: 0,
+        };
+        side.restart();
+        side
+    }
+
+    pub fn restart(&mut self) {
+        self.pool = None;
+        self.worker.restart_from(&self.build.executable, 0);
+    }
+
+    pub fn set_pool(&mut self, cases: &[Case], judging: Option<Judging>) {
+        let original = |it: Judging| Judging {
+            standard: self.worker.problem().original(it.standard),
+            ..it
+        };
+        self.pool = Some((cases.to_vec(), judging.map(original)));
+    }
+
+    /// Loads a new pool into a process whose code and heap lie elsewhere than the last one's.
+    pub fn load_in_next_layout(&mut self) -> Result<(), Stop> {
+        if self.pool.is_some() {
+            self.started += 1;
+            let Build {
+                executable,
+                layouts,
+            } = &self.build;
+            let layout = layouts
+                .iter()
+                .cycle()
+                .nth(self.started % layouts.len().max(1));
+            let padding = derive_seed(self.started as u64, self.is_earlier.into()) % PAGE;
+            (self.worker).restart_from(layout.unwrap_or(executable), padding as usize);
+        }
+        self.on_pool(|_| Ok(()))
+    }
+
+    pub fn on_pool<T>(
+        &mut self,
+        request: impl FnOnce(&mut Worker) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        if let Some((cases, judging)) = self.pool.take() {
+            self.ask(|worker| worker.load_pool(&cases, judging))?;
+        }
+        self.ask(request)
+    }
+
+    pub fn answers(
+        &mut self,
+        cases: &[Case],
+        participants: &[Participant],
+    ) -> Result<Vec<Answers>, Stop> {
+        let problem = self.worker.problem();
+        let printing = Printing {
+            is_wanted: problem.compares() || problem.has_canonical(),
+            keeps_floats: problem.tolerance.is_some(),
+        };
+        let answers = self.ask(|worker| worker.answers(cases, participants, printing))?;
+        if answers.len() < cases.len() {
+            // It may have ended early for a leak.
+            self.restart();
+        }
+        Ok(answers)
+    }
+
+    pub fn ask<T>(
+        &mut self,
+        request: impl FnOnce(&mut Worker) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        let mut failure = match request(&mut self.worker) {
+            Err(Stop::Failed(failure)) if self.is_earlier => failure,
+            answer => return answer,
+        };
+        let twin = |contender| self.worker.problem().twin(contender);
+        if let Some(Expected::Output(standard, _)) = &mut failure.expected {
+            *standard = twin(*standard).unwrap_or(*standard);
+        }
+        let subject = match failure.party {
+            Party::Contender(contender) if twin(contender).is_some() => {
+                failure.party = Party::Contender(twin(contender).unwrap_or(contender));
+                return Err(Stop::Failed(failure));
+            }
+            Party::Generator => "the generator",
+            Party::Checker(_) => "the checker",
+            Party::Condition(_) => "an `accepts` condition",
+            Party::Comparison => "the comparison of outputs",
+            Party::Describer => "a `Debug`, `canonical` or `cost` function",
+            _ => "the worker",
+        };
+        failure.detail = format!(
+            "in the earlier build {subject} {}. Give the description a copy of what it calls there, or narrow the shape",
+            failure.detail.trim_end_matches('.')
+        );
+        failure.party = Party::Runner;
+        if failure.verdict.is_failure() {
+            failure.verdict = Verdict::WrongAnswer;
+        }
+        Err(Stop::Failed(failure))
+    }
+}

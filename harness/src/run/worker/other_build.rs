@@ -1,0 +1,52 @@
+//! What a worker can do besides, so that two builds can be compared.
+
+use std::path::Path;
+use std::process::Command;
+
+use super::process::Process;
+use super::requests::Request;
+use super::wire::Assignment;
+use super::{Lacking, Worker};
+use crate::problem::{AnyProblem, Case};
+use crate::run::answers::{Answers, Printing};
+use crate::run::{Participant, Runner, Stop};
+
+impl Lacking {
+    /// What the problem with this index in `executable` lacks of `problem`.
+    pub fn of(executable: &Path, index: usize, problem: &AnyProblem) -> Result<Self, Stop> {
+        let assignment = Assignment::new(index, problem);
+        Ok(Process::start(Command::new(executable), &assignment, problem)?.1)
+    }
+}
+
+impl Worker {
+    /// One whose contenders have `suffix` after their names.
+    pub fn of_twins(mut self, suffix: String) -> Self {
+        self.assignment.suffix = suffix;
+        self
+    }
+
+    /// From now on its processes run `executable`, and leave so much of their heap unused.
+    pub fn restart_from(&mut self, executable: &Path, padding_bytes: usize) {
+        self.restart();
+        self.executable = Some(executable.to_owned());
+        self.assignment.padding_bytes = padding_bytes;
+    }
+
+    pub(in crate::run) fn answers(
+        &mut self,
+        cases: &[Case],
+        participants: &[Participant],
+        printing: Printing,
+    ) -> Result<Vec<Answers>, Stop> {
+        self.ask(Request::answers(
+            cases.to_vec(),
+            participants.to_vec(),
+            printing,
+        ))
+    }
+
+    pub fn printed(&mut self, case: &Case, contender: usize) -> Result<String, Stop> {
+        self.ask(Request::printed(case.clone(), contender))
+    }
+}

@@ -1,0 +1,124 @@
+//! Reading a commit. No command here writes to the repository.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use super::cannot;
+
+pub(super) struct Repository(PathBuf);
+
+impl Repository {
+    pub fn around(folder: &Path) -> Result<Self, String> {
+        let root = Self(folder.to_owned()).git(&["rev-parse", "--show-toplevel"], None);
+        let root = root.map_err(|cause| {
+            format!(
+                "--against needs a git repository, and finds none around {}. Run it in a clone, or commit the earlier code first (`git init`, `git add .`, `git commit`).\n{cause}",
+                folder.display()
+            )
+        })?;
+        let root = Path::new(root.trim_end_matches('\n'));
+        Ok(Self(fs::canonicalize(root).map_err(cannot("find", root))?))
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.0
+    }
+
+    /// The full hash of the commit that `revision` names.
+    pub fn commit(&self, revision: &str) -> Result<String, String> {
+        if let Some(commit) = self.resolve(revision) {
+            return Ok(commit);
+        }
+        let is_shallow = self
+            .git(&["rev-parse", "--is-shallow-repository"], None)?
+            .trim()
+            == "true";
+        let remote = format!("origin/{revision}");
+        Err(if self.resolve(&remote).is_some() {
+            format!(
+                "unknown revision `{revision}`. There is `{remote}`, so try `--against {remote}`"
+            )
+        } else if is_shallow {
+            format!(
+                "this clone is shallow, and lacks the revision `{revision}`. Get the whole history with `git fetch --unshallow`, or one branch with `git fetch --depth=1 origin BRANCH` and then use `--against FETCH_HEAD`. For actions/checkout, raise `fetch-depth`"
+            )
+        } else {
+            format!(
+                "unknown revision `{revision}`: it names no commit in {}. See `git branch --all` and `git tag`, or run `git fetch`",
+                self.0.display()
+            )
+        })
+    }
+
+    fn resolve(&self, revision: &str) -> Option<String> {
+        let parse = |name: &str| {
+            let hash = self.git(&["rev-parse", "--verify", "--end-of-options", name], None);
+            // `^main` verifies too, as a negation.
+            Some(hash.ok()?.trim().to_owned()).filter(|hash| !hash.starts_with('^'))
+        };
+        // Apart, because `:/text` would take the suffix for part of its text.
+        parse(&format!("{}^{{commit}}", parse(revision)?))
+    }
+
+    /// Writes a commit's files into `folder`, as a checkout would. `git archive` would leave out
+    /// what is marked `export-ignore`, and `git worktree` would be listed.
+    pub fn export(&self, commit: &str, folder: &Path) -> Result<(), String> {
+        fs::create_dir_all(folder).map_err(cannot("create", folder))?;
+        let index = folder.join(".bakeoff-index");
+        let mut prefix = OsStr::new("--prefix=").to_owned();
+        prefix.push(folder.join(""));
+        self.git(&["read-tree", commit], Some(&index))?;
+        self.git(
+            &["checkout-index".as_ref(), "--all".as_ref(), &*prefix],
+            Some(&index),
+        )?;
+        let entries = self.git(&["ls-files", "--stage", "-z"], Some(&index))?;
+        fs::remove_file(&index).map_err(cannot("remove", &index))?;
+
+        let submodules = entries
+            .split('\0')
+            .filter_map(|it| it.strip_prefix("160000 "));
+        for (commit, path) in submodules.filter_map(|it| it.split_once(" 0\t")) {
+            // One that is not checked out today is either not needed, or missed by the compiler.
+            if self.0.join(path).join(".git").exists() {
+                Self(self.0.join(path)).export(commit, &folder.join(path)).map_err(|cause| {
+                    format!("the submodule {path} lacks its commit {commit}. Run `git fetch` in it.\n{cause}")
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn git(&self, arguments: &[impl AsRef<OsStr>], index: Option<&Path>) -> Result<String, String> {
+        let mut git = Command::new("git");
+        // Each of these would write to the repository, run the user's programs, or leave files out.
+        for setting in [
+            "splitIndex=false",
+            "fsmonitor=false",
+            "sparseCheckout=false",
+            "hooksPath=/dev/null",
+        ] {
+            git.args(["-c", &format!("core.{setting}")]);
+        }
+        // A hook that runs us has these set, for one repository and relative to another folder.
+        for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+            git.env_remove(variable);
+        }
+        git.envs(index.map(|index| ("GIT_INDEX_FILE", index)));
+        let output = git
+            .args(arguments)
+            .current_dir(&self.0)
+            .stdin(Stdio::null())
+            .output();
+        let output = output.map_err(|error| format!("git cannot be run: {error}"))?;
+        match output.status.success() {
+            true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+            false => Err(format!(
+                "git says: {}",
+                String::from_utf8_lossy(&output.stderr).trim()
+            )),
+        }
+    }
+}

@@ -1,0 +1,441 @@
+//! The twin's workspace: the commit's packages, with their manifests rewritten.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use toml::{Table, Value, toml};
+
+use super::cache::Slot;
+use super::descriptions::Descriptions;
+use super::features::Features;
+use super::fingerprint::WITNESS;
+use super::manifest::{self, DEV, Dependency, Manifest, NORMAL, Tree, section, text_of};
+use super::{Today, files_in, write};
+
+pub(super) const BAKEOFF: &str = "bakeoff";
+
+/// The keys of a dependency that say which package it is.
+const SOURCE: [&str; 7] = ["version", "registry", "path", "git", "branch", "tag", "rev"];
+
+/// A workspace that has been written.
+pub(super) struct Packages {
+    /// That of the package with the bench target.
+    pub manifest: PathBuf,
+    pub name: String,
+    /// Cargo's flags for that package's features.
+    pub features: Vec<String>,
+    /// The names of the dependencies that are today's.
+    pub of_today: BTreeSet<String>,
+    /// All of the manifests.
+    pub text: String,
+    pub notes: Vec<String>,
+}
+
+/// A package that has a place in the twin.
+#[derive(Clone)]
+struct Member {
+    folder: PathBuf,
+    name: String,
+    features: BTreeSet<String>,
+}
+
+struct Writer<'a> {
+    today: &'a Today,
+    tree: &'a Tree,
+    slot: &'a Slot,
+    features: &'a Features,
+    /// Where today's bakeoff comes from.
+    bakeoff: Table,
+    /// By the folder of the manifest that each was made from.
+    members: HashMap<PathBuf, Member>,
+    has_earlier_code: bool,
+    packages: Packages,
+}
+
+pub(super) fn write_workspace(
+    today: &Today,
+    tree: &Tree,
+    slot: &Slot,
+    descriptions: &Descriptions,
+    features: &Features,
+) -> Result<Packages, String> {
+    let own = today
+        .manifest
+        .dependencies
+        .iter()
+        .find(|it| it.package() == BAKEOFF);
+    let here = || toml! { path = (env!("CARGO_MANIFEST_DIR")) };
+    let mut bakeoff = own.map_or_else(here, |it| it.spec.clone());
+    bakeoff.retain(|key, _| SOURCE.contains(&key));
+    let mut writer = Writer {
+        today,
+        tree,
+        slot,
+        features,
+        bakeoff,
+        members: HashMap::new(),
+        has_earlier_code: false,
+        packages: Packages {
+            manifest: PathBuf::new(),
+            name: String::new(),
+            features: Vec::new(),
+            of_today: [BAKEOFF.to_owned()].into(),
+            text: String::new(),
+            notes: Vec::new(),
+        },
+    };
+    let (member, earlier_folder) = writer.bench_package(descriptions)?;
+    if !writer.has_earlier_code {
+        return Err(format!(
+            "that commit has neither the package `{}` nor any that it depends on, so there is nothing to compare with. Name a later commit",
+            today.manifest.name()
+        ));
+    }
+    writer.root(&member, &earlier_folder)?;
+    Ok(Packages {
+        manifest: member.folder.join(manifest::NAME),
+        name: member.name,
+        ..writer.packages
+    })
+}
+
+/// The commit's manifest of the package that is `today`'s, even if that has moved or been renamed since.
+pub(super) fn earlier(today: &Manifest, tree: &Tree) -> Result<Option<Manifest>, String> {
+    let name_in = |folder: &Path| {
+        let table = manifest::raw(folder, Some(tree)).ok()??;
+        Some(table.get("package")?.get("name")?.as_str()?.to_owned())
+    };
+    let here = name_in(&today.folder);
+    let moved = || {
+        let manifests = files_in(&tree.copy)
+            .into_iter()
+            .filter(|it| it.ends_with(manifest::NAME));
+        let folders = manifests.filter_map(|it| {
+            Some(
+                tree.repository
+                    .join(it.parent()?.strip_prefix(&tree.copy).ok()?),
+            )
+        });
+        let namesakes = folders.filter(|it| name_in(it).as_deref() == Some(today.name()));
+        namesakes.min_by_key(|it| (it.components().count(), it.clone()))
+    };
+    let folder = match here.as_deref() == Some(today.name()) {
+        true => Some(today.folder.clone()),
+        false => moved().or(here.map(|_| today.folder.clone())),
+    };
+    folder.map(|it| Manifest::read(&it, Some(tree))).transpose()
+}
+
+impl Writer<'_> {
+    /// Writes the package with the bench target. It also gives the folder that it has in the commit.
+    fn bench_package(&mut self, descriptions: &Descriptions) -> Result<(Member, PathBuf), String> {
+        let today = &self.today.manifest;
+        let (mut manifest, folder) = self.earlier_or_today(today)?;
+        let earlier = std::mem::take(&mut manifest.dependencies);
+        let is_new = !folder.starts_with(&self.tree.copy);
+        let mut own = Vec::from_iter(
+            earlier
+                .iter()
+                .filter(|it| it.kind != DEV)
+                .map(|it| (it.clone(), is_new)),
+        );
+        for now in today
+            .dependencies
+            .iter()
+            .filter(|it| it.kind == DEV || (it.kind == NORMAL && descriptions.mention(&it.key)))
+        {
+            let namesakes = earlier
+                .iter()
+                .filter(|it| it.key == now.key && [DEV, NORMAL].contains(&it.kind));
+            let then = namesakes
+                .max_by_key(|it| it.kind == now.kind)
+                .filter(|_| now.package() != BAKEOFF);
+            if then.is_some_and(|it| now.kind == NORMAL && it.kind == NORMAL && !it.is_optional()) {
+                continue;
+            }
+            // A rival crate is code under test too, so the commit's version of it comes first.
+            let mut spec = then.unwrap_or(now).clone();
+            spec.set_features(spec.features().into_iter().chain(now.features()));
+            spec.spec.remove("optional");
+            self.packages.of_today.insert(now.package().to_owned());
+            let platform = now.platform.clone();
+            own.push((
+                Dependency {
+                    kind: DEV,
+                    platform,
+                    ..spec
+                },
+                is_new || then.is_none(),
+            ));
+        }
+        own.extend(self.unlocking().map(|it| (it, true)));
+
+        manifest.dependencies = own.iter().map(|(it, _)| it.clone()).collect();
+        let unknown = &self.today.fingerprint.features - &manifest.features();
+        for feature in &unknown {
+            // A description may ask whether it is on.
+            section(&mut manifest.table, "features")
+                .insert(feature.clone(), Value::Array(Vec::new()));
+        }
+        self.packages.features = self.features.flags(unknown);
+        let library = |it: &Manifest| {
+            it.text("lib", "name")
+                .unwrap_or(it.name())
+                .replace('-', "_")
+        };
+        if library(today) != library(&manifest) && self.library_root(&manifest, &folder).is_some() {
+            section(&mut manifest.table, "lib").insert("name".into(), library(today).into());
+        }
+        let (name, path) = (
+            self.today.fingerprint.bench.clone(),
+            text_of(&descriptions.root),
+        );
+        let mut bench = toml! { name = name path = path harness = false };
+        let edition = |it: &Manifest| it.text("package", "edition").unwrap_or("2015").to_owned();
+        if edition(today) != edition(&manifest) {
+            bench.insert("edition".into(), edition(today).into());
+        }
+        let earlier_folder = manifest.folder.clone();
+        Ok((
+            self.add(manifest, folder, own, Some(bench))?,
+            earlier_folder,
+        ))
+    }
+
+    /// A dependency that the lockfile will lack. Only then does Cargo move a locked package that is
+    /// too old for bakeoff, rather than fail. It still keeps all that it can.
+    fn unlocking(&self) -> Option<Dependency> {
+        let version = format!("={}", self.today.lockfile.published(WITNESS).first()?.0);
+        let is_used = (self.today.manifest.dependencies.iter()).any(|it| it.package() == WITNESS);
+        (!is_used).then(|| Dependency {
+            platform: None,
+            kind: DEV,
+            key: "bakeoff-unlocking".into(),
+            spec: toml! { package = WITNESS version = version default-features = false },
+        })
+    }
+
+    /// The manifest that stands for one of today's, and the folder that it goes into.
+    fn earlier_or_today(&mut self, today: &Manifest) -> Result<(Manifest, PathBuf), String> {
+        if let Some(manifest) = earlier(today, self.tree)? {
+            self.has_earlier_code = true;
+            let folder = self.tree.locate(&manifest.folder);
+            return Ok((manifest, folder));
+        }
+        let mut manifest = today.clone();
+        let script = today
+            .folder
+            .join(today.text("package", "build").unwrap_or("build.rs"));
+        let has_script =
+            script.is_file() && today.table["package"].get("build") != Some(&false.into());
+        if has_script {
+            section(&mut manifest.table, "package").insert("build".into(), text_of(&script).into());
+        }
+        if let Some(root) = self.library_root(today, &today.folder) {
+            section(&mut manifest.table, "lib").insert("path".into(), text_of(&root).into());
+            self.packages.notes.push(format!(
+                "That commit has no package `{}`, so both builds have today's, and its code is not compared.",
+                today.name()
+            ));
+        }
+        Ok((manifest, self.slot.new_packages().join(today.name())))
+    }
+
+    fn library_root(&self, manifest: &Manifest, folder: &Path) -> Option<PathBuf> {
+        Some(folder.join(manifest.text("lib", "path").unwrap_or("src/lib.rs")))
+            .filter(|it| it.is_file())
+    }
+
+    /// Writes a package into `folder`, and all that it depends on. Each dependency says whether its
+    /// path is one of today's. Its only targets are its library and `bench`.
+    fn add(
+        &mut self,
+        mut manifest: Manifest,
+        folder: PathBuf,
+        dependencies: Vec<(Dependency, bool)>,
+        bench: Option<Table>,
+    ) -> Result<Member, String> {
+        let member = Member {
+            name: manifest.name().to_owned(),
+            features: manifest.features(),
+            folder,
+        };
+        self.members.insert(member.folder.clone(), member.clone());
+        let describes = |(it, _): &(Dependency, _)| it.package() == BAKEOFF && it.kind == NORMAL;
+        if member.folder.starts_with(&self.tree.copy)
+            && self.library_root(&manifest, &member.folder).is_some()
+            && dependencies.iter().any(describes)
+        {
+            self.packages.notes.push(format!(
+                "A problem that is described in the library `{}` is part of its code, so the twin has that commit's description.",
+                member.name
+            ));
+        }
+        let redirected = dependencies
+            .into_iter()
+            .map(|(it, is_todays)| self.redirect(it, is_todays));
+        manifest.dependencies = redirected.collect::<Result<_, _>>()?;
+
+        let keys = BTreeSet::from_iter(manifest.dependencies.iter().map(|it| &*it.key));
+        let is_known = |it: &str| {
+            it.split_once('/')
+                .is_none_or(|(key, _)| keys.contains(key.trim_end_matches('?')))
+        };
+        let table = &mut manifest.table;
+        for list in section(table, "features")
+            .iter_mut()
+            .filter_map(|(_, it)| it.as_array_mut())
+        {
+            list.retain(|it| it.as_str().is_some_and(is_known));
+        }
+        // Cargo gives a program or a dynamic library a name without a hash, which is today's too.
+        table.retain(|key, _| {
+            ![
+                "bin", "example", "test", "bench", "profile", "patch", "replace",
+            ]
+            .contains(&key)
+        });
+        table.extend(bench.map(|it| ("bench".to_owned(), vec![it].into())));
+        if let Some(library) = table.get_mut("lib").and_then(Value::as_table_mut) {
+            let is_macro = |kinds: &Value| kinds.to_string().contains("proc-macro");
+            library.retain(|key, kinds| {
+                !["crate-type", "crate_type"].contains(&key) || is_macro(kinds)
+            });
+        }
+        let package = section(table, "package");
+        package.retain(|key, _| !["default-run", "resolver"].contains(&key));
+        package.extend(
+            ["autobins", "autoexamples", "autotests", "autobenches"]
+                .map(|it| (it.into(), false.into())),
+        );
+        package.insert("workspace".into(), text_of(&self.slot.folder).into());
+        self.packages.text += &manifest.write(&member.folder)?;
+        Ok(member)
+    }
+
+    /// Has a dependency lead to today's bakeoff, or to the commit's version of a package in the repository.
+    fn redirect(
+        &mut self,
+        mut dependency: Dependency,
+        is_todays: bool,
+    ) -> Result<Dependency, String> {
+        let others = self
+            .features
+            .others
+            .get(dependency.package())
+            .filter(|_| !dependency.kind.starts_with("build"));
+        let mut features = dependency.features();
+        features.extend(others.into_iter().flatten().cloned());
+        if dependency.package() == BAKEOFF {
+            dependency.spec.retain(|key, _| !SOURCE.contains(&key));
+            dependency.spec.extend(self.bakeoff.clone());
+        } else if let Some(path) = dependency
+            .path()
+            .filter(|it| self.tree.relative(it).is_some())
+        {
+            let member = self.library(path, is_todays)?;
+            features.retain(|it| member.features.contains(it));
+            if member.name != dependency.package() {
+                dependency.spec.insert("package".into(), member.name.into());
+            }
+            dependency.spec.remove("version");
+            dependency
+                .spec
+                .insert("path".into(), text_of(&member.folder).into());
+        }
+        if !features.is_empty() || dependency.spec.contains_key("features") {
+            dependency.set_features(features);
+        }
+        Ok(dependency)
+    }
+
+    fn library(&mut self, folder: &Path, is_todays: bool) -> Result<Member, String> {
+        let (manifest, folder) =
+            match !is_todays && manifest::raw(folder, Some(self.tree))?.is_some() {
+                true => (
+                    Manifest::read(folder, Some(self.tree))?,
+                    self.tree.locate(folder),
+                ),
+                false => self.earlier_or_today(&Manifest::read(folder, None)?)?,
+            };
+        if let Some(member) = self.members.get(&folder) {
+            return Ok(member.clone());
+        }
+        let is_new = !folder.starts_with(&self.tree.copy);
+        let mut manifest = manifest;
+        manifest.dependencies.retain(|it| it.kind != DEV);
+        let dependencies = manifest
+            .dependencies
+            .iter()
+            .map(|it| (it.clone(), is_new))
+            .collect();
+        self.add(manifest, folder, dependencies, None)
+    }
+
+    /// Writes the workspace's own manifest: today's profiles and resolver, and the commit's patches.
+    fn root(&mut self, bench: &Member, earlier_folder: &Path) -> Result<(), String> {
+        let today = manifest::raw(&self.today.workspace, None)?.unwrap_or_default();
+        let (earlier_root, earlier) = manifest::workspace_of(earlier_folder, Some(self.tree))?;
+        let text = |section, key| today.get(section)?.get(key)?.as_str();
+        let edition = match today.contains_key("package") {
+            true => Manifest::read(&self.today.workspace, None)?
+                .text("package", "edition")
+                .map(str::to_owned),
+            false => None,
+        };
+        let resolver = text("workspace", "resolver").or(text("package", "resolver"));
+        let resolver = resolver.unwrap_or(match edition.as_deref() {
+            None | Some("2015" | "2018") => "1",
+            Some("2021") => "2",
+            Some(_) => "3",
+        });
+        let member = text_of(
+            bench
+                .folder
+                .strip_prefix(&self.slot.folder)
+                .expect("it lies in the slot"),
+        );
+        let mut root = toml! { [workspace] members = [member] resolver = resolver };
+        root.extend(
+            today
+                .get("profile")
+                .map(|it| ("profile".to_owned(), it.clone())),
+        );
+
+        for (table, folder, is_todays) in [
+            (&earlier, &earlier_root, false),
+            (&today, &self.today.workspace, true),
+        ] {
+            let patches = table
+                .get("patch")
+                .and_then(Value::as_table)
+                .into_iter()
+                .flatten();
+            let lists = patches
+                .map(|(source, list)| (Some(source), list))
+                .chain(table.get("replace").map(|it| (None, it)));
+            for (source, list) in lists {
+                for (key, value) in list.as_table().into_iter().flatten() {
+                    let patch = Dependency {
+                        platform: None,
+                        kind: "build-dependencies",
+                        key: key.clone(),
+                        spec: manifest::spec(value, folder),
+                    };
+                    let spec = match (patch.package() == BAKEOFF, is_todays) {
+                        (true, true) => patch.spec,
+                        (false, false) => self.redirect(patch, false)?.spec,
+                        _ => continue,
+                    };
+                    match source {
+                        Some(source) => section(section(&mut root, "patch"), source),
+                        None => section(&mut root, "replace"),
+                    }
+                    .insert(key.clone(), spec.into());
+                }
+            }
+        }
+        self.packages.text += &root.to_string();
+        write(&self.slot.folder.join(manifest::NAME), root.to_string())
+    }
+}
