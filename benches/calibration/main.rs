@@ -2,9 +2,10 @@
 //!
 //! `cargo bench --bench calibration -- [PART]` prints each figure beside its target, and exits
 //! with 1 if any is missed. The parts are `ranking`, `crossover`, `growth`, `memory`, `overhead`,
-//! `misleading` and `gate`. Each starts this executable again as an ordinary bench target, and reads its
-//! `summary.json`.
+//! `misleading`, `gate` and `against`. Each runs an ordinary bench target, which for all but the
+//! last is this executable, and reads its `summary.json`.
 
+mod against;
 mod crossover;
 mod gate;
 mod growth;
@@ -22,7 +23,7 @@ use lab::Lab;
 
 type Part = fn(&mut Lab);
 
-const PARTS: [(&str, Part); 7] = [
+const PARTS: [(&str, Part); 8] = [
     ("ranking", ranking::calibrate),
     ("crossover", crossover::calibrate),
     ("growth", growth::calibrate),
@@ -30,6 +31,7 @@ const PARTS: [(&str, Part); 7] = [
     ("overhead", overhead::calibrate),
     ("misleading", misleading::calibrate),
     ("gate", gate::calibrate),
+    ("against", against::calibrate),
 ];
 
 fn main() -> ExitCode {

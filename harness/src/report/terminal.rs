@@ -60,6 +60,10 @@ fn problem(problem: &ProblemConclusions) -> Vec<String> {
         printable(&problem.title) + "\n" + &lines("  ", conclusions),
         lines("", checked.account(&problem.title).lines()),
     ];
+    // The table of changes has all that there is to say of one contender and its twin.
+    if problem.results.run.against.is_some() && problem.judged().count() == 1 {
+        return blocks;
+    }
     let mut times = shapes(problem, in_full);
     let is_too_wide = |line: &str| line.chars().count() > WIDEST;
     if times.iter().any(|table| table.lines().any(is_too_wide)) {
