@@ -64,10 +64,11 @@ impl CheckState {
         };
         let mut contenders: Vec<_> = problem.contenders.iter().enumerate().map(state).collect();
         // A filter must not leave a contender with nothing to be compared with.
-        let real = contenders.iter_mut().filter(|it| it.role.is_real());
-        let (present, mut absent): (Vec<_>, Vec<_>) = real.partition(|it| it.takes_part);
-        if let Some(rival) = absent.first_mut() {
-            rival.takes_part = problem.compares() && present.len() < 2;
+        let is_rival = |it: &&ContenderState| it.takes_part && it.role != Role::KnownWrong;
+        let is_alone = contenders.iter().filter(is_rival).count() < 2;
+        if let Some(rival) = (contenders.iter_mut()).find(|it| it.role.is_real() && !it.takes_part)
+        {
+            rival.takes_part = problem.compares() && is_alone;
         }
         Self {
             contenders,

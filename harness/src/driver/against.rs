@@ -53,6 +53,7 @@ impl Earlier {
         let mut against = self.against.clone();
         match Twins::new(
             problem,
+            Vec::new(),
             index,
             self.builds.both.each_ref(),
             &against.revision,

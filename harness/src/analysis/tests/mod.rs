@@ -1,5 +1,6 @@
 //! Conclusions drawn from simulated results, in which the truth is known.
 
+pub mod against;
 mod crossovers;
 mod figures;
 mod gate;

@@ -1,5 +1,6 @@
 //! What each form of the report says, and that names stay text in all of them.
 
+mod against;
 mod files;
 mod page;
 mod text;

@@ -75,7 +75,7 @@ fn the_summary_has_every_documented_key() {
     for (place, keys) in [
         (
             "",
-            "format complete filter passed regressions baseline problems",
+            "format complete filter passed regressions baseline against problems",
         ),
         (
             "/baseline",

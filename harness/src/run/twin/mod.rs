@@ -6,6 +6,8 @@
 
 mod comparing;
 mod side;
+#[cfg(all(test, unix))]
+mod tests;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -44,22 +46,24 @@ pub(crate) struct Twins {
 }
 
 impl Twins {
-    /// Gives the contenders of `problem`, which has this `index` in both builds, their twins. It
-    /// also gives a sentence on each part of the problem that the earlier build lacks.
+    /// Gives the contenders of `problem` their twins. Both builds are run as a [`Worker`] with
+    /// `arguments` and `index` is. It also gives a sentence on each part of the problem that the earlier build lacks.
     pub fn new(
         mut problem: AnyProblem,
+        arguments: Vec<String>,
         index: usize,
         [today, earlier]: [&Build; 2],
         revision: &str,
     ) -> Result<(Self, Vec<String>), Stop> {
         let name = problem.name.clone();
-        let lacking =
-            Lacking::of(&earlier.executable, index, &problem).map_err(|stop| match stop {
+        let lacking = Lacking::of(&earlier.executable, &arguments, index, &problem).map_err(
+            |stop| match stop {
                 Stop::Unavailable(why) => Stop::Unavailable(format!(
                     "the twin at `{revision}` cannot describe `{name}`: {why}"
                 )),
                 stop => stop,
-            })?;
+            },
+        )?;
         if lacking.differs_in_canonical {
             return Err(Stop::Unavailable(format!(
                 "`{name}` has `canonical` in only one of the builds, as it is described in a library. Describe it in the bench target's own files."
@@ -82,7 +86,7 @@ impl Twins {
         problem.add_twins(&suffix, &lacking.contenders);
 
         let problem = Rc::new(problem);
-        let worker = || Worker::new(Rc::clone(&problem), Vec::new(), index);
+        let worker = || Worker::new(Rc::clone(&problem), arguments.clone(), index);
         let twins = Self {
             today: Side::new(worker(), today, false),
             earlier: Side::new(worker().of_twins(suffix), earlier, true),

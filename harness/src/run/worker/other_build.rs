@@ -13,9 +13,16 @@ use crate::run::{Participant, Runner, Stop};
 
 impl Lacking {
     /// What the problem with this index in `executable` lacks of `problem`.
-    pub fn of(executable: &Path, index: usize, problem: &AnyProblem) -> Result<Self, Stop> {
+    pub fn of(
+        executable: &Path,
+        arguments: &[String],
+        index: usize,
+        problem: &AnyProblem,
+    ) -> Result<Self, Stop> {
         let assignment = Assignment::new(index, problem);
-        Ok(Process::start(Command::new(executable), &assignment, problem)?.1)
+        let mut command = Command::new(executable);
+        command.args(arguments);
+        Ok(Process::start(command, &assignment, problem)?.1)
     }
 }
 

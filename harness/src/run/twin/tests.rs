@@ -1,0 +1,440 @@
+//! Two builds, each of which is this executable under another name.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt::{self, Debug};
+use std::os::unix::fs::symlink;
+use std::time::Duration;
+use std::{env, process, thread};
+
+use super::{Build, Twins};
+use crate::Problem;
+use crate::check::{Check, Settings};
+use crate::measure::{Effort, Meter, PointJob};
+use crate::results::{Checked, Purpose, Status, Verdict};
+use crate::testing::{serve_if_worker, test_arguments};
+
+/// Whether this process stands for the earlier build.
+fn earlier() -> bool {
+    env::args().next().is_some_and(|it| it.ends_with("earlier"))
+}
+
+/// A check that has run, and the notes on what the twin lacks. `build` has to be a closure that is
+/// written in the test itself, since a worker is that test, started again.
+fn run<I, O>(
+    build: impl Fn() -> Problem<I, O> + Send + Sync,
+) -> (Check, Vec<String>, tempfile::TempDir) {
+    serve_if_worker(|_| build());
+    let test = std::any::type_name_of_val(&build).trim_end_matches("::{{closure}}");
+    let arguments = test_arguments(test.trim_start_matches("bakeoff::"));
+    let folder = tempfile::tempdir().unwrap();
+    let builds = ["today", "earlier"].map(|name| {
+        let executable = folder.path().join(name);
+        symlink(env::current_exe().unwrap(), &executable).unwrap();
+        Build {
+            executable,
+            layouts: Vec::new(),
+        }
+    });
+    let (twins, gaps) = Twins::new(build().erased, arguments, 0, builds.each_ref(), "old").unwrap();
+    let settings = Settings {
+        cases: Some(400),
+        ..Settings::new("cargo bench")
+    };
+    let mut check = Check::new(Box::new(twins), settings);
+    check.run(&mut |_| {}).unwrap();
+    (check, gaps, folder)
+}
+
+fn check<I, O>(build: impl Fn() -> Problem<I, O> + Send + Sync) -> Checked {
+    run(build).0.checked()
+}
+
+fn bytes<O: Debug + PartialEq + 'static>() -> Problem<Vec<u8>, O> {
+    (Problem::new("bytes").shape("any", |d, n| d.vec(n, |d| d.any::<u8>())))
+        .sizes([8, 64])
+        .check_up_to(32)
+}
+
+fn sum(values: &[u8]) -> u64 {
+    values.iter().map(|&it| u64::from(it)).sum()
+}
+
+/// Each contender's name, verdict and failing input.
+fn verdicts(checked: &Checked) -> Vec<(&str, Verdict, &str)> {
+    let all = checked.contenders.iter();
+    all.map(|it| {
+        (
+            &*it.name,
+            it.verdict,
+            it.failure.as_ref().map_or("", |it| &*it.case.input),
+        )
+    })
+    .collect()
+}
+
+#[track_caller]
+fn assert_agrees(checked: &Checked) {
+    assert!(checked.passed(), "{}", checked.account("p"));
+    for it in &checked.contenders {
+        assert_eq!(
+            (it.verdict, it.cases_compared),
+            (Verdict::Agrees, checked.cases)
+        );
+    }
+}
+
+/// That nobody is blamed, and that the reason has this text.
+#[track_caller]
+fn assert_incomparable(checked: &Checked, text: &str) {
+    let [fault] = &checked.faults[..] else {
+        panic!("{checked:#?}")
+    };
+    assert!(
+        fault.is_incomparable && fault.message.contains(text),
+        "{fault:?}"
+    );
+    assert!(
+        checked
+            .contenders
+            .iter()
+            .all(|it| it.verdict == Verdict::Skipped)
+    );
+}
+
+fn histogram(values: &[u8], doubled: Option<u8>) -> HashMap<u8, usize> {
+    let mut counts = HashMap::new();
+    for &value in values {
+        *counts.entry(value).or_default() += 1 + usize::from(Some(value) == doubled);
+    }
+    counts
+}
+
+#[test]
+fn a_map_agrees_with_its_twin_in_any_order() {
+    assert_agrees(&check(|| bytes().reference("map", |v| histogram(v, None))));
+}
+
+#[test]
+fn a_change_in_one_value_of_a_map_is_shrunk_to_that_value() {
+    let checked = check(|| bytes().reference("map", |v| histogram(v, (!earlier()).then_some(200))));
+    assert_eq!(
+        verdicts(&checked)[0],
+        ("map", Verdict::WrongAnswer, "[200]")
+    );
+    let failure = checked.contenders[0].failure.as_ref().unwrap();
+    assert_eq!(
+        [
+            failure.expected.as_deref(),
+            failure.expected_by.as_deref(),
+            Some(&*failure.got)
+        ],
+        ["{200: 1}", "map@old", "{200: 2}"].map(Some)
+    );
+}
+
+#[test]
+fn a_change_that_all_rivals_share_is_caught_and_a_planted_mistake_has_no_twin() {
+    let checked = check(|| {
+        let shared = |v: &Vec<u8>| sum(v) + u64::from(!earlier() && v.len() > 2);
+        (bytes().reference("a", shared).contender("b", shared))
+            .contender_with("planted", |c| c.call(|_| 7).known_wrong())
+    });
+    let all = verdicts(&checked);
+    assert_eq!(
+        all[..2],
+        ["a", "b"].map(|it| (it, Verdict::WrongAnswer, "[0, 0, 0]"))
+    );
+    assert_eq!(
+        Vec::from_iter(all[2..].iter().map(|it| it.0)),
+        ["planted", "a@old", "b@old"]
+    );
+}
+
+#[test]
+fn a_change_far_into_a_long_output_is_caught() {
+    let checked = check(|| {
+        let long = |&count: &usize| (vec!["x".repeat(1 << 10); count], earlier());
+        (Problem::new("long")
+            .input("only", 1, || 300)
+            .reference("a", long))
+        .memory_limit(8 << 20)
+    });
+    assert_eq!(verdicts(&checked)[0].1, Verdict::WrongAnswer);
+}
+
+#[test]
+fn a_twin_that_panics_crashes_or_hangs_fails_nothing_and_is_compared_elsewhere() {
+    let checked = check(|| {
+        let with = |fail: fn()| {
+            move |v: &Vec<u8>| {
+                (earlier() && v.len() == 3).then(fail);
+                sum(v)
+            }
+        };
+        (bytes().time_limit(Duration::from_millis(200)))
+            .reference("panic", with(|| panic!("old")))
+            .contender("abort", with(|| process::abort()))
+            .contender("hang", with(|| thread::sleep(Duration::MAX)))
+    });
+    assert!(checked.passed(), "{}", checked.account("p"));
+    assert_eq!(
+        verdicts(&checked)[3..],
+        [
+            ("panic@old", Verdict::Panic, "[0, 0, 0]"),
+            ("abort@old", Verdict::Abort, "[0, 0, 0]"),
+            ("hang@old", Verdict::Timeout, "[0, 0, 0]")
+        ]
+    );
+    assert!(
+        checked.contenders[3..]
+            .iter()
+            .all(|it| it.cases_compared > checked.cases / 2)
+    );
+}
+
+#[test]
+fn a_mended_crash_hides_no_changed_answer() {
+    let checked = check(|| {
+        bytes().reference("a", |v| {
+            (earlier() && v.len() < 2).then(|| process::abort());
+            sum(v) + u64::from(earlier() && v.len() > 5)
+        })
+    });
+    assert_eq!(
+        verdicts(&checked),
+        [
+            ("a", Verdict::WrongAnswer, "[0, 0, 0, 0, 0, 0]"),
+            ("a@old", Verdict::Abort, "[]")
+        ]
+    );
+}
+
+#[test]
+fn a_panic_of_both_builds_is_no_mended_bug() {
+    let checked = check(|| bytes().reference("a", |v| v[0]));
+    assert_eq!(verdicts(&checked)[0], ("a", Verdict::Panic, "[]"));
+    assert!(checked.contenders[1].failure.is_none());
+}
+
+#[test]
+fn floats_may_move_within_the_tolerance_only() {
+    let checked = check(|| {
+        let off = |by: f64| {
+            move |v: &Vec<u8>| vec![sum(v) as f64 * if earlier() { 1.0 + by } else { 1.0 }]
+        };
+        (bytes()
+            .reference("near", off(1e-12))
+            .contender("far", off(1e-6)))
+        .tolerance(1e-9, 0.0)
+    });
+    assert_eq!(
+        verdicts(&checked)[..2],
+        [
+            ("near", Verdict::Agrees, ""),
+            ("far", Verdict::WrongAnswer, "[1]")
+        ]
+    );
+}
+
+#[test]
+fn a_checker_judges_each_build_by_itself() {
+    let checked = check(|| {
+        let at_least = |v: &Vec<u8>, &it: &u64| {
+            if it >= sum(v) {
+                Ok(())
+            } else {
+                Err("too small".into())
+            }
+        };
+        (bytes().checker(at_least))
+            .reference("other", |v| sum(v) + u64::from(earlier()))
+            .contender("mended", |v| if earlier() { 0 } else { sum(v) })
+    });
+    assert!(checked.passed());
+    assert_eq!(
+        verdicts(&checked)[2..],
+        [
+            ("other@old", Verdict::Agrees, ""),
+            ("mended@old", Verdict::WrongAnswer, "[1]")
+        ]
+    );
+}
+
+/// Each build gives the values in another order, which the comparison allows.
+fn unordered() -> Problem<Vec<u8>, Vec<u8>> {
+    let turned = |v: &Vec<u8>| {
+        if earlier() {
+            v.iter().rev().copied().collect()
+        } else {
+            v.clone()
+        }
+    };
+    bytes()
+        .reference("a", turned)
+        .compare(|a, b| histogram(a, None) == histogram(b, None))
+}
+
+#[test]
+#[expect(clippy::redundant_closure, reason = "it names the test")]
+fn a_difference_that_only_compare_could_judge_names_canonical() {
+    let checked = check(|| unordered());
+    assert_incomparable(&checked, "cannot be judged. Give the problem a `canonical`");
+    assert_eq!(checked.faults[0].case.as_ref().unwrap().size, 2);
+}
+
+#[test]
+fn canonical_settles_that() {
+    assert_agrees(&check(|| unordered().canonical(|v| histogram(v, None))));
+}
+
+#[derive(PartialEq)]
+struct Opaque(u64);
+
+impl Debug for Opaque {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Opaque")
+    }
+}
+
+fn opaque() -> Problem<Vec<u8>, Opaque> {
+    bytes().reference("a", |v| Opaque(sum(v) + u64::from(earlier())))
+}
+
+#[test]
+#[expect(clippy::redundant_closure, reason = "it names the test")]
+fn a_debug_that_hides_the_answer_is_no_agreement() {
+    assert_incomparable(&check(|| opaque()), "that differ print alike");
+}
+
+#[test]
+fn canonical_shows_what_debug_hides() {
+    let checked = check(|| opaque().canonical(|it| it.0));
+    assert_eq!(verdicts(&checked)[0], ("a", Verdict::WrongAnswer, "[]"));
+}
+
+#[test]
+fn an_output_that_follows_the_order_of_a_set_is_no_changed_answer() {
+    let checked = check(|| {
+        (Problem::new("sets").check_up_to(32))
+            .shape("any", |d, n| {
+                HashSet::<u8>::from_iter(d.vec(n, |d| d.any::<u8>()))
+            })
+            .reference("a", |set| Vec::from_iter(set.iter().copied()))
+    });
+    assert_incomparable(&checked, "from call to call in both builds");
+}
+
+#[test]
+fn other_inputs_are_no_changed_answer() {
+    let checked = check(|| {
+        (Problem::new("helper").check_up_to(32))
+            .shape("any", |d, n| {
+                (d.vec(n, |d| d.any::<u8>()), earlier() && n > 2)
+            })
+            .reference("a", |(v, flag)| sum(v) + u64::from(*flag))
+    });
+    assert_incomparable(&checked, "draw different inputs");
+    assert!(checked.faults[0].message.contains("drew ([0, 0, 0], true)"));
+}
+
+#[test]
+fn a_generator_that_fails_only_in_the_twin_is_nobodys_fault() {
+    let checked = check(|| {
+        let shape = |_: &mut crate::Draw, n| if earlier() { panic!("old") } else { n };
+        Problem::new("helper")
+            .shape("any", shape)
+            .reference("a", |&n| n)
+    });
+    assert_incomparable(&checked, "in the earlier build the generator panicked");
+}
+
+#[test]
+fn parts_go_by_name_and_those_that_the_twin_lacks_are_named() {
+    let (check, gaps, _folder) = run(|| {
+        let problem = Problem::new("parts").check_up_to(8);
+        let problem = match earlier() {
+            true => problem.shape("old", |_, _| 0).contender("gone", |_| 0),
+            false => problem
+                .shape("new", |_, n| n + 1)
+                .contender("added", |&n| n),
+        };
+        problem.shape("kept", |_, n| n).contender("kept", |&n| n)
+    });
+    let checked = check.checked();
+    assert_eq!(
+        verdicts(&checked),
+        ["added", "kept", "kept@old"].map(|it| (it, Verdict::Agrees, ""))
+    );
+    assert_eq!(
+        gaps,
+        ["shape `new`", "contender `added`"]
+            .map(|it| format!("At `old`, `parts` has no {it}, so that was not compared."))
+    );
+}
+
+/// A pool of this size has few inputs, and so is quick to load.
+const LARGE: usize = 1 << 16;
+
+/// The status and the number of samples of each row, at a size and at twice that.
+fn measure(check: Check) -> (Vec<Vec<(Status, usize)>>, Checked) {
+    let mut meter = Meter::new(check, 1);
+    for size in [LARGE, 2 * LARGE] {
+        let job = PointJob {
+            shape: 0,
+            size,
+            ignores_size: false,
+            contenders: &[0, 1],
+            purpose: Purpose::Declared,
+            effort: Effort {
+                quick: true,
+                share: Duration::from_secs(3_600),
+                left: Duration::MAX,
+            },
+        };
+        assert!(meter.measure(&job).unwrap());
+    }
+    let rows = |point: &crate::results::Point| {
+        point
+            .rows
+            .iter()
+            .map(|it| (it.status, it.samples.len()))
+            .collect()
+    };
+    (
+        meter.points.iter().map(rows).collect(),
+        meter.check.checked(),
+    )
+}
+
+fn sized(answer: fn(usize) -> usize) -> Problem<usize, usize> {
+    (Problem::new("sized")
+        .shape("size", |_, n| n)
+        .check_up_to(16))
+    .reference("a", move |&n| answer(n))
+}
+
+#[test]
+fn a_pair_of_processes_is_one_sample_and_a_twin_is_timed_wherever_it_works() {
+    let (check, _, _folder) = run(|| {
+        sized(|n| {
+            if earlier() && [0, 2 * LARGE].contains(&n) {
+                panic!("old")
+            } else {
+                n
+            }
+        })
+    });
+    let (rows, checked) = measure(check);
+    assert!(checked.passed());
+    assert_eq!(rows[0], [(Status::Measured, 15); 2]);
+    assert_eq!(rows[1], [(Status::Unverified, 15), (Status::Failed, 0)]);
+}
+
+#[test]
+fn a_change_at_a_size_that_is_only_measured_is_caught() {
+    let (check, _, _folder) = run(|| sized(|n| n + usize::from(earlier() && n > 100_000)));
+    assert!(check.checked().passed());
+    let (rows, checked) = measure(check);
+    assert_eq!(verdicts(&checked)[0], ("a", Verdict::WrongAnswer, "100001"));
+    assert_eq!(rows[1][0], (Status::Failed, 0));
+}

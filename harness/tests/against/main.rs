@@ -1,0 +1,7 @@
+//! `--against` in repositories of their own, with real builds. It takes minutes, and so runs only
+//! by name: `cargo test -p bakeoff --test against`.
+
+mod layouts;
+mod refusals;
+mod repository;
+mod versions;

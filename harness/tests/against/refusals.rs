@@ -1,0 +1,100 @@
+//! What cannot be compared: each exits with 2, and says what to do.
+
+use std::fs;
+
+use crate::repository::{Repository, bench_of, package, with_bakeoff};
+
+const LIBRARY: &str = "pub fn length(v: &[u8]) -> usize { v.len() }
+pub fn tidy(v: Vec<u8>) -> Vec<u8> { v }";
+
+fn committed(name: &str) -> Repository {
+    let it = Repository::new("");
+    it.write("Cargo.toml", &package(name, &with_bakeoff()))
+        .lock()
+        .write("src/lib.rs", LIBRARY);
+    it.write(
+        "benches/problems.rs",
+        &bench_of(&format!("|v| {name}::length(v)")),
+    )
+    .commit();
+    it
+}
+
+#[test]
+fn a_revision_or_a_repository_that_is_not_there() {
+    let it = committed("absent");
+    for revision in ["mian", "--all", "^main", "main:src"] {
+        it.bench("", &format!("--against={revision}"))
+            .exits(2)
+            .says("unknown revision")
+            .says("git fetch");
+    }
+    it.git("update-ref refs/remotes/origin/trunk main");
+    it.bench("", "--against trunk")
+        .exits(2)
+        .says("try `--against origin/trunk`");
+
+    it.write("later", "").commit();
+    it.git("clone --depth=1 --no-local . ../shallow");
+    fs::remove_dir_all(it.path(".git")).unwrap();
+    it.check()
+        .exits(2)
+        .says("needs a git repository")
+        .says("`git init`");
+    fs::rename(it.path("../shallow/.git"), it.path(".git")).unwrap();
+    it.bench("", "--against HEAD~1")
+        .exits(2)
+        .says("this clone is shallow")
+        .says("fetch-depth");
+}
+
+#[test]
+fn descriptions_that_do_not_compile_against_the_commit() {
+    let it = committed("renamed");
+    it.edit("src/lib.rs", "length", "size")
+        .edit("benches/problems.rs", "length", "size");
+    let ended = it.check().exits(2).says("do not compile against `main`");
+    ended
+        .says("cannot find function `size` in crate `renamed`")
+        .says("--> benches/problems.rs:5");
+}
+
+#[test]
+fn a_commit_whose_code_does_not_compile_or_is_not_there() {
+    let it = Repository::new("");
+    it.write("README", "").commit().git("tag empty");
+    it.write("Cargo.toml", &package("broken", &with_bakeoff()))
+        .lock()
+        .write("src/lib.rs", "fn (");
+    it.write("benches/problems.rs", &bench_of("|v| broken::length(v)"))
+        .commit();
+    it.write("src/lib.rs", LIBRARY);
+    it.check()
+        .exits(2)
+        .says("the code at `main` does not build")
+        .says("--> main:src/lib.rs:1");
+    it.bench("", "--against empty")
+        .exits(2)
+        .says("has neither the package `broken`");
+}
+
+#[test]
+fn a_helper_of_the_shapes_that_has_changed() {
+    let it = committed("helped");
+    it.edit(
+        "benches/problems.rs",
+        "d.vec(n, |d| d.any::<u8>())",
+        "helped::tidy(d.vec(n, |d| d.any::<u8>()))",
+    );
+    it.edit(
+        "src/lib.rs",
+        "{ v }",
+        "{ v.into_iter().filter(|&it| it != 9).collect() }",
+    );
+    let ended = it
+        .check()
+        .exits(2)
+        .says("draw different inputs")
+        .says("drew [9]");
+    assert_eq!(ended.never_says("wrong-answer").summary()["passed"], false);
+}
