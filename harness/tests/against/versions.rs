@@ -2,6 +2,9 @@
 
 use crate::repository::{Repository, bench_of, package, with_bakeoff};
 
+/// Since 0.1.13 of this crate, a control character has a width.
+const WIDTH: &str = "|v| unicode_width::UnicodeWidthStr::width(&*String::from_utf8_lossy(v))";
+
 #[test]
 fn a_bump_in_the_lockfile_alone_is_caught() {
     let it = Repository::new("");
@@ -20,7 +23,6 @@ fn a_bump_in_the_lockfile_alone_is_caught() {
     )
     .lock();
     it.write("benches/problems.rs", &bench_of("|v| columns::width(v)"));
-    // Since 0.1.13 a control character has a width.
     it.check()
         .exits(1)
         .says("input: [0]\nexpected: 0\ngot: 1")
@@ -37,8 +39,7 @@ fn a_rival_crate_that_only_the_bench_target_uses_is_the_commits_too() {
             &format!("{}unicode-width = '=0.1.11'", with_bakeoff()),
         ),
     );
-    let closure = "|v| unicode_width::UnicodeWidthStr::width(&*String::from_utf8_lossy(v))";
-    it.write("benches/problems.rs", &bench_of(closure)).lock();
+    it.write("benches/problems.rs", &bench_of(WIDTH)).lock();
     it.bench("--no-run", "").exits(0);
     it.commit().edit("Cargo.toml", "0.1.11", "0.1.14");
     it.check().exits(1).says("input: [0]\nexpected: 0\ngot: 1");
@@ -62,11 +63,11 @@ fn a_version_that_is_too_old_for_bakeoff_is_moved_and_named() {
     .lock();
     it.write(
         "benches/problems.rs",
-        &bench_of("|v| (v.len(), unicode_width::UNICODE_VERSION)"),
+        &bench_of(WIDTH),
     );
     it.check()
         .exits(1)
         .says("The twin has `libc` 0.2.")
         .says(" for 0.2.100, because")
-        .says("(0, (15, 0, 0))");
+        .says("expected: 0\ngot: 1");
 }
