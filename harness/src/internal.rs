@@ -96,7 +96,7 @@ pub fn measured_input<I: 'static, O>(
     place: u64,
 ) -> Option<I> {
     let shape = &problem.erased.shapes[problem.erased.shape_named(shape)?];
-    let input = shape.uniform(size, crate::draw::derive_seed(seed, place));
+    let input = shape.uniform(size, crate::draw::derive_seed(seed, place))?;
     Some(input.into_inner())
 }
 

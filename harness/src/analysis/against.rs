@@ -73,6 +73,7 @@ pub struct Times<'a> {
     pub ns: [f64; 2],
     pub instructions: [Option<f64>; 2],
     pub heap_bytes: [Option<f64>; 2],
+    pub setup_ns: [Option<f64>; 2],
     /// Whether the times differ and the instruction counts do not.
     pub is_same_work: bool,
     pub is_regression: bool,
@@ -232,6 +233,7 @@ impl<'a> Times<'a> {
             ns: [before, before * ratio.median],
             instructions: both(Metric::Instructions),
             heap_bytes: both(Metric::PeakHeap),
+            setup_ns: pair.map(|side| Some(side.row.measured()?.setup?.ns)),
             is_same_work,
             is_regression,
             is_open: !is_regression && ratio.interval.is_none_or(|[_, high]| high > limit),

@@ -2,13 +2,15 @@
 
 use serde::Serialize;
 
-use crate::results::{ContenderCheck, ProblemResults, Role, Status, Verdict};
+use crate::results::{ContenderCheck, FailureReport, ProblemResults, Role, Status, Verdict};
 
 /// A contender, and whether it may be ranked.
 #[derive(Debug, Serialize)]
 pub struct ContenderStatus<'a> {
     pub name: &'a str,
     pub check: &'a ContenderCheck,
+    /// Each failure of that check, after its verdict.
+    pub failures: Vec<(Verdict, &'a FailureReport)>,
     /// Its verdict in this run, counting the measured sizes.
     pub verdict: Verdict,
     /// Whether it agrees, is not known to be wrong, and failed in no other run of the problem.
@@ -29,6 +31,7 @@ impl<'a> ContenderStatus<'a> {
         Self {
             name: &check.name,
             check,
+            failures: check.failures().collect(),
             verdict,
             is_ranked: check.role.outlasts_failure()
                 || (check.role != Role::KnownWrong

@@ -9,6 +9,7 @@ pub enum Unit {
     Bytes,
     Factor,
     Plain,
+    Error,
 }
 
 impl Unit {
@@ -18,6 +19,7 @@ impl Unit {
             Self::Bytes => bytes(value),
             Self::Factor => factor(value),
             Self::Plain => number(value),
+            Self::Error => error(value),
         }
     }
 }
@@ -84,6 +86,34 @@ pub fn time(ns: f64) -> String {
 pub fn bytes(bytes: f64) -> String {
     let (value, unit) = scaled(bytes, 1024.0, &["B", "KiB", "MiB", "GiB", "TiB"]);
     format!("{} {unit}", number(value))
+}
+
+/// `1.50 GB/s`, `35.2 M lookups/s`.
+pub fn rate(per_second: f64, unit: &str) -> String {
+    let (value, prefix) = scaled(per_second, 1000.0, &["", "k", "M", "G", "T"]);
+    match (significant(value, 3), unit, prefix) {
+        (value, "bytes", _) => format!("{value} {prefix}B/s"),
+        (value, _, "") => format!("{value} {unit}/s"),
+        (value, ..) => format!("{value} {prefix} {unit}/s"),
+    }
+}
+
+/// `0`, `2.2e-16`.
+pub fn error(value: f64) -> String {
+    if value == 0.0 {
+        "0".to_owned()
+    } else {
+        format!("{value:.1e}")
+    }
+}
+
+/// `3`, `1,024`, `4.4e18`.
+pub fn ulps(value: f64) -> String {
+    if value < 1e6 {
+        number(value)
+    } else {
+        error(value)
+    }
 }
 
 /// `value` in the largest of `units`, each `step` times the last, that leaves it at 1 or more.

@@ -15,6 +15,7 @@ pub enum Metric<'a> {
     Allocated,
     Allocations,
     Stack,
+    SetupHeap,
     Cost(&'a str),
 }
 
@@ -47,6 +48,7 @@ impl<'a> Metric<'a> {
             Self::Allocated => row.heap?.allocated_bytes,
             Self::Allocations => row.heap?.allocations,
             Self::Stack => row.stack_bytes?,
+            Self::SetupHeap => row.setup?.heap_bytes?,
             Self::Cost(cost) => {
                 return row.costs.get(cost).copied().filter(|cost| cost.is_finite());
             }
@@ -62,13 +64,14 @@ impl<'a> Metric<'a> {
             Self::Allocated => "allocated_bytes".to_owned(),
             Self::Allocations => "allocations".to_owned(),
             Self::Stack => "stack_bytes".to_owned(),
+            Self::SetupHeap => "setup_heap_bytes".to_owned(),
             Self::Cost(cost) => format!("cost:{cost}"),
         }
     }
 
     pub fn unit(self) -> Unit {
         match self {
-            Self::PeakHeap | Self::Allocated | Self::Stack => Unit::Bytes,
+            Self::PeakHeap | Self::Allocated | Self::Stack | Self::SetupHeap => Unit::Bytes,
             Self::Instructions | Self::Allocations | Self::Cost(_) => Unit::Plain,
         }
     }

@@ -17,6 +17,7 @@ mod overall;
 mod paired;
 mod point;
 mod problem;
+mod setup;
 mod shape;
 #[cfg(test)]
 pub mod tests;
@@ -32,6 +33,7 @@ pub use missing::{missing, missing_from_baseline};
 pub use paired::rounds_needed;
 pub use point::{RankedPoint, RankedRow, Standing, Timing};
 pub use problem::ProblemConclusions;
+pub use setup::Repayment;
 pub use shape::ShapeConclusions;
 #[cfg(feature = "bench")]
 pub use {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::contender::ContenderStatus;
 use super::metric::Metric;
 use super::paired::{Ratio, Series, median, pairs};
-use crate::results::{Point, Purpose, Row, Status, Verdict};
+use crate::results::{Example, Point, Purpose, Row, Status, Verdict};
 
 /// Below this ratio to the best, a contender's time is the best's multiplied by that ratio.
 const CLOSE: f64 = 2.0;
@@ -82,6 +82,9 @@ pub struct RankedPoint<'a> {
     /// False if it was timed to place a crossover.
     pub is_declared: bool,
     pub call_limit_ns: Option<f64>,
+    pub corpus: Option<&'a str>,
+    pub work: Option<f64>,
+    pub examples: &'a [Example],
     /// In the order that the contenders were declared, without the known-wrong.
     pub rows: Vec<RankedRow<'a>>,
 }
@@ -123,6 +126,9 @@ impl<'a> RankedPoint<'a> {
             size: point.size,
             is_declared: point.purpose == Purpose::Declared,
             call_limit_ns: point.call_limit_ns,
+            corpus: point.corpus.as_deref(),
+            work: point.work,
+            examples: &point.examples,
             rows,
         }
     }
@@ -133,6 +139,11 @@ impl<'a> RankedPoint<'a> {
 
     pub fn timing(&self, contender: &str) -> Option<Timing> {
         self.row(contender)?.timing
+    }
+
+    /// The work that a contender does in a second, if the problem has a throughput.
+    pub fn per_second(&self, contender: &str) -> Option<f64> {
+        Some(self.work? / self.timing(contender)?.ns * 1e9)
     }
 
     pub fn value(&self, contender: &str, metric: Metric) -> Option<f64> {

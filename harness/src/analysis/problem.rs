@@ -5,8 +5,12 @@ use super::group::grouped;
 use super::metric::Metric;
 use super::overall::{self, Place};
 use super::point::RankedPoint;
+use super::setup::Repayment;
 use super::shape::ShapeConclusions;
 use crate::results::{Limit, ProblemResults, Purpose, Role};
+
+/// Who alone is fastest, if anyone is, and on how many files.
+type Wins<'a> = (Option<&'a str>, usize);
 
 /// The conclusions on one problem, from one run.
 #[derive(Debug)]
@@ -108,6 +112,52 @@ impl<'a> ProblemConclusions<'a> {
             .map(|rival| (rival, wins(rival.contender)))
             .filter(|(rival, wins)| wins * 2 > rival.timed)
             .max_by_key(|&(_, wins)| wins)
+    }
+
+    /// Each corpus, with its measured files grouped by who alone is fastest on them, if anyone is.
+    pub fn corpora(&self) -> Vec<(&'a str, Vec<Wins<'a>>)> {
+        let winner = |point: &RankedPoint<'a>| match point.fastest()[..] {
+            [only] if !point.is_uncontested() => Some(only),
+            _ => None,
+        };
+        let files = self
+            .points()
+            .filter_map(|it| Some((it.corpus?, (winner(it), ()))));
+        let counted = |(corpus, files)| {
+            let mut counts = Vec::from_iter(
+                grouped::<_, ()>(files)
+                    .into_iter()
+                    .map(|(who, all)| (who, all.len())),
+            );
+            counts.sort_by_key(|&(who, count): &(Option<_>, _)| {
+                (who.is_none(), std::cmp::Reverse(count))
+            });
+            (corpus, counts)
+        };
+        grouped(files).into_iter().map(counted).collect()
+    }
+
+    /// For the largest size of each shape that is no file: the best there, and its set-up against its rivals'.
+    pub fn repayments(&self) -> Vec<(&'a str, usize, &'a str, Repayment<'a>)> {
+        let largest =
+            (self.shapes.iter().filter(|it| it.corpus.is_none())).filter_map(|it| it.points.last());
+        let of_best = |point: &RankedPoint<'a>| {
+            let best = *point.fastest().first()?;
+            Some((point.shape, point.size, best, point.repayment(best)?))
+        };
+        largest.filter_map(of_best).collect()
+    }
+
+    /// Those whose heap was not seen somewhere, because they use C's allocator.
+    pub fn users_of_malloc(&self) -> Vec<&'a str> {
+        let uses = |name: &&str| {
+            self.points().any(|it| {
+                it.row(name)
+                    .and_then(|it| it.measured()?.malloc_bytes)
+                    .is_some()
+            })
+        };
+        self.rivals().map(|it| it.name).filter(uses).collect()
     }
 
     /// The problem's own costs.

@@ -14,6 +14,8 @@ use crate::results::{ProblemResults, Purpose};
 #[derive(Debug, Serialize)]
 pub struct ShapeConclusions<'a> {
     pub name: &'a str,
+    /// The corpus that it is a file of, if any.
+    pub corpus: Option<&'a str>,
     /// The declared points, smallest first. Bisections time only two contenders, so they rank nobody.
     #[serde(skip)]
     pub points: Vec<RankedPoint<'a>>,
@@ -39,6 +41,7 @@ impl<'a> ShapeConclusions<'a> {
         points.retain(|point| point.is_declared);
         Self {
             name,
+            corpus: points.first().and_then(|it| it.corpus),
             points,
             leads,
         }

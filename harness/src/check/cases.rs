@@ -78,6 +78,11 @@ impl Check {
                     self.state.output_kinds.push(kind.clone());
                 }
             }
+            total.deviations.merge(&batch.deviations);
+            if is_new {
+                self.state.deviations.merge(&batch.deviations);
+            }
+            total.lacks_input = batch.lacks_input;
             total.passed += batch.passed;
             total.draws += batch.draws;
             self.state.cases += if is_new { batch.passed as u64 } else { 0 };
@@ -85,7 +90,7 @@ impl Check {
                 self.runner.restart();
                 self.state.note("The worker's memory kept growing from case to case, so it was replaced. Something may leak.".to_owned());
             } else if found.is_empty() && batch.passed == 0 {
-                // The case lies past the end of a library's shrinking.
+                // The case lies past the end of a library's shrinking, or its parser declines it.
                 break;
             }
             if let [only] = &found[..]

@@ -3,6 +3,7 @@
 use super::counterexample::Counterexample;
 use super::difference::Difference;
 use super::judge::Judge;
+use super::steps::Parting;
 use crate::results::Verdict;
 use crate::run::text::fingerprint;
 use crate::run::{Call, Failure, Output, Party, Stop};
@@ -66,6 +67,7 @@ impl Judge<'_> {
             let (contender, verdict) = (wrong.contender, Verdict::WrongAnswer);
             self.found.push(Counterexample {
                 fingerprints: reference.map(|_| [fingerprint(&expected), fingerprint(&got)]),
+                parting: Parting::of(&expected, &got),
                 contenders,
                 notes: difference.note.into_iter().chain(basis.clone()).collect(),
                 expected: Some(difference.expected),

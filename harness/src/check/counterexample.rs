@@ -1,6 +1,8 @@
 //! A failure, with the case that shows it.
 
-use super::difference::Difference;
+use super::difference::{Difference, FIRST_DIFFERENCE};
+use super::minimize::CUT_SHORT;
+use super::steps::Parting;
 use crate::problem::Case;
 use crate::results::Verdict;
 use crate::run::{Excerpt, Expected, Failure, Party, text};
@@ -15,6 +17,8 @@ pub(super) struct Counterexample {
     pub expected: Option<String>,
     /// Whose output that is, if it was the runner that judged.
     pub standard: Option<usize>,
+    /// Where the outputs first differ, if they are lists.
+    pub parting: Option<Parting>,
     pub notes: Vec<String>,
     /// The contenders that have to run for it to show.
     pub contenders: Vec<usize>,
@@ -34,6 +38,7 @@ impl Counterexample {
             input: None,
             expected: None,
             standard: None,
+            parting: None,
             notes: Vec::new(),
             fingerprints: None,
         }
@@ -59,10 +64,11 @@ impl Counterexample {
                 if is_reversed {
                     std::mem::swap(&mut expected, &mut self.failure.detail);
                     self.failure.party = Party::Contender(standard);
-                } else if self.failure.party != Party::Contender(standard) {
+                } else {
                     self.standard = Some(standard);
                     self.contenders.push(standard);
                 }
+                self.parting = Parting::of(&expected, &self.failure.detail);
                 let difference =
                     Difference::new(&expected, &self.failure.detail, text::LONGEST_TIMED);
                 (self.expected, self.failure.detail) = (Some(difference.expected), difference.got);
@@ -74,6 +80,24 @@ impl Counterexample {
 
     pub fn with_note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
+        self
+    }
+
+    /// Whether a smaller input may fail too.
+    pub fn was_cut_short(&self) -> bool {
+        self.notes.iter().any(|note| note == CUT_SHORT)
+    }
+
+    /// Shows only the step at which the outputs part, if its input is a sequence of operations.
+    pub fn narrowed_to_its_step(mut self) -> Self {
+        if let (Some(parting), Some(input)) = (self.parting.take(), &self.input)
+            && let Some(note) = parting.note(&input.text)
+        {
+            (self.expected, self.failure.detail) = (Some(parting.expected), parting.got);
+            self.notes
+                .retain(|note| !note.starts_with(FIRST_DIFFERENCE));
+            self.notes.insert(0, note);
+        }
         self
     }
 

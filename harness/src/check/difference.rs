@@ -8,6 +8,9 @@ const LONGEST_OUTPUT: usize = 160;
 /// The characters shown before the first difference.
 const LEAD: usize = 50;
 
+/// How the note on where long outputs differ begins.
+pub(super) const FIRST_DIFFERENCE: &str = "The outputs first differ";
+
 pub(super) struct Difference {
     pub expected: String,
     pub got: String,
@@ -39,7 +42,7 @@ impl Difference {
         } else {
             let commas = expected.chars().take(common).filter(|&c| c == ',').count();
             is_long.then(|| {
-                format!("The outputs first differ at character {common}, after {commas} commas.")
+                format!("{FIRST_DIFFERENCE} at character {common}, after {commas} commas.")
             })
         };
         Self {

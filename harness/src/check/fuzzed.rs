@@ -3,20 +3,28 @@
 use std::fs;
 
 use super::{Check, Origin, judge};
-use crate::problem::{AnyProblem, Case, Recipe};
+use crate::problem::{AnyProblem, Case, FUZZED_HEADER, Recipe};
 use crate::run::{Participant, Party, Stop};
 
 /// The case that some bytes stand for: a byte for the shape, a byte for how large the size may be,
-/// and two for the size. The choices follow.
+/// and two for the size. The choices follow, or for a corpus what a file would hold.
 pub(crate) fn case(problem: &AnyProblem, bytes: &[u8]) -> Case {
     let byte = |index: usize| usize::from(bytes.get(index).copied().unwrap_or(0));
-    // Only a drawn shape lets the fuzzer steer, so the others are fuzzed only for want of one.
-    let is_drawn = |shape: &usize| problem.shapes[*shape].is_drawn();
-    let drawn: Vec<_> = (0..problem.shapes.len()).filter(is_drawn).collect();
+    // Only a drawn shape or a parser lets the fuzzer steer, so the others are fuzzed only for want of one.
+    let corpus = |shape: usize| problem.shapes[shape].file().map(|it| &it.corpus.name);
+    let steers = |&it: &usize| {
+        problem.shapes[it].is_drawn()
+            || (corpus(it).is_some() && (it == 0 || corpus(it - 1) != corpus(it)))
+    };
+    let drawn: Vec<_> = (0..problem.shapes.len()).filter(steers).collect();
     let shape = drawn
         .get(byte(0) % drawn.len().max(1))
         .copied()
         .unwrap_or(byte(0) % problem.shapes.len());
+    if corpus(shape).is_some() {
+        let content = bytes.get(FUZZED_HEADER..).unwrap_or_default();
+        return Case::new(shape, content.len(), Recipe::Content(content.to_vec()));
+    }
     let sizes = problem.checked_sizes(&problem.shapes[shape]);
     // Small cases are fast, so most bytes give one.
     let reach = match byte(1) {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::counterexample::Counterexample;
 use super::{Check, Origin, minimize, queries};
 use crate::problem::{Case, Recipe};
-use crate::results::{Status, Verdict};
+use crate::results::{MaxError, Status, Verdict};
 use crate::run::text::fingerprint;
 use crate::run::{Expected, Failure, Participant, Party, Stop};
 
@@ -30,7 +30,7 @@ impl Check {
         let mut participants: Vec<_> = contenders.iter().map(|&it| Participant::new(it)).collect();
         participants.sort_by_key(|it| it.contender);
         self.runner.restart();
-        let done = self.run_cases(cases, &mut participants, &Origin::Generated)?;
+        let mut done = self.run_cases(cases, &mut participants, &Origin::Generated)?;
         // The check has tried a fixed input so already.
         if !self.problem.shapes[shape].is_fixed()
             && size
@@ -41,7 +41,9 @@ impl Check {
         {
             self.try_apart(&cases[0], &done.compared_throughout())?;
         }
+        self.illustrate_deviations()?;
         self.runner.restart();
+        self.verified = std::mem::take(&mut done.deviations);
         let status = |&contender: &usize| {
             let has_run_out = |it: &Participant| it.contender == contender && it.ran_out_at <= size;
             let limit = self.state.contenders[contender].limits.get(&shape);
@@ -56,6 +58,22 @@ impl Check {
             }
         };
         Ok(contenders.iter().map(status).collect())
+    }
+
+    /// A contender's largest errors on the cases that were verified last.
+    pub fn verified_error(&self, contender: usize) -> Option<MaxError> {
+        let [absolute, relative, ulps] = self
+            .verified
+            .errors
+            .get(&contender)?
+            .each_ref()
+            .map(|it| it.0);
+        Some(MaxError {
+            absolute,
+            relative,
+            ulps,
+            ..MaxError::default()
+        })
     }
 
     /// Records what a contender did while it was measured on one of `suspects`, and gives its status
@@ -117,7 +135,10 @@ impl Check {
         match again {
             Ok((statuses, _)) if is_explained(&statuses) => Ok(statuses[0]),
             Ok((statuses, is_standard_wrong)) => {
-                if verdict == Verdict::WrongAnswer {
+                // A state is meant to be kept between calls, so one that goes stale is no chance.
+                if verdict == Verdict::WrongAnswer
+                    && !self.problem.contenders[contender].has_setup()
+                {
                     found.failure.verdict = Verdict::Flaky;
                 }
                 let verdict = found.failure.verdict;

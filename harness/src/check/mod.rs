@@ -2,16 +2,19 @@
 //!
 //! Cases come in this order: saved failures, every small case, random cases from small to large,
 //! some more from large to small, and fixed inputs. A contender leaves at its first failure, which
-//! is then shrunk and saved.
+//! is then shrunk and saved. At the end it meets the cases again, for failures of other kinds.
 
 mod cases;
 mod compare;
 mod counterexample;
+mod deviations;
 mod difference;
+mod files;
 mod fuzzed;
 mod hash_order;
 mod input_changes;
 mod judge;
+mod kinds;
 #[cfg(feature = "bench")]
 mod measured;
 mod memory;
@@ -24,6 +27,7 @@ mod saved;
 mod settings;
 mod shrink;
 mod state;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -35,9 +39,8 @@ pub use settings::{DEFAULT_CASES, Settings};
 
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::time::Duration;
 
-use crate::problem::{AnyProblem, Case, Recipe, Source};
+use crate::problem::{AnyProblem, Case, Recipe};
 use crate::results::{Checked, Exhaustive};
 use crate::run::{Runner, Stop, catch};
 use crate::sys;
@@ -64,6 +67,9 @@ pub(crate) struct Check {
     pub runner: Box<dyn Runner>,
     pub settings: Settings,
     state: CheckState,
+    /// Those of the measured inputs that were verified last.
+    #[cfg(feature = "bench")]
+    verified: crate::run::Deviations,
     /// A sentence on each case that was not replayed, where that is no fault.
     pub unreplayed: Vec<String>,
 }
@@ -76,6 +82,8 @@ impl Check {
             problem,
             runner,
             settings,
+            #[cfg(feature = "bench")]
+            verified: Default::default(),
             unreplayed: Vec::new(),
         }
     }
@@ -91,8 +99,9 @@ impl Check {
         let shapes = self.settings.shapes_of(&self.problem);
         let cases = self.settings.cases.unwrap_or(DEFAULT_CASES);
         let mut plans = plan::plans(&self.problem, &shapes, self.settings.seed, cases);
+        let mut counted = Vec::new();
         for plan in &mut plans {
-            self.count_through(plan)?;
+            self.count_through(plan, &mut counted)?;
         }
         let bands = plans.iter().map(Plan::bands).max().unwrap_or(0);
         let mut samples = Vec::new();
@@ -109,15 +118,17 @@ impl Check {
             self.warn_if_it_varies_when_large(plan)?;
         }
         self.note_reach(&plans)?;
-        for &shape in &shapes {
-            if let Source::Fixed { size, .. } = self.problem.shapes[shape].source {
-                let case = Case::new(shape, size, Recipe::Tape(Vec::new()));
-                let cases = std::slice::from_ref(&case);
-                let done = self.run_for(Duration::MAX, cases, &Origin::Generated)?;
-                self.try_apart(&case, &done.compared_throughout())?;
-                samples.push(case);
-            }
-        }
+        samples.extend(self.try_fixed(&shapes)?);
+        self.illustrate_deviations()?;
+        self.find_other_kinds(&|check| {
+            let plans = plan::plans(&check.problem, &shapes, check.settings.seed, cases);
+            let bands = (0..bands).flat_map(|band| plans.iter().map(move |plan| plan.band(band)));
+            let fixed = check
+                .fixed_cases(&shapes)
+                .into_iter()
+                .map(|case| vec![case]);
+            (counted.iter().cloned().chain(fixed).chain(bands)).collect()
+        })?;
         // A failure may have ended the check just where the outputs began to vary.
         let has_failed = |it| self.problem.is_real(it) && self.state.has_failed(it);
         let has_failures = (0..self.problem.contenders.len()).any(has_failed);
@@ -153,8 +164,9 @@ impl Check {
         ))
     }
 
-    /// Tries every case of the smallest sizes, and takes those sizes off the plan.
-    fn count_through(&mut self, plan: &mut Plan) -> Result<(), Stop> {
+    /// Tries every case of the smallest sizes, and takes those sizes off the plan. It adds a list of
+    /// the cases of each size to `counted`.
+    fn count_through(&mut self, plan: &mut Plan, counted: &mut Vec<Vec<Case>>) -> Result<(), Stop> {
         let shape = plan.shape;
         let (&smallest, &largest) = (plan.sizes.start(), plan.sizes.end());
         let small = smallest..=largest.min(smallest.saturating_add(15));
@@ -177,6 +189,7 @@ impl Check {
             budget -= cases.len() * plan::cost(size);
             let done = self.run_cases(&cases, &mut participants, &Origin::Generated)?;
             if small.contains(&size) {
+                counted.push(cases.clone());
                 // No random case will have this size, and the first and last here are the dullest.
                 for case in cases.iter().skip(1).step_by(cases.len().div_ceil(4)) {
                     self.try_apart(case, &done.compared_throughout())?;

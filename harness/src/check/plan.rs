@@ -47,7 +47,7 @@ pub(super) fn plans(problem: &AnyProblem, shapes: &[usize], seed: u64, cases: u6
     let share = |shape: usize| match problem.shapes[shape].source {
         Source::Drawn(_) => 1.0,
         Source::Native(_) => 0.25,
-        Source::Fixed { .. } => 0.0,
+        Source::Fixed { .. } | Source::File(_) => 0.0,
     };
     let shares: f64 = shapes.iter().map(|&shape| share(shape)).sum();
     let plan = |&index: &usize| {

@@ -27,7 +27,6 @@ pub(super) fn output(
 }
 
 /// The same as a timed call's failure would have it.
-#[cfg(feature = "bench")]
 pub(super) fn timed_output(
     runner: &mut dyn Runner,
     case: &Case,
@@ -36,7 +35,7 @@ pub(super) fn timed_output(
     output_text(runner, case, contender, text::LONGEST_TIMED)
 }
 
-fn output_text(
+pub(super) fn output_text(
     runner: &mut dyn Runner,
     case: &Case,
     contender: usize,

@@ -43,7 +43,15 @@ impl Check {
         (shrunk.input, shrunk.notes) = (shrunk.input.or(kept.input), kept.notes);
         let case = shrunk.case.clone();
         let report = self.report(&shrunk, &found.case, &printed, origin);
-        self.fail(contender, shrunk, report, saved);
+        let state = &mut self.state.contenders[contender];
+        state.counterexample.get_or_insert_with(|| shrunk.clone());
+        let failure = self.failure(contender, shrunk, report, saved);
+        let state = &mut self.state.contenders[contender];
+        match state.failure {
+            None => state.failure = Some(failure),
+            Some(_) if !self.state.is_finished => state.other_failures.push(failure),
+            Some(_) => {}
+        }
 
         // A reference whose rivals all fail at once is compared on no case. It was still the
         // standard that one fell short of, if it has an answer to that rival's case.
@@ -124,28 +132,39 @@ impl Check {
     pub(super) fn record_as_found(&mut self, found: Counterexample, origin: &Origin) {
         let case = self.report(&found, &found.case, &self.token(&found), origin);
         match found.failure.party {
-            Party::Contender(contender) => self.fail(contender, found, case, None),
+            Party::Contender(contender) => {
+                let failure = self.failure(contender, found, case, None);
+                self.state.contenders[contender]
+                    .failure
+                    .get_or_insert(failure);
+            }
             party => (self.state).fault_of(party, self.fault_message(&found), Some(case)),
         }
     }
 
-    fn fail(
-        &mut self,
+    fn failure(
+        &self,
         contender: usize,
         found: Counterexample,
         case: CaseReport,
         saved: Option<String>,
-    ) {
+    ) -> (Verdict, FailureReport) {
+        let mut found = found.narrowed_to_its_step();
+        if found.standard == Some(contender) && self.problem.contenders[contender].has_setup() {
+            found = found.with_note(
+                "Both are its own, from two calls with one state, so that state went stale.",
+            );
+        }
+        let standard = found.standard.filter(|&it| it != contender);
         let report = FailureReport {
             case,
             expected: found.expected,
-            expected_by: (found.standard).map(|it| self.problem.contenders[it].name.clone()),
+            expected_by: standard.map(|it| self.problem.contenders[it].name.clone()),
             got: found.failure.detail,
             notes: found.notes,
             saved,
         };
-        let failure = &mut self.state.contenders[contender].failure;
-        failure.get_or_insert((found.failure.verdict, report));
+        (found.failure.verdict, report)
     }
 
     /// `party` as the subject of a sentence, such as "… panicked".
@@ -157,7 +176,7 @@ impl Check {
             Party::Generator => "the generator".to_owned(),
             Party::Checker(_) => "the checker".to_owned(),
             Party::Comparison => "the comparison of outputs".to_owned(),
-            Party::Describer => "a `Debug`, `cost` or `picture` function".to_owned(),
+            Party::Describer => "a `Debug`, `cost`, `throughput` or `picture` function".to_owned(),
             Party::Condition(index) => format!("the `accepts` condition of `{}`", name(index)),
             Party::Contender(index) | Party::InputChanger(index) => format!("`{}`", name(index)),
         }
@@ -171,6 +190,9 @@ impl Check {
             subject += &format!(" of shape `{shape}`, at size {},", case.size);
         }
         let advice = match (failure.party, failure.verdict) {
+            (Party::Generator, _) if self.problem.shapes[case.shape].file().is_some() => {
+                "A parser should give `None` for bytes that it cannot take."
+            }
             (Party::Generator, verdict) if verdict.ran_out() => {
                 "If that size is too large for it, set `sizes` or `check_up_to`."
             }
@@ -225,7 +247,8 @@ impl Check {
             (Origin::Saved(_), ..) => "a saved failure",
             (Origin::Replayed, ..) => "BAKEOFF_REPLAY",
             (_, Source::Fixed { .. }, _) => "a fixed input",
-            (_, _, Recipe::Bytes(_)) => "libFuzzer",
+            (_, _, Recipe::Bytes(_) | Recipe::Content(_)) => "libFuzzer",
+            (_, Source::File(_), _) | (_, _, Recipe::Spans(_)) => "a file",
             (_, Source::Native(native), _) => native.library,
             // The shape drew these, and the libraries gave it no more than random words.
             (_, _, Recipe::Proptest(_) | Recipe::Quickcheck(_)) => "random search",

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::saved::SavedFailure;
 use super::token::ReplayToken;
 use super::{Check, Origin, fuzzed, queries, saved};
-use crate::problem::Case;
+use crate::problem::{Case, Recipe, Shape};
 use crate::results::Verdict;
 use crate::run::Stop;
 use crate::workspace;
@@ -147,8 +147,17 @@ impl Check {
         tries: usize,
         origin: Origin,
     ) -> Result<(), Stop> {
+        // What was left of a file needs only its parser, and the file itself may be gone.
+        let is_sibling = |it: &Shape| {
+            it.file()
+                .is_some_and(|it| token.shape.starts_with(&format!("{}/", it.corpus.name)))
+        };
+        let sibling = || {
+            (self.problem.shapes.iter().position(is_sibling))
+                .filter(|_| matches!(token.recipe, Recipe::Content(_)))
+        };
         let is_generated = |shape: usize| !self.problem.shapes[shape].is_fixed();
-        let change = match self.problem.shape_named(&token.shape) {
+        let change = match self.problem.shape_named(&token.shape).or_else(sibling) {
             None => format!("there is no shape `{}` any more", token.shape),
             Some(shape) if is_generated(shape) && token.size < self.problem.min_size => {
                 format!("its size, {}, is below `min_size` now", token.size)

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use super::counterexample::Counterexample;
 use super::settings::Settings;
 use crate::problem::{AnyContender, AnyProblem, Case};
 use crate::results::account::cases;
 use crate::results::{
-    CaseReport, Checked, ContenderCheck, Exhaustive, FailureReport, Fault, Limit, Role, Verdict,
+    Allowed, AllowedExample, CaseReport, Checked, ContenderCheck, Exhaustive, FailureReport, Fault,
+    Limit, MaxError, Role, Verdict,
 };
-use crate::run::{Participant, Party, Tally};
+use crate::run::{Deviations, Participant, Party, Tally};
 
 #[derive(Default)]
 pub(super) struct CheckState {
@@ -26,6 +28,11 @@ pub(super) struct CheckState {
     pub allows_reserving: bool,
     /// See [`Batch::output_kinds`](crate::run::Batch::output_kinds).
     pub output_kinds: Vec<String>,
+    pub deviations: Deviations,
+    /// For each known difference in those that has been looked into.
+    pub examples: BTreeMap<(usize, usize), Option<AllowedExample>>,
+    /// The shapes that are files which their parser declines.
+    pub declined_files: Vec<usize>,
     pub warnings: Vec<String>,
     faults: Vec<Fault>,
     notes: Vec<String>,
@@ -39,6 +46,10 @@ pub(super) struct ContenderState {
     takes_part: bool,
     pub tally: Tally,
     pub failure: Option<(Verdict, FailureReport)>,
+    /// What that failure was made from, if it was shrunk.
+    pub counterexample: Option<Counterexample>,
+    pub other_failures: Vec<(Verdict, FailureReport)>,
+    pub max_error: Option<MaxError>,
     /// By shape: the size at which it ran out, and of what.
     pub limits: BTreeMap<usize, (usize, Verdict)>,
     /// The smallest size from which it was too slow for all of its cases.
@@ -59,6 +70,9 @@ impl CheckState {
             takes_part: is_wanted(index, contender.role),
             tally: Tally::default(),
             failure: None,
+            counterexample: None,
+            other_failures: Vec::new(),
+            max_error: None,
             limits: BTreeMap::new(),
             slow_from: None,
         };
@@ -224,6 +238,9 @@ impl CheckState {
                 cases_skipped: tally.declined + tally.sat_out,
                 failure: it.failure.clone().map(|(_, failure)| failure),
                 limits: it.limits.iter().map(limit).collect(),
+                other_failures: it.other_failures.clone(),
+                allowed: self.allowed(problem, index),
+                max_error: it.max_error.clone().filter(|_| it.failure.is_none()),
             });
         }
         Checked {
@@ -232,7 +249,46 @@ impl CheckState {
             exhaustive: self.exhaustive.clone(),
             faults: self.faults.clone(),
             notes,
-            warnings: self.warnings.clone(),
+            declined_files: (self
+                .declined_files
+                .iter()
+                .map(|&it| problem.shapes[it].name.clone()))
+            .collect(),
+            warnings: [self.warnings.clone(), self.unmatched_allows(problem)].concat(),
         }
+    }
+
+    fn allowed(&self, problem: &AnyProblem, contender: usize) -> Vec<Allowed> {
+        let allowed = |(allow, (name, _)): (usize, &(String, _))| Allowed {
+            name: name.clone(),
+            cases: self
+                .deviations
+                .allowed
+                .get(&(contender, allow))
+                .map_or(0, |it| it.0),
+            example: self.examples.get(&(contender, allow)).cloned().flatten(),
+        };
+        let allows = problem.allows.iter().enumerate();
+        allows
+            .filter(|_| self.contenders[contender].role == Role::Contender)
+            .map(allowed)
+            .collect()
+    }
+
+    /// A warning for each `allow` that covered no case, if everyone has met all of them.
+    fn unmatched_allows(&self, problem: &AnyProblem) -> Vec<String> {
+        let is_done =
+            |it: &ContenderState| !it.role.is_real() || (it.takes_part && it.failure.is_none());
+        let is_telling =
+            self.is_whole() && !self.lacks_shapes && self.contenders.iter().all(is_done);
+        let has_matched = |allow| self.deviations.allowed.keys().any(|it| it.1 == allow);
+        let unmatched =
+            (problem.allows.iter().enumerate()).filter(|&(it, _)| is_telling && !has_matched(it));
+        let warning = |(_, (name, _)): (_, &(String, _))| {
+            format!(
+                "The known difference `{name}` never matched. Remove its `allow`, or add a shape that shows it."
+            )
+        };
+        unmatched.map(warning).collect()
     }
 }

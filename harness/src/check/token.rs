@@ -107,6 +107,14 @@ pub(super) fn write_recipe(recipe: &Recipe) -> String {
         Recipe::Tape(values) => ("tape", values.clone()),
         Recipe::Counting(values) => ("counting", values.clone()),
         Recipe::Bytes(bytes) => ("bytes", bytes.iter().map(|&byte| byte.into()).collect()),
+        Recipe::Content(bytes) => ("content", bytes.iter().map(|&byte| byte.into()).collect()),
+        Recipe::Spans(spans) => (
+            "spans",
+            spans
+                .iter()
+                .flat_map(|it| [it.start as i128, it.end as i128])
+                .collect(),
+        ),
         Recipe::Native(seed, path) => {
             let steps = path.iter().map(|&step| step.into());
             (
@@ -143,6 +151,9 @@ pub(super) fn read_recipe(text: &str) -> Result<Recipe, String> {
         ("tape", _) => Some(Recipe::Tape(numbers)),
         ("counting", _) => Some(Recipe::Counting(numbers)),
         ("bytes", _) => narrow(&numbers).map(Recipe::Bytes),
+        ("content", _) => narrow(&numbers).map(Recipe::Content),
+        ("spans", _) if numbers.len().is_multiple_of(2) => narrow(&numbers)
+            .map(|ends: Vec<usize>| Recipe::Spans(ends.chunks(2).map(|it| it[0]..it[1]).collect())),
         ("native", [_, path @ ..]) => seed.and_then(|it| Some(Recipe::Native(it, narrow(path)?))),
         _ => None,
     };
@@ -179,6 +190,8 @@ mod tests {
             Recipe::Counting(vec![1, 1]),
             Recipe::Bytes(vec![255, 0]),
             Recipe::Native(0, vec![0, 0, 3]),
+            Recipe::Content(vec![0, 0, 255]),
+            Recipe::Spans(vec![0..0, 4..9]),
         ];
         for token in recipes.map(token) {
             assert_eq!(token.to_string().parse(), Ok(token));

@@ -1,7 +1,5 @@
 //! `--against`: giving the problems of a run their twins.
 
-use std::path::PathBuf;
-
 use super::flags::Flags;
 use super::{Target, say};
 use crate::analysis::DEFAULT_FAIL_ABOVE;
@@ -10,7 +8,6 @@ use crate::problem::AnyProblem;
 use crate::results::Against;
 use crate::run::{Stop, Twins};
 use crate::twin::{self, Builds};
-use crate::workspace;
 
 /// The earlier commit that a run is compared with.
 pub(super) struct Earlier {
@@ -34,10 +31,7 @@ impl Earlier {
                     .into(),
             );
         }
-        let folder = target
-            .folder
-            .map_or_else(workspace::package_root, PathBuf::from);
-        let builds = twin::build(&folder, &revision, !flags.check_only, say)?;
+        let builds = twin::build(&target.package_folder(), &revision, !flags.check_only, say)?;
         let against = Against {
             revision,
             commit: builds.commit.clone(),

@@ -9,7 +9,6 @@ use clap::Parser;
 
 use super::{Listed, print};
 use crate::check::{Check, Settings};
-use crate::problem::ALONE;
 use crate::run::InProcess;
 
 /// Give each contender one small case. `cargo bench` measures them.
@@ -46,10 +45,7 @@ pub(super) fn run(problems: &[Listed]) -> Result<ExitCode, String> {
     for &Listed { label, build } in tests {
         let outcome = panic::catch_unwind(|| {
             let problem = build().erased;
-            // It may be meant for `--against`.
-            if problem.mistakes() != [ALONE] {
-                problem.require_sound()?;
-            }
+            problem.require_runnable()?;
             let runner = Box::new(InProcess::new(problem.into()));
             Check::new(runner, Settings::new("cargo test")).smoke()
         });

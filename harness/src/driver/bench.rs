@@ -15,7 +15,7 @@ use super::interim::Interim;
 use super::problem_run::{ProblemRun, Tool};
 use super::progress::Progress;
 use super::selection::{self, Selection};
-use super::{BAD_USAGE, Listed, Target, environment, folders, print, say, stopping};
+use super::{BAD_USAGE, Listed, Target, environment, folders, print, profile, say, stopping};
 use crate::analysis::{Conclusions, DEFAULT_FAIL_ABOVE, Gate, analyse};
 use crate::check::{Settings, problems_with_saved_failures};
 use crate::problem::AnyProblem;
@@ -34,7 +34,7 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
     let folder = folders::report(flags.out.as_deref());
     let (selected, left_out) = select(problems, &flags)?;
     if flags.list {
-        return print(&list(&selected)).map(|()| ExitCode::SUCCESS);
+        return print(&list(&selected, flags.quick)).map(|()| ExitCode::SUCCESS);
     }
 
     let baseline = flags.baseline.as_ref();
@@ -46,6 +46,13 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
     }
     let mut settings = Settings::from_env("")?;
     settings.seed = flags.seed.unwrap_or(settings.seed);
+    if let Some(time) = flags.profile {
+        let problems = selected
+            .into_iter()
+            .map(|(_, problem, _)| problem)
+            .collect();
+        return profile::run(problems, &flags, time, settings, &folder);
+    }
     // Before the signals are ours, so that Ctrl-C just ends the build.
     let earlier = Earlier::build(target, &flags, &settings)?;
     let mut info = environment::run_info(target, &flags, settings.seed);
@@ -169,10 +176,10 @@ fn select(problems: &[Listed], flags: &Flags) -> Result<(Vec<Selected>, LeftOut)
     }
 }
 
-fn list(selected: &[Selected]) -> String {
+fn list(selected: &[Selected], quick: bool) -> String {
     let mut lines = String::new();
     for (_, problem, selection) in selected {
-        for (shape, contenders) in selection.measured(problem) {
+        for (shape, contenders) in selection.measured(problem, &[], quick) {
             let path = |contender| selection::path(problem, shape, contender) + "\n";
             lines.extend(contenders.into_iter().map(path));
         }

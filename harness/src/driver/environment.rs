@@ -1,13 +1,13 @@
 //! Where and how a run takes place.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, thread};
 
 use super::Target;
 use super::flags::Flags;
 use crate::results::{Machine, RunInfo};
-use crate::sys;
+use crate::{sys, twin, workspace};
 
 pub(super) fn run_info(target: Target, flags: &Flags, seed: u64) -> RunInfo {
     let cases = env::var("BAKEOFF_CASES").map(|cases| format!("BAKEOFF_CASES={} ", quoted(&cases)));
@@ -23,6 +23,7 @@ pub(super) fn run_info(target: Target, flags: &Flags, seed: u64) -> RunInfo {
         },
         compiler: env!("BAKEOFF_COMPILER").to_owned(),
         aligned_loops: aligns_loops(env!("BAKEOFF_RUSTFLAGS")),
+        code: twin::code_in(&target.package_folder(), target.package),
         seed,
         command: cases.unwrap_or_default() + &target.command(&flags.to_repeat(seed)),
         started: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
@@ -40,6 +41,11 @@ impl Target {
             .chain(["--bench", self.name(), "--"])
             .chain(arguments.iter().map(String::as_str));
         words.map(quoted).collect::<Vec<_>>().join(" ")
+    }
+
+    pub(super) fn package_folder(self) -> PathBuf {
+        self.folder
+            .map_or_else(workspace::package_root, PathBuf::from)
     }
 
     /// The crate's name has lost any `-`, which its file or folder still has.

@@ -66,6 +66,11 @@ pub(super) struct Flags {
     #[arg(requires = "earlier", allow_negative_numbers = true)]
     pub fail_above: Option<f64>,
 
+    /// Only run the one contender that FILTER picks, in a loop, for perf or samply
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    #[arg(conflicts_with_all = ["earlier", "save_baseline", "check_only", "budget"])]
+    pub profile: Option<Duration>,
+
     /// Leave out criterion's estimates and pages
     #[arg(long)]
     pub no_criterion: bool,

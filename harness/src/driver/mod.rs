@@ -10,6 +10,7 @@ mod folders;
 mod interim;
 mod macros;
 mod problem_run;
+mod profile;
 mod progress;
 mod selection;
 mod step;

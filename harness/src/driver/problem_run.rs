@@ -9,11 +9,11 @@ use super::flags::Flags;
 use super::progress::Progress;
 use super::selection::Selection;
 use super::step::Step;
-use crate::analysis::{Gate, next_bisection, points_to_time_again};
+use crate::analysis::{Gate, figure, next_bisection, points_to_time_again};
 use crate::check::{Check, DEFAULT_CASES, Settings};
 use crate::measure::{Effort, Meter, PointJob};
-use crate::problem::{AnyProblem, Source};
-use crate::results::{ProblemResults, Purpose, RunInfo};
+use crate::problem::AnyProblem;
+use crate::results::{ProblemResults, Purpose, RunInfo, Words};
 use crate::run::{self, Stop};
 
 /// Times that the gate cannot judge are taken again so often at most, and for as long as the first
@@ -71,23 +71,9 @@ impl ProblemRun {
         };
         let problem = Rc::clone(runner.problem());
         selection.add_twins(&problem);
-        let sweep = |(shape, contenders): (usize, _)| {
-            let mut sizes = match problem.shapes[shape].source {
-                Source::Fixed { size, .. } => vec![size],
-                Source::Drawn(_) | Source::Native(_) => problem.sizes(),
-            };
-            sizes.truncate(if flags.quick { 2 } else { usize::MAX });
-            Sweep {
-                shape,
-                sizes,
-                contenders,
-                ignores_size: false,
-            }
-        };
-        let sweeps = match flags.check_only || !problem.mistakes().is_empty() {
-            true => Vec::new(),
-            false => (selection.measured(&problem).into_iter().map(sweep)).collect(),
-        };
+        let will_measure = !flags.check_only && problem.mistakes().is_empty();
+        let sweeps = Sweep::all(&problem, &selection, &[], info.quick);
+        let sweeps = if will_measure { sweeps } else { Vec::new() };
         settings.shapes = Some(selection.shapes());
         settings.contenders = Some(selection.contenders());
         let check = Check::new(runner, settings);
@@ -140,6 +126,11 @@ impl ProblemRun {
         run.notes.extend(self.meter.notes.clone());
         (self.is_checked || !checked.passed()).then(|| ProblemResults {
             name: self.problem.name.clone(),
+            words: Words {
+                description: self.problem.description.clone(),
+                size_unit: self.problem.size_unit.clone(),
+                throughput_unit: self.problem.throughput.as_ref().map(|it| it.0.clone()),
+            },
             run,
             checked,
             points: self.meter.points.clone(),
@@ -155,7 +146,26 @@ impl ProblemRun {
         (check.settings.cases).get_or_insert((DEFAULT_CASES as f64 * part).ceil() as u64);
         let outcome = check.run(&mut |share| progress.advance(share));
         self.is_checked = outcome.is_ok();
+        if !self.sweeps.is_empty() {
+            self.choose_files();
+        }
         self.tell_failures(progress, outcome)
+    }
+
+    /// Only the check shows which files a parser takes.
+    fn choose_files(&mut self) {
+        let (problem, declined) = (&self.problem, self.meter.check.declined_files());
+        self.sweeps = Sweep::all(problem, &self.selection, declined, self.info.quick);
+        let is_file = |&shape: &usize| problem.shapes[shape].file().is_some();
+        let all = self.selection.shapes().into_iter().filter(is_file).count() - declined.len();
+        let measured = self.sweeps.iter().filter(|it| is_file(&it.shape)).count();
+        if measured < all {
+            self.meter.note(format!(
+                "Of the {} files of {}, all were checked, and {measured} were measured, from the smallest to the largest. A filter picks others.",
+                figure::count(all),
+                problem.name
+            ));
+        }
     }
 
     /// Times every point, places the crossovers, and adds the pictures.
@@ -283,6 +293,32 @@ impl ProblemRun {
 }
 
 impl Sweep {
+    /// One for each shape that is measured, and is not among the `declined` files.
+    fn all(
+        problem: &AnyProblem,
+        selection: &Selection,
+        declined: &[usize],
+        quick: bool,
+    ) -> Vec<Self> {
+        let sweep = |(shape, contenders): (usize, _)| {
+            let mut sizes = problem.shapes[shape]
+                .fixed_size()
+                .map_or_else(|| problem.sizes(), |size| vec![size]);
+            sizes.truncate(if quick { 2 } else { usize::MAX });
+            Self {
+                shape,
+                sizes,
+                contenders,
+                ignores_size: false,
+            }
+        };
+        selection
+            .measured(problem, declined, quick)
+            .into_iter()
+            .map(sweep)
+            .collect()
+    }
+
     fn timing(&self, size: usize) -> Step {
         let contenders = self.contenders.len();
         Step::Timing { size, contenders }

@@ -5,6 +5,10 @@ use std::collections::BTreeSet;
 use crate::problem::AnyProblem;
 use crate::results::Role;
 
+/// So many files of one corpus are measured.
+const MOST_FILES: usize = 24;
+const MOST_FILES_IF_QUICK: usize = 8;
+
 /// The shapes that take part, each with its contenders, all as indices.
 #[derive(Debug, PartialEq)]
 pub(super) struct Selection(Vec<(usize, Vec<usize>)>);
@@ -57,11 +61,34 @@ impl Selection {
         shapes
     }
 
-    /// The same, for the shapes that are measured.
-    pub fn measured(&self, problem: &AnyProblem) -> Vec<(usize, Vec<usize>)> {
+    /// The same, for the shapes that are measured. Those are none of the `declined` files, which are
+    /// in order, and of a large corpus only some.
+    pub fn measured(
+        &self,
+        problem: &AnyProblem,
+        declined: &[usize],
+        quick: bool,
+    ) -> Vec<(usize, Vec<usize>)> {
         let mut shapes = self.rivals(problem);
-        shapes.retain(|(shape, _)| problem.measures(&problem.shapes[*shape]));
-        shapes
+        shapes.retain(|(shape, _)| {
+            problem.measures(&problem.shapes[*shape]) && declined.binary_search(shape).is_err()
+        });
+        let corpus = |shape: usize| problem.shapes[shape].file().map(|it| &it.corpus.name);
+        let most = if quick {
+            MOST_FILES_IF_QUICK
+        } else {
+            MOST_FILES
+        };
+        let mut measured = Vec::new();
+        for group in shapes.chunk_by_mut(|a, b| corpus(a.0).is_some() && corpus(a.0) == corpus(b.0))
+        {
+            group.sort_by_key(|(shape, _)| problem.shapes[*shape].fixed_size());
+            let count = group.len().min(most);
+            measured.extend(
+                (0..count).map(|it| group[it * (group.len() - 1) / (count - 1).max(1)].clone()),
+            );
+        }
+        measured
     }
 }
 
@@ -70,7 +97,8 @@ impl Selection {
 pub(super) fn left_out(problem: &AnyProblem, selection: Option<&Selection>) -> Vec<String> {
     let mut paths = Vec::new();
     for shape in 0..problem.shapes.len() {
-        let own = selection.and_then(|it| it.0.iter().find(|(other, _)| *other == shape));
+        let own =
+            selection.and_then(|it| it.0.get(it.0.binary_search_by_key(&shape, |it| it.0).ok()?));
         let is_left_out = |contender: &usize| {
             problem.is_real(*contender) && own.is_none_or(|(_, run)| !run.contains(contender))
         };
@@ -122,7 +150,7 @@ mod tests {
     fn neither_check_shapes_nor_planted_mistakes_are_measured() {
         let problem = problem();
         let all = Selection::new(&problem, |_| true).unwrap();
-        assert_eq!(all.measured(&problem), [(0, vec![0, 1, 2])]);
+        assert_eq!(all.measured(&problem, &[], false), [(0, vec![0, 1, 2])]);
         assert_eq!(all.contenders(), [0, 1, 2, 3]);
     }
 

@@ -76,6 +76,8 @@ struct TimedContender {
     /// That of the first call in a process.
     first_call: Duration,
     has_prepare: bool,
+    /// The time to make its state for one input.
+    setup: Duration,
     /// Whether it was found to be quicker on an input that it has met.
     has_cache: bool,
 }

@@ -1,6 +1,7 @@
 //! Measuring one point: try each contender, verify its outputs, then time those that are left.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use super::{Effort, Meter, TimedContender, TimedPoint, Warning, pool};
 
@@ -36,6 +37,11 @@ impl Meter {
                 call_limit_ns: Some(
                     job.effort.call_limit(self.problem.limits.time).as_nanos() as f64
                 ),
+                corpus: self.problem.shapes[job.shape]
+                    .file()
+                    .map(|it| it.corpus.name.clone()),
+                work: None,
+                examples: Vec::new(),
                 rows: rows.into_values().collect(),
             });
             catch(prepared.map_err(Stop::from).and_then(|()| self.time(index)))
@@ -90,12 +96,15 @@ impl Meter {
                         call: profile.time,
                         first_call,
                         has_prepare: profile.has_prepare,
+                        setup: Duration::from_nanos(profile.setup.map_or(0, |it| it.ns as u64)),
                         has_cache: false,
                     });
                     output_bytes.push(profile.output_bytes as usize);
                     if let leak @ 1.. = profile.leaked_bytes {
                         self.warn(Warning::Leak, contender, (job.shape, job.size), leak as f64);
                     }
+                    pool::fit_to_states(&mut pool, profile.setup);
+                    (row.setup, row.malloc_bytes) = (profile.setup, profile.malloc_bytes);
                     (row.heap, row.stack_bytes, row.costs) =
                         (profile.heap, profile.stack_bytes, profile.costs);
                 }
@@ -106,14 +115,15 @@ impl Meter {
         let most_held = self.fit_to_outputs(&mut pool, &output_bytes);
         let count = job
             .effort
-            .verified_inputs(timed.iter().map(|it| it.call).sum());
+            .verified_inputs(timed.iter().map(|it| it.call + it.setup).sum());
         let mut judged = running(rows);
         judged.extend(self.third_party(job));
         let statuses = self.check.verify(&pool[..count.min(pool.len())], &judged)?;
         for (contender, status) in judged.iter().zip(statuses) {
-            rows.get_mut(contender)
-                .into_iter()
-                .for_each(|row| row.set_status(status));
+            if let Some(row) = rows.get_mut(contender) {
+                row.max_error = self.check.verified_error(*contender);
+                row.set_status(status);
+            }
         }
 
         timed.retain(|it| rows[&it.contender].is_running());
@@ -181,6 +191,10 @@ impl Row {
             uncertainty: None,
             instructions: None,
             heap: None,
+            malloc_bytes: None,
+            setup: None,
+            hot: Vec::new(),
+            max_error: None,
             stack_bytes: None,
             costs: BTreeMap::new(),
             criterion: None,

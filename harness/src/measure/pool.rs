@@ -4,6 +4,7 @@
 use super::Meter;
 use crate::draw::derive_seed;
 use crate::problem::{Case, Recipe};
+use crate::results::Setup;
 use crate::run::{Failure, Stop, catch};
 
 /// The sizes of a pool's inputs add up to about this. A Zen 5 learns 32,000 random branches.
@@ -12,6 +13,12 @@ const MOST_INPUTS: usize = 16_384;
 
 /// The outputs that are held for a pool, to compare timed calls with, add up to at most this.
 const HELD_BYTES: usize = 8 << 20;
+
+/// A program has one index or runtime, and keeps it warm. So there are few states, which together
+/// fit the cache and are soon made.
+const MOST_STATES: usize = 64;
+const STATE_BYTES: u64 = 256 << 10;
+const SETUP_NS: f64 = 5e7;
 
 impl Meter {
     /// The inputs that are measured at a size, without end.
@@ -110,6 +117,18 @@ impl Meter {
         };
         pool.truncate((HELD_BYTES / per_input.max(1)).max(2));
         ((self.problem.limits.memory_bytes / 8).max(2 * HELD_BYTES) / largest).max(1)
+    }
+}
+
+/// Cuts a pool down to those for which a contender's states can be made and kept.
+pub(super) fn fit_to_states(pool: &mut Vec<Case>, setup: Option<Setup>) {
+    if let Some(Setup { ns, heap_bytes }) = setup {
+        let by_heap = STATE_BYTES / heap_bytes.unwrap_or(0).max(1);
+        pool.truncate(
+            (by_heap as usize)
+                .min((SETUP_NS / ns) as usize)
+                .clamp(2, MOST_STATES),
+        );
     }
 }
 

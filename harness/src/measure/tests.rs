@@ -79,6 +79,7 @@ fn first_point(meter: &Meter) -> serde_json::Value {
         "seed": 1, "command": "", "started": "", "quick": false, "notes": []
     });
     let problem = ProblemResults {
+        words: Default::default(),
         name: meter.problem.name.clone(),
         run: serde_json::from_value(run).unwrap(),
         checked: meter.check.checked(),

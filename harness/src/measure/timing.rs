@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::rounds::{Samples, typical};
-use super::{Meter, TimedPoint, Warning};
+use super::{Meter, TimedContender, TimedPoint, Warning};
 use crate::analysis::{Series, Standing, standings};
 use crate::problem::Case;
 use crate::results::{Purpose, Row, Status, Verdict};
@@ -65,6 +65,7 @@ impl Meter {
     /// Says whether the times stand. If not, they have to be taken one call at a time.
     fn take_times(&mut self, point: &mut TimedPoint) -> Result<bool, Stop> {
         let mut samples = self.rounds(point)?;
+        self.add_preview(point)?;
         let Some(mut uncertainties) = self.examine_stages(point, &samples)? else {
             return Ok(false);
         };
@@ -79,6 +80,20 @@ impl Meter {
             self.row(point.index, contender).widen(factors);
         }
         Ok(true)
+    }
+
+    /// Says what the pool, which is loaded, holds. The outputs are the quickest contender's.
+    fn add_preview(&mut self, point: &TimedPoint) -> Result<(), Stop> {
+        let key = |it: &&TimedContender| (!self.problem.is_real(it.contender), it.call + it.setup);
+        let quickest = point
+            .timed
+            .iter()
+            .min_by_key(key)
+            .expect("somebody is timed");
+        let preview = self.check.runner.preview(quickest.contender)?;
+        let own = &mut self.points[point.index];
+        (own.work, own.examples) = (preview.work, preview.examples);
+        Ok(())
     }
 
     /// Widens the times that the clock could not resolve, and warns if that leaves a gap undecided.

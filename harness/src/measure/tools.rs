@@ -1,4 +1,4 @@
-//! The outside tools' figures: callgrind's instruction counts and criterion's estimates.
+//! The outside tools' figures: callgrind's instruction counts, criterion's estimates, and a loop for a profiler.
 
 use std::path::Path;
 use std::time::Duration;
@@ -8,7 +8,7 @@ use super::Meter;
 use crate::analysis::median;
 use crate::problem::Limits;
 use crate::run::timing::criterion;
-use crate::run::{Failure, Party, Stop, catch};
+use crate::run::{Failure, Mode, Party, Stop, Turn, catch};
 
 /// Under valgrind, a call longer than this takes seconds.
 const LONGEST_COUNTED_CALL: Duration = Duration::from_millis(20);
@@ -32,14 +32,15 @@ impl Meter {
         calls.retain(|it| {
             let ns = median(&self.row(point, it.contender).samples);
             ns <= LONGEST_COUNTED_CALL.as_nanos() as f64
-                && it.call <= 10 * LONGEST_COUNTED_CALL
+                && it.call + it.setup <= 10 * LONGEST_COUNTED_CALL
                 && !it.has_cache
         });
         let mut unsupported = 0;
         for contender in calls.iter().map(|it| it.contender) {
             let failure = match catch(self.check.runner.instructions(pool, contender)) {
                 Ok(Ok(count)) => {
-                    self.row(point, contender).instructions = count;
+                    let (row, (count, hot)) = (self.row(point, contender), count.unzip());
+                    (row.instructions, row.hot) = (count, hot.unwrap_or_default());
                     continue;
                 }
                 Ok(Err(failure)) => failure,
@@ -144,6 +145,34 @@ impl Meter {
 self.problem.name
 ));
         }
+    }
+
+    /// Calls one contender on a point's pool for so long, and does as little else as it can. It
+    /// gives the nanoseconds of a call, unless the contender declines the pool.
+    pub fn call_for(
+        &mut self,
+        time: Duration,
+        (shape, size): (usize, usize),
+        contender: usize,
+    ) -> Result<Option<f64>, Stop> {
+        let (mut pool, takers) = self.pool(self.cases(shape, size), size, &[contender])?;
+        if takers.is_empty() || pool.is_empty() {
+            return Ok(None);
+        }
+        if self.problem.contenders[contender].has_setup() {
+            self.load(&pool[..1], None)?;
+            super::pool::fit_to_states(&mut pool, self.check.runner.profile(contender)?.setup);
+        }
+        self.load(&pool, None)?;
+        let turn = Turn {
+            contender,
+            mode: Mode::Blocks,
+            warm_up: Duration::from_millis(1),
+            sample: time,
+            own_offset: 0,
+            shared_offset: 0,
+        };
+        Ok(Some(self.check.runner.round(&[turn])?[0].ns))
     }
 
     pub fn has_timed(&self, shape: usize, size: usize) -> bool {

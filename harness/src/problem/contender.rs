@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
-use super::{Block, Calls, Done, Run, Value};
+use super::{Block, Calls, Done, Run, States, Value};
 use crate::results::{Role, Verdict};
 
 /// A contender that has a name, and has yet to say how it is called.
@@ -24,7 +24,7 @@ use crate::results::{Role, Verdict};
 ///         })
 /// }
 /// ```
-#[must_use = "call `call`, `in_place` or `staged`"]
+#[must_use = "call `call`, `in_place`, `with_setup` or `staged`"]
 pub struct Entry<I, O> {
     name: String,
     role: Role,
@@ -45,6 +45,42 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
         self.with_stages(false, move |run| {
             run.time(&function).finish_each(|output| output)
         })
+    }
+
+    /// A function with a state that is made once for an input, and kept between the calls on it: an
+    /// index, a scratch buffer, a runtime, a connection.
+    ///
+    /// Only `call` is ranked. The time of `setup` and the heap that its state keeps are reported
+    /// beside it. Every call on an input has to give the same answer.
+    ///
+    /// ```
+    /// use bakeoff::Problem;
+    /// use std::collections::HashSet;
+    ///
+    /// fn hits() -> Problem<(Vec<u8>, Vec<u8>), usize> {
+    ///     Problem::new("hits")
+    ///         .shape("any", |d, n| (d.vec(n, |d| d.any::<u8>()), d.vec(n, |d| d.any::<u8>())))
+    ///         .reference("scan", |(keys, queries)| queries.iter().filter(|q| keys.contains(q)).count())
+    ///         .contender_with("hash", |c| {
+    ///             c.with_setup(
+    ///                 |(keys, _)| keys.iter().copied().collect::<HashSet<u8>>(),
+    ///                 |set, (_, queries)| queries.iter().filter(|q| set.contains(q)).count(),
+    ///             )
+    ///         })
+    /// }
+    /// ```
+    pub fn with_setup<S: 'static>(
+        self,
+        setup: impl Fn(&I) -> S + 'static,
+        call: impl Fn(&mut S, &I) -> O + 'static,
+    ) -> Contender<I, O> {
+        let mut contender = self.with_stages(false, move |run| {
+            run.time_with_state(&call).finish_each(|output| output)
+        });
+        contender.erased.setup = Some(Box::new(move |states, input| {
+            states.push(setup(input.get()))
+        }));
+        contender
     }
 
     /// A call in stages: an optional [`prepare`](Run::prepare), then `time` or `time_mut`, then
@@ -143,6 +179,7 @@ impl<I: 'static, O> Contender<I, O> {
 }
 
 type Condition = Box<dyn Fn(&Value) -> bool>;
+type Setup = Box<dyn Fn(&mut States, &Value)>;
 type Stages = Box<dyn Fn(Block<'_>, Receiver<'_>)>;
 
 /// Is shown each output of a block in turn, and may take it.
@@ -161,6 +198,7 @@ pub(crate) struct AnyContender {
     /// It is known once it has been called in this process.
     pub has_prepare: Cell<bool>,
     conditions: Vec<Condition>,
+    setup: Option<Setup>,
     stages: Stages,
 }
 
@@ -176,6 +214,7 @@ impl AnyContender {
             is_staged: false,
             has_prepare: Cell::new(false),
             conditions: vec![Box::new(|_| false)],
+            setup: None,
             stages: Box::new(|_, _| {}),
         }
     }
@@ -207,12 +246,34 @@ impl AnyContender {
         (self.stages)(block, receive);
     }
 
-    /// One call, unobserved.
+    pub fn has_setup(&self) -> bool {
+        self.setup.is_some()
+    }
+
+    /// Adds the state for one more input, if it has a set-up.
+    pub fn set_up(&self, states: &mut States, input: &Value) {
+        self.setup.iter().for_each(|setup| setup(states, input));
+    }
+
+    /// One call, unobserved, after any set-up.
     pub fn call(&self, input: &Value) -> Value {
+        let mut states = States::default();
+        self.set_up(&mut states, input);
+        self.call_with(&mut states, input)
+    }
+
+    /// The same with the state that this input has already.
+    pub fn call_with(&self, states: &mut States, input: &Value) -> Value {
+        self.call_at(states, std::slice::from_ref(input), 0)
+    }
+
+    /// The same for one of several inputs.
+    pub fn call_at(&self, states: &mut States, inputs: &[Value], place: usize) -> Value {
         let mut output = None;
         let block = Block {
-            inputs: std::slice::from_ref(input),
-            calls: Calls::new(0, 1, 1),
+            inputs,
+            states: Some(states),
+            calls: Calls::new(place, 1, 1),
             has_prepare: &self.has_prepare,
             observer: &mut |work| work(),
         };

@@ -8,18 +8,21 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{AnyContender, Shape, Source, Tolerance, Value};
+use super::corpus::CorpusFile;
+use super::{AnyContender, Errors, Shape, Source, Tolerance, Value};
 use crate::results::Role;
 
 const DEFAULT_SIZES: [usize; 4] = [16, 256, 4_096, 65_536];
 const DEFAULT_CHECK_UP_TO: usize = 8_192;
 
 /// The one mistake that `--against` makes up for.
-pub(crate) const ALONE: &str = "there is nothing to compare with: add a second contender or a `checker`, or use `cargo bench -- --against REV`";
+const ALONE: &str = "there is nothing to compare with: add a second contender or a `checker`, or use `cargo bench -- --against REV`";
 
 /// A function of an input and an output, or of two outputs.
 pub(crate) type OfCall<T> = Box<dyn Fn(&Value, &Value) -> T>;
 type Printer = Box<dyn Fn(&Value, &mut fmt::Formatter<'_>) -> fmt::Result>;
+type Allow = Box<dyn Fn(&Value, &Value, &Value) -> bool>;
+pub(crate) type Work = Box<dyn Fn(&Value) -> usize>;
 type Checker = OfCall<Result<(), Box<dyn Error>>>;
 
 pub(crate) struct AnyProblem {
@@ -33,6 +36,9 @@ pub(crate) struct AnyProblem {
     pub(super) compare: Option<OfCall<bool>>,
     /// What that comparison allows, if `tolerance` made it.
     pub tolerance: Option<Tolerance>,
+    pub errors: Option<OfCall<Errors>>,
+    /// The known differences, each with its name.
+    pub allows: Vec<(String, Allow)>,
     pub(super) canonical: Option<Printer>,
     pub checker: Option<Checker>,
     /// Whether inputs have the type of outputs, and so can be compared too.
@@ -40,6 +46,10 @@ pub(crate) struct AnyProblem {
     /// Each with its name.
     pub costs: Vec<(String, OfCall<f64>)>,
     pub pictures: Vec<Drawing>,
+    /// With its unit.
+    pub throughput: Option<(String, Work)>,
+    pub description: Option<String>,
+    pub size_unit: Option<String>,
     pub limits: Limits,
     pub min_size: usize,
     pub(super) sizes: Option<Vec<usize>>,
@@ -97,11 +107,16 @@ impl AnyProblem {
             equal: None,
             compare: None,
             tolerance: None,
+            errors: None,
+            allows: Vec::new(),
             canonical: None,
             checker: None,
             compares_inputs,
             costs: Vec::new(),
             pictures: Vec::new(),
+            throughput: None,
+            description: None,
+            size_unit: None,
             limits: Limits::DEFAULT,
             min_size: 0,
             sizes: None,
@@ -118,6 +133,11 @@ impl AnyProblem {
     pub fn agree(&self, expected: &Value, other: &Value) -> bool {
         let agree = self.compare.as_ref().or(self.equal.as_ref());
         agree.expect("each constructor sets one")(expected, other)
+    }
+
+    /// The index of the first `allow` that covers a difference.
+    pub fn allow_for(&self, input: &Value, expected: &Value, got: &Value) -> Option<usize> {
+        (self.allows.iter()).position(|(_, covers)| covers(input, expected, got))
     }
 
     /// Whether a contender is meant to be right.
@@ -163,7 +183,7 @@ impl AnyProblem {
     /// Whether outputs are compared by a function of the user's, which only one build can call.
     #[cfg(feature = "bench")]
     pub fn has_own_comparison(&self) -> bool {
-        self.compare.is_some() && self.tolerance.is_none()
+        (self.compare.is_some() && self.tolerance.is_none()) || !self.allows.is_empty()
     }
 
     /// What is compared of an output with that of another build.
@@ -205,7 +225,9 @@ impl AnyProblem {
             Source::Native(native) => {
                 self.min_size..=largest.min(native.largest).max(self.min_size)
             }
-            Source::Fixed { size, .. } => *size..=*size,
+            Source::Fixed { size, .. } | Source::File(CorpusFile { bytes: size, .. }) => {
+                *size..=*size
+            }
         }
     }
 
@@ -215,7 +237,7 @@ impl AnyProblem {
         let is_measured_shape = |shape: &Shape| shape.is_drawn() && !shape.check_only;
         match shape.source {
             Source::Native(_) => !self.shapes.iter().any(is_measured_shape),
-            Source::Drawn(_) | Source::Fixed { .. } => !shape.check_only,
+            Source::Drawn(_) | Source::Fixed { .. } | Source::File(_) => !shape.check_only,
         }
     }
 
@@ -229,7 +251,10 @@ impl AnyProblem {
         let rules = [
             name.is_empty().then_some("the problem's name is empty"),
             (name.contains(['\n', '\r'])).then_some("the problem's name has a line break"),
-            (self.shapes.is_empty()).then_some("there are no inputs: add a `shape` or an `input`"),
+            (self.shapes.is_empty() && self.misuses.is_empty())
+                .then_some("there are no inputs: add a `shape` or an `input`"),
+            (!self.allows.is_empty() && !self.compares())
+                .then_some("`allow` has no effect, because only a `checker` judges the outputs"),
             (references + rivals == 0)
                 .then_some("there is no reference and no contender that could be right"),
             is_alone.then_some(ALONE),
@@ -247,6 +272,19 @@ impl AnyProblem {
         mistakes.extend(bad_names("contender", contenders.map(|it| &it.name)));
         mistakes.extend(bad_names("shape", self.shapes.iter().map(|it| &it.name)));
         mistakes.extend(bad_names("cost", self.costs.iter().map(|it| &it.0)));
+        mistakes.extend(bad_names("`allow`", self.allows.iter().map(|it| &it.0)));
+        let mut files = self.shapes.iter().filter_map(Shape::file);
+        mistakes.extend(
+            files
+                .find(|it| it.bytes > limits.memory_bytes / 4)
+                .map(|it| {
+                    let path = it.path.display();
+                    format!(
+                        "the file {path} has {} bytes, which is over a quarter of `memory_limit`",
+                        it.bytes
+                    )
+                }),
+        );
         let pictured = self.pictures.iter().map(|picture| &picture.shape);
         for shape in pictured.filter(|shape| self.shape_named(shape).is_none()) {
             mistakes.push(format!(
@@ -261,6 +299,15 @@ impl AnyProblem {
         match &self.mistakes()[..] {
             [] => Ok(()),
             mistakes => Err(format!("{}: {}", self.name, mistakes.join("; "))),
+        }
+    }
+
+    /// The same, but one that only `--against` has anything to compare with can still be run.
+    #[cfg(feature = "bench")]
+    pub fn require_runnable(&self) -> Result<(), String> {
+        match self.mistakes() == [ALONE] {
+            true => Ok(()),
+            false => self.require_sound(),
         }
     }
 

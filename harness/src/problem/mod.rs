@@ -1,10 +1,12 @@
 //! Describing a problem: its inputs, its contenders, and what counts as right.
 
 mod contender;
+mod corpus;
 mod erased;
 mod native;
 mod proptest;
 mod quickcheck;
+mod setup;
 mod shape;
 mod staged;
 mod tolerance;
@@ -12,20 +14,20 @@ mod value;
 
 pub(crate) use contender::{AnyContender, Receiver};
 pub use contender::{Contender, Entry};
-#[cfg(feature = "bench")]
-pub(crate) use erased::ALONE;
-pub(crate) use erased::{AnyProblem, Limits};
-pub(crate) use shape::{Case, Recipe, Shape, Source};
+pub(crate) use erased::{AnyProblem, Limits, Work};
+pub(crate) use setup::States;
+pub(crate) use shape::{Case, FUZZED_HEADER, Recipe, Shape, Source};
 pub(crate) use staged::{Block, Calls, Observer, Stage};
 pub use staged::{Done, Prepared, Run, Timed};
 pub use tolerance::Approx;
-pub(crate) use tolerance::Tolerance;
+pub(crate) use tolerance::{Errors, Tolerance};
 pub(crate) use value::Value;
 
 use std::any::TypeId;
 use std::error::Error;
 use std::fmt::{self, Debug};
 use std::marker::PhantomData;
+use std::path::Path;
 use std::time::Duration;
 
 use crate::draw::Draw;
@@ -122,6 +124,36 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         self.add_shape(name, false, Source::Fixed { size, load })
     }
 
+    /// Adds each file in `folder`, and in the folders below it, as an input called `NAME/FILE`.
+    ///
+    /// `parse` gives `None` for bytes that are no valid input. Such a file is listed and left out.
+    /// A file that fails is shrunk by cutting bytes out of it. All files are checked, and up to 24
+    /// are measured. Cargo runs tests and benchmarks in the package's folder.
+    ///
+    /// ```
+    /// use bakeoff::Problem;
+    ///
+    /// fn count_lines() -> Problem<String, usize> {
+    ///     Problem::new("count-lines")
+    ///         .corpus("sources", "src", |bytes| String::from_utf8(bytes.to_vec()).ok())
+    ///         .reference("matches", |s| s.matches('\n').count())
+    ///         .contender("bytes", |s| s.bytes().filter(|&b| b == b'\n').count())
+    /// }
+    /// ```
+    pub fn corpus(
+        mut self,
+        name: impl Into<String>,
+        folder: impl AsRef<Path>,
+        parse: impl Fn(&[u8]) -> Option<I> + 'static,
+    ) -> Self {
+        let parse = Box::new(move |bytes: &[u8]| parse(bytes).map(Value::new));
+        match corpus::shapes(name.into(), folder.as_ref(), parse) {
+            Ok(shapes) => self.erased.shapes.extend(shapes),
+            Err(mistake) => self.erased.misuses.push(mistake),
+        }
+        self
+    }
+
     /// Adds the inputs of a `Strategy` of proptest 1 for a given size. Proptest shrinks them. They
     /// are measured only if the problem has no [`shape`](Self::shape).
     ///
@@ -216,7 +248,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     /// Compares outputs by `agree`. Its first argument is the expected one.
     pub fn compare(mut self, agree: impl Fn(&O, &O) -> bool + 'static) -> Self {
         self.erased.compare = Some(Box::new(move |a, b| agree(a.get(), b.get())));
-        self.erased.tolerance = None;
+        (self.erased.tolerance, self.erased.errors) = (None, None);
         self
     }
 
@@ -271,6 +303,35 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         self.erased.misuses.extend(tolerance.absurdity());
         self = self.compare(move |a, b| a.is_close(b, tolerance));
         self.erased.tolerance = Some(tolerance);
+        self.erased.errors = Some(Box::new(|a, b| a.get::<O>().errors(b.get())));
+        self
+    }
+
+    /// Lets a known difference pass. `covers` gets the input, the expected output and the other one.
+    ///
+    /// The cases that it covers are counted for each contender, and a small one is shown. Where
+    /// several apply, the first counts.
+    ///
+    /// ```
+    /// use bakeoff::Problem;
+    ///
+    /// fn parse() -> Problem<String, Option<u8>> {
+    ///     Problem::new("parse")
+    ///         .shape("digits", |d, n| d.string(n, "12 "))
+    ///         .reference("strict", |s| s.parse().ok())
+    ///         .contender("trimming", |s| s.trim().parse().ok())
+    ///         .allow("spaces", |s, expected, _| expected.is_none() && s.trim() != s)
+    /// }
+    /// ```
+    pub fn allow(
+        mut self,
+        name: impl Into<String>,
+        covers: impl Fn(&I, &O, &O) -> bool + 'static,
+    ) -> Self {
+        let covers = move |input: &Value, expected: &Value, got: &Value| {
+            covers(input.get(), expected.get(), got.get())
+        };
+        self.erased.allows.push((name.into(), Box::new(covers)));
         self
     }
 
@@ -311,6 +372,30 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     pub fn cost(mut self, name: impl Into<String>, cost: impl Fn(&I, &O) -> f64 + 'static) -> Self {
         let of = Box::new(move |input: &Value, output: &Value| cost(input.get(), output.get()));
         self.erased.costs.push((name.into(), of));
+        self
+    }
+
+    /// Says how much `work` one call on an input does, so that the report can give a rate.
+    ///
+    /// The `unit` is a plural such as `"lookups"`. With `"bytes"`, rates are in MB/s and GB/s.
+    pub fn throughput(
+        mut self,
+        unit: impl Into<String>,
+        work: impl Fn(&I) -> usize + 'static,
+    ) -> Self {
+        self.erased.throughput = Some((unit.into(), Box::new(move |input| work(input.get()))));
+        self
+    }
+
+    /// Gives the report a sentence or two on what the problem is.
+    pub fn describe(mut self, text: impl Into<String>) -> Self {
+        self.erased.description = Some(text.into());
+        self
+    }
+
+    /// Tells the report what a size counts, such as `"keys"`.
+    pub fn size_unit(mut self, unit: impl Into<String>) -> Self {
+        self.erased.size_unit = Some(unit.into());
         self
     }
 

@@ -1,13 +1,16 @@
 //! Shapes, and the recipes from which they make an input again in any process.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
+use super::corpus::CorpusFile;
 use super::native::Native;
 use super::{Value, proptest, quickcheck};
 use crate::draw::{Draw, Fill, Tape};
 
 /// The bytes of a fuzzer's input that come before the choices.
-const FUZZED_HEADER: usize = 4;
+pub(crate) const FUZZED_HEADER: usize = 4;
 
 /// A named source of inputs.
 pub(crate) struct Shape {
@@ -26,6 +29,7 @@ pub(crate) enum Source {
         size: usize,
         load: Box<dyn Fn() -> Value>,
     },
+    File(CorpusFile),
 }
 
 /// One input of a problem, as a recipe.
@@ -64,6 +68,10 @@ pub(crate) enum Recipe {
     Bytes(Vec<u8>),
     /// A native shape's value, shrunk by its library along this path.
     Native(u64, Vec<u32>),
+    /// These bytes in place of a file's.
+    Content(Vec<u8>),
+    /// These parts of a file, where they are too long to be passed around.
+    Spans(Vec<Range<usize>>),
 }
 
 impl Recipe {
@@ -73,6 +81,7 @@ impl Recipe {
             Self::Proptest(seed) => Fill::leaning(*seed, proptest::words(*seed)),
             Self::Quickcheck(seed) => Fill::leaning(*seed, quickcheck::words(*seed)),
             Self::Tape(values) => Fill::Replay(values.clone().into_iter()),
+            Self::Content(_) | Self::Spans(_) => Fill::Replay(Vec::new().into_iter()),
             Self::Counting(values) => Fill::Counting(values.clone().into_iter()),
             Self::Bytes(bytes) => {
                 let (header, choices) = bytes.split_at(bytes.len().min(FUZZED_HEADER));
@@ -91,7 +100,7 @@ impl Recipe {
             Self::Native(seed, path) => (*seed, path),
             Self::Uniform(seed) | Self::Proptest(seed) | Self::Quickcheck(seed) => (*seed, &[]),
             Self::Bytes(bytes) => (seed_of(bytes), &[]),
-            Self::Tape(_) | Self::Counting(_) => (0, &[]),
+            Self::Tape(_) | Self::Counting(_) | Self::Content(_) | Self::Spans(_) => (0, &[]),
         }
     }
 }
@@ -118,10 +127,27 @@ impl Shape {
     }
 
     pub fn is_fixed(&self) -> bool {
-        matches!(self.source, Source::Fixed { .. })
+        self.fixed_size().is_some()
     }
 
-    /// The input, and the choices that made it. There is none past the end of a shrinking path.
+    /// The size of its input, if it has only one.
+    pub fn fixed_size(&self) -> Option<usize> {
+        match &self.source {
+            Source::Fixed { size, .. } => Some(*size),
+            Source::File(file) => Some(file.bytes),
+            Source::Drawn(_) | Source::Native(_) => None,
+        }
+    }
+
+    pub fn file(&self) -> Option<&CorpusFile> {
+        match &self.source {
+            Source::File(file) => Some(file),
+            _ => None,
+        }
+    }
+
+    /// The input, and the choices that made it. There is none past the end of a shrinking path,
+    /// or of bytes that a parser declines.
     pub fn generate(&self, size: usize, recipe: &Recipe) -> Option<(Value, Tape)> {
         match &self.source {
             Source::Drawn(generator) => {
@@ -133,19 +159,18 @@ impl Shape {
                 Some((native.value(seed, size, path)?, Tape::default()))
             }
             Source::Fixed { load, .. } => Some((load(), Tape::default())),
+            Source::File(file) => Some((file.input(recipe)?, Tape::default())),
         }
     }
 
     /// The input that `Recipe::Uniform(seed)` gives, without the cost of a tape.
-    pub fn uniform(&self, size: usize, seed: u64) -> Value {
+    pub fn uniform(&self, size: usize, seed: u64) -> Option<Value> {
         match &self.source {
-            Source::Drawn(generator) => {
-                generator(&mut Draw::unrecorded(Fill::uniform(seed), size), size)
-            }
-            Source::Native(native) => native
-                .value(seed, size, &[])
-                .expect("an empty path has an end"),
-            Source::Fixed { load, .. } => load(),
+            Source::Drawn(generator) => Some(generator(
+                &mut Draw::unrecorded(Fill::uniform(seed), size),
+                size,
+            )),
+            _ => Some(self.generate(size, &Recipe::Uniform(seed))?.0),
         }
     }
 }

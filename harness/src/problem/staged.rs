@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::marker::PhantomData;
 use std::mem::needs_drop;
 
-use super::Value;
+use super::{States, Value};
 
 /// Runs one stage of a block exactly once, and takes a figure of it.
 pub(crate) type Observer<'a> = &'a mut dyn FnMut(&mut dyn FnMut());
@@ -14,6 +14,8 @@ pub(crate) type Observer<'a> = &'a mut dyn FnMut(&mut dyn FnMut());
 pub(crate) struct Block<'a> {
     /// The calls take these in turn, wrapping round.
     pub inputs: &'a [Value],
+    /// The contender's state for each of those, if it has a set-up.
+    pub states: Option<&'a mut States>,
     pub calls: Calls,
     /// It is set if the stages have a `prepare`.
     pub has_prepare: &'a Cell<bool>,
@@ -92,6 +94,22 @@ impl<'a, I: 'static, O> Run<'a, I, O> {
     /// Times `work` on the input. What it returns is dropped off the clock.
     pub fn time<R>(self, work: impl FnMut(&'a I) -> R) -> Timed<R, O> {
         self.with_values(|input| input).time(work)
+    }
+
+    /// The same, with the state that was set up for the input.
+    pub(super) fn time_with_state<S: 'static, R>(
+        mut self,
+        work: impl Fn(&mut S, &'a I) -> R,
+    ) -> Timed<R, O> {
+        let states = self
+            .block
+            .states
+            .take()
+            .expect("it has been set up")
+            .all::<S>();
+        let mut places = (0..states.len()).cycle().skip(self.block.calls.first);
+        self.with_values(|input| (places.next().expect("they go round"), input))
+            .time(|(place, input)| work(&mut states[place], input))
     }
 }
 

@@ -15,13 +15,21 @@ pub(super) mod sealed {
         pub absolute: f64,
     }
 
+    /// An absolute error, a relative one, and one in units in the last place.
+    pub type Errors = [f64; 3];
+
     pub trait Close {
         fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool;
+
+        /// The largest of those of its floats against `other`'s, which are close.
+        fn errors(&self, _other: &Self) -> Errors {
+            [0.0; 3]
+        }
     }
 }
 
 use sealed::Close;
-pub(crate) use sealed::Tolerance;
+pub(crate) use sealed::{Errors, Tolerance};
 
 impl Tolerance {
     #[cfg(feature = "bench")]
@@ -51,6 +59,10 @@ impl Close for f64 {
         let gap = (self - other).abs();
         gap <= tolerance.absolute || gap <= tolerance.relative * self.abs().max(other.abs())
     }
+
+    fn errors(&self, other: &Self) -> Errors {
+        errors([*self, *other], [self, other].map(|it| it.abs().to_bits()))
+    }
 }
 
 impl Approx for f32 {}
@@ -58,6 +70,39 @@ impl Close for f32 {
     fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool {
         f64::from(*self).is_close(&f64::from(*other), tolerance)
     }
+
+    fn errors(&self, other: &Self) -> Errors {
+        errors(
+            [*self, *other].map(f64::from),
+            [self, other].map(|it| it.abs().to_bits().into()),
+        )
+    }
+}
+
+/// `steps` are how many floats of their own type lie between each and zero.
+fn errors([a, b]: [f64; 2], steps: [u64; 2]) -> Errors {
+    if a == b || !a.is_finite() || !b.is_finite() {
+        return [0.0; 3];
+    }
+    let ulps = match a.is_sign_negative() == b.is_sign_negative() {
+        true => steps[0].abs_diff(steps[1]),
+        false => steps[0] + steps[1],
+    };
+    [
+        (a - b).abs(),
+        (a - b).abs() / a.abs().max(b.abs()),
+        ulps as f64,
+    ]
+}
+
+fn largest(all: impl IntoIterator<Item = Errors>) -> Errors {
+    (all.into_iter()).fold([0.0; 3], |most, new| {
+        [0, 1, 2].map(|it| most[it].max(new[it]))
+    })
+}
+
+fn all_errors<T: Approx>(left: &[T], right: &[T]) -> Errors {
+    largest(left.iter().zip(right).map(|(a, b)| a.errors(b)))
 }
 
 macro_rules! exact {
@@ -85,6 +130,10 @@ impl<T: Approx> Close for Vec<T> {
     fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool {
         all_close(self, other, tolerance)
     }
+
+    fn errors(&self, other: &Self) -> Errors {
+        all_errors(self, other)
+    }
 }
 
 impl<T: Approx, const N: usize> Approx for [T; N] {}
@@ -92,12 +141,20 @@ impl<T: Approx, const N: usize> Close for [T; N] {
     fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool {
         all_close(self, other, tolerance)
     }
+
+    fn errors(&self, other: &Self) -> Errors {
+        all_errors(self, other)
+    }
 }
 
 impl<T: Approx> Approx for Option<T> {}
 impl<T: Approx> Close for Option<T> {
     fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool {
         all_close(self.as_slice(), other.as_slice(), tolerance)
+    }
+
+    fn errors(&self, other: &Self) -> Errors {
+        all_errors(self.as_slice(), other.as_slice())
     }
 }
 
@@ -107,6 +164,10 @@ macro_rules! tuples {
         impl<$($part: Approx),*> Close for ($($part,)*) {
             fn is_close(&self, other: &Self, tolerance: Tolerance) -> bool {
                 $(self.$index.is_close(&other.$index, tolerance))&&*
+            }
+
+            fn errors(&self, other: &Self) -> Errors {
+                largest([$(self.$index.errors(&other.$index)),*])
             }
         }
     )*};
@@ -138,6 +199,25 @@ mod tests {
                 assert_eq!(a.is_close(b, LOOSE), i == j, "{a} against {b}");
             }
         }
+    }
+
+    #[test]
+    fn errors_are_the_largest_of_any_float_and_count_steps_of_its_own_type() {
+        let (a, b) = (
+            (7, vec![8.0, f64::NAN], 1.0f32),
+            (
+                7,
+                vec![8.0_f64.next_up(), f64::NAN],
+                1.0f32.next_up().next_up(),
+            ),
+        );
+        let gap = 2.0 * f64::from(f32::EPSILON);
+        assert_eq!(a.errors(&b), [gap, gap / (1.0 + gap), 2.0]);
+        assert_eq!(0.0.errors(&-0.0), [0.0; 3]);
+        assert_eq!(
+            0.0_f64.next_down().errors(&0.0_f64.next_up())[1..],
+            [2.0, 2.0]
+        );
     }
 
     #[test]

@@ -5,9 +5,10 @@ use serde_json::{Map, Value, json};
 use super::facts;
 use super::sentences::{say, sentences};
 use crate::analysis::{
-    Change, Conclusions, Effect, ProblemConclusions, RankedPoint, RankedRow, Revision,
+    Change, Conclusions, Effect, ProblemConclusions, RankedPoint, RankedRow, Repayment, Revision,
     ShapeConclusions,
 };
+use crate::results::MaxError;
 
 /// The version of this file's layout. Adding a key does not change it.
 const FORMAT: u32 = 1;
@@ -68,6 +69,7 @@ fn against(revision: &Revision) -> Value {
             "ns": { "before": it.ns[0], "after": it.ns[1] },
             "instructions": pair(it.instructions),
             "heap_bytes": pair(it.heap_bytes),
+            "setup_ns": pair(it.setup_ns),
         })),
     })
 }
@@ -96,7 +98,11 @@ fn problem(problem: &ProblemConclusions) -> Value {
         .flat_map(|shape| shape.crossovers().map(|crossover| (shape.name, crossover)));
     json!({
         "name": problem.results.name,
+        "description": problem.results.words.description,
+        "size_unit": problem.results.words.size_unit,
+        "throughput_unit": problem.results.words.throughput_unit,
         "passed": problem.passed(),
+        "declined_files": problem.results.checked.declined_files,
         "run": problem.results.run,
         "conclusions": array(conclusions, |sentence| sentence.to_string().into()),
         "warnings": problem.results.checked.warnings,
@@ -107,6 +113,20 @@ fn problem(problem: &ProblemConclusions) -> Value {
             "verdict": contender.verdict,
             "cases_compared": contender.check.cases_compared,
             "input": contender.check.failure.as_ref().map(|failure| &failure.case.input),
+            "failures": array(&contender.failures, |(verdict, failure)| json!({
+                "verdict": verdict,
+                "input": failure.case.input,
+                "expected": failure.expected,
+                "got": failure.got,
+            })),
+            "allowed": Map::from_iter(contender.check.allowed.iter().map(|it| (it.name.clone(), json!(it.cases)))),
+            "allowed_examples": Map::from_iter(contender.check.allowed.iter().map(|it| (it.name.clone(), json!(it.example)))),
+            "max_error": contender.check.max_error.as_ref().map(|it| {
+                let mut error = max_error(it);
+                let [absolute, relative, ulps] = &it.inputs;
+                error["inputs"] = json!({ "absolute": absolute, "relative": relative, "ulps": ulps });
+                error
+            }),
             "growth": by_shape(&|shape| json!(shape.growth_class(contender.name))),
             "slope": by_shape(&|shape| json!(shape.slope(contender.name))),
         })),
@@ -127,11 +147,17 @@ fn point(point: &RankedPoint) -> Value {
         "shape": point.shape,
         "size": point.size,
         "fastest": point.fastest(),
-        "rows": array(&point.rows, row),
+        "examples": point.examples,
+        "rows": array(&point.rows, |it| row(point, it)),
     })
 }
 
-fn row(row: &RankedRow) -> Value {
+fn max_error(error: &MaxError) -> Value {
+    json!({ "absolute": error.absolute, "relative": error.relative, "ulps": error.ulps as u64 })
+}
+
+fn row(point: &RankedPoint, row: &RankedRow) -> Value {
+    let setup = row.figures.and_then(|row| row.setup);
     let heap = row.figures.and_then(|row| row.heap);
     json!({
         "contender": row.contender,
@@ -142,6 +168,16 @@ fn row(row: &RankedRow) -> Value {
         "ratio": row.timing.map(|timing| timing.ratio.median),
         "ratio_interval": row.timing.and_then(|timing| timing.ratio.interval),
         "rounds": row.samples().map(<[f64]>::len),
+        "per_second": point.per_second(row.contender),
+        "setup_ns": setup.map(|it| it.ns),
+        "setup_heap_bytes": setup.and_then(|it| it.heap_bytes),
+        "setup_repaid_after": match point.repayment(row.contender) {
+            Some(Repayment::After { calls, .. }) => Some(calls),
+            _ => None,
+        },
+        "max_error": row.figures.and_then(|row| row.max_error.as_ref()).map(max_error),
+        "hot": row.figures.map_or(&[][..], |row| &row.hot),
+        "malloc_bytes": row.figures.and_then(|row| row.malloc_bytes),
         "instructions": row.figures.and_then(|row| row.instructions),
         "heap_bytes": heap.map(|heap| heap.peak_bytes),
         "allocated_bytes": heap.map(|heap| heap.allocated_bytes),

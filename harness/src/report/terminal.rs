@@ -4,12 +4,16 @@ use comfy_table::{CellAlignment, presets};
 
 use super::facts;
 use super::sentences::{run_notes, say, sentences};
-use super::table::{self, Cell, Table};
+use super::table::{self, Cell, Column, Table};
 use super::text::{Text, printable};
-use crate::analysis::{Conclusions, ProblemConclusions};
+use crate::analysis::{Conclusions, ProblemConclusions, RankedPoint, grouped};
 
 /// The columns that a terminal can be expected to have.
 const WIDEST: usize = 100;
+
+/// So many characters of an input are shown, and so many inputs of a shape or functions of a contender.
+const LONGEST_CELL: usize = 44;
+const SHOWN_EACH: usize = 3;
 
 /// The conclusions as plain text.
 pub fn terminal(conclusions: &Conclusions) -> String {
@@ -43,6 +47,19 @@ pub fn terminal(conclusions: &Conclusions) -> String {
     // Last, where they stay on the screen.
     let notes = run_notes(&conclusions.results.problems);
     let mut last: Vec<Text> = notes.iter().map(|note| note.to_note().into()).collect();
+    let codes = grouped(
+        conclusions
+            .results
+            .problems
+            .iter()
+            .map(|it| (say("run.code", &it.run).to_string(), ())),
+    );
+    last.extend(
+        codes
+            .iter()
+            .filter(|it| !it.0.is_empty())
+            .map(|(code, _)| format!("Code: {code}").into()),
+    );
     last.extend(sentences("run.caveats", &report));
     last.push(say("run.headline", &report));
     blocks.push(lines("", last));
@@ -52,7 +69,13 @@ pub fn terminal(conclusions: &Conclusions) -> String {
 
 fn problem(problem: &ProblemConclusions) -> Vec<String> {
     let checked = &problem.results.checked;
-    let mut conclusions = sentences("problem.conclusions", facts::problem(problem));
+    let facts = facts::problem(problem);
+    let mut conclusions = Vec::from_iter(problem.results.words.description.iter().map(Text::from));
+    conclusions.extend(
+        ["problem.sizes", "problem.conclusions"]
+            .into_iter()
+            .flat_map(|it| sentences(it, &facts)),
+    );
     conclusions.extend(checked.notes.iter().map(Text::from));
     let warning = |warning| Text::of_note(&format!("Warning: {warning}"));
     conclusions.extend(checked.warnings.iter().map(warning));
@@ -60,6 +83,12 @@ fn problem(problem: &ProblemConclusions) -> Vec<String> {
         printable(&problem.title) + "\n" + &lines("  ", conclusions),
         lines("", checked.account(&problem.title).lines()),
     ];
+    let deviations = [
+        table::allowed(problem),
+        table::accuracy(problem),
+        table::worst_inputs(problem),
+    ];
+    blocks.extend(deviations.iter().flatten().map(|it| draw(it, abridged)));
     // The table of changes has all that there is to say of one contender and its twin.
     if problem.results.run.against.is_some() && problem.judged().count() == 1 {
         return blocks;
@@ -74,16 +103,64 @@ fn problem(problem: &ProblemConclusions) -> Vec<String> {
     if problem.points().nth(1).is_some() {
         blocks.push(draw(&table::overall(problem), in_full));
     }
+    blocks.extend(glimpses(problem));
     blocks
 }
 
 fn shapes(problem: &ProblemConclusions, cell: fn(&Cell) -> String) -> Vec<String> {
-    let tables = problem.shapes.iter().map(|shape| {
-        let mut times = table::times(problem, shape);
-        times.columns[0].title = shape.name.into();
-        draw(&times, cell)
+    let mut tables = Vec::new();
+    for shape in problem.shapes.iter().filter(|it| it.corpus.is_none()) {
+        let own = [
+            Some(table::times(problem, shape)),
+            table::rates(problem, shape),
+            table::setups(problem, shape),
+        ];
+        tables.extend(own.into_iter().flatten().map(|it| (shape.name, it)));
+    }
+    tables.extend(
+        problem
+            .corpora()
+            .into_iter()
+            .map(|(name, _)| (name, table::files(problem, name))),
+    );
+    let titled = |(name, mut table): (&str, Table)| {
+        table.columns[0].title = name.into();
+        draw(&table, cell)
+    };
+    tables.into_iter().map(titled).collect()
+}
+
+/// A little of what the page has for every point: inputs, and where the instructions go.
+fn glimpses(problem: &ProblemConclusions) -> Vec<String> {
+    let mut inputs = Table::new(
+        ["Measured on", "Input", "Output"].map(Column::text).into(),
+        [],
+    );
+    for shape in problem.shapes.iter().filter(|it| it.corpus.is_none()) {
+        let examples = shape
+            .points
+            .first()
+            .map_or(&[][..], |it| it.examples)
+            .iter()
+            .take(SHOWN_EACH);
+        (inputs.rows)
+            .extend(examples.map(|it| [shape.name, &it.input, &it.output].map(Cell::name).into()));
+    }
+    let counted = |it: &&RankedPoint| {
+        it.rows
+            .iter()
+            .any(|row| row.measured().is_some_and(|it| it.hot.len() > 1))
+    };
+    let point = problem
+        .shapes
+        .iter()
+        .find_map(|it| it.points.iter().rfind(counted));
+    let hot = point.and_then(|point| {
+        let mut hot = table::hot(problem, std::slice::from_ref(point), SHOWN_EACH)?;
+        hot.columns[0].title = format!("Instructions on {}", point.shape).into();
+        Some(draw(&hot, in_full))
     });
-    tables.collect()
+    [draw(&inputs, abridged)].into_iter().chain(hot).collect()
 }
 
 fn draw(table: &Table, cell: fn(&Cell) -> String) -> String {
@@ -101,6 +178,15 @@ fn draw(table: &Table, cell: fn(&Cell) -> String) -> String {
         }
     }
     drawn.trim_fmt()
+}
+
+/// The page and `summary.json` have the whole of a long input or output.
+fn abridged(cell: &Cell) -> String {
+    let text = in_full(cell);
+    match text.char_indices().nth(LONGEST_CELL) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
 }
 
 fn in_brief(cell: &Cell) -> String {

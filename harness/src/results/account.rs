@@ -1,6 +1,6 @@
 //! What a check found, in plain text.
 
-use super::{CaseReport, Checked, ContenderCheck, Exhaustive, Limit, Role, Verdict};
+use super::{CaseReport, Checked, ContenderCheck, Exhaustive, FailureReport, Limit, Role, Verdict};
 
 impl Checked {
     /// A paragraph on each thing that fails the check. It is empty if the check passed.
@@ -19,7 +19,7 @@ impl Checked {
         // A fault leaves everyone unjudged, and there is no need to say so of each.
         let failed = (self.contenders.iter())
             .filter(|it| !it.passed() && (it.failure.is_some() || self.faults.is_empty()));
-        let paragraphs = faults.chain(failed.map(|contender| contender.account(problem)));
+        let paragraphs = faults.chain(failed.flat_map(|contender| contender.account(problem)));
         Vec::from_iter(paragraphs.map(|lines| lines.join("\n") + "\n")).join("\n")
     }
 
@@ -38,6 +38,7 @@ impl Checked {
                 (None, skipped) => format!("{name} agrees on {compared}, and skipped {skipped}"),
             });
             lines.extend(contender.limits.iter().map(|limit| limit.told_of(name)));
+            lines.extend(contender.deviations());
         }
         lines.extend(self.exhaustive.iter().map(|Exhaustive { shape, up_to }| {
             format!("every case of shape `{shape}` up to size {up_to} was tried")
@@ -71,13 +72,14 @@ impl Limit {
 }
 
 impl ContenderCheck {
-    fn account(&self, problem: &str) -> Vec<String> {
+    /// The lines of each paragraph.
+    fn account(&self, problem: &str) -> Vec<Vec<String>> {
         let heading = match self.role {
             Role::Reference => format!("{problem}: {} (the reference)", self.name),
             _ => format!("{problem}: {}", self.name),
         };
-        let Some(failure) = &self.failure else {
-            return vec![match (self.verdict, self.cases_skipped) {
+        if self.failure.is_none() {
+            return vec![vec![match (self.verdict, self.cases_skipped) {
                 (verdict, _) if verdict == Verdict::Unknown || self.role == Role::Unknown => {
                     format!("{heading}: its role or its verdict is from a later release of bakeoff")
                 }
@@ -91,20 +93,58 @@ impl ContenderCheck {
                 (_, skipped) => {
                     format!("{heading}: skipped: it was compared on no case, and skipped {skipped}")
                 }
-            }];
+            }]];
+        }
+        let paragraph = |(verdict, failure): (_, &FailureReport)| {
+            failure.account(format!("{heading}: {verdict}"))
         };
-        let mut lines = vec![
-            format!("{heading}: {}", self.verdict),
-            format!("input: {}", failure.case.input),
-        ];
-        lines.extend(failure.expected.iter().map(|it| format!("expected: {it}")));
-        lines.push(format!("got: {}", failure.got));
+        self.failures().map(paragraph).collect()
+    }
+
+    /// A line on each known difference that it showed, and on its errors.
+    fn deviations(&self) -> Vec<String> {
+        let (name, mut lines) = (&self.name, Vec::new());
+        for allowed in self.allowed.iter().filter(|it| it.cases > 0) {
+            let example = (allowed.example.iter()).map(|it| {
+                format!(
+                    ", such as {}: expected {}, got {}",
+                    it.input, it.expected, it.got
+                )
+            });
+            lines.push(format!(
+                "{name} differs as `{}` allows on {}{}",
+                allowed.name,
+                cases(allowed.cases),
+                String::from_iter(example)
+            ));
+        }
+        if let Some(error) = &self.max_error {
+            let figures = [
+                format!("absolute error is {:.2e}", error.absolute),
+                format!("relative error is {:.2e}", error.relative),
+                format!("error is {} ulps", error.ulps),
+            ];
+            let seen = figures.into_iter().zip(&error.inputs);
+            lines.extend(seen.filter_map(|(figure, input)| {
+                Some(format!("{name}'s largest {figure}, on {}", input.as_ref()?))
+            }));
+            lines.extend((error.ulps == 0.0).then(|| format!("{name} has no error")));
+        }
+        lines
+    }
+}
+
+impl FailureReport {
+    fn account(&self, heading: String) -> Vec<String> {
+        let mut lines = vec![heading, format!("input: {}", self.case.input)];
+        lines.extend(self.expected.iter().map(|it| format!("expected: {it}")));
+        lines.push(format!("got: {}", self.got));
         let whose = |name| format!("note: The expected output is that of `{name}`.");
-        lines.extend(failure.expected_by.iter().map(whose));
-        lines.extend(failure.notes.iter().map(|note| format!("note: {note}")));
-        lines.push(origin(&failure.case));
-        lines.extend(failure.saved.iter().map(|path| format!("saved: {path}")));
-        lines.push(format!("replay: {}", failure.case.replay));
+        lines.extend(self.expected_by.iter().map(whose));
+        lines.extend(self.notes.iter().map(|note| format!("note: {note}")));
+        lines.push(origin(&self.case));
+        lines.extend(self.saved.iter().map(|path| format!("saved: {path}")));
+        lines.push(format!("replay: {}", self.case.replay));
         lines
     }
 }

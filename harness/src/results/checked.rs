@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Allowed, MaxError};
+
 /// The outcome of checking one problem.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Checked {
@@ -17,6 +19,9 @@ pub struct Checked {
     pub faults: Vec<Fault>,
     /// Limits of the check that are no failure, a sentence each.
     pub notes: Vec<String>,
+    /// The files, as shapes, that the parser of their corpus declined.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub declined_files: Vec<String>,
     /// Reasons to doubt a green result, of the check or of the ranking.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -46,9 +51,28 @@ pub struct ContenderCheck {
     pub failure: Option<FailureReport>,
     /// Sizes at which it ran out without that being a failure.
     pub limits: Vec<Limit>,
+    /// Failures of other kinds than the first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_failures: Vec<(Verdict, FailureReport)>,
+    /// Each of the problem's known differences, unless this is the reference.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub allowed: Vec<Allowed>,
+    /// Against the reference, if the problem has a tolerance.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_error: Option<MaxError>,
 }
 
 impl ContenderCheck {
+    /// Its first failure and the others, each with its verdict.
+    pub fn failures(&self) -> impl Iterator<Item = (Verdict, &FailureReport)> {
+        let first = self.failure.iter().map(|it| (self.verdict, it));
+        first.chain(
+            self.other_failures
+                .iter()
+                .map(|(verdict, it)| (*verdict, it)),
+        )
+    }
+
     /// Whether it agreed or, if it is known to be wrong, was caught. Nothing is asked of a twin.
     pub fn passed(&self) -> bool {
         match self.role {

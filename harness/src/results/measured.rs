@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Verdict;
+use super::{MaxError, Verdict};
 
 /// One shape at one size.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,8 +18,26 @@ pub struct Point {
     pub purpose: Purpose,
     /// The time of one call above which a contender was too slow to measure here, in nanoseconds.
     pub call_limit_ns: Option<f64>,
+    /// The corpus that the shape is a file of, if any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub corpus: Option<String>,
+    /// The mean work of a call, if the problem has a throughput.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub work: Option<f64>,
+    /// The first few inputs that were measured.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub examples: Vec<Example>,
     /// A row for each contender that took part.
     pub rows: Vec<Row>,
+}
+
+/// The start of an input's `Debug` text, and of its output's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Example {
+    /// The input.
+    pub input: String,
+    /// The output.
+    pub output: String,
 }
 
 /// Why a size was measured.
@@ -55,6 +73,18 @@ pub struct Row {
     pub instructions: Option<u64>,
     /// The heap that one call uses.
     pub heap: Option<Heap>,
+    /// The bytes that one call asked of C's allocator, if any. Its heap was then not seen.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub malloc_bytes: Option<u64>,
+    /// What making its state for one input takes, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setup: Option<Setup>,
+    /// The functions that run most of those instructions, the largest share first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hot: Vec<Hot>,
+    /// On the inputs that were verified here, if the problem has a tolerance.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_error: Option<MaxError>,
     /// The deepest stack of one call.
     pub stack_bytes: Option<u64>,
     /// The problem's own costs, by name. They may be infinite or NaN.
@@ -107,6 +137,24 @@ pub struct Heap {
     pub allocated_bytes: u64,
     /// How many times it asked.
     pub allocations: u64,
+}
+
+/// The making of a contender's state for one input.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    /// Its time, with all that the first call takes beyond a later one.
+    pub ns: f64,
+    /// The heap that the state keeps after that call.
+    pub heap_bytes: Option<u64>,
+}
+
+/// A function, with its share of a call's instructions.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hot {
+    /// Its name.
+    pub function: String,
+    /// From 0 to 1. What it calls is not included.
+    pub share: f64,
 }
 
 /// Criterion's estimate of one call.

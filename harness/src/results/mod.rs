@@ -3,12 +3,16 @@
 pub(crate) mod account;
 mod checked;
 mod costs;
+mod deviations;
 mod measured;
 
 pub use checked::{
     CaseReport, Checked, ContenderCheck, Exhaustive, FailureReport, Fault, Limit, Role, Verdict,
 };
-pub use measured::{CriterionEstimate, Heap, Picture, Point, Purpose, Row, Status};
+pub use deviations::{Allowed, AllowedExample, MaxError};
+pub use measured::{
+    CriterionEstimate, Example, Heap, Hot, Picture, Point, Purpose, Row, Setup, Status,
+};
 
 use std::collections::BTreeMap;
 
@@ -62,6 +66,9 @@ impl Results {
 pub struct ProblemResults {
     /// The problem's name.
     pub name: String,
+    /// What its description says for the report.
+    #[serde(flatten)]
+    pub words: Words,
     /// Where and how it ran.
     pub run: RunInfo,
     /// The verdicts.
@@ -70,6 +77,34 @@ pub struct ProblemResults {
     pub points: Vec<Point>,
     /// The problem's own drawings.
     pub pictures: Vec<Picture>,
+}
+
+/// What a problem's numbers are of.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Words {
+    /// What the problem is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    /// What a size counts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size_unit: Option<String>,
+    /// What the work of a point counts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub throughput_unit: Option<String>,
+}
+
+/// The code that was run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Code {
+    /// The commit that was checked out, if it lies in a git repository.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    /// Whether any file differed from that commit, or was untracked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dirty: Option<bool>,
+    /// The version of each direct dependency, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub dependencies: BTreeMap<String, String>,
 }
 
 /// The circumstances of a run.
@@ -81,6 +116,9 @@ pub struct RunInfo {
     pub compiler: String,
     /// Whether the build aligned loops. If not, small gaps may come from code layout.
     pub aligned_loops: bool,
+    /// Its commit and its dependencies.
+    #[serde(flatten)]
+    pub code: Code,
     /// The seed of every generated input.
     pub seed: u64,
     /// The command that repeats the run.

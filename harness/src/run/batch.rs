@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Runner, Stop, catch};
+use super::{Call, Deviations, Relation, Runner, Stop, catch};
 use crate::problem::{AnyProblem, Case, Recipe};
 use crate::results::Role;
 
@@ -81,6 +81,10 @@ pub(crate) struct Batch {
     pub has_input_changed: bool,
     /// The starts of up to two outputs that differ, at sizes above 0. All errors count as `Err`.
     pub output_kinds: Vec<String>,
+    /// Those of the cases that passed.
+    pub deviations: Deviations,
+    /// It ended at a case that has no input.
+    pub lacks_input: bool,
     /// It ended early, before a leak could make an innocent call run out of memory.
     pub has_kept_memory: bool,
 }
@@ -154,6 +158,7 @@ pub(super) fn run(
     };
     for (position, case) in cases.iter().enumerate() {
         let Some(draws) = runner.load(case, position)? else {
+            batch.lacks_input = true;
             break;
         };
         batch.draws += draws;
@@ -178,7 +183,7 @@ pub(super) fn run(
             // A `Debug` that differs from call to call shows nothing.
             batch.has_input_changed = after != before && after == runner.input_hash()?;
         }
-        if !is_plain || batch.has_input_changed || !all_agree(runner, &problem, &batch.calls)? {
+        if !is_plain || batch.has_input_changed || !all_agree(runner, &problem, case, &mut batch)? {
             break;
         }
         if watches && case.size > 0 && batch.output_kinds.len() < 2 {
@@ -194,20 +199,28 @@ pub(super) fn run(
     Ok(batch)
 }
 
-/// Whether every output agrees with the first that is not from a planted mistake.
+/// Whether every output of the batch's calls agrees with the first that is not from a planted
+/// mistake. If so, it adds their deviations.
 fn all_agree(
     runner: &mut (impl Runner + ?Sized),
     problem: &AnyProblem,
-    calls: &[Call],
+    case: &Case,
+    batch: &mut Batch,
 ) -> Result<bool, Stop> {
-    let outputs = || calls.iter().filter_map(|call| call.output);
+    let outputs = || batch.calls.iter().filter_map(|call| call.output);
     let first = outputs().find(|first| problem.is_real(first.contender));
+    let mut deviations = Vec::new();
     if let Some(first) = first.filter(|_| problem.compares()) {
         for other in outputs().filter(|&other| other != first) {
-            if !runner.agree(first, other)? {
-                return Ok(false);
+            match runner.relate(first, other)? {
+                Relation::Different => return Ok(false),
+                Relation::Same(None) => {}
+                relation => deviations.push((other.contender, relation)),
             }
         }
+    }
+    for (contender, relation) in deviations.into_iter().filter(|it| problem.is_real(it.0)) {
+        batch.deviations.add(contender, relation, case);
     }
     Ok(true)
 }

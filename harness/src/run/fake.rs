@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::{Call, Excerpt, Failure, InProcess, Output, Party, Runner, Stop};
-use super::{Judging, Mode, Profile, Sample, Turn};
+use super::{Judging, Mode, Preview, Profile, Relation, Sample, Turn};
 use crate::Problem;
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits};
@@ -169,8 +169,8 @@ impl Runner for Fake {
         }
     }
 
-    fn agree(&mut self, expected: Output, other: Output) -> Result<bool, Stop> {
-        self.closures.agree(expected, other)
+    fn relate(&mut self, expected: Output, other: Output) -> Result<Relation, Stop> {
+        self.closures.relate(expected, other)
     }
 
     fn output_text(&mut self, output: Output, bytes: usize) -> Result<String, Stop> {
@@ -217,6 +217,10 @@ impl Runner for Fake {
         })
     }
 
+    fn preview(&mut self, _: usize) -> Result<Preview, Stop> {
+        Ok(Preview::default())
+    }
+
     fn round(&mut self, turns: &[Turn]) -> Result<Vec<Sample>, Stop> {
         let take = |turn: &Turn| {
             let places = match turn.mode {
@@ -254,10 +258,15 @@ impl Runner for Fake {
     }
 
     #[cfg(feature = "bench")]
-    fn instructions(&mut self, cases: &[Case], contender: usize) -> Result<Option<u64>, Stop> {
+    fn instructions(
+        &mut self,
+        cases: &[Case],
+        contender: usize,
+    ) -> Result<Option<super::Counted>, Stop> {
         self.load_pool(cases, None)?;
-        Ok(Some(
-            self.timed("callgrind", contender, 0)?.as_nanos() as u64
-        ))
+        Ok(Some((
+            self.timed("callgrind", contender, 0)?.as_nanos() as u64,
+            Vec::new(),
+        )))
     }
 }

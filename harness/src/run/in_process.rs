@@ -10,9 +10,13 @@ use std::time::{Duration, Instant};
 
 use super::activity::Activity;
 use super::timing::{self, Judging, Mode, Outputs, Pacer, Sample, Subject, allocator};
-use super::{Call, Excerpt, Output, Party, Profile, Runner, Stop, Turn, catch, go_on, text};
+use super::{
+    Call, Excerpt, Output, Party, Preview, Profile, Relation, Runner, Stop, Turn, catch, go_on,
+    text,
+};
 use crate::draw::Tape;
-use crate::problem::{AnyProblem, Case, Limits, Recipe, Value};
+use crate::problem::{AnyProblem, Case, Limits, Recipe, States, Value};
+use crate::results::Verdict;
 use crate::sys;
 
 /// The usual look for a change in an input stops after this much of its text, so that it is cheap.
@@ -33,6 +37,10 @@ pub(crate) struct InProcess {
     pub(super) outputs: Vec<(usize, Value)>,
     /// By contender, for the pool in `inputs`.
     pacers: HashMap<usize, Pacer>,
+    /// Likewise, those of the contenders that have a set-up.
+    states: RefCell<HashMap<usize, States>>,
+    /// Whether the input that is loaded is from a file, and so may be of any length.
+    is_file: bool,
     /// Those of the calls that are timed on that pool.
     timed_outputs: Option<RefCell<Outputs>>,
     /// The memory that this process had before its first case.
@@ -53,6 +61,8 @@ impl InProcess {
             watched_bytes: WATCHED_BYTES,
             outputs: Vec::new(),
             pacers: HashMap::new(),
+            states: RefCell::default(),
+            is_file: false,
             timed_outputs: None,
             resting_bytes: sys::memory_in_use(),
         }
@@ -63,6 +73,7 @@ impl InProcess {
             problem: &self.problem,
             contender,
             pool: &self.inputs,
+            states: &self.states,
             activity: &self.activity,
             outputs: self.timed_outputs.as_ref(),
         }
@@ -87,7 +98,7 @@ impl InProcess {
         let shape = &self.problem.shapes[case.shape];
         self.activity.guard(Party::Generator, || match case.recipe {
             // A measured input may be so large that its tape would dwarf it.
-            Recipe::Uniform(seed) => Some((shape.uniform(case.size, seed), 0)),
+            Recipe::Uniform(seed) => Some((shape.uniform(case.size, seed)?, 0)),
             _ => (shape.generate(case.size, &case.recipe))
                 .map(|(input, tape)| (input, tape.choices.len())),
         })
@@ -111,6 +122,9 @@ impl InProcess {
         self.drop_outputs(0)?;
         if let Some(outputs) = self.timed_outputs.take() {
             outputs.into_inner().clear(&self.activity)?;
+        }
+        for (owner, states) in self.states.take() {
+            (self.activity).guard(Party::Contender(owner), || drop(states))?;
         }
         self.inputs.clear();
         self.watched_bytes = WATCHED_BYTES;
@@ -151,6 +165,7 @@ impl Runner for InProcess {
     fn load(&mut self, case: &Case, position: usize) -> Result<Option<usize>, Stop> {
         self.unload()?;
         self.activity.set_inputs(position..position + 1);
+        self.is_file = self.problem.shapes[case.shape].file().is_some();
         Ok(self.generate(case)?.map(|(input, draws)| {
             self.inputs.push(input);
             draws
@@ -165,7 +180,10 @@ impl Runner for InProcess {
     }
 
     fn input_text(&mut self) -> Result<Excerpt, Stop> {
-        let excerpt = || Excerpt::new(&format!("{:?}", self.inputs[0]));
+        let excerpt = || match self.is_file {
+            true => Excerpt::new(&text::start(&self.inputs[0], self.extent(FINGERPRINTED_BYTES)).0),
+            false => Excerpt::new(&format!("{:?}", self.inputs[0])),
+        };
         self.activity.guard(Party::Describer, excerpt)
     }
 
@@ -210,11 +228,13 @@ impl Runner for InProcess {
             return Ok(call);
         }
         let start = Instant::now();
-        let work = || problem.contenders[contender].call(input);
-        let result = self.activity.guard(Party::Contender(contender), work);
+        let result = self.output_of(contender);
         call.took = start.elapsed();
         match catch(result)? {
-            Err(panic) => call.panic = Some(panic.detail),
+            Err(it) if (it.party, it.verdict) == (Party::Contender(contender), Verdict::Panic) => {
+                call.panic = Some(it.detail);
+            }
+            Err(failure) => return Err(failure.into()),
             Ok(output) => {
                 if let Some(checker) = &problem.checker {
                     let objection = || checker(input, &output).err().map(|why| why.to_string());
@@ -228,12 +248,23 @@ impl Runner for InProcess {
         Ok(call)
     }
 
-    fn agree(&mut self, expected: Output, other: Output) -> Result<bool, Stop> {
-        let agree = || {
-            self.problem
-                .agree(self.output(expected), self.output(other))
-        };
-        self.activity.guard(Party::Comparison, agree)
+    fn relate(&mut self, expected: Output, other: Output) -> Result<Relation, Stop> {
+        let (problem, a, b) = (&self.problem, self.output(expected), self.output(other));
+        self.activity.guard(Party::Comparison, || {
+            if problem.agree(a, b) {
+                let errors = problem
+                    .errors
+                    .as_ref()
+                    .filter(|_| problem.is_reference(expected.contender));
+                return Relation::Same(errors.map(|of| of(a, b)));
+            }
+            let input = self
+                .inputs
+                .first()
+                .filter(|_| expected.contender != other.contender);
+            let allow = input.and_then(|input| problem.allow_for(input, a, b));
+            allow.map_or(Relation::Different, Relation::Allowed)
+        })
     }
 
     fn output_text(&mut self, output: Output, bytes: usize) -> Result<String, Stop> {
@@ -290,7 +321,9 @@ impl Runner for InProcess {
     fn distinct(&mut self, cases: &[Case]) -> Result<Vec<Case>, Stop> {
         let (mut seen, mut distinct) = (HashSet::new(), Vec::new());
         for (position, case) in cases.iter().enumerate() {
-            self.load(case, position)?;
+            if self.load(case, position)?.is_none() {
+                continue;
+            }
             self.watched_bytes = FINGERPRINTED_BYTES;
             if seen.insert(self.input_hash()?) {
                 distinct.push(case.clone());
@@ -317,6 +350,10 @@ impl Runner for InProcess {
 
     fn profile(&mut self, contender: usize) -> Result<Profile, Stop> {
         timing::profile(self.subject(contender))
+    }
+
+    fn preview(&mut self, contender: usize) -> Result<Preview, Stop> {
+        self.preview_of(contender)
     }
 
     fn round(&mut self, turns: &[Turn]) -> Result<Vec<Sample>, Stop> {

@@ -7,11 +7,14 @@
 mod activity;
 mod answers;
 mod batch;
+mod deviations;
 mod digest;
 #[cfg(test)]
 pub(crate) mod fake;
 mod in_process;
 mod panics;
+mod preview;
+mod setup;
 pub(crate) mod text;
 pub(crate) mod timing;
 #[cfg(feature = "bench")]
@@ -19,7 +22,9 @@ mod twin;
 mod worker;
 
 pub(crate) use batch::{Batch, Participant, Tally};
+pub(crate) use deviations::{Deviations, Relation};
 pub(crate) use in_process::InProcess;
+pub(crate) use preview::Preview;
 pub(crate) use text::Excerpt;
 pub(crate) use timing::{Judging, Mode, Profile, Sample, Turn};
 pub(crate) use worker::{Worker, serve_if_worker};
@@ -109,8 +114,13 @@ pub(crate) trait Runner {
     /// Calls a contender on the input that is loaded, and shows its output to the checker.
     fn call(&mut self, contender: usize) -> Result<Call, Stop>;
 
-    /// What the problem's comparison says of two outputs.
-    fn agree(&mut self, expected: Output, other: Output) -> Result<bool, Stop>;
+    /// What the problem's comparison says of two outputs. Its known differences are between two
+    /// contenders, on the input that is loaded.
+    fn relate(&mut self, expected: Output, other: Output) -> Result<Relation, Stop>;
+
+    fn agree(&mut self, expected: Output, other: Output) -> Result<bool, Stop> {
+        Ok(self.relate(expected, other)? != Relation::Different)
+    }
 
     /// The start of an output's text, of at most so many bytes.
     fn output_text(&mut self, output: Output, bytes: usize) -> Result<String, Stop>;
@@ -147,7 +157,7 @@ pub(crate) trait Runner {
     /// Those of `cases` whose inputs' texts differ.
     fn distinct(&mut self, cases: &[Case]) -> Result<Vec<Case>, Stop>;
 
-    /// Makes the inputs that the next four methods use. With `judging`, a wrong output in a round or
+    /// Makes the inputs that the next five methods use. With `judging`, a wrong output in a round or
     /// under criterion is a failure.
     fn load_pool(&mut self, cases: &[Case], judging: Option<Judging>) -> Result<(), Stop>;
 
@@ -156,6 +166,9 @@ pub(crate) trait Runner {
 
     /// What one call on the first input uses.
     fn profile(&mut self, contender: usize) -> Result<Profile, Stop>;
+
+    /// The work in the inputs, and the first few of them with a contender's outputs.
+    fn preview(&mut self, contender: usize) -> Result<Preview, Stop>;
 
     /// Times contenders in turn.
     fn round(&mut self, turns: &[Turn]) -> Result<Vec<Sample>, Stop>;
@@ -174,7 +187,11 @@ pub(crate) trait Runner {
     /// The cases have to be the same until the next restart. A failure that may be valgrind's own
     /// doing has the verdict `Skipped`.
     #[cfg(feature = "bench")]
-    fn instructions(&mut self, _cases: &[Case], _contender: usize) -> Result<Option<u64>, Stop> {
+    fn instructions(
+        &mut self,
+        _cases: &[Case],
+        _contender: usize,
+    ) -> Result<Option<Counted>, Stop> {
         Err(Stop::Unavailable("callgrind needs a worker".to_owned()))
     }
 }
@@ -191,6 +208,10 @@ pub(crate) fn isolated(
         false => Box::new(Worker::new(problem, arguments, index)),
     }
 }
+
+/// The instructions of a call, and the functions that run most of them.
+#[cfg(feature = "bench")]
+pub(crate) type Counted = (u64, Vec<crate::results::Hot>);
 
 /// An output that a runner holds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -286,7 +307,7 @@ pub(crate) enum Party {
     Runner,
     Generator,
     Comparison,
-    /// A `Debug` implementation, a cost or a picture.
+    /// A `Debug` implementation, a cost, a throughput or a picture.
     Describer,
     /// The checker, on this contender's output.
     Checker(usize),

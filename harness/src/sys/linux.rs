@@ -10,7 +10,7 @@ use rustix::time::{ClockId, clock_gettime};
 use super::{Channel, ThreadUsage};
 
 pub(crate) const HAS_WORKERS: bool = !cfg!(miri);
-/// Whether the linker may be one that can shuffle sections.
+/// Whether executables are ELF files, whose sections lld can shuffle.
 #[cfg(feature = "bench")]
 pub(crate) const LINKS_ELF: bool = true;
 #[cfg(feature = "bench")]

@@ -8,7 +8,28 @@ mod family;
 #[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "other.rs")]
 mod os;
 
+#[cfg_attr(
+    all(
+        target_os = "linux",
+        target_env = "gnu",
+        not(target_feature = "crt-static"),
+        not(miri)
+    ),
+    path = "malloc.rs"
+)]
+#[cfg_attr(
+    not(all(
+        target_os = "linux",
+        target_env = "gnu",
+        not(target_feature = "crt-static"),
+        not(miri)
+    )),
+    path = "no_malloc.rs"
+)]
+mod malloc;
+
 pub(crate) use family::*;
+pub(crate) use malloc::{disown, malloc_bytes};
 pub(crate) use os::*;
 
 use std::time::Duration;

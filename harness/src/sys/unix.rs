@@ -28,6 +28,12 @@ pub(crate) fn spawn(mut command: Command, tick: Duration) -> io::Result<(Child, 
     Ok((command.spawn()?, ours))
 }
 
+/// Replaces this process with another program. It returns only if that fails.
+#[cfg(feature = "bench")]
+pub(crate) fn become_program(mut command: Command) -> io::Error {
+    command.exec()
+}
+
 /// Moves the channel away from stdin, so that a contender that reads stdin finds nothing.
 pub(crate) fn take_channel() -> io::Result<Channel> {
     let channel = io::stdin().as_fd().try_clone_to_owned()?;

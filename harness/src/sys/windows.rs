@@ -16,6 +16,11 @@ pub(crate) fn spawn(_: Command, _: Duration) -> io::Result<(Child, Channel)> {
     Err(Unsupported.into())
 }
 
+#[cfg(feature = "bench")]
+pub(crate) fn become_program(_: Command) -> io::Error {
+    Unsupported.into()
+}
+
 pub(crate) fn take_channel() -> io::Result<Channel> {
     Err(Unsupported.into())
 }

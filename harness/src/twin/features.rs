@@ -49,7 +49,8 @@ impl Features {
                 (None, all)
                     if today
                         .lockfile
-                        .is_named_by_the_code(manifest.name(), package) =>
+                        .direct_versions(manifest.name())
+                        .contains_key(package) =>
                 {
                     *all = None
                 }

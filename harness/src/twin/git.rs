@@ -52,6 +52,14 @@ impl Repository {
         })
     }
 
+    /// The commit that is checked out, and whether any file differs from it or is untracked.
+    pub fn head(&self) -> Option<(String, bool)> {
+        let status = self
+            .git(&["--no-optional-locks", "status", "--porcelain"], None)
+            .ok()?;
+        Some((self.resolve("HEAD")?, !status.is_empty()))
+    }
+
     fn resolve(&self, revision: &str) -> Option<String> {
         let parse = |name: &str| {
             let hash = self.git(&["rev-parse", "--verify", "--end-of-options", name], None);

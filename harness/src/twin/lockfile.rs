@@ -1,6 +1,6 @@
 //! The twin's Cargo.lock: the commit's versions, and today's for what only today needs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -88,12 +88,21 @@ impl Lockfile {
             .collect()
     }
 
-    /// Whether `name` is a direct dependency of the package `start`, or of one that it reaches by a path.
-    pub fn is_named_by_the_code(&self, start: &str, name: &str) -> bool {
-        let mut code = self
-            .reached(&[start], |it| it.source.is_none() && it.name != BAKEOFF)
-            .into_iter();
-        code.any(|it| self.dependencies(it).any(|it| it.name == name))
+    /// The versions of what the package `start` depends on directly, or one that it reaches by a path.
+    pub fn direct_versions(&self, start: &str) -> BTreeMap<String, String> {
+        let code = self.reached(&[start], |it| it.source.is_none() && it.name != BAKEOFF);
+        let direct = code.into_iter().flat_map(|it| self.dependencies(it));
+        let mut versions = BTreeMap::<_, BTreeSet<_>>::new();
+        direct.for_each(|it| {
+            _ = versions
+                .entry(it.name.clone())
+                .or_default()
+                .insert(&*it.version)
+        });
+        (versions
+            .into_iter()
+            .map(|(name, all)| (name, Vec::from_iter(all).join(", "))))
+        .collect()
     }
 
     fn dependencies<'a>(&'a self, of: &'a Package) -> impl Iterator<Item = &'a Package> {

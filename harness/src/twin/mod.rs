@@ -19,6 +19,7 @@ pub(crate) use layouts::link_if_asked;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::results::Code;
 use crate::run::Build;
 use crate::{sys, workspace};
 use cache::Slot;
@@ -125,6 +126,25 @@ pub(crate) fn build(
         });
     }
     Err("the twin cannot be given the profile of this build. If that was changed with `--config`, set it in Cargo.toml, in .cargo/config.toml or with CARGO_PROFILE_* instead".into())
+}
+
+/// The commit and the dependencies of the package with this name in `folder`, as far as they can be told.
+pub(crate) fn code_in(folder: &Path, package: Option<&str>) -> Code {
+    let (commit, dirty) = Repository::around(folder)
+        .ok()
+        .and_then(|it| it.head())
+        .unzip();
+    let lockfile = folder
+        .ancestors()
+        .find_map(|it| Lockfile::read(&it.join(lockfile::NAME)).ok()?);
+    Code {
+        commit,
+        dirty,
+        dependencies: lockfile
+            .zip(package)
+            .map(|(it, package)| it.direct_versions(package))
+            .unwrap_or_default(),
+    }
 }
 
 impl Today {

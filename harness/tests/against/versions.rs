@@ -61,10 +61,7 @@ fn a_version_that_is_too_old_for_bakeoff_is_moved_and_named() {
         &package("aged", &format!("{dependencies}\n{}", with_bakeoff())),
     )
     .lock();
-    it.write(
-        "benches/problems.rs",
-        &bench_of(WIDTH),
-    );
+    it.write("benches/problems.rs", &bench_of(WIDTH));
     it.check()
         .exits(1)
         .says("The twin has `libc` 0.2.")

@@ -122,7 +122,11 @@ impl Comparison {
                     continue;
                 }
             };
-            for metric in Metric::BUILT_IN.into_iter().chain(Metric::costs(rows)) {
+            for metric in Metric::BUILT_IN
+                .into_iter()
+                .chain([Metric::SetupHeap])
+                .chain(Metric::costs(rows))
+            {
                 match rows.map(|row| metric.of(row)) {
                     [Some(old), Some(new)] => {
                         self.record(counts::count_change(pair, metric, [old, new], limit));

@@ -72,6 +72,10 @@ impl Simulator {
                     }),
                     stack_bytes: fits.then_some(64),
                     costs: BTreeMap::new(),
+                    malloc_bytes: None,
+                    setup: None,
+                    hot: Vec::new(),
+                    max_error: None,
                     criterion: None,
                     uncertainty: None,
                 }
@@ -81,6 +85,9 @@ impl Simulator {
             size,
             purpose: Purpose::Declared,
             call_limit_ns: Some(1e9),
+            corpus: None,
+            work: None,
+            examples: Vec::new(),
             rows: rows.collect(),
         }
     }
@@ -102,9 +109,13 @@ impl Simulator {
                 cases_skipped: 0,
                 failure: None,
                 limits: Vec::new(),
+                other_failures: Vec::new(),
+                allowed: Vec::new(),
+                max_error: None,
             });
         let problem = ProblemResults {
             name: "p".to_owned(),
+            words: Default::default(),
             run: circumstances(),
             checked: Checked {
                 contenders: contenders.collect(),
@@ -127,6 +138,7 @@ impl Simulator {
 fn circumstances() -> RunInfo {
     RunInfo {
         against: None,
+        code: Default::default(),
         machine: Machine {
             cpu: "simulated".to_owned(),
             cores: 2,

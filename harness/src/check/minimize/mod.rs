@@ -6,6 +6,8 @@ mod timeout;
 #[cfg(feature = "bench")]
 pub(super) use timeout::{explains_timeout, longest_by_trend};
 
+pub(super) use reduce::CUT_SHORT;
+
 use std::time::Duration;
 
 use super::counterexample::Counterexample;
@@ -15,8 +17,9 @@ use crate::results::Verdict;
 use crate::run::text::brief;
 use crate::run::{Participant, Party, Runner, Stop};
 
-/// How long one round of shrinking may take.
+/// How long one round of shrinking may take, and how long for the example of a known difference.
 const SHRINK_TIME: Duration = Duration::from_secs(10);
+const EXAMPLE_TIME: Duration = Duration::from_secs(2);
 
 /// While shrinking, a call may take at least this long, and otherwise a few times the original's.
 const SHORTEST_CALL_LIMIT: Duration = Duration::from_millis(100);
@@ -66,6 +69,12 @@ pub(super) struct Minimizer<'a> {
     verdict: Verdict,
     /// Those that are called on each case.
     contenders: Vec<usize>,
+    /// What a smaller failure has to share, beyond the verdict.
+    symptom: Option<String>,
+    /// The index of the known difference that is looked for in place of a failure.
+    allow: Option<usize>,
+    /// How long one round of shrinking may take.
+    time: Duration,
 }
 
 impl<'a> Minimizer<'a> {
@@ -80,7 +89,37 @@ impl<'a> Minimizer<'a> {
             suspect: found.failure.party,
             verdict: found.failure.verdict,
             contenders: problem.with_those_needed(&found.contenders),
+            symptom: None,
+            allow: None,
+            time: SHRINK_TIME,
         }
+    }
+
+    /// One that keeps to this [symptom](super::kinds::symptom), and has this much time.
+    pub fn keeping(self, symptom: String, time: Duration) -> Self {
+        let symptom = Some(symptom);
+        Self {
+            symptom,
+            time,
+            ..self
+        }
+    }
+
+    /// The smallest case like `case` on which the second of two contenders differs from the first
+    /// as this `allow` says.
+    pub fn smallest_allowed(
+        problem: &'a AnyProblem,
+        runner: &'a mut dyn Runner,
+        contenders: [usize; 2],
+        allow: usize,
+        case: Case,
+    ) -> Result<Case, Stop> {
+        let mut found = Counterexample::against(contenders[1], Verdict::WrongAnswer, "", &case);
+        found.contenders = contenders.into();
+        let mut minimizer = Self::new(problem, runner, &found);
+        minimizer.allow = Some(allow);
+        let terms = minimizer.within(EXAMPLE_TIME);
+        Ok(minimizer.reduce(case, terms, EXAMPLE_TIME)?.0)
     }
 
     /// The smallest counterexample, which may be against the reference in place of the suspect.
@@ -198,7 +237,7 @@ impl<'a> Minimizer<'a> {
         found: &Counterexample,
         terms: Terms,
     ) -> Result<Option<Counterexample>, Stop> {
-        let (case, note) = self.reduce(found.case.clone(), terms, SHRINK_TIME)?;
+        let (case, note) = self.reduce(found.case.clone(), terms, self.time)?;
         let mut strict = self.strict();
         if terms.tries > 1 {
             strict.tries = CONFIRMING_FACTOR * terms.tries;
@@ -292,7 +331,16 @@ impl<'a> Minimizer<'a> {
             let (batch, all_found) =
                 judge::try_cases(self.runner, cases, [&participants, &[]], terms.is_thorough)?;
             took += batch.tallies.iter().map(|tally| tally.took).sum();
-            if !all_found.is_empty() {
+            if let (Some(allow), Party::Contender(suspect)) = (self.allow, self.suspect) {
+                let shown = || Counterexample::against(suspect, self.verdict, "", case).into();
+                return Ok(
+                    match batch.deviations.allowed.contains_key(&(suspect, allow)) {
+                        true => Trial::Failed(shown()),
+                        false if batch.lacks_input => Trial::NoInput,
+                        false => Trial::Passed(took),
+                    },
+                );
+            } else if !all_found.is_empty() {
                 let found = all_found.into_iter().find(is_wanted);
                 return Ok(found.map_or(Trial::Passed(took), |found| Trial::Failed(found.into())));
             } else if batch.passed == 0 {

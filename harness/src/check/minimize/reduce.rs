@@ -3,15 +3,19 @@
 use std::time::{Duration, Instant};
 
 use super::{Minimizer, Terms, Trial};
-use crate::check::queries;
-use crate::check::shrink::{self, Halt};
+use crate::check::shrink::{self, Halt, bytes};
+use crate::check::{kinds, queries};
 use crate::problem::{Case, Recipe, Source};
 use crate::run::Stop;
 
 /// Up to this size, a tape is cheap enough to edit at once.
 const SMALL: usize = 64;
 
-const CUT_SHORT: &str = "Shrinking was cut short, so a smaller input may fail too.";
+/// What is left of a file is sent and saved as it is, up to this many bytes.
+const LONGEST_CONTENT: usize = 128 << 10;
+
+pub(in crate::check) const CUT_SHORT: &str =
+    "Shrinking was cut short, so a smaller input may fail too.";
 
 impl Minimizer<'_> {
     /// The smallest case that `time` is enough to find, and a note if it was not enough.
@@ -22,12 +26,13 @@ impl Minimizer<'_> {
         time: Duration,
     ) -> Result<(Case, Option<String>), Stop> {
         let deadline = self.runner.now() + time;
-        if case.size > SMALL {
+        if case.size > SMALL && !self.problem.shapes[case.shape].is_fixed() {
             self.reduce_size(&mut case, terms, deadline)?;
         }
         let is_finished = match self.problem.shapes[case.shape].source {
             Source::Drawn(_) => self.reduce_tape(&mut case, terms, deadline)?,
             Source::Native(_) => self.reduce_natively(&mut case, terms, deadline)?,
+            Source::File(_) => self.reduce_bytes(&mut case, terms, deadline)?,
             Source::Fixed { .. } => true,
         };
         Ok((case, (!is_finished).then(|| CUT_SHORT.to_owned())))
@@ -81,6 +86,40 @@ impl Minimizer<'_> {
         outcome.map(|()| is_finished)
     }
 
+    /// Cuts bytes out of a file, and says whether it got to the end.
+    fn reduce_bytes(
+        &mut self,
+        case: &mut Case,
+        terms: Terms,
+        deadline: Instant,
+    ) -> Result<bool, Stop> {
+        let (shape, mut outcome) = (case.shape, Ok(()));
+        let file = self.problem.shapes[shape].file().expect("it is a file");
+        let (whole, is_the_file) = match &case.recipe {
+            Recipe::Content(bytes) => (Ok(bytes.clone()), false),
+            Recipe::Spans(spans) => (file.read(spans), false),
+            _ => (std::fs::read(&file.path), true),
+        };
+        let Ok(whole) = whole else {
+            return Ok(false);
+        };
+        let case_of = |spans: &bytes::Spans, bytes: &[u8]| match is_the_file
+            && bytes.len() > LONGEST_CONTENT
+        {
+            true => Case::new(shape, bytes.len(), Recipe::Spans(spans.clone())),
+            false => Case::new(shape, bytes.len(), Recipe::Content(bytes.to_vec())),
+        };
+        let (spans, bytes, is_finished) = bytes::shrink(whole, &mut |spans, bytes| {
+            if self.runner.now() >= deadline {
+                return Err(Halt);
+            }
+            (self.fails(&case_of(spans, bytes), terms))
+                .map_err(|stop| (outcome = Err(stop), Halt).1)
+        });
+        *case = case_of(&spans, &bytes);
+        outcome.map(|()| is_finished)
+    }
+
     /// Walks the library's own tree of simpler values: down after a failure, along after a pass.
     fn reduce_natively(
         &mut self,
@@ -94,7 +133,7 @@ impl Minimizer<'_> {
             let next = Case::new(case.shape, case.size, Recipe::Native(seed, path.clone()));
             match self.trial(&next, terms)? {
                 Trial::NoInput => return Ok(true),
-                Trial::Failed(found) if self.is_same_kind(&found) => {
+                trial if self.is_wanted(&trial)? => {
                     *case = next;
                     path.push(0);
                 }
@@ -105,6 +144,17 @@ impl Minimizer<'_> {
     }
 
     fn fails(&mut self, case: &Case, terms: Terms) -> Result<bool, Stop> {
-        Ok(matches!(self.trial(case, terms)?, Trial::Failed(found) if self.is_same_kind(&found)))
+        let trial = self.trial(case, terms)?;
+        self.is_wanted(&trial)
+    }
+
+    fn is_wanted(&mut self, trial: &Trial) -> Result<bool, Stop> {
+        match (trial, &self.symptom) {
+            (Trial::Failed(found), _) if !self.is_same_kind(found) => Ok(false),
+            (Trial::Failed(found), Some(wanted)) => {
+                Ok(kinds::symptom(self.runner, found)? == *wanted)
+            }
+            (trial, _) => Ok(matches!(trial, Trial::Failed(_))),
+        }
     }
 }

@@ -41,11 +41,20 @@ impl Minimizer<'_> {
         found: &Counterexample,
     ) -> Result<Option<Counterexample>, Stop> {
         let (problem, limit) = (self.problem, self.problem.limits.time);
-        if problem.shapes[found.case.shape].is_fixed() {
-            return Ok(Some(found.clone().with_note(ADVICE)));
+        let (shape, short) = (
+            &problem.shapes[found.case.shape],
+            (limit / 100).max(SHORTEST_LIMIT),
+        );
+        if shape.is_fixed() {
+            let shrunk = shape
+                .file()
+                .map(|_| self.shrink_and_confirm(found, self.within(short)));
+            return Ok(shrunk
+                .transpose()?
+                .flatten()
+                .or(Some(found.clone().with_note(ADVICE))));
         }
         let explains = |took, size| explains_timeout(problem, took, size..found.case.size, limit);
-        let short = (limit / 100).max(SHORTEST_LIMIT);
         let (mut small, deadline) = (found.case.clone(), self.runner.now() + SHRINK_TIME);
         self.reduce_size(&mut small, self.within(short), deadline)?;
         if let Trial::Passed(took) = self.trial(&small, self.within(limit / 6))?

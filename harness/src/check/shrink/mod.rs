@@ -3,6 +3,7 @@
 //! A pass proposes edits. The generator runs on each, so the input is valid whatever the edit did,
 //! and the tape that it records is kept if the failure stays and the tape is simpler.
 
+pub(super) mod bytes;
 mod candidate;
 mod delete;
 mod floats;

@@ -142,6 +142,7 @@ impl ValueFormatter<f64> for Axis {
             Unit::Nanoseconds => (1000.0, &[" ns", " µs", " ms", " s"]),
             Unit::Bytes => (1024.0, &[" B", " KiB", " MiB", " GiB", " TiB"]),
             Unit::Factor => (1000.0, &["×", "k×", "M×"]),
+            Unit::Error => return Unit::Error.show(*value).replace(".0e", "e"),
             Unit::Plain => (1000.0, &["", "k", "M", "G", "T"]),
         };
         let (magnitude, unit) = scaled(value.abs(), step, units);

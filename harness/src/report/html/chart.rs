@@ -7,6 +7,7 @@ use minijinja::{Value, context};
 use plotters::coord::CoordTranslate;
 use plotters::coord::ranged1d::Ranged;
 use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::Axis;
 use crate::analysis::figure::{Unit, count, rough_size};
@@ -51,6 +52,7 @@ pub fn draw(
     mut markers: Vec<Marker>,
     unit: Unit,
     size: (u32, u32),
+    size_unit: &str,
 ) -> Option<Value> {
     let drawable = LARGEST_VALUE.recip()..LARGEST_VALUE;
     markers.retain(|marker| marker.value == 0.0 || drawable.contains(&marker.value.abs()));
@@ -74,8 +76,46 @@ pub fn draw(
             y: Axis::of_values(&values, unit),
         };
         let crossovers = shape.crossovers().filter(|_| unit == Unit::Nanoseconds);
-        Some(canvas.lines(&markers, crossovers))
+        Some(canvas.lines(&markers, crossovers, size_unit))
     }
+}
+
+/// A chart of errors against times, with a labelled marker for each contender.
+pub fn against_time(mut markers: Vec<(f64, Marker)>) -> Option<Value> {
+    let drawable = LARGEST_VALUE.recip()..LARGEST_VALUE;
+    markers.retain(|(ns, it)| {
+        drawable.contains(ns) && (it.value == 0.0 || drawable.contains(&it.value))
+    });
+    let (times, errors): (Vec<_>, Vec<_>) = markers.iter().map(|(ns, it)| (*ns, it.value)).unzip();
+    let canvas = Canvas {
+        size: HALF,
+        labels: (140, 84),
+        x: Axis::of_values(&times, Unit::Nanoseconds),
+        y: Axis::of_values(&errors, Unit::Error),
+    };
+    let middle = (canvas.x.range().start * canvas.x.range().end).sqrt();
+    let series = markers.iter().map(|(ns, marker)| {
+        // Toward the middle, where there is room.
+        let (side, gap) = if *ns > middle {
+            (HPos::Right, -20)
+        } else {
+            (HPos::Left, 20)
+        };
+        let style = TextStyle::from(FONT).pos(Pos::new(side, VPos::Center));
+        let label = Text::new(marker.contender.to_owned(), (gap, -18), style);
+        let layer = canvas.layer(|it| {
+            it.plotting_area()
+                .draw(&(EmptyElement::at((*ns, marker.value)) + label))
+        });
+        series(std::slice::from_ref(marker), |it| (*ns, it.value), layer)
+    });
+    (!markers.is_empty()).then(|| {
+        context! {
+            size => HALF,
+            frame => canvas.frame("time of a call"),
+            series => series.collect::<Value>(),
+        }
+    })
 }
 
 impl Canvas {
@@ -84,12 +124,8 @@ impl Canvas {
         &self,
         markers: &[Marker],
         crossovers: impl Iterator<Item = &'a Crossover<'a>>,
+        size_unit: &str,
     ) -> Value {
-        let (frame, _) = self.layer(|context| {
-            let mut mesh = context.configure_mesh();
-            mesh.label_style(FONT).set_all_tick_mark_size(8);
-            mesh.x_desc("size").draw()
-        });
         let rules = (0..)
             .zip(crossovers)
             .map(|(index, it)| self.rule(index, it));
@@ -103,10 +139,20 @@ impl Canvas {
         });
         context! {
             size => self.size,
-            frame,
+            frame => self.frame(size_unit),
             rules => rules.collect::<Value>(),
             series => series.collect::<Value>(),
         }
+    }
+
+    /// The axes, of which the lower has this title.
+    fn frame(&self, title: &str) -> String {
+        let (frame, _) = self.layer(|context| {
+            let mut mesh = context.configure_mesh();
+            mesh.label_style(FONT).set_all_tick_mark_size(8);
+            mesh.x_desc(title).draw()
+        });
+        frame
     }
 
     /// A vertical line at a crossover.

@@ -53,6 +53,11 @@ pub fn section(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Value 
         times => table::times(problem, shape),
         figures => table::figures(problem, shape),
         costs => table::costs(problem, shape),
+        rates => table::rates(problem, shape),
+        setups => table::setups(problem, shape),
+        hot => table::hot(problem, &shape.points, usize::MAX),
+        examples => table::examples(&shape.points),
+        trade_off => trade_off(problem, shape),
     }
 }
 
@@ -77,7 +82,49 @@ fn chart_of(
             })
         }));
     }
-    chart::draw(shape, markers, unit, size)
+    let sizes = problem.results.words.size_unit.as_deref();
+    chart::draw(shape, markers, unit, size, sizes.unwrap_or("size"))
+}
+
+/// The largest size at which the most contenders have an error, and a chart of that against their times.
+fn trade_off(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Option<(usize, Value)> {
+    let error = |point: &RankedPoint, name: &str| {
+        Some(point.row(name)?.measured()?.max_error.as_ref()?.relative)
+    };
+    let count = |point: &&RankedPoint| {
+        point
+            .rows
+            .iter()
+            .filter_map(|it| error(point, it.contender))
+            .count()
+    };
+    let point = shape
+        .points
+        .iter()
+        .max_by_key(count)
+        .filter(|it| count(it) > 0)?;
+    let marker = |(series, contender)| {
+        let value =
+            error(point, contender).or((problem.reference() == Some(contender)).then_some(0.0))?;
+        let ns = point.timing(contender)?.ns;
+        let text = format!("{}, error {}", time(ns), Unit::Error.show(value));
+        Some((
+            ns,
+            Marker {
+                contender,
+                series,
+                size: point.size,
+                value,
+                text,
+            },
+        ))
+    };
+    let markers = problem
+        .rivals()
+        .map(|it| it.name)
+        .enumerate()
+        .filter_map(marker);
+    Some((point.size, chart::against_time(markers.collect())?))
 }
 
 /// Whether a chart would be one line, in the colour of whoever was drawn last.

@@ -15,6 +15,8 @@ pub fn against(revision: &Revision) -> Table {
     let (has_instructions, has_heap) = (has(|it| it.instructions), has(|it| it.heap_bytes));
     columns.extend(has_instructions.then(|| Column::number("Instructions")));
     columns.extend(has_heap.then(|| Column::number("Peak heap")));
+    let has_setup = has(|it| it.setup_ns);
+    columns.extend(has_setup.then(|| Column::number("Set-up")));
 
     let mut all = Vec::from_iter(&revision.times);
     all.sort_by_key(|it| {
@@ -45,6 +47,7 @@ pub fn against(revision: &Revision) -> Table {
         ];
         cells.extend(has_instructions.then(|| both(it.instructions, Unit::Plain)));
         cells.extend(has_heap.then(|| both(it.heap_bytes, Unit::Bytes)));
+        cells.extend(has_setup.then(|| both(it.setup_ns, Unit::Nanoseconds)));
         cells
     });
     Table::new(columns, rows)

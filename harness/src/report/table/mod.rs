@@ -3,11 +3,15 @@
 mod against;
 mod changes;
 mod contenders;
+mod deviations;
 mod grid;
 mod points;
+mod work;
 
 pub use against::against;
 pub use changes::changes;
 pub use contenders::{known_wrong, overall, verdicts};
-pub use grid::{Cell, Table};
+pub use deviations::{accuracy, allowed, worst_inputs};
+pub use grid::{Cell, Column, Table};
 pub use points::{BRIEF_KEY, costs, figures, times};
+pub use work::{examples, files, hot, rates, setups};

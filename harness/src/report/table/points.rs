@@ -1,7 +1,7 @@
 //! Tables of what was measured on one shape.
 
 use super::grid::{Cell, Column, Table, Tone};
-use crate::analysis::figure::{count, factor, interval, time};
+use crate::analysis::figure::{bytes, count, factor, interval, time};
 use crate::analysis::{
     Metric, ProblemConclusions, RankedPoint, RankedRow, ShapeConclusions, Standing, Timing,
 };
@@ -66,7 +66,7 @@ pub fn costs(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Option<T
 }
 
 /// Each row of each point, the fastest first.
-fn by_row(
+pub(super) fn by_row(
     problem: &ProblemConclusions,
     shape: &ShapeConclusions,
     own_columns: Vec<Column>,
@@ -92,12 +92,12 @@ fn metric_column(metric: Metric) -> Column {
     Column::number(say("metric.label", metric).capitalised())
 }
 
-fn not_measured() -> Cell {
+pub(super) fn not_measured() -> Cell {
     Cell::text("not measured").tone(Tone::Muted)
 }
 
 /// A time and what it shows, or why there is none. `slower` says what goes with a slower time.
-fn timed(point: &RankedPoint, row: &RankedRow, slower: fn(Timing) -> String) -> Cell {
+pub(super) fn timed(point: &RankedPoint, row: &RankedRow, slower: fn(Timing) -> String) -> Cell {
     let Some(timing) = row.timing else {
         return Cell::text(row.status_word()).tone(match row.status {
             Status::Measured | Status::Unverified => return not_measured(),
@@ -148,7 +148,15 @@ fn counted(metric: Metric, row: &RankedRow) -> Cell {
         None if row.measured().is_some_and(|row| metric.is_non_finite(row)) => {
             Cell::text("not finite").tone(Tone::Bad)
         }
-        None => not_measured(),
+        None => match row.measured().and_then(|row| row.malloc_bytes) {
+            Some(asked) if metric == Metric::PeakHeap => (Cell::text("not seen")
+                .tone(Tone::Doubtful))
+            .detail(format!("{} from malloc", bytes(asked as f64))),
+            Some(_) if matches!(metric, Metric::Allocated | Metric::Allocations) => {
+                Cell::text("not seen").tone(Tone::Muted)
+            }
+            _ => not_measured(),
+        },
     }
 }
 

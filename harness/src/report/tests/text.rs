@@ -87,11 +87,11 @@ fn the_summary_has_every_documented_key() {
         ),
         (
             "/problems/0",
-            "name passed run conclusions warnings faults contenders points crossovers overall",
+            "name description size_unit throughput_unit declined_files passed run conclusions warnings faults contenders points crossovers overall",
         ),
         (
             "/problems/0/contenders/0",
-            "name role verdict cases_compared input growth slope",
+            "name role verdict cases_compared input failures allowed allowed_examples max_error growth slope",
         ),
         (
             "/problems/0/crossovers/0",
@@ -101,11 +101,12 @@ fn the_summary_has_every_documented_key() {
             "/problems/0/overall/0",
             "contender place mean_ratio timed missed fastest_at unverified",
         ),
-        ("/problems/0/points/0", "shape size fastest rows"),
+        ("/problems/0/points/0", "shape size fastest examples rows"),
         (
             "/problems/0/points/0/rows/0",
             "contender status ran_out standing ns rounds ratio ratio_interval instructions \
-             heap_bytes allocated_bytes allocations stack_bytes costs criterion_ns",
+             heap_bytes allocated_bytes allocations stack_bytes costs criterion_ns per_second \
+             setup_ns setup_heap_bytes setup_repaid_after max_error hot malloc_bytes",
         ),
     ] {
         let object = summary.pointer(place).unwrap().as_object().unwrap();

@@ -6,6 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::results::Heap;
+use crate::sys;
 
 // Global, so that the threads a contender spawns are counted too.
 static IS_COUNTING: AtomicBool = AtomicBool::new(false);
@@ -19,6 +20,13 @@ static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
 pub(super) fn count(work: impl FnOnce()) -> Option<Heap> {
     let is_installed = tally(|| drop(black_box(Box::new(0_u8)))).allocations > 0;
     Some(tally(work)).filter(|_| is_installed)
+}
+
+/// The bytes that `work` asks of C's allocator, past [`Counting`], which has to be the global one.
+pub(super) fn malloc_bytes(work: impl FnOnce()) -> u64 {
+    let mut bytes = 0;
+    tally(|| bytes = sys::malloc_bytes(work));
+    bytes
 }
 
 /// The bytes that the work under [`count`] has allocated and not yet freed.
@@ -55,7 +63,10 @@ fn tally(work: impl FnOnce()) -> Heap {
 }
 
 #[cold]
-fn record(freed: usize, allocated: usize) {
+fn record(block: *mut u8, freed: usize, allocated: usize) {
+    if allocated > 0 {
+        sys::disown(block);
+    }
     let (freed, allocated) = (freed as u64, allocated as u64);
     // Never below 0, or freeing an owned input would hide a later peak.
     let after = |held: u64| (held + allocated).saturating_sub(freed);
@@ -74,7 +85,7 @@ impl<A> Counting<A> {
     #[inline]
     fn note(block: *mut u8, freed: usize, allocated: usize) -> *mut u8 {
         if IS_COUNTING.load(Relaxed) && !block.is_null() {
-            record(freed, allocated);
+            record(block, freed, allocated);
         }
         block
     }

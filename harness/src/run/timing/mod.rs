@@ -6,6 +6,7 @@ mod clock;
 pub(crate) mod criterion;
 mod outputs;
 mod pacer;
+mod setup;
 #[cfg(feature = "bench")]
 mod stack;
 #[cfg(test)]
@@ -18,15 +19,15 @@ pub(super) use outputs::Outputs;
 pub(super) use pacer::Pacer;
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
 use super::activity::Activity;
 use super::{Party, Stop};
-use crate::problem::{AnyProblem, Block, Calls, Observer, Receiver, Value};
-use crate::results::Heap;
+use crate::problem::{AnyProblem, Block, Calls, Observer, Receiver, States, Value};
+use crate::results::{Heap, Setup};
 
 /// Room for our own frames, so that a call that fits the worker's stack fits another.
 pub(crate) const STACK_SLACK: usize = 256 << 10;
@@ -38,6 +39,10 @@ const LEAK_BYTES: i64 = 16 << 20;
 
 /// Calls that take longer are too few to leak much, and too slow to make seven more of.
 const LONGEST_LEAKING_CALL: Duration = Duration::from_millis(20);
+
+/// For a new thread, Rust's own library asks a little of C's allocator beside its usual allocations.
+const STD_MALLOC_BYTES: u64 = 128;
+const MOST_STD_MALLOC_BYTES: u64 = 32 << 10;
 
 /// One contender's part in a round.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -102,6 +107,9 @@ pub(crate) struct Profile {
     /// The heap that each call adds to what is held after it.
     pub leaked_bytes: u64,
     pub heap: Option<Heap>,
+    /// What it asks of C's allocator, if anything. There is then no `heap`.
+    pub malloc_bytes: Option<u64>,
+    pub setup: Option<Setup>,
     pub stack_bytes: Option<u64>,
     pub costs: BTreeMap<String, f64>,
 }
@@ -112,6 +120,8 @@ pub(super) struct Subject<'a> {
     pub problem: &'a AnyProblem,
     pub contender: usize,
     pub pool: &'a [Value],
+    /// By contender, for those that have a set-up.
+    pub states: &'a RefCell<HashMap<usize, States>>,
     pub activity: &'a Activity,
     /// What judges its timed outputs, if anything does.
     pub outputs: Option<&'a RefCell<Outputs>>,
@@ -120,10 +130,13 @@ pub(super) struct Subject<'a> {
 impl Subject<'_> {
     /// Runs a block of calls.
     fn run(self, calls: Calls, observer: Observer, receive: Receiver) -> Result<(), Stop> {
+        self.set_up()?;
         (self.activity).set_inputs(calls.first..calls.first + calls.count);
         let contender = &self.problem.contenders[self.contender];
+        let mut states = self.states.borrow_mut();
         let block = Block {
             inputs: self.pool,
+            states: states.get_mut(&self.contender),
             has_prepare: &contender.has_prepare,
             calls,
             observer,
@@ -139,6 +152,7 @@ impl Subject<'_> {
 }
 
 pub(super) fn time_call(subject: Subject) -> Result<Duration, Stop> {
+    subject.set_up()?;
     let mut outcome = Ok(());
     let time = clock::steady(&mut || outcome = subject.run_unfinished(0, 1, &mut |work| work()));
     outcome.map(|()| time)
@@ -165,6 +179,15 @@ pub(super) fn profile(subject: Subject) -> Result<Profile, Stop> {
     })?;
     let weigh = || allocator::growth(|| drop(output)).min(0).unsigned_abs();
     profile.output_bytes = (subject.activity).guard(Party::Contender(subject.contender), weigh)?;
+    profile.setup = subject.setup_figures(profile.heap.is_some())?;
+    if let Some(heap) = profile.heap {
+        let mut asked = 0;
+        // A call of its own, since watching takes stack.
+        subject.run_unfinished(0, 1, &mut |work| asked = allocator::malloc_bytes(work))?;
+        if asked > (STD_MALLOC_BYTES * heap.allocations).min(MOST_STD_MALLOC_BYTES) {
+            (profile.heap, profile.malloc_bytes) = (None, Some(asked));
+        }
+    }
     if profile.time <= LONGEST_LEAKING_CALL {
         profile.leaked_bytes = leaked_bytes(subject)?;
     }

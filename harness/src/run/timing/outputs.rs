@@ -124,8 +124,15 @@ impl Outputs {
         );
         let agree =
             |a: &Value, b: &Value| activity.guard(Party::Comparison, || problem.agree(a, b));
+        let is_allowed = |a: &Value, b: &Value| {
+            activity.guard(Party::Comparison, || {
+                problem.allow_for(&subject.pool[place], a, b).is_some()
+            })
+        };
         let require =
-            |right: (usize, &Value), other: (usize, &Value)| match agree(right.1, other.1)? {
+            |right: (usize, &Value), other: (usize, &Value)| match agree(right.1, other.1)?
+                || (right.0 != other.0 && is_allowed(right.1, other.1)?)
+            {
                 true => Ok(()),
                 false => Err(wrong(
                     subject,

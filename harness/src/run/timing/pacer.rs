@@ -164,6 +164,7 @@ impl Pacer {
         inputs: Range<usize>,
         is_singly: bool,
     ) -> Result<Sample, Stop> {
+        subject.set_up()?;
         let most = match is_singly || inputs.len() == 1 {
             true => 1,
             false => self.most_calls(subject)?.min(CALLS_IN_A_PASS),

@@ -29,6 +29,7 @@ fn first_wrong<O>(
     let mut pacers: [Pacer; 3] = Default::default();
     let failure = blocks.iter().find_map(|&(contender, mode, calls)| {
         let subject = Subject {
+            states: &RefCell::default(),
             problem: &problem.erased,
             contender,
             pool: &pool,

@@ -18,7 +18,8 @@ use std::time::Duration;
 use super::answers::Answer;
 use super::worker::{Lacking, Worker};
 use super::{
-    Batch, Call, Excerpt, Judging, Mode, Output, Participant, Profile, Runner, Sample, Stop, Turn,
+    Batch, Call, Excerpt, Judging, Mode, Output, Participant, Preview, Profile, Relation, Runner,
+    Sample, Stop, Turn,
 };
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits};
@@ -172,7 +173,7 @@ impl Runner for Twins {
         input_hash() -> u64;
         watch_whole_input(case: &Case) -> ();
         fingerprint(case: &Case) -> Option<u64>;
-        agree(expected: Output, other: Output) -> bool;
+        relate(expected: Output, other: Output) -> Relation;
         output_text(output: Output, bytes: usize) -> String;
         picture(output: Output, picture: usize) -> String;
         drop_outputs(from: usize) -> ();
@@ -279,6 +280,11 @@ impl Runner for Twins {
         side.on_pool(|worker| worker.profile(contender))
     }
 
+    fn preview(&mut self, contender: usize) -> Result<Preview, Stop> {
+        let (side, contender) = self.side_of(contender);
+        side.on_pool(|worker| worker.preview(contender))
+    }
+
     fn round(&mut self, turns: &[Turn]) -> Result<Vec<Sample>, Stop> {
         let groups = self.by_side(turns, |turn| turn.contender);
         // Nothing is to come between the two builds' turns.
@@ -316,7 +322,11 @@ impl Runner for Twins {
         Ok(())
     }
 
-    fn instructions(&mut self, cases: &[Case], contender: usize) -> Result<Option<u64>, Stop> {
+    fn instructions(
+        &mut self,
+        cases: &[Case],
+        contender: usize,
+    ) -> Result<Option<super::Counted>, Stop> {
         let (side, contender) = self.side_of(contender);
         side.ask(|worker| worker.instructions(cases, contender))
     }

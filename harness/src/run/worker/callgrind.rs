@@ -5,13 +5,14 @@ use std::process::Command;
 use std::time::Duration;
 use std::{env, fs, io};
 
+use super::hot::Functions;
 use super::process::Process;
 use super::requests::Request;
 use super::wire::Assignment;
 use crate::problem::{AnyProblem, Case, Limits};
 use crate::results::Verdict;
 use crate::run::timing::STACK_SLACK;
-use crate::run::{Stop, catch};
+use crate::run::{Counted, Stop, catch};
 use crate::{files, sys};
 
 const UNKNOWN_INSTRUCTION: &str =
@@ -51,6 +52,7 @@ impl Callgrind {
             // The user's own `.valgrindrc` is meant for other tools.
             .args(["--command-line-only=yes", "--quiet", "--tool=callgrind"])
             .args(["--vgdb=no", "--zero-before=bakeoff_counted"])
+            .args(["--compress-strings=no", "--compress-pos=no"])
             .arg("--dump-after=bakeoff_counted")
             .arg(format!("--callgrind-out-file={folder}/calls"))
             .arg(worker.get_program())
@@ -65,7 +67,12 @@ impl Callgrind {
     }
 
     /// See [`crate::run::Runner::instructions`].
-    pub fn count(&mut self, cases: &[Case], contender: usize) -> Result<Option<u64>, Stop> {
+    pub fn count(
+        &mut self,
+        cases: &[Case],
+        contender: usize,
+        name: &str,
+    ) -> Result<Option<Counted>, Stop> {
         let request = Request::counted_calls(cases.to_vec(), contender);
         let process = self.process.as_mut().expect("it has started");
         let limits = Limits::only_time(Duration::from_secs(300));
@@ -82,19 +89,26 @@ impl Callgrind {
                 return Err(failure.into());
             }
         }
-        let (own_share, mut total) = (self.next_count()?, 0);
+        let (own_file, own_share) = self.next_file()?;
+        let (mut functions, mut total) = (Functions::default(), 0);
+        functions.add(&own_file, -(cases.len() as i64), name);
         for _ in cases {
-            total += self.next_count()?.saturating_sub(own_share);
+            let (file, count) = self.next_file()?;
+            functions.add(&file, 1, name);
+            total += count.saturating_sub(own_share);
         }
-        Ok(Some((total as f64 / cases.len() as f64).round() as u64).filter(|&mean| mean > 0))
+        let mean = (total as f64 / cases.len() as f64).round() as u64;
+        Ok((mean > 0).then(|| (mean, functions.hottest())))
     }
 
-    fn next_count(&mut self) -> io::Result<u64> {
+    /// Its text, and its total.
+    fn next_file(&mut self) -> io::Result<(String, u64)> {
         self.files_read += 1;
         let file = fs::read(self.folder.join(format!("calls.{}", self.files_read)));
-        let count = total(&String::from_utf8_lossy(&file.unwrap_or_default()));
+        let file = String::from_utf8_lossy(&file.unwrap_or_default()).into_owned();
         let cause = "callgrind found no symbols; set `strip = false` in [profile.bench]";
-        count.ok_or_else(|| io::Error::other(cause))
+        let count = total(&file).ok_or_else(|| io::Error::other(cause))?;
+        Ok((file, count))
     }
 }
 

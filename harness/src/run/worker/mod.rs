@@ -6,6 +6,8 @@
 #[cfg(feature = "bench")]
 mod callgrind;
 mod child;
+#[cfg(feature = "bench")]
+mod hot;
 mod names;
 #[cfg(feature = "bench")]
 mod other_build;
@@ -30,7 +32,8 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Batch, Call, Excerpt, Judging, Mode, Output, Participant, Profile, Runner, Sample, Stop, Turn,
+    Batch, Call, Excerpt, Judging, Mode, Output, Participant, Preview, Profile, Relation, Runner,
+    Sample, Stop, Turn,
 };
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits};
@@ -125,13 +128,18 @@ impl Runner for Worker {
     with_requests!(ask);
 
     #[cfg(feature = "bench")]
-    fn instructions(&mut self, cases: &[Case], contender: usize) -> Result<Option<u64>, Stop> {
+    fn instructions(
+        &mut self,
+        cases: &[Case],
+        contender: usize,
+    ) -> Result<Option<super::Counted>, Stop> {
         let mut callgrind = match self.callgrind.take() {
             Some(callgrind) => callgrind,
             None => callgrind::Callgrind::start(&self.command()?, &self.assignment, &self.problem)?,
         };
         // After an error it is dropped, and the next contender gets another.
-        let count = callgrind.count(cases, contender)?;
+        let name = self.problem.contenders[contender].name.clone() + &self.assignment.suffix;
+        let count = callgrind.count(cases, contender, &name)?;
         self.callgrind = Some(callgrind);
         Ok(count)
     }

@@ -12,6 +12,7 @@ use crate::results::Role;
 pub(super) struct Names {
     shapes: Vec<(String, bool)>,
     contenders: Vec<(String, Role)>,
+    allows: Vec<String>,
     costs: Vec<String>,
     pictures: Vec<(String, usize)>,
     has_canonical: bool,
@@ -41,6 +42,7 @@ impl Names {
                 .map(|it| (it.name.clone(), it.check_only)))
             .collect(),
             contenders: contenders.map(|it| (it.name.clone(), it.role)).collect(),
+            allows: problem.allows.iter().map(|it| it.0.clone()).collect(),
             costs: costs.map(|it| it.0.clone()).collect(),
             pictures: pictures.map(|it| (it.shape.clone(), it.size)).collect(),
             has_canonical: problem.has_canonical(),
@@ -52,6 +54,7 @@ impl Names {
         let own = Self::of(problem);
         sort(&mut problem.shapes, &own.shapes, &self.shapes);
         sort(&mut problem.contenders, &own.contenders, &self.contenders);
+        sort(&mut problem.allows, &own.allows, &self.allows);
         sort(&mut problem.costs, &own.costs, &self.costs);
         sort(&mut problem.pictures, &own.pictures, &self.pictures);
         Lacking {
@@ -88,6 +91,10 @@ fn fill<T, U>(
     wanted: &[(String, U)],
     stand_in: fn(String) -> T,
 ) -> Vec<usize> {
+    // The usual case, which has to be quick for a corpus of many files.
+    if parts.iter().map(name_of).eq(wanted.iter().map(|it| &it.0)) {
+        return Vec::new();
+    }
     let (mut own, mut lacking) = (std::mem::take(parts), Vec::new());
     for (name, _) in wanted {
         let place = own.iter().position(|part| name_of(part) == name);

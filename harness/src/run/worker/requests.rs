@@ -23,7 +23,7 @@ macro_rules! with_requests {
             watch_whole_input(case: Case;) -> (),
             fingerprint(case: Case;) -> Option<u64>,
             call(; contender: usize) -> Call,
-            agree(; expected: Output, other: Output) -> bool,
+            relate(; expected: Output, other: Output) -> Relation,
             output_text(; output: Output, bytes: usize) -> String,
             picture(; output: Output, picture: usize) -> String,
             drop_outputs(; from: usize) -> (),
@@ -35,6 +35,7 @@ macro_rules! with_requests {
             load_pool(cases: [Case]; judging: Option<Judging>) -> (),
             time_call(; contender: usize) -> Duration,
             profile(; contender: usize) -> Profile,
+            preview(; contender: usize) -> Preview,
             round(turns: [Turn];) -> Vec<Sample>,
             criterion(contenders: [usize], report: Path, group: str; mode: Mode) -> (),
         }

@@ -1,0 +1,91 @@
+//! The inputs that no shape draws: fixed ones, and the files of a corpus.
+
+use std::time::Duration;
+
+use super::{Check, Origin};
+use crate::problem::{Case, Recipe};
+use crate::run::Stop;
+
+/// So many files are also tried with an input for each contender, which takes a new process each time.
+const FILES_TRIED_APART: usize = 8;
+
+/// A note names so many of the files that a parser declined.
+const FILES_NAMED: usize = 20;
+
+impl Check {
+    /// The one case of each of `shapes` that has only one.
+    pub(super) fn fixed_cases(&self, shapes: &[usize]) -> Vec<Case> {
+        let case = |&shape: &usize| {
+            let size = self.problem.shapes[shape].fixed_size()?;
+            Some(Case::new(shape, size, Recipe::Tape(Vec::new())))
+        };
+        shapes.iter().filter_map(case).collect()
+    }
+
+    /// Tries those cases, and gives the ones that have an input.
+    pub(super) fn try_fixed(&mut self, shapes: &[usize]) -> Result<Vec<Case>, Stop> {
+        let (mut tried, mut files) = (Vec::new(), 0);
+        for case in self.fixed_cases(shapes) {
+            let done = self.run_for(
+                Duration::MAX,
+                std::slice::from_ref(&case),
+                &Origin::Generated,
+            )?;
+            if done.lacks_input {
+                self.state.declined_files.push(case.shape);
+                continue;
+            }
+            let is_file = self.problem.shapes[case.shape].file().is_some();
+            files += usize::from(is_file);
+            if !is_file || files <= FILES_TRIED_APART {
+                self.try_apart(&case, &done.compared_throughout())?;
+            }
+            tried.push(case);
+        }
+        self.note_declined_files();
+        Ok(tried)
+    }
+
+    /// The shapes that are files which their parser declines, in order.
+    pub fn declined_files(&self) -> &[usize] {
+        &self.state.declined_files
+    }
+
+    fn note_declined_files(&mut self) {
+        let problem = self.problem.clone();
+        let corpus_of = |shape: usize| problem.shapes[shape].file().map(|it| &it.corpus);
+        let name_of = |shape: usize| corpus_of(shape).map(|it| &it.name);
+        for declined in self
+            .declined_files()
+            .to_vec()
+            .chunk_by(|&a, &b| name_of(a) == name_of(b))
+        {
+            let corpus = corpus_of(declined[0]).expect("only a file is declined");
+            let all = (0..problem.shapes.len())
+                .filter(|&it| name_of(it) == Some(&corpus.name))
+                .count();
+            if declined.len() == all {
+                let (name, folder) = (&corpus.name, corpus.folder.display());
+                (self.state).fault(
+                    format!("the parser of corpus `{name}` declines every file in {folder}"),
+                    None,
+                );
+                continue;
+            }
+            let named = declined
+                .iter()
+                .take(FILES_NAMED)
+                .map(|&it| &*problem.shapes[it].name);
+            let more = declined
+                .len()
+                .checked_sub(FILES_NAMED + 1)
+                .map(|it| format!(" and {} more", it + 1));
+            self.state.note(format!(
+                "The parser declined {} of {all} files: `{}`{}.",
+                declined.len(),
+                Vec::from_iter(named).join("`, `"),
+                more.unwrap_or_default()
+            ));
+        }
+    }
+}

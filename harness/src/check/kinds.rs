@@ -1,0 +1,245 @@
+//! Going on after a contender's first failure, to find others of another kind.
+//!
+//! No tool can tell whether two failures share a cause. Here they differ in kind if their verdicts
+//! do, or the places of their panics, or the variants of their outputs (`Ok` against `Err`), or if
+//! they shrink to inputs that look nothing alike.
+
+use std::time::Duration;
+
+use super::counterexample::Counterexample;
+use super::minimize::Minimizer;
+use super::{Check, Origin, judge, queries};
+use crate::problem::{Case, Limits};
+use crate::results::Verdict;
+use crate::run::{Participant, Party, Runner, Stop};
+
+/// So many failures of one contender are reported.
+const MOST_KINDS: usize = 5;
+
+/// Of one list of cases, so many that fail are looked at, and so many of those are shrunk in vain.
+const MOST_LOOKS: usize = 100;
+const MOST_IN_VAIN: usize = 3;
+
+/// The search for one contender ends after this long, and a shrink or a call after this long.
+const TIME: Duration = Duration::from_secs(3);
+const SHRINK_TIME: Duration = Duration::from_secs(1);
+const CALL_TIME: Duration = Duration::from_millis(200);
+
+/// What tells a shrunk failure from another.
+pub(super) struct Kind {
+    symptom: String,
+    /// The name of its shape, or of its corpus.
+    source: String,
+    input: String,
+}
+
+/// The verdict, with the place of a panic or the variants of the two outputs.
+pub(super) fn symptom(runner: &mut dyn Runner, found: &Counterexample) -> Result<String, Stop> {
+    let (verdict, detail) = (found.failure.verdict, &found.failure.detail);
+    let mut parts = vec![verdict.to_string()];
+    if verdict == Verdict::Panic {
+        parts.extend(detail.split(": ").next().map(str::to_owned));
+    } else if verdict == Verdict::WrongAnswer && found.standard.is_some() {
+        parts.extend(found.expected.iter().chain([detail]).map(|it| variant(it)));
+    } else if verdict == Verdict::WrongAnswer {
+        let is_suspect = |&it: &usize| found.failure.party == Party::Contender(it);
+        let (own, others): (Vec<usize>, Vec<_>) =
+            found.contenders.iter().partition(|it| is_suspect(it));
+        for &contender in others.iter().take(1).chain(&own) {
+            parts.extend(
+                queries::output_text(runner, &found.case, contender, 200)?.map(|it| variant(&it)),
+            );
+        }
+    }
+    Ok(parts.join(" "))
+}
+
+/// The name that an output begins with, and for an error the names inside it.
+fn variant(output: &str) -> String {
+    let unquoted = output.split('"').next().unwrap_or_default();
+    let names = unquoted
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|it| it.starts_with(char::is_uppercase));
+    let count = match output {
+        _ if output.starts_with("Err(") => 3,
+        _ => usize::from(output.starts_with(char::is_uppercase)),
+    };
+    Vec::from_iter(names.take(count)).join(".")
+}
+
+/// An input without what seldom matters: which digits and letters, and how many of them in a row.
+fn outline(input: &str) -> (String, u32) {
+    let class = |c: char| match c {
+        '0'..='9' => '0',
+        'a'..='z' => 'a',
+        'A'..='Z' => 'A',
+        _ if c.is_ascii() => c,
+        _ => 'é',
+    };
+    let mut parts = Vec::from_iter(input.split(", ").map(|part| {
+        let mut classes = Vec::from_iter(part.chars().filter(|c| !"[]()".contains(*c)).map(class));
+        classes.dedup();
+        String::from_iter(classes)
+    }));
+    let length = parts.len().ilog2() / 3;
+    parts.sort();
+    parts.dedup();
+    (parts.join(" "), length)
+}
+
+impl Kind {
+    /// Whether a failure with this symptom, on this input, may well be of this kind.
+    fn explains(&self, symptom: &str, input: &str) -> bool {
+        let core = self.input.trim_matches(['[', ']', '(', ')', '"', '\'']);
+        self.symptom == symptom
+            && (!symptom.starts_with("wrong") || (!core.is_empty() && input.contains(core)))
+    }
+
+    /// Inputs tell two kinds apart only if both are from one source, and both `are_smallest`.
+    fn covers(&self, other: &Self, are_smallest: bool) -> bool {
+        let is_alike = !are_smallest
+            || self.source != other.source
+            || outline(&self.input) == outline(&other.input);
+        self.explains(&other.symptom, &other.input) || (self.symptom == other.symptom && is_alike)
+    }
+}
+
+impl Check {
+    /// Puts each of the lists of `cases` to each real contender that has failed.
+    pub(super) fn find_other_kinds(
+        &mut self,
+        cases: &dyn Fn(&Self) -> Vec<Vec<Case>>,
+    ) -> Result<(), Stop> {
+        let mut lists = None;
+        for contender in (0..self.problem.contenders.len())
+            .filter(|&it| self.problem.is_real(it))
+            .collect::<Vec<_>>()
+        {
+            let Some(first) = self.state.contenders[contender].counterexample.clone() else {
+                continue;
+            };
+            // A flaky one fails anywhere, and one that lacks memory may be another's victim.
+            if ![Verdict::Flaky, Verdict::OutOfMemory].contains(&first.failure.verdict)
+                && self.state.abandoned.is_empty()
+            {
+                let lists = lists.get_or_insert_with(|| cases(self));
+                self.search(contender, &first, lists)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn search(
+        &mut self,
+        suspect: usize,
+        first: &Counterexample,
+        lists: &[Vec<Case>],
+    ) -> Result<(), Stop> {
+        let mut known = vec![self.kind_of(first)?];
+        let has_smallest = !first.was_cut_short();
+        let participants = self.to_judge(suspect, first);
+        let (deadline, mut has_timed_out) = (
+            self.runner.now() + TIME,
+            first.failure.verdict == Verdict::Timeout,
+        );
+        for list in lists {
+            let (mut rest, mut looks, mut in_vain) = (&list[..], 0, 0);
+            while !rest.is_empty() && looks < MOST_LOOKS && in_vain < MOST_IN_VAIN {
+                if known.len() == MOST_KINDS || self.runner.now() > deadline {
+                    return Ok(());
+                }
+                let limits = self.problem.limits;
+                self.runner.set_limits(Limits {
+                    time: limits.time.min(CALL_TIME),
+                    ..limits
+                });
+                let some = &rest[..rest.len().min(64)];
+                let (batch, all_found) =
+                    judge::try_cases(&mut *self.runner, some, [&participants, &[]], false)?;
+                let place = all_found
+                    .first()
+                    .and_then(|found| some.iter().position(|it| *it == found.case));
+                rest = &rest[place.map_or(batch.passed.max(1), |it| it + 1)..];
+                let Some(found) = all_found
+                    .into_iter()
+                    .find(|it| it.failure.party == Party::Contender(suspect))
+                else {
+                    continue;
+                };
+                looks += 1;
+                let verdict = found.failure.verdict;
+                if verdict.ran_out()
+                    && self.problem.contenders[suspect].may_run_out(verdict, found.case.size)
+                    || (verdict == Verdict::Timeout && std::mem::replace(&mut has_timed_out, true))
+                {
+                    break;
+                }
+                let rough = self.kind_of(&found)?;
+                if known
+                    .iter()
+                    .any(|it| it.explains(&rough.symptom, &rough.input))
+                {
+                    continue;
+                }
+                let minimizer = Minimizer::new(&self.problem, &mut *self.runner, &found);
+                let shrunk = minimizer
+                    .keeping(rough.symptom, SHRINK_TIME)
+                    .run(&found, &[])?;
+                in_vain += 1;
+                let Some(shrunk) = shrunk.filter(|it| {
+                    it.failure.party == found.failure.party && it.failure.verdict == verdict
+                }) else {
+                    continue;
+                };
+                let kind = self.kind_of(&shrunk)?;
+                if !known
+                    .iter()
+                    .any(|it| it.covers(&kind, has_smallest && !shrunk.was_cut_short()))
+                {
+                    known.push(kind);
+                    in_vain -= 1;
+                    self.record_failure(suspect, &found, shrunk, &Origin::Generated)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The suspect, and those that it is held against: the reference if that is sound, or else all who are.
+    fn to_judge(&self, suspect: usize, first: &Counterexample) -> Vec<Participant> {
+        let mut all = self.state.safe_to_call();
+        all.retain(|&it| !self.state.has_failed(it));
+        if all.first().is_some_and(|&it| self.problem.is_reference(it)) {
+            all.truncate(1);
+        }
+        all.extend(
+            [suspect]
+                .into_iter()
+                .chain(first.standard)
+                .chain(self.problem.twin(suspect)),
+        );
+        let participant = |contender| Participant {
+            is_exempt: contender != suspect,
+            time: CALL_TIME,
+            ..Participant::new(contender)
+        };
+        self.problem
+            .with_those_needed(&all)
+            .into_iter()
+            .map(participant)
+            .collect()
+    }
+
+    fn kind_of(&mut self, found: &Counterexample) -> Result<Kind, Stop> {
+        let shape = &self.problem.shapes[found.case.shape];
+        let input = queries::input(&mut *self.runner, &found.case)?;
+        Ok(Kind {
+            symptom: symptom(&mut *self.runner, found)?,
+            source: shape
+                .file()
+                .map_or(&shape.name, |it| &it.corpus.name)
+                .clone(),
+            input: input.map(|it| it.text).unwrap_or_default(),
+        })
+    }
+}

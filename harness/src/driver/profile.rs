@@ -1,0 +1,169 @@
+//! `--profile`: one contender in a loop, in this process, for a profiler to watch.
+
+use std::path::Path;
+use std::process::{Command, ExitCode};
+use std::rc::Rc;
+use std::time::Duration;
+use std::{env, fs};
+
+use super::flags::Flags;
+use super::selection::path;
+use super::{print, say};
+use crate::analysis::figure;
+use crate::check::{Check, Settings};
+use crate::measure::Meter;
+use crate::problem::AnyProblem;
+use crate::run::{InProcess, Stop, text};
+use crate::{files, sys};
+
+/// It is set in the copy of the executable that has the contender's symbol.
+const IS_RENAMED: &str = "BAKEOFF_PROFILED";
+
+/// So many of a filter's matches are named, if it has too many.
+const MOST_NAMED: usize = 12;
+
+/// `problems` are those that the filter matches anything of.
+pub(super) fn run(
+    problems: Vec<AnyProblem>,
+    flags: &Flags,
+    time: Duration,
+    settings: Settings,
+    folder: &Path,
+) -> Result<ExitCode, String> {
+    let mut matches = Vec::new();
+    for problem in problems.into_iter().map(Rc::new) {
+        for shape in (0..problem.shapes.len()).filter(|&it| problem.measures(&problem.shapes[it])) {
+            let is_picked = |&it: &usize| {
+                problem.is_real(it)
+                    && flags
+                        .libtest
+                        .selects(&flags.filters, &path(&problem, shape, it))
+            };
+            matches.extend(
+                (0..problem.contenders.len())
+                    .filter(is_picked)
+                    .map(|it| (Rc::clone(&problem), shape, it)),
+            );
+        }
+    }
+    let is_one = |(problem, _, contender): &(Rc<_>, _, _)| {
+        Rc::ptr_eq(problem, &matches[0].0) && *contender == matches[0].2
+    };
+    let Some((problem, shape, contender)) = matches
+        .first()
+        .filter(|_| matches.iter().all(is_one))
+        .cloned()
+    else {
+        let named = matches
+            .iter()
+            .take(MOST_NAMED)
+            .map(|(problem, shape, it)| format!("\n  {}", path(problem, *shape, *it)));
+        return Err(format!(
+            "--profile needs a filter that picks one contender, and this picks {} measured paths. Give one in full, with --exact if it is part of another:{}",
+            matches.len(),
+            String::from_iter(named)
+        ));
+    };
+    problem.require_runnable()?;
+    let name = &problem.contenders[contender].name;
+    if sys::LINKS_ELF && env::var_os(IS_RENAMED).is_none() {
+        return Err(become_renamed_copy(name, &folder.join("profile")));
+    }
+
+    let mut sizes = problem.shapes[shape]
+        .fixed_size()
+        .map_or_else(|| problem.sizes(), |size| vec![size]);
+    sizes.truncate(if flags.quick { 2 } else { usize::MAX });
+    let takes = |&size: &usize| {
+        size <= problem.contenders[contender]
+            .max_size
+            .min(problem.contenders[contender].may_run_out_above)
+    };
+    let size = sizes
+        .into_iter()
+        .rfind(takes)
+        .ok_or_else(|| format!("`{name}` takes none of the measured sizes"))?;
+    let seed = settings.seed;
+    let mut meter = Meter::new(
+        Check::new(Box::new(InProcess::new(Rc::clone(&problem))), settings),
+        seed,
+    );
+    let place = meter.label(shape, size);
+    say(&format!(
+        "Running `{name}` on {place} for {time:?}, as process {}",
+        std::process::id()
+    ));
+    match meter.call_for(time, (shape, size), contender) {
+        Ok(Some(ns)) => print(&format!("{name} on {place}: {} a call\n", figure::time(ns)))
+            .map(|()| ExitCode::SUCCESS),
+        Ok(None) => Err(format!("`{name}` declines the inputs of {place}")),
+        Err(Stop::Failed(failure)) => {
+            say(&format!(
+                "error: on {place}, the problem's code {}. Run without --profile to find out more.",
+                failure.detail
+            ));
+            Ok(ExitCode::FAILURE)
+        }
+        Err(stop) => Err(format!("{stop:?}")),
+    }
+}
+
+/// Goes on in a copy of this executable in which the contender has a symbol of its own, or says why not.
+fn become_renamed_copy(contender: &str, folder: &Path) -> String {
+    let safe = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
+    let name = String::from_iter(contender.chars().map(safe).take(32));
+    let copy = folder.join(&name);
+    let written = sys::executable().and_then(|own| {
+        let mut bytes = fs::read(&own)?;
+        rename_symbols(&mut bytes, &name);
+        files::replace(&copy, bytes)?;
+        fs::set_permissions(&copy, fs::metadata(own)?.permissions())
+    });
+    let mut command = Command::new(&copy);
+    command.args(env::args_os().skip(1)).env(IS_RENAMED, "1");
+    format!(
+        "cannot run {}: {}",
+        copy.display(),
+        written
+            .err()
+            .unwrap_or_else(|| sys::become_program(command))
+    )
+}
+
+/// A contender is inlined into a loop of ours, and Rust gives all of those loops one name. Only one
+/// of them will run, so all become `contender::NAME`. No name grows, and no code moves.
+fn rename_symbols(executable: &mut [u8], name: &str) {
+    // In parts, or this very text would be found.
+    let old = ["\0_ZN7bakeoff", "7problem6staged"]
+        .map(std::hint::black_box)
+        .concat();
+    let name = if name.starts_with(|c: char| c.is_ascii_digit()) {
+        format!("_{name}")
+    } else {
+        name.to_owned()
+    };
+    let new = format!("\0_ZN9contender{}{name}E\0", name.len());
+    // A GNU build id, by which a profiler caches symbols.
+    let id = [&b"\x03\0\0\0"[..], std::hint::black_box(b"GNU\0")].concat();
+    let id_place = executable
+        .windows(id.len())
+        .take(4_096)
+        .position(|it| it == id);
+    let id_bytes = id_place
+        .map(|it| &mut executable[it + id.len()..])
+        .into_iter()
+        .flatten();
+    id_bytes
+        .zip(text::hash(&name).to_le_bytes())
+        .for_each(|(byte, salt)| *byte ^= salt);
+    for place in 0..executable.len() {
+        let rest = &mut executable[place..];
+        if rest.starts_with(old.as_bytes())
+            && rest
+                .get(1..new.len() - 1)
+                .is_some_and(|it| !it.contains(&0))
+        {
+            rest[..new.len()].copy_from_slice(new.as_bytes());
+        }
+    }
+}

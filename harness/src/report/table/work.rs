@@ -1,0 +1,167 @@
+//! Tables of what a call does: its rate, its set-up, its functions, and its inputs.
+
+use super::grid::{Cell, Column, Table, Tone};
+use super::points::{by_row, not_measured, timed};
+use crate::analysis::figure::{bytes, count, factor, rate, time};
+use crate::analysis::{ProblemConclusions, RankedPoint, Repayment, ShapeConclusions};
+use crate::report::text::Text;
+
+/// The work that a contender does in a second, in words.
+pub(super) fn rate_of(
+    problem: &ProblemConclusions,
+    point: &RankedPoint,
+    contender: &str,
+) -> Option<Cell> {
+    let (unit, value) = (
+        problem.results.words.throughput_unit.as_ref()?,
+        point.per_second(contender)?,
+    );
+    Some(Cell::number(value, rate(value, unit)))
+}
+
+/// The throughput of each contender at each size, if the problem has one.
+pub fn rates(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Option<Table> {
+    let mut columns = vec![Column::text("Contender")];
+    columns.extend(shape.points.iter().map(|it| Column::number(count(it.size))));
+    let rows = problem.overall.iter().map(|own| {
+        let cells = shape
+            .points
+            .iter()
+            .map(|it| rate_of(problem, it, own.contender).unwrap_or_else(not_measured));
+        [Cell::contender(problem, own.contender)]
+            .into_iter()
+            .chain(cells)
+            .collect()
+    });
+    shape
+        .points
+        .iter()
+        .any(|it| it.work.is_some())
+        .then(|| Table::new(columns, rows))
+}
+
+/// The time of each contender on each file of a corpus, with its rate if the problem has one.
+pub fn files(problem: &ProblemConclusions, corpus: &str) -> Table {
+    let mut columns = vec![Column::text("File"), Column::number("Bytes")];
+    columns.extend(
+        problem
+            .overall
+            .iter()
+            .map(|it| Column::number(Text::name(it.contender))),
+    );
+    let rows = problem
+        .points()
+        .filter(|it| it.corpus == Some(corpus))
+        .map(|point| {
+            let name = point
+                .shape
+                .strip_prefix(corpus)
+                .and_then(|it| it.strip_prefix('/'));
+            let mut cells = vec![
+                Cell::name(name.unwrap_or(point.shape)),
+                Cell::count(point.size as u64),
+            ];
+            cells.extend(problem.overall.iter().map(|own| {
+                let cell = point.row(own.contender).map_or_else(not_measured, |row| {
+                    timed(point, row, |it| factor(it.ratio.median))
+                });
+                match rate_of(problem, point, own.contender) {
+                    Some(rate) => Cell {
+                        text: rate.text,
+                        value: rate.value,
+                        brief: None,
+                        ..cell
+                    },
+                    None => cell,
+                }
+            }));
+            cells
+        });
+    Table::new(columns, rows)
+}
+
+/// Each row's set-up beside its call, if anybody has one.
+pub fn setups(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Option<Table> {
+    let mut rows = shape.points.iter().flat_map(|it| &it.rows);
+    rows.find_map(|row| row.measured()?.setup)?;
+    let mut columns = Vec::from(["Call", "Set-up", "Keeps"].map(Column::number));
+    columns.push(Column::text("Repaid"));
+    Some(by_row(problem, shape, columns, |point, row| {
+        let setup = row.measured().and_then(|it| it.setup);
+        let none = || Cell::text("none").tone(Tone::Muted);
+        let sentence = |words: String, rival: &str| Text(vec![words, rival.to_owned()]);
+        vec![
+            row.timing.map_or_else(
+                || Cell::text(row.status_word()),
+                |it| Cell::number(it.ns, time(it.ns)),
+            ),
+            setup.map_or_else(none, |it| Cell::number(it.ns, time(it.ns))),
+            match setup.map(|it| it.heap_bytes) {
+                Some(Some(kept)) => Cell::number(kept as f64, bytes(kept as f64)),
+                Some(None) => not_measured(),
+                None => Cell::default(),
+            },
+            match point.repayment(row.contender) {
+                Some(Repayment::After { calls: 1, rival }) => {
+                    Cell::text(sentence("by 1 call, against ".into(), rival))
+                }
+                Some(Repayment::After { calls, rival }) => Cell::text(sentence(
+                    format!("by {} calls, against ", count(calls)),
+                    rival,
+                )),
+                Some(Repayment::Never { rival }) => {
+                    Cell::text(sentence("never, against ".into(), rival)).tone(Tone::Muted)
+                }
+                Some(Repayment::Cheapest) | None => Cell::default(),
+            },
+        ]
+    }))
+}
+
+/// Up to `most` of the functions that run each contender's instructions at some points, if any were counted.
+pub fn hot(problem: &ProblemConclusions, points: &[RankedPoint], most: usize) -> Option<Table> {
+    let columns = vec![
+        Column::text("Contender"),
+        Column::number("Size"),
+        Column::number("Share"),
+        Column::text("Function"),
+    ];
+    let mut table = Table::new(columns, []);
+    for point in points {
+        for (name, _) in point.ranking() {
+            for hot in point.row(name)?.measured()?.hot.iter().take(most) {
+                table.sizes.push(point.size);
+                table.rows.push(vec![
+                    Cell::contender(problem, name),
+                    Cell::count(point.size as u64),
+                    Cell::number(hot.share, format!("{:.0}%", hot.share * 100.0)),
+                    Cell::name(&hot.function),
+                ]);
+            }
+        }
+    }
+    Some(table).filter(|it| !it.rows.is_empty())
+}
+
+/// The first few inputs of each point, with their outputs.
+pub fn examples(points: &[RankedPoint]) -> Option<Table> {
+    let mut table = Table::new(
+        vec![
+            Column::number("Size"),
+            Column::text("Input"),
+            Column::text("Output"),
+        ],
+        [],
+    );
+    for point in points {
+        for example in point.examples {
+            table.sizes.push(point.size);
+            table.rows.push(vec![
+                Cell::count(point.size as u64),
+                Cell::name(&example.input),
+                Cell::name(&example.output),
+            ]);
+        }
+    }
+    Some(table).filter(|it| !it.rows.is_empty())
+}
