@@ -38,11 +38,12 @@ pub struct Answers<'a> {
     pub title: String,
     pub contender: &'a str,
     pub outcome: Outcome,
+    pub has_twin: bool,
     /// The cases on which both answered alike.
     pub cases: u64,
     /// The twin's, which is a failure if it was mended.
     pub verdict: Verdict,
-    /// The contender's if its answer changed, and the twin's if it was mended.
+    /// The contender's if its answer changed, and the twin's if that failed.
     pub failure: Option<&'a FailureReport>,
 }
 
@@ -109,11 +110,12 @@ impl<'a> Revision<'a> {
         Some(revision)
     }
 
-    /// Whether no answer and no time was held against a twin's.
-    pub fn is_empty(&self) -> bool {
-        self.answers
-            .iter()
-            .all(|it| it.outcome == Outcome::NotCompared)
+    /// Whether a comparison that was asked for could not be made.
+    pub fn is_incomplete(&self) -> bool {
+        let is_missing = |it: &Answers| it.outcome == Outcome::NotCompared;
+        !self.obstacles.is_empty()
+            || self.answers.iter().all(is_missing)
+            || self.answers.iter().any(|it| it.has_twin && is_missing(it))
     }
 
     fn add(&mut self, problem: &ProblemConclusions<'a>, against: &'a Against, comparisons: usize) {
@@ -149,15 +151,16 @@ impl<'a> Revision<'a> {
                 (Some(mine), _) if mine.expected_by == Some(name) => (Outcome::Changed, Some(mine)),
                 _ if own.verdict.is_failure() => (Outcome::Failed, None),
                 _ if own.verdict != Verdict::Agrees => (Outcome::NotCompared, None),
+                _ if cases == 0 => (Outcome::NotCompared, theirs),
                 (_, Some(theirs)) => (Outcome::Mended, Some(theirs)),
-                _ if cases > 0 => (Outcome::Same, None),
-                _ => (Outcome::NotCompared, None),
+                _ => (Outcome::Same, None),
             };
             self.answers.push(Answers {
                 problem: &results.name,
                 title: title.clone(),
                 contender: own.name,
                 outcome,
+                has_twin: twin.is_some(),
                 cases,
                 verdict: twin.map_or(Verdict::Skipped, |it| it.verdict),
                 failure,

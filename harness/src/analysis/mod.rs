@@ -88,8 +88,7 @@ impl Conclusions<'_> {
     pub fn exit_code(&self) -> u8 {
         let regressed = self.regressions().next().is_some();
         let compared = self.comparison.as_ref().map(|each| each.compared);
-        let is_incomparable =
-            (self.revision.iter()).any(|it| it.is_empty() || !it.obstacles.is_empty());
+        let is_incomparable = self.revision.iter().any(Revision::is_incomplete);
         if regressed || self.problems.iter().any(ProblemConclusions::has_failed) {
             1
         } else if self.problems.is_empty()

@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use super::counterexample::Counterexample;
 use super::minimize::Minimizer;
-use super::{Check, Origin, judge, queries};
+use super::{Check, DEFAULT_CASES, Origin, judge, plan, queries};
 use crate::problem::{Case, Limits};
 use crate::results::Verdict;
-use crate::run::{Participant, Party, Runner, Stop};
+use crate::run::{Participant, Party, Runner, Stop, catch};
 
 /// So many failures of one contender are reported.
 const MOST_KINDS: usize = 5;
@@ -19,6 +19,10 @@ const MOST_KINDS: usize = 5;
 /// Of one list of cases, so many that fail are looked at, and so many of those are shrunk in vain.
 const MOST_LOOKS: usize = 100;
 const MOST_IN_VAIN: usize = 3;
+
+/// Every case is tried of so many of the smallest sizes, where there are at most so many.
+const COUNTED_SIZES: usize = 5;
+const MOST_COUNTED: usize = 512;
 
 /// The search for one contender ends after this long, and a shrink or a call after this long.
 const TIME: Duration = Duration::from_secs(3);
@@ -105,28 +109,48 @@ impl Kind {
 }
 
 impl Check {
-    /// Puts each of the lists of `cases` to each real contender that has failed.
+    /// Has each real contender that has failed meet about so many `cases` of `shapes` again, in so many `bands`.
     pub(super) fn find_other_kinds(
         &mut self,
-        cases: &dyn Fn(&Self) -> Vec<Vec<Case>>,
+        shapes: &[usize],
+        cases: u64,
+        bands: u32,
     ) -> Result<(), Stop> {
-        let mut lists = None;
-        for contender in (0..self.problem.contenders.len())
-            .filter(|&it| self.problem.is_real(it))
-            .collect::<Vec<_>>()
+        let first = |it: usize| Some((it, self.state.contenders[it].counterexample.clone()?));
+        let real = (0..self.problem.contenders.len()).filter(|&it| self.problem.is_real(it));
+        let mut failed = Vec::from_iter(real.filter_map(first));
+        // A flaky one fails anywhere, and one that lacks memory may be another's victim.
+        failed.retain(|(_, it)| {
+            ![Verdict::Flaky, Verdict::OutOfMemory].contains(&it.failure.verdict)
+        });
+        if failed.is_empty() || !self.state.abandoned.is_empty() {
+            return Ok(());
+        }
+        let plans = plan::plans(
+            &self.problem,
+            shapes,
+            self.settings.seed,
+            cases.min(DEFAULT_CASES),
+        );
+        let mut lists = Vec::new();
+        self.runner.set_limits(self.problem.limits);
+        for plan in plans
+            .iter()
+            .filter(|it| self.problem.shapes[it.shape].is_drawn())
         {
-            let Some(first) = self.state.contenders[contender].counterexample.clone() else {
-                continue;
-            };
-            // A flaky one fails anywhere, and one that lacks memory may be another's victim.
-            if ![Verdict::Flaky, Verdict::OutOfMemory].contains(&first.failure.verdict)
-                && self.state.abandoned.is_empty()
-            {
-                let lists = lists.get_or_insert_with(|| cases(self));
-                self.search(contender, &first, lists)?;
+            for size in plan.sizes.clone().take(COUNTED_SIZES) {
+                lists.extend(catch(self.runner.enumerate(
+                    plan.shape,
+                    size,
+                    MOST_COUNTED / plan::cost(size),
+                ))?);
             }
         }
-        Ok(())
+        lists.extend(self.fixed_cases(shapes).into_iter().map(|case| vec![case]));
+        lists.extend((0..bands).flat_map(|band| plans.iter().map(move |plan| plan.band(band))));
+        failed
+            .iter()
+            .try_for_each(|(contender, first)| self.search(*contender, first, &lists))
     }
 
     fn search(

@@ -99,9 +99,8 @@ impl Check {
         let shapes = self.settings.shapes_of(&self.problem);
         let cases = self.settings.cases.unwrap_or(DEFAULT_CASES);
         let mut plans = plan::plans(&self.problem, &shapes, self.settings.seed, cases);
-        let mut counted = Vec::new();
         for plan in &mut plans {
-            self.count_through(plan, &mut counted)?;
+            self.count_through(plan)?;
         }
         let bands = plans.iter().map(Plan::bands).max().unwrap_or(0);
         let mut samples = Vec::new();
@@ -120,15 +119,7 @@ impl Check {
         self.note_reach(&plans)?;
         samples.extend(self.try_fixed(&shapes)?);
         self.illustrate_deviations()?;
-        self.find_other_kinds(&|check| {
-            let plans = plan::plans(&check.problem, &shapes, check.settings.seed, cases);
-            let bands = (0..bands).flat_map(|band| plans.iter().map(move |plan| plan.band(band)));
-            let fixed = check
-                .fixed_cases(&shapes)
-                .into_iter()
-                .map(|case| vec![case]);
-            (counted.iter().cloned().chain(fixed).chain(bands)).collect()
-        })?;
+        self.find_other_kinds(&shapes, cases, bands)?;
         // A failure may have ended the check just where the outputs began to vary.
         let has_failed = |it| self.problem.is_real(it) && self.state.has_failed(it);
         let has_failures = (0..self.problem.contenders.len()).any(has_failed);
@@ -164,9 +155,8 @@ impl Check {
         ))
     }
 
-    /// Tries every case of the smallest sizes, and takes those sizes off the plan. It adds a list of
-    /// the cases of each size to `counted`.
-    fn count_through(&mut self, plan: &mut Plan, counted: &mut Vec<Vec<Case>>) -> Result<(), Stop> {
+    /// Tries every case of the smallest sizes, and takes those sizes off the plan.
+    fn count_through(&mut self, plan: &mut Plan) -> Result<(), Stop> {
         let shape = plan.shape;
         let (&smallest, &largest) = (plan.sizes.start(), plan.sizes.end());
         let small = smallest..=largest.min(smallest.saturating_add(15));
@@ -189,7 +179,6 @@ impl Check {
             budget -= cases.len() * plan::cost(size);
             let done = self.run_cases(&cases, &mut participants, &Origin::Generated)?;
             if small.contains(&size) {
-                counted.push(cases.clone());
                 // No random case will have this size, and the first and last here are the dullest.
                 for case in cases.iter().skip(1).step_by(cases.len().div_ceil(4)) {
                     self.try_apart(case, &done.compared_throughout())?;

@@ -1,6 +1,8 @@
 //! The rules of a check, on a runner with a scripted clock.
 
+mod files;
 mod judges;
+mod real_work;
 mod shared_inputs;
 mod warnings;
 

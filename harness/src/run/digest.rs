@@ -2,6 +2,7 @@
 //!
 //! The items between a pair of braces may come in any order, as those of a `HashMap` do.
 
+use std::borrow::Cow;
 use std::fmt::Debug;
 use std::mem;
 
@@ -20,6 +21,8 @@ pub(crate) struct Digest {
     hash: u64,
     /// The bits of the floats that the hash leaves out.
     floats: Vec<u64>,
+    /// Whether it has an ellipsis outside any quotes, as a large array of ndarray's does.
+    is_abridged: bool,
 }
 
 impl Digest {
@@ -30,8 +33,16 @@ impl Digest {
             keeps_floats,
             ..Hasher::default()
         };
-        let take = |piece: &str| piece.bytes().for_each(|byte| hasher.take(byte));
+        let take = |piece: &str| {
+            without_twins_folder(piece)
+                .bytes()
+                .for_each(|byte| hasher.take(byte))
+        };
         text::print_start(value, extent, take).then(|| hasher.finish())
+    }
+
+    pub fn is_abridged(&self) -> bool {
+        self.is_abridged
     }
 
     pub fn floats(&self) -> usize {
@@ -53,6 +64,7 @@ impl Default for Digest {
         Self {
             hash: FNV_START,
             floats: Vec::new(),
+            is_abridged: false,
         }
     }
 }
@@ -121,6 +133,7 @@ struct Hasher {
     word: Vec<u8>,
     /// Spaces count only once something follows them in their item.
     spaces: usize,
+    is_abridged: bool,
 }
 
 impl Hasher {
@@ -158,6 +171,7 @@ impl Hasher {
             return;
         }
         let word = mem::take(&mut self.word);
+        self.is_abridged |= word.ends_with(b"...");
         match self.keeps_floats.then(|| float(&word)).flatten() {
             Some(float) => {
                 // No text has this byte.
@@ -209,7 +223,22 @@ impl Hasher {
             self.end_group();
             self.item.fold(1);
         }
-        self.item
+        Digest {
+            is_abridged: self.is_abridged,
+            ..self.item
+        }
+    }
+}
+
+/// A path from `file!()` starts with a folder that only the twin has, such as `twin-2/`.
+fn without_twins_folder(piece: &str) -> Cow<'_, str> {
+    const FOLDERS: [&str; 4] = ["twin-0/", "twin-1/", "twin-2/", "twin-descriptions/"];
+    match piece.len() > FOLDERS[0].len() && piece.contains("twin-") {
+        true => (FOLDERS
+            .iter()
+            .fold(piece.to_owned(), |text, it| text.replace(it, "")))
+        .into(),
+        false => piece.into(),
     }
 }
 
@@ -286,6 +315,7 @@ mod tests {
             ["P { x: 1, y: (2, 3) }", "P { y: (2, 3), x: 1 }"],
             [r#"{"\\": 1, "\"": 2}"#, r#"{"\"": 2, "\\": 1}"#],
             ["[-0.0]", "[0.0]"],
+            [r#""at twin-2/src/lib.rs""#, r#""at src/lib.rs""#],
         ] {
             assert!(digest(a, false).matches(&digest(b, false), None), "{a}");
         }
@@ -344,6 +374,12 @@ mod tests {
         ] {
             assert!(!agree(a, b), "{a}");
         }
+    }
+
+    #[test]
+    fn an_ellipsis_counts_only_outside_quotes() {
+        let texts = ["{1: [1, 2, ..., 9]}", r#"["...", 1..2, S { .. }]"#];
+        assert_eq!(texts.map(|it| digest(it, false).is_abridged), [true, false]);
     }
 
     #[test]

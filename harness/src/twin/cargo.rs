@@ -28,7 +28,8 @@ pub(super) struct Cargo<'a> {
 /// A bench target to build, under today's name.
 pub(super) struct Job {
     pub manifest: PathBuf,
-    pub features: Vec<String>,
+    /// Those for its package and its features.
+    pub flags: Vec<String>,
     /// The folder for its layouts, and the seed before the first of theirs.
     pub layouts: PathBuf,
     pub seed: usize,
@@ -87,8 +88,7 @@ impl<'a> Cargo<'a> {
         flags: &[String],
     ) -> Result<Vec<(String, Vec<String>)>, String> {
         let mut tree = self.command("tree", &folder.join(manifest::NAME));
-        tree.args(["--package", self.today.manifest.name()])
-            .args(flags);
+        tree.args(["--package", &self.package_id()?]).args(flags);
         let lines = stdout(tree.args(["--locked", "--prefix=none", "--format={f} {p}"]))?;
         let package = |line: &str| {
             let mut words = line.split(' ');
@@ -96,6 +96,13 @@ impl<'a> Cargo<'a> {
             Some((words.next()?.to_owned(), features))
         };
         Ok(lines.lines().filter_map(package).collect())
+    }
+
+    /// What names today's package, even if a dependency has the same name.
+    pub fn package_id(&self) -> Result<String, String> {
+        let id =
+            stdout(&mut self.command("pkgid", &self.today.manifest.folder.join(manifest::NAME)))?;
+        Ok(id.trim().to_owned())
     }
 
     /// Completes the lockfile of the workspace in `folder`.
@@ -118,8 +125,9 @@ impl<'a> Cargo<'a> {
         })
     }
 
-    /// Its progress goes to stderr.
-    pub fn build(&self, job: &Job, profile: &str) -> Result<Build, Error> {
+    /// It also gives the folders of the packages that were found by their paths, bakeoff aside. Its
+    /// progress goes to stderr.
+    pub fn build(&self, job: &Job, profile: &str) -> Result<(Build, Vec<PathBuf>), Error> {
         let layouts = Layouts::new(&job.layouts, job.seed, &self.today.fingerprint.rustflags);
         loop {
             let mut cargo = self.command("rustc", &job.manifest);
@@ -131,21 +139,24 @@ impl<'a> Cargo<'a> {
             ]);
             cargo
                 .args(["--locked", "--message-format=json"])
-                .args(&job.features);
+                .args(&job.flags);
             cargo.args(["--", "--cap-lints=allow"]);
             layouts
                 .iter()
                 .for_each(|it| it.ask(&mut cargo, &self.today.executable));
-            let (executable, is_fresh) = compile(&mut cargo)?;
+            let (executable, is_fresh, folders) = compile(&mut cargo)?;
             let made = layouts
                 .as_ref()
                 .map_or(Ok(Some(Vec::new())), |it| it.of(&executable, is_fresh));
             match made.map_err(Error::Other)? {
                 Some(layouts) => {
-                    return Ok(Build {
-                        executable,
-                        layouts,
-                    });
+                    return Ok((
+                        Build {
+                            executable,
+                            layouts,
+                        },
+                        folders,
+                    ));
                 }
                 // That makes Cargo link it again.
                 None => fs::remove_file(&executable)
@@ -169,8 +180,8 @@ fn stdout(cargo: &mut Command) -> Result<String, String> {
     }
 }
 
-/// The bench target's executable, and whether it was there already.
-fn compile(cargo: &mut Command) -> Result<(PathBuf, bool), Error> {
+/// The bench target's executable, whether it was there already, and those folders.
+fn compile(cargo: &mut Command) -> Result<(PathBuf, bool, Vec<PathBuf>), Error> {
     let output = cargo.stderr(Stdio::inherit()).output();
     let output = output.map_err(|error| Error::Other(format!("Cargo cannot be run: {error}")))?;
     let lines = output.stdout.split(|&byte| byte == b'\n');
@@ -178,12 +189,26 @@ fn compile(cargo: &mut Command) -> Result<(PathBuf, bool), Error> {
         Vec::from_iter(lines.filter_map(|line| serde_json::from_slice::<Value>(line).ok()));
     let is_bench = |message: &Value| message["target"]["kind"][0] == "bench";
     let executable = |it: &Value| Some((it["executable"].as_str()?.into(), it["fresh"] == true));
-    if let Some(built) = messages
+    if let Some((executable, is_fresh)) = messages
         .iter()
         .filter(|it| is_bench(it))
         .find_map(executable)
     {
-        return Ok(built);
+        let is_local = |it: &&Value| {
+            it["package_id"]
+                .as_str()
+                .is_some_and(|it| it.starts_with("path+"))
+        };
+        let folder = |it: &Value| {
+            Some(
+                Path::new(it["manifest_path"].as_str()?)
+                    .parent()?
+                    .to_owned(),
+            )
+        };
+        let mut folders = Vec::from_iter(messages.iter().filter(is_local).filter_map(folder));
+        folders.retain(|it| it != Path::new(env!("CARGO_MANIFEST_DIR")));
+        return Ok((executable, is_fresh, folders));
     }
     let errors = Vec::from_iter(
         messages
@@ -197,6 +222,12 @@ fn compile(cargo: &mut Command) -> Result<(PathBuf, bool), Error> {
         true => Error::Bench(text),
         false => Error::Dependency(text),
     })
+}
+
+impl From<String> for Error {
+    fn from(text: String) -> Self {
+        Self::Other(text)
+    }
 }
 
 impl Error {
@@ -226,7 +257,7 @@ impl Error {
                 in_users_words(text)
             ),
             Self::Dependency(text) => format!(
-                "the code at `{revision}` does not build with today's compiler, features and flags. Name another commit.\n\n{}",
+                "the code at `{revision}` does not build with today's compiler, features and flags. It lacks any file that git ignores. Commit such a file, or name another commit.\n\n{}",
                 in_users_words(text)
             ),
         }

@@ -43,6 +43,7 @@ impl Descriptions {
         let copy_of = |path: &Path| folder.join(path.strip_prefix(origin).unwrap_or(path));
 
         let (mut copies, mut code, mut changed) = (BTreeMap::new(), String::new(), Vec::new());
+        let mut new = Vec::new();
         for path in &sources {
             let library = library_around(path, tree).filter(|library| !root.starts_with(library));
             if let Some(library) = library.filter(|it| {
@@ -73,6 +74,12 @@ impl Descriptions {
                     .filter(|(old, _)| *old != contents)
                     .map(|(_, it)| text_of(&it)),
             );
+            new.extend(
+                library
+                    .and(tree.relative(path))
+                    .filter(|_| is_rust)
+                    .map(|it| text_of(&it)),
+            );
             if is_rust {
                 let [theirs, ours] =
                     [CARGOS_VARIABLE, OUR_VARIABLE].map(|it| format!("env!(\"{it}\""));
@@ -80,6 +87,10 @@ impl Descriptions {
             }
             copies.insert(copy_of(path), contents);
         }
+        if code.contains("CARGO_BIN_EXE_") {
+            return Err("the bench target names a program by CARGO_BIN_EXE_*, and a twin has no programs. Call the program's library instead".into());
+        }
+        changed.extend(new);
         for stale in files_in(folder)
             .iter()
             .filter(|it| !copies.contains_key(*it))

@@ -17,6 +17,7 @@ pub(super) struct Features {
     pub others: BTreeMap<String, BTreeSet<String>>,
     /// Those as Cargo's `--features` takes them, unless it cannot reach one that matters.
     others_of_today: Option<Vec<String>>,
+    pub notes: Vec<String>,
 }
 
 impl Features {
@@ -28,6 +29,7 @@ impl Features {
             has_default: enabled.contains("default") || !manifest.features().contains("default"),
             others: today.fingerprint.dependencies.clone(),
             others_of_today: Some(Vec::new()),
+            notes: Vec::new(),
         };
         for (package, explained) in cargo.features(&manifest.folder, &features.flags([]))? {
             let others = features.others.entry(package).or_default();
@@ -37,8 +39,14 @@ impl Features {
         let is_alike = |name: &str| {
             earlier.is_none_or(|it| it.published(name) == today.lockfile.published(name))
         };
-        (features.others)
-            .retain(|name, others| !others.is_empty() && name != manifest.name() && is_alike(name));
+        let named = today.lockfile.direct_versions(manifest.name());
+        (features.others).retain(|name, others| {
+            !others.is_empty() && name != manifest.name() && named.contains_key(name)
+        });
+        for (name, others) in features.others.iter().filter(|(name, _)| !is_alike(name)) {
+            let others = Vec::from_iter(others.iter().cloned()).join("`, `");
+            features.notes.push(format!("The twin has another version of `{name}`, and so is not given its features `{others}`, which come from outside the manifests."));
+        }
         for (package, others) in &features.others {
             let direct = (manifest.dependencies.iter())
                 .find(|it| it.package() == package && !it.kind.starts_with("build"));
@@ -46,17 +54,10 @@ impl Features {
                 (Some(direct), Some(all)) => {
                     all.extend(others.iter().map(|it| format!("{}/{it}", direct.key)))
                 }
-                (None, all)
-                    if today
-                        .lockfile
-                        .direct_versions(manifest.name())
-                        .contains_key(package) =>
-                {
-                    *all = None
-                }
-                _ => {}
+                (_, all) => *all = None,
             }
         }
+        features.others.retain(|name, _| is_alike(name));
         Ok(features)
     }
 

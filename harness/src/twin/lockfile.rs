@@ -90,7 +90,9 @@ impl Lockfile {
 
     /// The versions of what the package `start` depends on directly, or one that it reaches by a path.
     pub fn direct_versions(&self, start: &str) -> BTreeMap<String, String> {
-        let code = self.reached(&[start], |it| it.source.is_none() && it.name != BAKEOFF);
+        let code = self.reached(&[start], |it| {
+            it.source.is_none() && (it.name != BAKEOFF || start == BAKEOFF)
+        });
         let direct = code.into_iter().flat_map(|it| self.dependencies(it));
         let mut versions = BTreeMap::<_, BTreeSet<_>>::new();
         direct.for_each(|it| {

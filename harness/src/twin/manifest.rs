@@ -28,7 +28,8 @@ impl Tree {
     /// Its path within the repository, if it lies there.
     pub fn relative(&self, path: &Path) -> Option<PathBuf> {
         let inside = |path: &Path| Some(path.strip_prefix(&self.repository).ok()?.to_owned());
-        inside(path).or_else(|| inside(&fs::canonicalize(path).ok()?))
+        // A link may lead into the repository, or out of it.
+        inside(&fs::canonicalize(path).unwrap_or(path.to_owned()))
     }
 
     /// Where the commit's version of a file is, or the file itself if it lies outside.

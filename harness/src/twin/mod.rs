@@ -23,7 +23,7 @@ use crate::results::Code;
 use crate::run::Build;
 use crate::{sys, workspace};
 use cache::Slot;
-use cargo::{Cargo, Job};
+use cargo::{Cargo, Error, Job};
 use descriptions::Descriptions;
 use features::Features;
 use fingerprint::Fingerprint;
@@ -77,55 +77,104 @@ pub(crate) fn build(
         copy: slot.tree(),
     };
 
-    let mut cargo = Cargo::new(&today);
     let descriptions = Descriptions::copy(&today, &tree, &slot.descriptions())?;
-    let lockfile = Lockfile::of_package(&tree, &today)?;
-    let features = Features::of(&today, &cargo, lockfile.as_ref())?;
-    let packages = packages::write_workspace(&today, &tree, &slot, &descriptions, &features)?;
-    let moved = lockfile::resolve(&today, lockfile.as_ref(), &packages, &slot, &mut cargo)?;
-    let mut notes = [descriptions.notes, packages.notes, moved].concat();
+    let (mut both, mut notes) = both_builds(&today, &tree, &slot, &descriptions, will_time)
+        .map_err(|error| error.explain(revision, &slot, &descriptions.origin))?;
+    notes.splice(..0, descriptions.notes);
+    if both.iter().any(|it| it.layouts.is_empty()) {
+        both.iter_mut().for_each(|it| it.layouts.clear());
+    }
+    Ok(Builds {
+        both,
+        commit,
+        notes,
+        _slot: slot,
+    })
+}
 
-    let twin = Job {
-        manifest: packages.manifest,
-        features: packages.features,
-        layouts: slot.layouts(),
-        seed: 1_000,
-    };
-    let again = features
-        .of_today()
-        .filter(|_| will_time)
-        .map(|features| Job {
-            manifest: folder.join(manifest::NAME),
-            features,
-            layouts: slot.layouts_of_today(),
-            seed: 0,
-        });
-    let explain = |error: cargo::Error| error.explain(revision, &slot, &descriptions.origin);
-    for profile in today.fingerprint.profiles() {
-        let again = again.as_ref().map(|job| cargo.build(job, &profile));
-        let again = again.transpose().map_err(cargo::Error::into_text)?;
-        let earlier = cargo.build(&twin, &profile).map_err(explain)?;
-        if !Fingerprint::of(&earlier.executable)?.has_profile_of(&today.fingerprint) {
+/// Today's build and the twin, and the notes on the twin.
+fn both_builds(
+    today: &Today,
+    tree: &Tree,
+    slot: &Slot,
+    descriptions: &Descriptions,
+    will_time: bool,
+) -> Result<([Build; 2], Vec<String>), Error> {
+    let mut cargo = Cargo::new(today);
+    let lockfile = Lockfile::of_package(tree, today)?;
+    let features = Features::of(today, &cargo, lockfile.as_ref())?;
+    let (mut profiles, mut adds_features) = (today.fingerprint.profiles(), false);
+    while let Some(profile) = profiles.first() {
+        let mut own = Build {
+            executable: today.executable.clone(),
+            layouts: Vec::new(),
+        };
+        if let Some(flags) = features.of_today().filter(|_| will_time) {
+            let job = Job {
+                manifest: today.manifest.folder.join(manifest::NAME),
+                flags: [flags, vec![format!("--package={}", cargo.package_id()?)]].concat(),
+                layouts: slot.layouts_of_today(),
+                seed: 0,
+            };
+            own.layouts = cargo
+                .build(&job, profile)
+                .map_err(Error::into_text)?
+                .0
+                .layouts;
+        }
+        let packages =
+            packages::write_workspace(today, tree, slot, descriptions, &features, adds_features)?;
+        let moved = lockfile::resolve(today, lockfile.as_ref(), &packages, slot, &mut cargo)?;
+        let job = Job {
+            manifest: packages.manifest,
+            flags: packages.features,
+            layouts: slot.layouts(),
+            seed: 1_000,
+        };
+        let (twin, folders) = match cargo.build(&job, profile) {
+            // A new feature may be the change itself, or only something that the descriptions need.
+            Err(Error::Bench(_)) if !adds_features && !packages.lacking_features.is_empty() => {
+                adds_features = true;
+                continue;
+            }
+            built => built?,
+        };
+        if !Fingerprint::of(&twin.executable)?.has_profile_of(&today.fingerprint) {
+            profiles.remove(0);
             continue;
         }
-        descriptions::require_no_code_of_today(&earlier.executable, &tree)?;
-        let own = Build {
-            layouts: again.map(|it| it.layouts).unwrap_or_default(),
-            executable: today.executable,
-        };
-        let mut both = [own, earlier];
-        if both.iter().any(|it| it.layouts.is_empty()) {
-            both.iter_mut().for_each(|it| it.layouts.clear());
-        }
-        notes.dedup();
-        return Ok(Builds {
-            both,
-            commit,
-            notes,
-            _slot: slot,
+        descriptions::require_no_code_of_today(&twin.executable, tree)?;
+        folders
+            .iter()
+            .try_for_each(|it| require_no_change(it, tree))?;
+        let lacking = packages.lacking_features.join("`, `");
+        let added = adds_features.then(|| {
+            format!(
+                "The descriptions need today's features of `{lacking}`, so both builds have those."
+            )
         });
+        let mut notes = [packages.notes, moved, features.notes, Vec::from_iter(added)].concat();
+        notes.dedup();
+        return Ok(([own, twin], notes));
     }
-    Err("the twin cannot be given the profile of this build. If that was changed with `--config`, set it in Cargo.toml, in .cargo/config.toml or with CARGO_PROFILE_* instead".into())
+    Err(Error::Other("the twin cannot be given the profile of this build. If that was changed with `--config`, set it in Cargo.toml, in .cargo/config.toml or with CARGO_PROFILE_* instead".into()))
+}
+
+/// Fails if the twin has got a package from the work tree, in `folder`, that is not as in the commit.
+fn require_no_change(folder: &Path, tree: &Tree) -> Result<(), String> {
+    let is_todays =
+        tree.relative(folder).is_some() && !folder.starts_with(tree.copy.with_file_name(""));
+    let has_changed = |file: &PathBuf| {
+        file.extension().is_some_and(|it| it == "rs")
+            && fs::read(file).ok() != fs::read(tree.locate(file)).ok()
+    };
+    match is_todays && files_in(folder).iter().any(has_changed) {
+        true => Err(format!(
+            "Cargo gives the twin today's {}, which has changed, as a `[patch]` or `paths` in .cargo/config.toml does. Move that patch into Cargo.toml",
+            folder.display()
+        )),
+        false => Ok(()),
+    }
 }
 
 /// The commit and the dependencies of the package with this name in `folder`, as far as they can be told.

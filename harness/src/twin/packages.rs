@@ -1,6 +1,7 @@
 //! The twin's workspace: the commit's packages, with their manifests rewritten.
 
 use std::collections::{BTreeSet, HashMap};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use toml::{Table, Value, toml};
@@ -10,7 +11,7 @@ use super::descriptions::Descriptions;
 use super::features::Features;
 use super::fingerprint::WITNESS;
 use super::manifest::{self, DEV, Dependency, Manifest, NORMAL, Tree, section, text_of};
-use super::{Today, files_in, write};
+use super::{Today, cannot, files_in, write};
 
 pub(super) const BAKEOFF: &str = "bakeoff";
 
@@ -26,6 +27,8 @@ pub(super) struct Packages {
     pub features: Vec<String>,
     /// The names of the dependencies that are today's.
     pub of_today: BTreeSet<String>,
+    /// The dev-dependencies that have features today which the commit does not give them.
+    pub lacking_features: Vec<String>,
     /// All of the manifests.
     pub text: String,
     pub notes: Vec<String>,
@@ -48,16 +51,21 @@ struct Writer<'a> {
     bakeoff: Table,
     /// By the folder of the manifest that each was made from.
     members: HashMap<PathBuf, Member>,
+    adds_features: bool,
+    /// The members that are none of today's workspace, and so have the profile of a dependency.
+    excluded: Vec<PathBuf>,
     has_earlier_code: bool,
     packages: Packages,
 }
 
+/// If it `adds_features`, the commit's dev-dependencies get today's features too.
 pub(super) fn write_workspace(
     today: &Today,
     tree: &Tree,
     slot: &Slot,
     descriptions: &Descriptions,
     features: &Features,
+    adds_features: bool,
 ) -> Result<Packages, String> {
     let own = today
         .manifest
@@ -74,12 +82,15 @@ pub(super) fn write_workspace(
         features,
         bakeoff,
         members: HashMap::new(),
+        adds_features,
+        excluded: Vec::new(),
         has_earlier_code: false,
         packages: Packages {
             manifest: PathBuf::new(),
             name: String::new(),
             features: Vec::new(),
             of_today: [BAKEOFF.to_owned()].into(),
+            lacking_features: Vec::new(),
             text: String::new(),
             notes: Vec::new(),
         },
@@ -139,11 +150,16 @@ impl Writer<'_> {
                 .filter(|it| it.kind != DEV)
                 .map(|it| (it.clone(), is_new)),
         );
-        for now in today
-            .dependencies
-            .iter()
-            .filter(|it| it.kind == DEV || (it.kind == NORMAL && descriptions.mention(&it.key)))
-        {
+        let is_built = |it: &Dependency| {
+            self.today
+                .fingerprint
+                .dependencies
+                .contains_key(it.package())
+        };
+        let is_needed = |it: &&Dependency| {
+            it.kind == DEV || (it.kind == NORMAL && descriptions.mention(&it.key) && is_built(it))
+        };
+        for now in today.dependencies.iter().filter(is_needed) {
             let namesakes = earlier
                 .iter()
                 .filter(|it| it.key == now.key && [DEV, NORMAL].contains(&it.kind));
@@ -155,7 +171,17 @@ impl Writer<'_> {
             }
             // A rival crate is code under test too, so the commit's version of it comes first.
             let mut spec = then.unwrap_or(now).clone();
-            spec.set_features(spec.features().into_iter().chain(now.features()));
+            let is_as_committed = spec.kind == DEV
+                && now
+                    .features()
+                    .iter()
+                    .any(|it| !spec.features().contains(it));
+            self.packages
+                .lacking_features
+                .extend(is_as_committed.then(|| now.key.clone()));
+            if !is_as_committed || self.adds_features {
+                spec.set_features(spec.features().into_iter().chain(now.features()));
+            }
             spec.spec.remove("optional");
             self.packages.of_today.insert(now.package().to_owned());
             let platform = now.platform.clone();
@@ -222,23 +248,27 @@ impl Writer<'_> {
             let folder = self.tree.locate(&manifest.folder);
             return Ok((manifest, folder));
         }
-        let mut manifest = today.clone();
-        let script = today
-            .folder
-            .join(today.text("package", "build").unwrap_or("build.rs"));
-        let has_script =
-            script.is_file() && today.table["package"].get("build") != Some(&false.into());
-        if has_script {
-            section(&mut manifest.table, "package").insert("build".into(), text_of(&script).into());
+        let folder = self.slot.new_packages().join(today.name());
+        let is_its_own = |it: &PathBuf| {
+            !it.starts_with(self.today.fingerprint.build_folder())
+                && !it.starts_with(self.slot.folder.with_file_name(""))
+                && !it.starts_with(today.folder.join(".git"))
+        };
+        for file in files_in(&today.folder)
+            .into_iter()
+            .filter(is_its_own)
+            .filter(|it| *it != today.folder.join(manifest::NAME))
+        {
+            let copy = folder.join(file.strip_prefix(&today.folder).expect("it lies there"));
+            write(&copy, fs::read(&file).map_err(cannot("read", &file))?)?;
         }
-        if let Some(root) = self.library_root(today, &today.folder) {
-            section(&mut manifest.table, "lib").insert("path".into(), text_of(&root).into());
+        if self.library_root(today, &today.folder).is_some() {
             self.packages.notes.push(format!(
                 "That commit has no package `{}`, so both builds have today's, and its code is not compared.",
                 today.name()
             ));
         }
-        Ok((manifest, self.slot.new_packages().join(today.name())))
+        Ok((today.clone(), folder))
     }
 
     fn library_root(&self, manifest: &Manifest, folder: &Path) -> Option<PathBuf> {
@@ -260,6 +290,12 @@ impl Writer<'_> {
             features: manifest.features(),
             folder,
         };
+        if fs::canonicalize(&member.folder).is_ok_and(|it| !it.starts_with(&self.slot.folder)) {
+            let folder = manifest.folder.display();
+            return Err(format!(
+                "in that commit {folder} is a link that leads out of the repository, so its code cannot be had. Name a later commit"
+            ));
+        }
         self.members.insert(member.folder.clone(), member.clone());
         let describes = |(it, _): &(Dependency, _)| it.package() == BAKEOFF && it.kind == NORMAL;
         if member.folder.starts_with(&self.tree.copy)
@@ -361,6 +397,11 @@ impl Writer<'_> {
         if let Some(member) = self.members.get(&folder) {
             return Ok(member.clone());
         }
+        if manifest.folder.exists()
+            && manifest::workspace_of(&manifest.folder, None)?.0 != self.today.workspace
+        {
+            self.excluded.push(folder.clone());
+        }
         let is_new = !folder.starts_with(&self.tree.copy);
         let mut manifest = manifest;
         manifest.dependencies.retain(|it| it.kind != DEV);
@@ -389,13 +430,23 @@ impl Writer<'_> {
             Some("2021") => "2",
             Some(_) => "3",
         });
-        let member = text_of(
-            bench
-                .folder
-                .strip_prefix(&self.slot.folder)
-                .expect("it lies in the slot"),
+        let within = |folder: &PathBuf| {
+            text_of(
+                folder
+                    .strip_prefix(&self.slot.folder)
+                    .expect("it lies in the slot"),
+            )
+        };
+        // As a pattern, since nothing below a member that is named outright can be excluded.
+        let member = within(&bench.folder).replacen("twin", "t[w]in", 1);
+        let exclude = Vec::from_iter(
+            self.excluded
+                .iter()
+                .filter(|it| !bench.folder.starts_with(it))
+                .map(within),
         );
-        let mut root = toml! { [workspace] members = [member] resolver = resolver };
+        let mut root =
+            toml! { [workspace] members = [member] exclude = exclude resolver = resolver };
         root.extend(
             today
                 .get("profile")

@@ -262,3 +262,72 @@ fn a_submodule_is_at_the_commit_that_was_recorded_and_a_path_outside_stays() {
     git_in(&it.path("module"), "commit --all --message=second");
     it.check().exits(1).says("input: [0, 0]");
 }
+
+#[test]
+fn a_feature_that_a_dev_dependency_has_gained_is_the_change_unless_the_description_needs_it() {
+    let it = Repository::new("");
+    it.write(
+        "gaining/Cargo.toml",
+        &package("gaining", "[features]\nfast = []\nmore = []"),
+    );
+    it.write("gaining/src/lib.rs", "pub const FAST: bool = cfg!(feature = \"fast\");\n#[cfg(feature = \"more\")] pub const MORE: u8 = 1;");
+    let off = "[dependencies]\nunbuilt = { path = 'unbuilt', optional = true }";
+    it.write("unbuilt/Cargo.toml", &package("unbuilt", ""))
+        .write("unbuilt/src/lib.rs", "fn (");
+    it.write(
+        "Cargo.toml",
+        &package(
+            "gainer",
+            &format!(
+                "{off}\n{}gaining = {{ path = 'gaining', features = [] }}",
+                with_bakeoff()
+            ),
+        ),
+    );
+    it.write(
+        "benches/problems.rs",
+        &bench_of("|v| (v.len(), gaining::FAST /* unbuilt */)"),
+    )
+    .lock()
+    .commit();
+    it.edit("Cargo.toml", "features = []", "features = ['fast']")
+        .check()
+        .exits(1)
+        .says("got: (0, true)");
+    it.edit("Cargo.toml", "'fast'", "'more'")
+        .edit("benches/problems.rs", "FAST", "MORE");
+    it.check()
+        .exits(0)
+        .says("need today's features of `gaining`");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_leads_outside_is_not_written_through() {
+    let it = Repository::new("");
+    let manifest = package("linked", "# Mine.");
+    it.write("../linked/Cargo.toml", &manifest)
+        .write("../linked/src/lib.rs", HISTOGRAM);
+    std::os::unix::fs::symlink(
+        fs::canonicalize(it.path("../linked")).unwrap(),
+        it.path("link"),
+    )
+    .unwrap();
+    it.write(
+        "Cargo.toml",
+        &package(
+            "linking",
+            &format!("{}linked.path = 'link'", with_bakeoff()),
+        ),
+    )
+    .lock();
+    it.write("benches/problems.rs", &bench_of("|v| linked::histogram(v)"))
+        .commit();
+    it.check().exits(0);
+    assert_eq!(
+        files(&it.path("../linked"))
+            .into_values()
+            .collect::<Vec<_>>(),
+        [manifest.as_bytes(), HISTOGRAM.as_bytes()]
+    );
+}

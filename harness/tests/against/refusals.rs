@@ -98,3 +98,29 @@ fn a_helper_of_the_shapes_that_has_changed() {
         .says("drew [9]");
     assert_eq!(ended.never_says("wrong-answer").summary()["passed"], false);
 }
+
+#[test]
+fn a_patch_in_cargos_configuration_that_has_changed() {
+    let it = Repository::new("");
+    it.write(
+        ".cargo/config.toml",
+        "patch.crates-io.strsim.path = 'patched'",
+    );
+    it.write(
+        "patched/Cargo.toml",
+        &package("strsim", "").replace("0.1.0", "0.9.9"),
+    )
+    .write("patched/src/lib.rs", LIBRARY);
+    it.write(
+        "Cargo.toml",
+        &package("patching", &format!("{}strsim = '0.9'", with_bakeoff())),
+    )
+    .lock();
+    it.write("benches/problems.rs", &bench_of("|v| strsim::length(v)"))
+        .commit();
+    it.check().exits(0);
+    it.edit("patched/src/lib.rs", "v.len()", "v.len() + 1")
+        .check()
+        .exits(2)
+        .says("Move that patch into Cargo.toml");
+}

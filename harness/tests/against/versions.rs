@@ -68,3 +68,24 @@ fn a_version_that_is_too_old_for_bakeoff_is_moved_and_named() {
         .says(" for 0.2.100, because")
         .says("expected: 0\ngot: 1");
 }
+
+#[test]
+fn a_crate_is_compared_beside_its_own_published_release() {
+    let it = Repository::new("");
+    let release = "release = { package = 'unicode-width', version = '=0.1.11' }";
+    it.write(
+        "Cargo.toml",
+        &package("unicode-width", &format!("{}{release}", with_bakeoff())),
+    )
+    .lock();
+    it.write("src/lib.rs", "pub const ONE: u8 = 1;");
+    it.write(
+        "benches/problems.rs",
+        &bench_of("|v| (v.len(), unicode_width::ONE, release::UNICODE_VERSION)"),
+    )
+    .commit();
+    it.edit("src/lib.rs", "1", "2")
+        .check()
+        .exits(1)
+        .says("got: (0, 2, ");
+}

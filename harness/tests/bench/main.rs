@@ -4,6 +4,7 @@ mod entries;
 mod figures;
 mod flags;
 mod problems;
+mod real_work;
 mod run;
 mod stages;
 mod stopping;
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
         entries::tests(),
         figures::tests(),
         flags::tests(),
+        real_work::tests(),
         timed_calls::tests(),
         verdicts::tests(),
     ]
@@ -63,6 +65,11 @@ fn subject() -> ExitCode {
         stages::deep,
         stages::greedy,
         stages::vacuous,
+        real_work::indexed,
+        real_work::wearing_out,
+        real_work::filed,
+        real_work::rounded,
+        real_work::foreign,
     );
     main()
 }

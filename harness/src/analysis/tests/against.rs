@@ -110,6 +110,13 @@ fn builds_that_could_not_be_compared_are_bad_input_unless_something_failed() {
     results.problems[0].points.clear();
     results.problems[0].checked.contenders[1].cases_compared = 0;
     assert_eq!(code(&results), 2, "no answer met its twin's");
+    results.problems.extend(twins([1.0; 3]).problems);
+    results.problems[1].name = "q".into();
+    assert_eq!(
+        code(&results),
+        2,
+        "another problem does not make up for that"
+    );
 
     let checked = &mut results.problems[0].checked;
     checked.contenders[0].verdict = Verdict::Skipped;

@@ -4,15 +4,11 @@ use std::slice;
 use std::time::{Duration, Instant};
 
 use super::Twins;
+use super::difference::{CANONICAL, obstacle};
 use crate::problem::{Case, Limits};
 use crate::results::Verdict;
 use crate::run::answers::{Answer, Answers};
-use crate::run::digest::{self, Digest};
 use crate::run::{Expected, Failure, Participant, Party, Runner, Stop, Tally, catch};
-
-/// Where two answers differ, each is asked for again so often, or for so long.
-const REPEATS: usize = 24;
-const REPEAT_TIME: Duration = Duration::from_millis(20);
 
 /// Once a twin is known to hang, a call gets so many times as long as today's, and at least so long.
 const PATIENCE: u32 = 100;
@@ -21,8 +17,6 @@ const LEAST_PATIENCE: Duration = Duration::from_millis(30);
 /// A twin whose known crashes and hangs have cost this long sits out the rest of a batch.
 const MOST_LOST: Duration = Duration::from_secs(1);
 
-const CANONICAL: &str = "Give the problem a `canonical` form of its outputs";
-
 /// A contender and its twin, on the terms of both.
 struct Pair {
     /// Both builds know it by today's index.
@@ -30,6 +24,8 @@ struct Pair {
     twin: usize,
     /// Whether the twin is asked about one case at a time, so that its crash loses no other answer.
     is_apart: bool,
+    /// Whether a difference is looked into fully.
+    is_thorough: bool,
     /// The time that its crashes and hangs have cost.
     lost: Duration,
     /// For each case so far.
@@ -43,6 +39,7 @@ impl Twins {
         cases: &[Case],
         own: &[Participant],
         twins: &[Participant],
+        is_thorough: bool,
     ) -> Result<Vec<Vec<Tally>>, Stop> {
         let pair = |twin: &Participant| {
             let contender = self.problem.original(twin.contender);
@@ -56,6 +53,7 @@ impl Twins {
                 },
                 twin: twin.contender,
                 is_apart: twin.is_exempt,
+                is_thorough,
                 lost: Duration::ZERO,
                 tallies: Vec::new(),
             })
@@ -68,6 +66,7 @@ impl Twins {
             .filter(|&it| it < cases.len())
         {
             if let Err(mut failure) = catch(self.compare_some(&cases[done..], &mut pairs))? {
+                self.note(&failure);
                 let place = (done + failure.inputs.start).min(cases.len() - 1);
                 failure.inputs = place..place + 1;
                 if failure.verdict == Verdict::Panic && failure.party != Party::Generator {
@@ -150,7 +149,7 @@ impl Twins {
                 Ok(answers) => return Ok(Some(answers)),
                 Err(failure) => failure,
             };
-            self.note_hang(&failure);
+            self.note(&failure);
             let culprit = (pairs.iter()).position(|it| failure.party == Party::Contender(it.twin));
             let has_answered = |it: usize| today[failure.inputs.start].answers[it].0.is_output();
             match culprit.filter(|&it| !has_answered(it)) {
@@ -172,7 +171,7 @@ impl Twins {
         if pair.lost > MOST_LOST {
             return Ok((Answer::SatOut, Duration::ZERO));
         }
-        if is_one_of_many && pair.terms.is_exempt && self.hanging.contains(&pair.twin) {
+        if is_one_of_many && pair.terms.is_exempt && self.failing.get(&pair.twin) == Some(&true) {
             let time = (PATIENCE * took).max(LEAST_PATIENCE).min(self.limits.time);
             self.earlier.worker.set_limits(Limits {
                 time,
@@ -192,7 +191,7 @@ impl Twins {
             Err(failure)
                 if pair.terms.is_exempt && failure.party == Party::Contender(pair.twin) =>
             {
-                self.note_hang(&failure);
+                self.note(&failure);
                 pair.lost += start.elapsed();
                 Ok((Answer::Declined, Duration::ZERO))
             }
@@ -200,9 +199,11 @@ impl Twins {
         }
     }
 
-    fn note_hang(&mut self, failure: &Failure) {
-        if let (Party::Contender(twin), true) = (failure.party, failure.verdict.ran_out()) {
-            self.hanging.insert(twin);
+    fn note(&mut self, failure: &Failure) {
+        if let Party::Contender(twin) = failure.party
+            && self.is_twin(twin)
+        {
+            *self.failing.entry(twin).or_default() |= failure.verdict.ran_out();
         }
     }
 
@@ -249,14 +250,16 @@ impl Twins {
                     "an output of `{name}` cannot be printed to its end, so a difference between the builds cannot be judged. {CANONICAL} that is flat"
                 )));
             }
+            (Answer::Printed(it), _) | (_, Answer::Printed(it)) if it.is_abridged() => {
+                return Err(obstacle(format!(
+                    "an output of `{name}` prints with `...` in place of some of it, so a difference between the builds cannot be judged. {CANONICAL} that shows all of it, such as a `Vec`"
+                )));
+            }
             (Answer::Printed(now), Answer::Printed(then)) => {
-                match now.matches(then, self.problem.tolerance) {
-                    true => tally.compared = 1,
-                    false => {
-                        self.explain(case, pair, [now, then])?;
-                        tally.declined = 1;
-                    }
+                if !now.matches(then, self.problem.tolerance) {
+                    return Err(self.explain(case, pair.twin, [now, then], pair.is_thorough)?);
                 }
+                tally.compared = 1;
             }
             (Answer::Printed(_), Answer::Panicked(message)) if !pair.terms.is_exempt => {
                 return Err(Failure::new(twin, Verdict::Panic, message).into());
@@ -276,60 +279,46 @@ impl Twins {
         Ok(tally)
     }
 
-    /// Fails with whatever made the two `digests` differ, unless the twin is known to be flaky.
-    fn explain(&mut self, case: &Case, pair: &Pair, digests: [&Digest; 2]) -> Result<(), Stop> {
-        let (contender, tolerance) = (pair.terms.contender, self.problem.tolerance);
-        let terms = Participant {
-            time: REPEAT_TIME,
-            ..Participant::new(contender)
-        };
-        // Each repeat has its input made anew, so that a `HashMap` in it comes in another order.
-        let cases = vec![case.clone(); if case.size > 4_096 { 2 } else { REPEATS }];
-        let (mut varies, mut texts) = (Vec::new(), Vec::new());
-        for (side, first) in [&mut self.today, &mut self.earlier]
-            .into_iter()
-            .zip(digests)
-        {
-            let again = side.answers(&cases, slice::from_ref(&terms))?;
-            varies.push(again.iter().any(|it| match &it.answers[0].0 {
-                Answer::Printed(again) => !again.matches(first, tolerance),
-                again => *again != Answer::SatOut,
-            }));
-            texts.push(digest::sorted(
-                &side.ask(|worker| worker.printed(case, contender))?,
-            ));
-        }
-        let (expected, got) = (texts.remove(1), texts.remove(0));
-        let name = &self.problem.contenders[contender].name;
-        let flaky = |who, text: &str| {
-            let detail = format!("{text}, and something else on another call with this input");
-            Failure::new(Party::Contender(who), Verdict::Flaky, &detail).into()
-        };
-        Err(match varies[..] {
-            _ if self.problem.has_own_comparison() && !self.problem.has_canonical() => {
-                obstacle(format!(
-                    "the outputs of `{name}` print differently in the two builds, and the problem's own comparison cannot be given both, so the difference cannot be judged. {CANONICAL}"
-                ))
+    /// Adds to `survey` those of `twins` that fail on each case, where they are known to fail
+    /// somewhere. It ends the survey once that has taken long.
+    pub(super) fn survey_failures(
+        &mut self,
+        cases: &[Case],
+        twins: &[usize],
+        survey: &mut Vec<Vec<usize>>,
+    ) -> Result<(), Stop> {
+        let start = Instant::now();
+        for twin in Vec::from_iter(
+            twins
+                .iter()
+                .copied()
+                .filter(|it| self.failing.contains_key(it)),
+        ) {
+            let pair = [self.problem.original(twin), twin];
+            let [own, earlier] = pair.map(|it| Participant {
+                is_exempt: true,
+                ..Participant::new(it)
+            });
+            let mut done = 0;
+            while done < survey.len() && (done < 2 || start.elapsed() < MOST_LOST) {
+                let some = &cases[done..survey.len().min(2 * done + 2)];
+                // Any other failure is met again when these cases are verified.
+                let Ok(tallies) = catch(self.compare(
+                    some,
+                    slice::from_ref(&own),
+                    slice::from_ref(&earlier),
+                    false,
+                ))?
+                else {
+                    return Ok(());
+                };
+                for (decliners, tally) in survey[done..].iter_mut().zip(&tallies[0]) {
+                    decliners.extend((tally.compared == 0).then_some(twin));
+                }
+                done += some.len();
             }
-            [true, true] => obstacle(format!(
-                "the output of `{name}` prints differently from call to call in both builds, so a difference between them cannot be judged. {CANONICAL}, such as a sorted one"
-            )),
-            [true, false] => flaky(contender, &got),
-            [false, true] if pair.terms.is_exempt => return Ok(()),
-            [false, true] => flaky(pair.twin, &expected),
-            _ => Stop::from(Failure {
-                detail: got,
-                expected: Some(Expected::Output(pair.twin, expected)),
-                ..Failure::new(Party::Contender(contender), Verdict::WrongAnswer, "")
-            }),
-        })
+            survey.truncate(done);
+        }
+        Ok(())
     }
-}
-
-/// Why the two builds cannot be compared on a case.
-fn obstacle(detail: String) -> Stop {
-    Stop::from(Failure {
-        detail,
-        ..Failure::new(Party::Runner, Verdict::WrongAnswer, "")
-    })
 }

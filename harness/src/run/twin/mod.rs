@@ -5,11 +5,12 @@
 //! leaves this runner: a batch holds it against its contender's, and a difference is a failure.
 
 mod comparing;
+mod difference;
 mod side;
 #[cfg(all(test, unix))]
 mod tests;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::slice;
@@ -42,8 +43,8 @@ pub(crate) struct Twins {
     limits: Limits,
     /// The case that was loaded last.
     loaded: Option<Case>,
-    /// The twins that have passed the time limit.
-    hanging: BTreeSet<usize>,
+    /// The twins that have failed somewhere, each with whether it ran out.
+    failing: BTreeMap<usize, bool>,
 }
 
 impl Twins {
@@ -94,7 +95,7 @@ impl Twins {
             new_shapes: lacking.shapes,
             limits: problem.limits,
             loaded: None,
-            hanging: BTreeSet::new(),
+            failing: BTreeMap::new(),
             problem,
         };
         Ok((twins, gaps))
@@ -219,7 +220,7 @@ impl Runner for Twins {
         let (own, twins) =
             participants.split_at(participants.partition_point(|it| !self.is_twin(it.contender)));
         // First, because the other leaves a case loaded.
-        let tallies = self.compare(cases, own, twins)?;
+        let tallies = self.compare(cases, own, twins, watches)?;
         let mut batch = self.today.ask(|worker| worker.batch(cases, own, watches))?;
         self.loaded = cases.get(batch.passed).cloned();
         for (twin, by_case) in twins.iter().zip(tallies) {
@@ -261,6 +262,7 @@ impl Runner for Twins {
                 all.extend(theirs.into_iter().filter_map(|it| self.problem.twin(it)));
             }
         }
+        self.survey_failures(cases, &twins, &mut survey)?;
         Ok(survey)
     }
 

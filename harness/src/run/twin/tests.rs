@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Debug};
 use std::os::unix::fs::symlink;
+use std::sync::LazyLock;
 use std::time::Duration;
 use std::{env, process, thread};
 
@@ -325,6 +326,39 @@ fn an_output_that_follows_the_order_of_a_set_is_no_changed_answer() {
 }
 
 #[test]
+fn nor_is_an_order_that_is_fixed_for_each_process() {
+    static SET: LazyLock<HashSet<u8>> = LazyLock::new(|| (0..9).collect());
+    let checked = check(|| bytes().reference("a", |v| (sum(v), Vec::from_iter(&*SET))));
+    assert_incomparable(&checked, "from call to call in both builds");
+}
+
+#[test]
+fn a_twin_whose_order_varies_excuses_nothing() {
+    let checked = check(|| {
+        bytes().reference("a", |v| match earlier() {
+            true => Vec::from_iter(histogram(v, None).into_keys()),
+            false => v.iter().copied().take(1).collect(),
+        })
+    });
+    assert_incomparable(&checked, "in the earlier of the two builds");
+}
+
+#[test]
+fn an_output_that_prints_only_its_ends_is_no_agreement() {
+    #[derive(PartialEq)]
+    struct Ends(u64, bool);
+    impl Debug for Ends {
+        fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            write!(f, "[{}, ..., 0]", self.0)
+        }
+    }
+    assert_incomparable(
+        &check(|| bytes().reference("a", |v| Ends(sum(v), earlier()))),
+        "`...`",
+    );
+}
+
+#[test]
 fn other_inputs_are_no_changed_answer() {
     let checked = check(|| {
         (Problem::new("helper").check_up_to(32))
@@ -373,7 +407,7 @@ fn parts_go_by_name_and_those_that_the_twin_lacks_are_named() {
 }
 
 /// A pool of this size has few inputs, and so is quick to load.
-const LARGE: usize = 1 << 16;
+const LARGE: usize = 1 << 12;
 
 /// The status and the number of samples of each row, at a size and at twice that.
 fn measure(check: Check) -> (Vec<Vec<(Status, usize)>>, Checked) {
@@ -427,14 +461,32 @@ fn a_pair_of_processes_is_one_sample_and_a_twin_is_timed_wherever_it_works() {
     let (rows, checked) = measure(check);
     assert!(checked.passed());
     assert_eq!(rows[0], [(Status::Measured, 15); 2]);
-    assert_eq!(rows[1], [(Status::Unverified, 15), (Status::Failed, 0)]);
+    assert_eq!(rows[1], [(Status::Unverified, 15), (Status::Skipped, 0)]);
+}
+
+#[test]
+fn the_inputs_that_a_twin_fails_on_are_left_out_for_both() {
+    let (check, _, _folder) = run(|| {
+        let answer = |&value: &u8| {
+            if earlier() && value % 8 == 0 {
+                panic!("old")
+            } else {
+                value
+            }
+        };
+        Problem::new("some")
+            .shape("any", |d, _| d.any::<u8>())
+            .check_up_to(2)
+            .reference("a", answer)
+    });
+    assert_eq!(measure(check).0, [[(Status::Measured, 15); 2]; 2]);
 }
 
 #[test]
 fn a_change_at_a_size_that_is_only_measured_is_caught() {
-    let (check, _, _folder) = run(|| sized(|n| n + usize::from(earlier() && n > 100_000)));
+    let (check, _, _folder) = run(|| sized(|n| n + usize::from(earlier() && n > 5_000)));
     assert!(check.checked().passed());
     let (rows, checked) = measure(check);
-    assert_eq!(verdicts(&checked)[0], ("a", Verdict::WrongAnswer, "100001"));
+    assert_eq!(verdicts(&checked)[0], ("a", Verdict::WrongAnswer, "5001"));
     assert_eq!(rows[1][0], (Status::Failed, 0));
 }
