@@ -18,6 +18,9 @@ fn to_html() -> Problem<String, String> {
         .throughput("bytes", String::len)
         .reference("pulldown-cmark", |text| pulldown(text))
         .contender("markdown-rs", |text| markdown::to_html(text))
+        .allow("escaped quotes", |_, expected, got| {
+            expected.replace("&quot;", "\"") == got.replace("&quot;", "\"")
+        })
 }
 
 bakeoff::main!(to_html);

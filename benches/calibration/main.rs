@@ -2,7 +2,7 @@
 //!
 //! `cargo bench --bench calibration -- [PART]` prints each figure beside its target, and exits
 //! with 1 if any is missed. The parts are `ranking`, `crossover`, `growth`, `memory`, `overhead`,
-//! `misleading`, `gate` and `against`. Each runs an ordinary bench target, which for all but the
+//! `misleading`, `gate`, `setup` and `against`. Each runs an ordinary bench target, which for all but the
 //! last is this executable, and reads its `summary.json`.
 
 mod against;
@@ -15,6 +15,7 @@ mod memory;
 mod misleading;
 mod overhead;
 mod ranking;
+mod setup;
 
 use std::env;
 use std::process::ExitCode;
@@ -23,7 +24,7 @@ use lab::Lab;
 
 type Part = fn(&mut Lab);
 
-const PARTS: [(&str, Part); 8] = [
+const PARTS: [(&str, Part); 9] = [
     ("ranking", ranking::calibrate),
     ("crossover", crossover::calibrate),
     ("growth", growth::calibrate),
@@ -31,6 +32,7 @@ const PARTS: [(&str, Part); 8] = [
     ("overhead", overhead::calibrate),
     ("misleading", misleading::calibrate),
     ("gate", gate::calibrate),
+    ("setup", setup::calibrate),
     ("against", against::calibrate),
 ];
 
@@ -38,6 +40,7 @@ fn main() -> ExitCode {
     match env::var(lab::ROLE).as_deref() {
         Ok(lab::SUBJECT) => subject(),
         Ok(ranking::RIVAL) => ranking::run_criterion(),
+        Ok(setup::RIVAL) => setup::run_criterion(),
         _ => calibrate(),
     }
 }
@@ -57,6 +60,7 @@ fn subject() -> ExitCode {
         misleading::dropped,
         misleading::brief,
         misleading::ordinary,
+        setup::lookups,
         gated = gate::gated,
     );
     main()

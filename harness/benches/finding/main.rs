@@ -97,6 +97,7 @@ fn main() {
             speeds,
             Settings {
                 cases: Some(2_000_000),
+                most_failures: 1,
                 ..Settings::new("")
             },
         );

@@ -17,6 +17,7 @@ pub fn search(
         index,
         Settings {
             seed,
+            most_failures: 1,
             ..Settings::new("")
         },
     );

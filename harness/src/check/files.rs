@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Check, Origin};
 use crate::problem::{Case, Recipe};
-use crate::run::Stop;
+use crate::run::{Stop, catch};
 
 /// So many files are also tried with an input for each contender, which takes a new process each time.
 const FILES_TRIED_APART: usize = 8;
@@ -31,7 +31,11 @@ impl Check {
                 std::slice::from_ref(&case),
                 &Origin::Generated,
             )?;
-            if done.lacks_input {
+            // With nobody left to judge, no input was made.
+            let is_unseen = done.passed == 0 && !self.state.abandoned.contains(&case.shape);
+            if done.lacks_input
+                || (is_unseen && matches!(catch(self.runner.load(&case, 0))?, Ok(None)))
+            {
                 self.state.declined_files.push(case.shape);
                 continue;
             }

@@ -4,6 +4,7 @@
 //! do, or the places of their panics, or the variants of their outputs (`Ok` against `Err`), or if
 //! they shrink to inputs that look nothing alike.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use super::counterexample::Counterexample;
@@ -13,19 +14,19 @@ use crate::problem::{Case, Limits};
 use crate::results::Verdict;
 use crate::run::{Participant, Party, Runner, Stop, catch};
 
-/// So many failures of one contender are reported.
-const MOST_KINDS: usize = 5;
-
 /// Of one list of cases, so many that fail are looked at, and so many of those are shrunk in vain.
 const MOST_LOOKS: usize = 100;
-const MOST_IN_VAIN: usize = 3;
+const MOST_IN_VAIN: usize = 4;
+
+/// So many are shrunk in all.
+const MOST_SHRUNK: usize = 24;
 
 /// Every case is tried of so many of the smallest sizes, where there are at most so many.
 const COUNTED_SIZES: usize = 5;
 const MOST_COUNTED: usize = 512;
 
 /// The search for one contender ends after this long, and a shrink or a call after this long.
-const TIME: Duration = Duration::from_secs(3);
+const TIME: Duration = Duration::from_secs(2);
 const SHRINK_TIME: Duration = Duration::from_secs(1);
 const CALL_TIME: Duration = Duration::from_millis(200);
 
@@ -123,7 +124,8 @@ impl Check {
         failed.retain(|(_, it)| {
             ![Verdict::Flaky, Verdict::OutOfMemory].contains(&it.failure.verdict)
         });
-        if failed.is_empty() || !self.state.abandoned.is_empty() {
+        if failed.is_empty() || self.settings.most_failures < 2 || !self.state.abandoned.is_empty()
+        {
             return Ok(());
         }
         let plans = plan::plans(
@@ -160,6 +162,7 @@ impl Check {
         lists: &[Vec<Case>],
     ) -> Result<(), Stop> {
         let mut known = vec![self.kind_of(first)?];
+        let mut tried = HashSet::new();
         let has_smallest = !first.was_cut_short();
         let participants = self.to_judge(suspect, first);
         let (deadline, mut has_timed_out) = (
@@ -169,7 +172,10 @@ impl Check {
         for list in lists {
             let (mut rest, mut looks, mut in_vain) = (&list[..], 0, 0);
             while !rest.is_empty() && looks < MOST_LOOKS && in_vain < MOST_IN_VAIN {
-                if known.len() == MOST_KINDS || self.runner.now() > deadline {
+                if known.len() >= self.settings.most_failures
+                    || tried.len() > MOST_SHRUNK
+                    || self.runner.now() > deadline
+                {
                     return Ok(());
                 }
                 let limits = self.problem.limits;
@@ -199,9 +205,10 @@ impl Check {
                     break;
                 }
                 let rough = self.kind_of(&found)?;
-                if known
-                    .iter()
-                    .any(|it| it.explains(&rough.symptom, &rough.input))
+                if known.iter().any(|it| {
+                    it.covers(&rough, true)
+                        && (it.source == rough.source || it.explains(&rough.symptom, &rough.input))
+                }) || !tried.insert((rough.symptom.clone(), outline(&rough.input)))
                 {
                     continue;
                 }

@@ -22,6 +22,8 @@ pub struct Settings {
     pub seed: u64,
     /// About how many cases to run, if not [`DEFAULT_CASES`].
     pub cases: Option<u64>,
+    /// How many failures of different kinds are looked for in one contender.
+    pub most_failures: usize,
     /// The command that runs this check again.
     pub replay_command: String,
     /// The indices of the shapes to check, if not all.
@@ -44,6 +46,7 @@ impl Settings {
         Self {
             seed: DEFAULT_SEED,
             cases: None,
+            most_failures: 5,
             replay_command: replay_command.into(),
             shapes: None,
             contenders: None,

@@ -26,6 +26,10 @@ const LONG_CALL_NS: f64 = 1e7;
 /// The least gap that counts.
 const GAP: f64 = 1.3;
 
+/// Inputs of this size come from memory at first, and later from the last cache, which no pass empties.
+const LARGE: usize = 1 << 17;
+const LARGE_GAP: f64 = 2.5;
+
 /// No processor gains so much from two more passes. A smaller gap may be its branch predictor's,
 /// and counts only as far as the rounds gained as well.
 const CERTAIN_GAP: f64 = 5.0;
@@ -143,11 +147,19 @@ impl Meter {
         all: &mut [Suspect],
     ) -> Result<Vec<usize>, Stop> {
         let may_have_one = |it: &Suspect| {
-            it.usual < LONG_CALL_NS || it.timed.first_call > it.timed.call.mul_f64(GAP)
+            // What a first call leaves for the later ones is charged to the set-up.
+            it.timed.setup.is_zero()
+                && (it.usual < LONG_CALL_NS || it.timed.first_call > it.timed.call.mul_f64(GAP))
         };
         let mut suspects: Vec<_> = (0..all.len())
             .filter(|&it| may_have_one(&all[it]))
             .collect();
+        let least_gap = match point.timed.iter().all(|it| it.setup.is_zero()) {
+            // The pool is then so small that the branch predictor learns it.
+            false => CERTAIN_GAP,
+            true if inputs.len() <= 2 && point.place().1 >= LARGE => LARGE_GAP,
+            true => GAP,
+        };
         for round in 0..TRIES {
             for &index in &suspects {
                 let it = &mut all[index];
@@ -181,7 +193,7 @@ impl Meter {
                     .reduce(f64::min)
                     .unwrap_or(1.0)
                     .clamp(1.0, MOST_EXCUSED);
-                all[index].gap > excused * all[index].warm_up.rule().0
+                all[index].gap > excused * all[index].warm_up.rule().0.max(least_gap)
             });
         }
         Ok(suspects)

@@ -84,7 +84,7 @@ impl Meter {
             self.pool(self.cases(job.shape, job.size), weight, &running(rows))?;
         let (mut timed, mut output_bytes) = (Vec::new(), Vec::new());
         for contender in running(rows) {
-            let profile = match takers.contains(&contender) {
+            let profile = match takers.contains(&contender) && !pool.is_empty() {
                 true => self.profile(contender, &pool[..1], job, &running(rows))?,
                 false => Err((Status::Skipped, None)),
             };
@@ -112,6 +112,10 @@ impl Meter {
             }
         }
 
+        if pool.is_empty() {
+            // The parser of a file that has changed since the check now declines it.
+            return Ok(());
+        }
         let most_held = self.fit_to_outputs(&mut pool, &output_bytes);
         let count = job
             .effort

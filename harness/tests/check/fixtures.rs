@@ -6,10 +6,11 @@ use bakeoff::Problem;
 use bakeoff::internal::results::{Checked, ContenderCheck, FailureReport, Verdict};
 use bakeoff::internal::{self, Settings};
 
-/// Few cases, and no files.
+/// Few cases, no files, and only a contender's first failure.
 pub fn settings() -> Settings {
     Settings {
         cases: Some(2_000),
+        most_failures: 1,
         ..Settings::new("cargo test")
     }
 }

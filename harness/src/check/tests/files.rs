@@ -47,6 +47,12 @@ fn every_file_below_the_folder_is_checked_and_a_declined_one_is_listed() {
 }
 
 #[test]
+fn so_it_is_after_a_failure() {
+    let folder = folder(&[("a", "\u{a0}".as_bytes()), ("image", b"\xff")]);
+    assert_eq!(check(words(folder.path())).declined_files, ["texts/image"]);
+}
+
+#[test]
 fn a_failing_file_shrinks_as_bytes_and_is_replayed_even_when_it_is_gone() {
     let text = format!("{0}a\u{2003}{0}", "some plain words\n".repeat(10_000));
     let (folder, saved) = (

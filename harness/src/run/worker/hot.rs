@@ -105,6 +105,12 @@ fn readable(name: &str, object: &str) -> String {
         .rsplit_once('\'')
         .filter(|(_, depth)| depth.parse::<u32>().is_ok())
         .map_or(name, |it| it.0);
+    // A method of any type says more by its trait.
+    let generic = name.strip_prefix('<').and_then(|it| it.split_once(" as "));
+    let of_trait = generic
+        .filter(|(own, _)| own.len() == 1)
+        .map(|(_, rest)| format!("<{rest}"));
+    let name = of_trait.as_deref().unwrap_or(name);
     // For each open bracket, whether what is inside it is shown. `<Type as Trait>` starts a path.
     let (mut text, mut open) = (String::new(), Vec::new());
     for (place, character) in name.char_indices() {
@@ -146,6 +152,7 @@ mod tests {
                 "core[9f2a]::slice::sort::<[u8; 2], fn() -> u8>",
                 "core::slice::sort",
             ),
+            ("<I as mine::Sum<F>>::sum", "mine::Sum::sum"),
             ("<[T] as mine::Sum>::sum", "[T]::sum"),
             ("core::slice::<impl [T]>::reverse", "core::slice::reverse"),
             ("0x000000000009a2b0", "unnamed code in libc.so.6"),

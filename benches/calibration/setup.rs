@@ -1,0 +1,100 @@
+//! Lookups in a map that a set-up has built, against plain criterion on the same map.
+
+use std::collections::{BTreeMap, HashMap};
+use std::hint::black_box;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use bakeoff::{Draw, Problem, internal};
+use criterion::Criterion;
+
+use crate::lab::{Lab, items, json, succeed};
+
+/// The role of plain criterion.
+pub const RIVAL: &str = "criterion-on-maps";
+
+const SHAPES: [(&str, usize); 2] = [("one", 1), ("many", 1_000)];
+const SIZES: [usize; 2] = [1_000, 100_000];
+
+/// Keys, and queries that are among them.
+type Input = (Vec<u64>, Vec<u64>);
+
+fn map<M: FromIterator<(u64, u64)>>((keys, _): &Input) -> M {
+    keys.iter().map(|&key| (key, key)).collect()
+}
+
+#[inline(never)]
+fn in_btree(map: &mut BTreeMap<u64, u64>, (_, queries): &Input) -> u64 {
+    queries.iter().fold(0, |all, key| all ^ map[key])
+}
+
+#[inline(never)]
+fn in_hash(map: &mut HashMap<u64, u64>, (_, queries): &Input) -> u64 {
+    queries.iter().fold(0, |all, key| all ^ map[key])
+}
+
+pub fn lookups() -> Problem<Input, u64> {
+    let shape = |problem: Problem<_, _>, (name, queries): (&str, usize)| {
+        problem.shape(name, move |d: &mut Draw, n| {
+            let keys = d.vec(n, |d| d.any::<u64>());
+            let queries = d.vec(queries, |d| d.pick(&keys));
+            (keys, queries)
+        })
+    };
+    (SHAPES.into_iter().fold(Problem::new("lookups"), shape))
+        .sizes(SIZES)
+        .min_size(1)
+        .check_up_to(16)
+        .reference_with("btree", |c| c.with_setup(map, in_btree))
+        .contender_with("hash", |c| c.with_setup(map, in_hash))
+}
+
+pub fn run_criterion() -> ExitCode {
+    let mut criterion = Criterion::default()
+        .without_plots()
+        .warm_up_time(Duration::from_millis(200))
+        .measurement_time(Duration::from_secs(1));
+    for (shape, size) in SHAPES
+        .into_iter()
+        .flat_map(|(shape, _)| SIZES.map(|size| (shape, size)))
+    {
+        let input =
+            internal::measured_input(&lookups(), shape, size, 1, 0).expect("it has that shape");
+        let (mut btree, mut hash) = (map(&input), map(&input));
+        criterion.bench_function(&format!("{shape}-{size}-btree"), |it| {
+            it.iter(|| in_btree(&mut btree, black_box(&input)))
+        });
+        criterion.bench_function(&format!("{shape}-{size}-hash"), |it| {
+            it.iter(|| in_hash(&mut hash, black_box(&input)))
+        });
+    }
+    ExitCode::SUCCESS
+}
+
+pub fn calibrate(lab: &mut Lab) {
+    let (summary, home) = (
+        lab.summary("lookups", &["--no-instructions"]),
+        lab.folder().join("maps"),
+    );
+    succeed(lab.command(RIVAL).env("CRITERION_HOME", &home));
+    for point in items(&summary["points"]) {
+        for row in items(&point["rows"]) {
+            let name = format!("{}-{}-{}", point["shape"], point["size"], row["contender"])
+                .replace('"', "");
+            let theirs =
+                json(&home.join(&name).join("new/estimates.json"))["median"]["point_estimate"]
+                    .as_f64();
+            let (ours, theirs) = row["ns"].as_f64().zip(theirs).expect("both are numbers");
+            let figure = format!(
+                "{ours:.1} ns against {theirs:.1}, {:.2} times",
+                ours / theirs
+            );
+            lab.score(
+                &name,
+                figure,
+                "within 20%",
+                (ours / theirs - 1.0).abs() <= 0.2,
+            );
+        }
+    }
+}
