@@ -13,8 +13,12 @@ use crate::lab::{Lab, items, json, succeed};
 /// The role of plain criterion.
 pub const RIVAL: &str = "criterion-on-maps";
 
-const SHAPES: [(&str, usize); 2] = [("one", 1), ("many", 1_000)];
-const SIZES: [usize; 2] = [1_000, 100_000];
+const SHAPES: [(&str, usize); 3] = [("one", 1), ("some", 1_000), ("many", 100_000)];
+const SIZES: [usize; 3] = [1_000, 20_000, 1_000_000];
+
+/// Criterion repeats one input, whose branches a predictor learns. We take several small tables in
+/// turn, and get the time of a lookup that criterion gets from more queries. These have no target.
+const LEARNT: [&str; 2] = ["one-1000-btree", "some-1000-btree"];
 
 /// Keys, and queries that are among them.
 type Input = (Vec<u64>, Vec<u64>);
@@ -89,6 +93,12 @@ pub fn calibrate(lab: &mut Lab) {
                 "{ours:.1} ns against {theirs:.1}, {:.2} times",
                 ours / theirs
             );
+            if LEARNT.contains(&&*name) {
+                println!(
+                    "  {name}, whose one input criterion's processor learns by heart: {figure}"
+                );
+                continue;
+            }
             lab.score(
                 &name,
                 figure,

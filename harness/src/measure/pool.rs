@@ -14,11 +14,14 @@ const MOST_INPUTS: usize = 16_384;
 /// The outputs that are held for a pool, to compare timed calls with, add up to at most this.
 const HELD_BYTES: usize = 8 << 20;
 
-/// A program has one index or runtime, and keeps it warm. So there are few states, which together
-/// fit the cache and are soon made.
-const MOST_STATES: usize = 64;
+/// A program has one index, and keeps it warm. So the states of a pool fit the cache together, and
+/// are soon made.
 const STATE_BYTES: u64 = 256 << 10;
 const SETUP_NS: f64 = 5e7;
+
+/// A state that takes longer to make than a buffer does may hold threads or files, so there are few.
+const CHEAP_NS: f64 = 500.0;
+const MOST_STATES: usize = 64;
 
 impl Meter {
     /// The inputs that are measured at a size, without end.
@@ -123,12 +126,13 @@ impl Meter {
 /// Cuts a pool down to those for which a contender's states can be made and kept.
 pub(super) fn fit_to_states(pool: &mut Vec<Case>, setup: Option<Setup>) {
     if let Some(Setup { ns, heap_bytes }) = setup {
-        let by_heap = STATE_BYTES / heap_bytes.unwrap_or(0).max(1);
-        pool.truncate(
-            (by_heap as usize)
-                .min((SETUP_NS / ns) as usize)
-                .clamp(2, MOST_STATES),
-        );
+        let by_heap = (STATE_BYTES / heap_bytes.unwrap_or(0).max(1)) as usize;
+        let by_kind = if ns < CHEAP_NS {
+            usize::MAX
+        } else {
+            MOST_STATES
+        };
+        pool.truncate(by_heap.min(by_kind).min((SETUP_NS / ns) as usize).max(1));
     }
 }
 

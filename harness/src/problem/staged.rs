@@ -108,8 +108,18 @@ impl<'a, I: 'static, O> Run<'a, I, O> {
             .expect("it has been set up")
             .all::<S>();
         let mut places = (0..states.len()).cycle().skip(self.block.calls.first);
-        self.with_values(|input| (places.next().expect("they go round"), input))
-            .time(|(place, input)| work(&mut states[place], input))
+        let Prepared { values, block, .. } =
+            self.with_values(|input| (places.next().expect("they go round"), input));
+        // By reference, since an argument of two words costs some nanoseconds to hide.
+        let arguments = values[..block.calls.count].iter();
+        Timed {
+            results: observe(
+                arguments,
+                |&(place, input)| work(&mut states[place], input),
+                block,
+            ),
+            output: PhantomData,
+        }
     }
 }
 
