@@ -6,7 +6,8 @@ use bakeoff::{Contender, Draw, Entry, Problem};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-const QUERIES: usize = 256;
+/// So many that no branch predictor learns them by heart.
+const QUERIES: usize = 50_000;
 
 #[derive(Debug)]
 struct Input {
@@ -51,10 +52,11 @@ fn map<M: FromIterator<(u32, u32)> + 'static>(
 fn lookups() -> Problem<Input, Hits> {
     Problem::new("lookups")
         .describe(
-            "256 lookups of integer keys, half of which hit, in a table that does not change.",
+            "50,000 lookups of integer keys, half of which hit, in a table that does not change.",
         )
         .shape("half-hit", input)
         .sizes([8, 512, 32_768])
+        .check_up_to(64)
         .size_unit("keys")
         .throughput("lookups", |input| input.queries.len())
         .reference_with(
@@ -73,10 +75,10 @@ fn lookups() -> Problem<Input, Hits> {
             "indexmap",
             map(|map: &IndexMap<_, _>, key| map.get(key).copied()),
         )
-        .contender("scan", |input| {
-            hits(input, |key| {
-                Some(input.table.iter().find(|row| row.0 == *key)?.1)
-            })
+        .contender_with("scan", |c| {
+            let find = |input: &Input, key| Some(input.table.iter().find(|row| row.0 == key)?.1);
+            c.call(move |input| hits(input, |&key| find(input, key)))
+                .max_size(512)
         })
 }
 

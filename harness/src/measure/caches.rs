@@ -26,9 +26,9 @@ const LONG_CALL_NS: f64 = 1e7;
 /// The least gap that counts.
 const GAP: f64 = 1.3;
 
-/// Inputs of this size come from memory at first, and later from the last cache, which no pass empties.
-const LARGE: usize = 1 << 17;
-const LARGE_GAP: f64 = 2.5;
+/// An input comes from memory at first, and later from the last cache, which no pass empties. Below
+/// the certain gap, that excuses so many nanoseconds for each unit of size: a word at 8 GB/s.
+const FETCH_NS: f64 = 1.0;
 
 /// No processor gains so much from two more passes. A smaller gap may be its branch predictor's,
 /// and counts only as far as the rounds gained as well.
@@ -157,7 +157,6 @@ impl Meter {
         let least_gap = match point.timed.iter().all(|it| it.setup.is_zero()) {
             // The pool is then so small that the branch predictor learns it.
             false => CERTAIN_GAP,
-            true if inputs.len() <= 2 && point.place().1 >= LARGE => LARGE_GAP,
             true => GAP,
         };
         for round in 0..TRIES {
@@ -181,6 +180,7 @@ impl Meter {
                 let gap = match gain {
                     _ if (new.ns - again) * (calls as f64) < least => 1.0,
                     CERTAIN_GAP.. => gain,
+                    _ if new.ns - again < FETCH_NS * point.place().1 as f64 => 1.0,
                     _ => gain.min(new.ns / it.usual),
                 };
                 (it.gap, it.new) = (it.gap.min(gap), it.new.max(new.ns));

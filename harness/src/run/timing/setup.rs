@@ -58,7 +58,8 @@ impl Subject<'_> {
                 let making = clock::steady(&mut || own.set_up(&mut states, input));
                 let [first, later] = [(); 2]
                     .map(|()| clock::steady(&mut || drop(own.call_with(&mut states, input))));
-                making + first.saturating_sub(later)
+                // A smaller gap between two calls is noise, which may dwarf a small set-up.
+                making + first.saturating_sub(later) * u32::from(first > later.mul_f64(1.25))
             })?);
         }
         times.sort_unstable();
