@@ -45,6 +45,7 @@ impl Check {
                 absolute,
                 relative,
                 ulps,
+                up_to: self.state.deviations.errors_up_to[&contender],
                 inputs,
             });
         }

@@ -72,6 +72,7 @@ impl Check {
             absolute,
             relative,
             ulps,
+            up_to: self.verified.errors_up_to[&contender],
             ..MaxError::default()
         })
     }

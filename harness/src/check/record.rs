@@ -149,7 +149,13 @@ impl Check {
         case: CaseReport,
         saved: Option<String>,
     ) -> (Verdict, FailureReport) {
-        let mut found = found.narrowed_to_its_step();
+        // Texts show where two lists part only under `==`. A list that becomes a list has no steps.
+        let has_steps = self.problem.compares_exactly() && !self.problem.compares_inputs;
+        let mut found = if has_steps {
+            found.narrowed_to_its_step()
+        } else {
+            found
+        };
         if found.standard == Some(contender) && self.problem.contenders[contender].has_setup() {
             found = found.with_note(
                 "Both are its own, from two calls with one state, so that state went stale.",
@@ -175,6 +181,9 @@ impl Check {
             Party::Runner => "no comparison is possible:".to_owned(),
             Party::Generator => "the generator".to_owned(),
             Party::Checker(_) => "the checker".to_owned(),
+            Party::Comparison if !self.problem.allows.is_empty() => {
+                "the comparison of outputs, or an `allow`,".to_owned()
+            }
             Party::Comparison => "the comparison of outputs".to_owned(),
             Party::Describer => "a `Debug`, `cost`, `throughput` or `picture` function".to_owned(),
             Party::Condition(index) => format!("the `accepts` condition of `{}`", name(index)),
@@ -187,7 +196,10 @@ impl Check {
         let mut subject = self.subject(failure.party);
         if failure.party == Party::Generator {
             let shape = &self.problem.shapes[case.shape].name;
-            subject += &format!(" of shape `{shape}`, at size {},", case.size);
+            subject = match self.problem.shapes[case.shape].file() {
+                Some(_) => format!("the parser, on `{shape}`,"),
+                None => format!("{subject} of shape `{shape}`, at size {},", case.size),
+            };
         }
         let advice = match (failure.party, failure.verdict) {
             (Party::Generator, _) if self.problem.shapes[case.shape].file().is_some() => {

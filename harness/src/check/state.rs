@@ -254,7 +254,12 @@ impl CheckState {
                 .iter()
                 .map(|&it| problem.shapes[it].name.clone()))
             .collect(),
-            warnings: [self.warnings.clone(), self.unmatched_allows(problem)].concat(),
+            warnings: [
+                self.warnings.clone(),
+                self.unmatched_allows(problem),
+                self.sweeping_allows(problem),
+            ]
+            .concat(),
         }
     }
 
@@ -272,6 +277,23 @@ impl CheckState {
         allows
             .filter(|_| self.contenders[contender].role == Role::Contender)
             .map(allowed)
+            .collect()
+    }
+
+    /// A warning for each contender that passed nearly every case by a known difference.
+    fn sweeping_allows(&self, problem: &AnyProblem) -> Vec<String> {
+        let warning = |(index, it): (usize, &ContenderState)| {
+            let allowed: u64 = self.allowed(problem, index).iter().map(|it| it.cases).sum();
+            (it.failure.is_none() && allowed > 0 && 20 * allowed >= 19 * it.tally.compared).then(|| format!(
+                "`{}` passed {allowed} of {} only by a known difference, so agreement shows little. Narrow its `allow`.",
+                problem.contenders[index].name,
+                cases(it.tally.compared)
+            ))
+        };
+        self.contenders
+            .iter()
+            .enumerate()
+            .filter_map(warning)
             .collect()
     }
 

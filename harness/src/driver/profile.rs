@@ -32,6 +32,7 @@ pub(super) fn run(
 ) -> Result<ExitCode, String> {
     let mut matches = Vec::new();
     for problem in problems.into_iter().map(Rc::new) {
+        problem.require_runnable()?;
         for shape in (0..problem.shapes.len()).filter(|&it| problem.measures(&problem.shapes[it])) {
             let is_picked = |&it: &usize| {
                 problem.is_real(it)
@@ -64,7 +65,6 @@ pub(super) fn run(
             String::from_iter(named)
         ));
     };
-    problem.require_runnable()?;
     let name = &problem.contenders[contender].name;
     if sys::LINKS_ELF && env::var_os(IS_RENAMED).is_none() {
         return Err(become_renamed_copy(name, &folder.join("profile")));
@@ -96,7 +96,9 @@ pub(super) fn run(
     match meter.call_for(time, (shape, size), contender) {
         Ok(Some(ns)) => print(&format!("{name} on {place}: {} a call\n", figure::time(ns)))
             .map(|()| ExitCode::SUCCESS),
-        Ok(None) => Err(format!("`{name}` declines the inputs of {place}")),
+        Ok(None) => Err(format!(
+            "{place} has no input that `{name}` and any parser take"
+        )),
         Err(Stop::Failed(failure)) => {
             say(&format!(
                 "error: on {place}, the problem's code {}. Run without --profile to find out more.",
@@ -111,7 +113,16 @@ pub(super) fn run(
 /// Goes on in a copy of this executable in which the contender has a symbol of its own, or says why not.
 fn become_renamed_copy(contender: &str, folder: &Path) -> String {
     let safe = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
-    let name = String::from_iter(contender.chars().map(safe).take(32));
+    // A symbol's name cannot start with a digit.
+    let start = contender
+        .starts_with(|c: char| c.is_ascii_digit())
+        .then_some('_');
+    let name = String::from_iter(
+        start
+            .into_iter()
+            .chain(contender.chars().map(safe))
+            .take(24),
+    );
     let copy = folder.join(&name);
     let written = sys::executable().and_then(|own| {
         let mut bytes = fs::read(&own)?;
@@ -130,40 +141,40 @@ fn become_renamed_copy(contender: &str, folder: &Path) -> String {
     )
 }
 
-/// A contender is inlined into a loop of ours, and Rust gives all of those loops one name. Only one
-/// of them will run, so all become `contender::NAME`. No name grows, and no code moves.
+/// A contender is inlined into a loop of ours or of the standard library's, and Rust gives all of its
+/// copies one name. Only one contender will run, so all become `contender::NAME`. No code moves.
 fn rename_symbols(executable: &mut [u8], name: &str) {
-    // In parts, or this very text would be found.
-    let old = ["\0_ZN7bakeoff", "7problem6staged"]
-        .map(std::hint::black_box)
-        .concat();
-    let name = if name.starts_with(|c: char| c.is_ascii_digit()) {
-        format!("_{name}")
-    } else {
-        name.to_owned()
-    };
-    let new = format!("\0_ZN9contender{}{name}E\0", name.len());
-    // A GNU build id, by which a profiler caches symbols.
-    let id = [&b"\x03\0\0\0"[..], std::hint::black_box(b"GNU\0")].concat();
-    let id_place = executable
-        .windows(id.len())
+    const LOOPS: [&str; 6] = [
+        "4fold",
+        "8for_each",
+        "11spec_extend",
+        "14extend_trusted",
+        "4call",
+        "8call_mut",
+    ];
+    // A profiler caches symbols by the GNU build id, which follows this header near the start.
+    let id = executable
+        .windows(8)
         .take(4_096)
-        .position(|it| it == id);
-    let id_bytes = id_place
-        .map(|it| &mut executable[it + id.len()..])
-        .into_iter()
-        .flatten();
-    id_bytes
-        .zip(text::hash(&name).to_le_bytes())
+        .position(|it| it == b"\x03\0\0\0GNU\0");
+    let id = id.map(|it| &mut executable[it + 8..]).into_iter().flatten();
+    id.zip(text::hash(name).to_le_bytes())
         .for_each(|(byte, salt)| *byte ^= salt);
-    for place in 0..executable.len() {
-        let rest = &mut executable[place..];
-        if rest.starts_with(old.as_bytes())
-            && rest
-                .get(1..new.len() - 1)
-                .is_some_and(|it| !it.contains(&0))
+
+    let new = format!("_ZN9contender{}{name}E\0", name.len());
+    for symbol in executable
+        .split_mut(|&byte| byte == 0)
+        .filter(|it| it.len() >= new.len() && it.starts_with(b"_ZN"))
+    {
+        let path = str::from_utf8(symbol)
+            .ok()
+            .and_then(|it| Some(it.rsplit_once("17h")?.0))
+            .unwrap_or_default();
+        let is_of_std = path.contains("core") || path.contains("alloc");
+        if path.starts_with("_ZN7bakeoff7problem6staged")
+            || (is_of_std && LOOPS.iter().any(|it| path.ends_with(it)))
         {
-            rest[..new.len()].copy_from_slice(new.as_bytes());
+            symbol[..new.len()].copy_from_slice(new.as_bytes());
         }
     }
 }

@@ -154,11 +154,6 @@ impl Meter {
         let mut suspects: Vec<_> = (0..all.len())
             .filter(|&it| may_have_one(&all[it]))
             .collect();
-        let least_gap = match point.timed.iter().all(|it| it.setup.is_zero()) {
-            // The pool is then so small that the branch predictor learns it.
-            false => CERTAIN_GAP,
-            true => GAP,
-        };
         for round in 0..TRIES {
             for &index in &suspects {
                 let it = &mut all[index];
@@ -193,7 +188,7 @@ impl Meter {
                     .reduce(f64::min)
                     .unwrap_or(1.0)
                     .clamp(1.0, MOST_EXCUSED);
-                all[index].gap > excused * all[index].warm_up.rule().0.max(least_gap)
+                all[index].gap > excused * all[index].warm_up.rule().0
             });
         }
         Ok(suspects)
@@ -258,7 +253,7 @@ impl Meter {
         };
         let mut turns = Vec::from_iter((warm > 0).then(|| pass(0, warm)));
         turns.extend([pass(warm, pool.len()); 3]);
-        self.load(&pool, None)?;
+        self.load(&pool, None, point.most_states)?;
         let samples = self.check.runner.round(&turns)?;
         Ok((
             *samples.last_chunk().expect("there are three passes"),

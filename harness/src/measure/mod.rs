@@ -62,6 +62,8 @@ struct TimedPoint {
     timed: Vec<TimedContender>,
     /// How many outputs there is memory to hold.
     most_held: usize,
+    /// How many inputs a contender with a set-up takes.
+    most_states: usize,
     /// `Blocks`, unless some contender's calls cannot be prepared together.
     mode: Mode,
     effort: Effort,
@@ -143,11 +145,24 @@ impl Meter {
         self.check.runner.set_limits(limits);
     }
 
-    /// Restarts, with these inputs to time on.
-    fn load(&mut self, pool: &[Case], judging: Option<Judging>) -> Result<(), Stop> {
+    /// Restarts, with these inputs to time on, of which a contender with a set-up takes `most_states`.
+    fn load(
+        &mut self,
+        pool: &[Case],
+        judging: Option<Judging>,
+        most_states: usize,
+    ) -> Result<(), Stop> {
         self.restart();
         self.loaded = pool.to_vec();
-        self.check.runner.load_pool(pool, judging)
+        self.check.runner.load_pool(pool, judging)?;
+        self.check.runner.limit_states(most_states)
+    }
+
+    /// The same with a point's own pool. Each `turn` gives the set-ups other inputs.
+    fn load_point(&mut self, point: &TimedPoint, turn: usize) -> Result<(), Stop> {
+        let mut pool = point.pool.clone();
+        pool.rotate_left(turn * point.most_states.min(point.pool.len()) % point.pool.len());
+        self.load(&pool, point.judging(), point.most_states)
     }
 
     fn row(&mut self, point: usize, contender: usize) -> &mut Row {

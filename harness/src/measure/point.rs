@@ -82,7 +82,7 @@ impl Meter {
         let weight = if job.ignores_size { 1 } else { job.size };
         let (mut pool, takers) =
             self.pool(self.cases(job.shape, job.size), weight, &running(rows))?;
-        let (mut timed, mut output_bytes) = (Vec::new(), Vec::new());
+        let (mut timed, mut output_bytes, mut most_states) = (Vec::new(), Vec::new(), usize::MAX);
         for contender in running(rows) {
             let profile = match takers.contains(&contender) && !pool.is_empty() {
                 true => self.profile(contender, &pool[..1], job, &running(rows))?,
@@ -103,7 +103,15 @@ impl Meter {
                     if let leak @ 1.. = profile.leaked_bytes {
                         self.warn(Warning::Leak, contender, (job.shape, job.size), leak as f64);
                     }
-                    pool::fit_to_states(&mut pool, profile.setup);
+                    most_states = most_states.min(pool::most_states(profile.setup));
+                    if let Some(gain) = profile.later_calls_gain {
+                        self.warn(
+                            Warning::RemembersInItsState,
+                            contender,
+                            (job.shape, job.size),
+                            gain,
+                        );
+                    }
                     (row.setup, row.malloc_bytes) = (profile.setup, profile.malloc_bytes);
                     (row.heap, row.stack_bytes, row.costs) =
                         (profile.heap, profile.stack_bytes, profile.costs);
@@ -136,6 +144,7 @@ impl Meter {
             pool,
             timed,
             most_held,
+            most_states,
             mode: Mode::Blocks,
             effort: job.effort,
         });

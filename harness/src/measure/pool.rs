@@ -123,17 +123,17 @@ impl Meter {
     }
 }
 
-/// Cuts a pool down to those for which a contender's states can be made and kept.
-pub(super) fn fit_to_states(pool: &mut Vec<Case>, setup: Option<Setup>) {
-    if let Some(Setup { ns, heap_bytes }) = setup {
+/// For how many inputs a contender's states can be made and kept.
+pub(super) fn most_states(setup: Option<Setup>) -> usize {
+    setup.map_or(usize::MAX, |Setup { ns, heap_bytes }| {
         let by_heap = (STATE_BYTES / heap_bytes.unwrap_or(0).max(1)) as usize;
-        let by_kind = if ns < CHEAP_NS {
+        let by_kind = if ns < CHEAP_NS && heap_bytes.is_some() {
             usize::MAX
         } else {
             MOST_STATES
         };
-        pool.truncate(by_heap.min(by_kind).min((SETUP_NS / ns) as usize).max(1));
-    }
+        by_heap.min(by_kind).min((SETUP_NS / ns) as usize).max(1)
+    })
 }
 
 /// The inputs of the block of calls that ended in `failure`.

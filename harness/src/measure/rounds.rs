@@ -47,7 +47,7 @@ impl Meter {
             if timed.is_empty() {
                 break;
             }
-            self.load(&point.pool, point.judging())?;
+            self.load_point(point, worker)?;
             // Dealt out in turn, so that even the first few rounds are spread over all workers.
             for round in (worker..most).step_by(workers) {
                 let is_in =
@@ -84,7 +84,7 @@ impl Meter {
     ) -> Result<Vec<Sample>, Stop> {
         let samples = self.check.runner.round(turns)?;
         if samples.iter().any(|sample| sample.has_kept_memory) {
-            self.load(&point.pool, point.judging())?;
+            self.load(&self.loaded.clone(), point.judging(), point.most_states)?;
         }
         Ok(samples)
     }

@@ -93,11 +93,11 @@ impl Meter {
             sample: Duration::ZERO,
             ..it.turn(Mode::FirstOfBlock, 0)
         };
-        self.load(&point.pool, point.judging())?;
+        self.load_point(point, 0)?;
         if catch(self.round(point, &[singly; 4]))?.is_err() {
             return Ok(false);
         }
-        self.load(&point.pool, point.judging())?;
+        self.load_point(point, 0)?;
         let again = catch(self.round(point, &[singly, together, first, first, first, first]))?;
         let is_explained = again.is_err_and(|again| again.party == Party::Contender(contender));
         if is_explained {

@@ -1,6 +1,7 @@
 //! Timing a point: its rounds, then a look at whatever could have made them mislead.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use super::rounds::{Samples, typical};
 use super::{Meter, TimedContender, TimedPoint, Warning};
@@ -14,6 +15,13 @@ const LEAST_ERROR: f64 = 0.01;
 
 /// A time is taken to be at least this share of what was measured, so that ratios stay finite.
 const LEAST_SHARE: f64 = 0.001;
+
+/// A branch predictor learns calls that take this long in all, and gains up to this factor by it.
+const LEARNABLE_NS: f64 = 200_000.0;
+const MOST_LEARNT: f64 = 5.0;
+
+/// The reference gives the outputs that are shown, unless its call takes longer.
+const LONGEST_SHOWN_CALL: Duration = Duration::from_millis(20);
 
 /// By contender, the least and the most that its true time may be, as factors.
 pub(super) type Uncertainties = BTreeMap<usize, [f64; 2]>;
@@ -76,15 +84,38 @@ impl Meter {
             row.uncertainty = None;
         }
         self.add_clock_errors(point, &samples);
+        self.warn_of_few_states(point, &samples);
         for (contender, factors) in uncertainties {
             self.row(point.index, contender).widen(factors);
         }
         Ok(true)
     }
 
-    /// Says what the pool, which is loaded, holds. The outputs are the quickest contender's.
+    fn warn_of_few_states(&mut self, point: &TimedPoint, samples: &Samples) {
+        let quickest = |has_setup: bool| {
+            let some = point
+                .timed
+                .iter()
+                .filter(|it| it.setup.is_zero() != has_setup);
+            some.map(|it| (typical(&samples[&it.contender], |it| it.ns), it.contender))
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+        };
+        if let (Some((own, contender)), Some((rival, _))) = (quickest(true), quickest(false))
+            && point.most_states < point.pool.len()
+            && own * (point.most_states as f64) < LEARNABLE_NS
+            && (1.1..MOST_LEARNT).contains(&(rival / own))
+        {
+            self.warn(Warning::FewStates, contender, point.place(), rival / own);
+        }
+    }
+
+    /// Says what the pool, which is loaded, holds. The outputs are the reference's, or the quickest contender's.
     fn add_preview(&mut self, point: &TimedPoint) -> Result<(), Stop> {
-        let key = |it: &&TimedContender| (!self.problem.is_real(it.contender), it.call + it.setup);
+        let key = |it: &&TimedContender| {
+            let time = it.call + it.setup;
+            let is_first = self.problem.is_reference(it.contender) && time <= LONGEST_SHOWN_CALL;
+            (!self.problem.is_real(it.contender), !is_first, time)
+        };
         let quickest = point
             .timed
             .iter()

@@ -26,7 +26,11 @@ impl Meter {
         let Some(mut ranked) = self.ranked_at(shape, size) else {
             return Ok(true);
         };
-        (ranked.pool).truncate((COUNTED_SIZE / size.max(1)).clamp(1, MOST_COUNTED_INPUTS));
+        (ranked.pool).truncate(
+            (COUNTED_SIZE / size.max(1))
+                .clamp(1, MOST_COUNTED_INPUTS)
+                .min(ranked.most_states),
+        );
         let (point, pool, mut calls) = (ranked.index, &ranked.pool, ranked.timed.clone());
         // The untimed stages run under valgrind too.
         calls.retain(|it| {
@@ -92,6 +96,7 @@ impl Meter {
             let outcome = match fs::remove_dir_all(&folder) {
                 Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error.into()),
                 _ => (runner.load_pool(&ranked.pool, ranked.judging()))
+                    .and_then(|()| runner.limit_states(ranked.most_states))
                     .and_then(|()| runner.criterion(&contenders, report, &group, ranked.mode)),
             };
             runner.restart();
@@ -155,15 +160,16 @@ self.problem.name
         (shape, size): (usize, usize),
         contender: usize,
     ) -> Result<Option<f64>, Stop> {
-        let (mut pool, takers) = self.pool(self.cases(shape, size), size, &[contender])?;
+        let (pool, takers) = self.pool(self.cases(shape, size), size, &[contender])?;
         if takers.is_empty() || pool.is_empty() {
             return Ok(None);
         }
+        let mut most_states = usize::MAX;
         if self.problem.contenders[contender].has_setup() {
-            self.load(&pool[..1], None)?;
-            super::pool::fit_to_states(&mut pool, self.check.runner.profile(contender)?.setup);
+            self.load(&pool[..1], None, 1)?;
+            most_states = super::pool::most_states(self.check.runner.profile(contender)?.setup);
         }
-        self.load(&pool, None)?;
+        self.load(&pool, None, most_states)?;
         let turn = Turn {
             contender,
             mode: Mode::Blocks,

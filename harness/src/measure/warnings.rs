@@ -17,6 +17,9 @@ pub(super) enum Warning {
     CacheOfOne,
     /// The same, with no other input to tell a cache from a table that is built once.
     SlowFirstCall,
+    RemembersInItsState,
+    /// It leads a rival that meets more inputs, by no more than a branch predictor can give.
+    FewStates,
 }
 
 impl Meter {
@@ -57,6 +60,12 @@ impl Meter {
             ),
             Warning::CacheOfOne => format!(
                 "is at least {factor} as fast once it has met the input, as if it remembers it in a cache. Gaps that this could explain are undecided. Measure a shape that draws many inputs."
+            ),
+            Warning::RemembersInItsState => format!(
+                "is {factor} as fast after its first call with a state, as if that remembers the answer. It is ranked by the later calls, and the first counts as set-up."
+            ),
+            Warning::FewStates => format!(
+                "leads a rival that has no set-up by {factor}, but was timed on fewer inputs, whose branches the processor may have learnt. Give each input more work, such as more queries."
             ),
             Warning::SlowFirstCall => format!(
                 "is at least {factor} as fast after its first call, and is ranked by the later ones. It may build a table once, or remember its one input in a cache. Add a `shape`, so that these can be told apart."

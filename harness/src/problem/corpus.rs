@@ -88,7 +88,10 @@ fn printable(name: &OsStr) -> String {
     let mut text = String::new();
     for chunk in name.as_encoded_bytes().utf8_chunks() {
         for character in chunk.valid().chars() {
-            match character.is_control() || character == '\\' {
+            // The last two ranges reverse the direction of the text after them.
+            match character.is_control()
+                || matches!(character, '\\' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+            {
                 true => text.extend(character.escape_debug()),
                 false => text.push(character),
             }

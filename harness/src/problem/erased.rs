@@ -135,6 +135,10 @@ impl AnyProblem {
         agree.expect("each constructor sets one")(expected, other)
     }
 
+    pub fn compares_exactly(&self) -> bool {
+        self.compare.is_none()
+    }
+
     /// The index of the first `allow` that covers a difference.
     pub fn allow_for(&self, input: &Value, expected: &Value, got: &Value) -> Option<usize> {
         (self.allows.iter()).position(|(_, covers)| covers(input, expected, got))

@@ -79,7 +79,7 @@ impl Close for f32 {
     }
 }
 
-/// `steps` are how many floats of their own type lie between each and zero.
+/// Those of `b` against `a`. `steps` are how many floats of their own type lie between each and zero.
 fn errors([a, b]: [f64; 2], steps: [u64; 2]) -> Errors {
     if a == b || !a.is_finite() || !b.is_finite() {
         return [0.0; 3];
@@ -90,7 +90,7 @@ fn errors([a, b]: [f64; 2], steps: [u64; 2]) -> Errors {
     };
     [
         (a - b).abs(),
-        (a - b).abs() / a.abs().max(b.abs()),
+        ((a - b) / if a == 0.0 { b } else { a }).abs().min(f64::MAX),
         ulps as f64,
     ]
 }
@@ -212,7 +212,7 @@ mod tests {
             ),
         );
         let gap = 2.0 * f64::from(f32::EPSILON);
-        assert_eq!(a.errors(&b), [gap, gap / (1.0 + gap), 2.0]);
+        assert_eq!(a.errors(&b), [gap, gap, 2.0]);
         assert_eq!(0.0.errors(&-0.0), [0.0; 3]);
         assert_eq!(
             0.0_f64.next_down().errors(&0.0_f64.next_up())[1..],

@@ -153,7 +153,7 @@ fn point(point: &RankedPoint) -> Value {
 }
 
 fn max_error(error: &MaxError) -> Value {
-    json!({ "absolute": error.absolute, "relative": error.relative, "ulps": error.ulps as u64 })
+    json!({ "absolute": error.absolute, "relative": error.relative, "ulps": error.ulps as u64, "up_to": error.up_to })
 }
 
 fn row(point: &RankedPoint, row: &RankedRow) -> Value {

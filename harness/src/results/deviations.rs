@@ -29,10 +29,12 @@ pub struct AllowedExample {
 pub struct MaxError {
     /// The gap itself.
     pub absolute: f64,
-    /// The gap as a share of the larger of the two values.
+    /// The gap as a share of the reference's value, or 1 where that is 0.
     pub relative: f64,
     /// The gap in units in the last place.
     pub ulps: f64,
+    /// The largest size at which the reference answered too.
+    pub up_to: usize,
     /// The inputs of those three. An error of 0 has none, and nor has one of a single point.
     pub inputs: [Option<String>; 3],
 }

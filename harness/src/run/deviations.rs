@@ -23,13 +23,18 @@ pub(crate) struct Deviations {
     pub allowed: BTreeMap<(usize, usize), (u64, Case)>,
     /// By contender: the largest of each kind of error against the reference, with its case.
     pub errors: BTreeMap<usize, [(f64, Case); 3]>,
+    /// By contender, the largest size at which those were looked for.
+    pub errors_up_to: BTreeMap<usize, usize>,
 }
 
 impl Deviations {
     pub fn add(&mut self, contender: usize, relation: Relation, case: &Case) {
         match relation {
             Relation::Allowed(allow) => self.count((contender, allow), 1, case),
-            Relation::Same(Some(errors)) => self.widen(contender, errors.map(|it| (it, case))),
+            Relation::Same(Some(errors)) => {
+                self.widen(contender, errors.map(|it| (it, case)));
+                self.reach(contender, case.size);
+            }
             Relation::Same(None) | Relation::Different => {}
         }
     }
@@ -38,12 +43,18 @@ impl Deviations {
         for (&key, (count, case)) in &other.allowed {
             self.count(key, *count, case);
         }
+        (other.errors_up_to.iter()).for_each(|(&contender, &size)| self.reach(contender, size));
         for (&contender, errors) in &other.errors {
             self.widen(
                 contender,
                 errors.each_ref().map(|(error, case)| (*error, case)),
             );
         }
+    }
+
+    fn reach(&mut self, contender: usize, size: usize) {
+        let largest = self.errors_up_to.entry(contender).or_default();
+        *largest = size.max(*largest);
     }
 
     fn count(&mut self, key: (usize, usize), cases: u64, case: &Case) {

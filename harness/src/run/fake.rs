@@ -204,6 +204,10 @@ impl Runner for Fake {
         Ok(())
     }
 
+    fn limit_states(&mut self, _: usize) -> Result<(), Stop> {
+        Ok(())
+    }
+
     fn time_call(&mut self, contender: usize) -> Result<Duration, Stop> {
         self.timed("profile", contender, 0)
     }

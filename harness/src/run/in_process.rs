@@ -39,6 +39,7 @@ pub(crate) struct InProcess {
     pacers: HashMap<usize, Pacer>,
     /// Likewise, those of the contenders that have a set-up.
     states: RefCell<HashMap<usize, States>>,
+    most_states: usize,
     /// Whether the input that is loaded is from a file, and so may be of any length.
     is_file: bool,
     /// Those of the calls that are timed on that pool.
@@ -62,6 +63,7 @@ impl InProcess {
             outputs: Vec::new(),
             pacers: HashMap::new(),
             states: RefCell::default(),
+            most_states: usize::MAX,
             is_file: false,
             timed_outputs: None,
             resting_bytes: sys::memory_in_use(),
@@ -69,10 +71,16 @@ impl InProcess {
     }
 
     fn subject(&self, contender: usize) -> Subject<'_> {
+        let has_setup = self.problem.contenders[contender].has_setup();
+        let count = if has_setup {
+            self.most_states
+        } else {
+            usize::MAX
+        };
         Subject {
             problem: &self.problem,
             contender,
-            pool: &self.inputs,
+            pool: &self.inputs[..count.min(self.inputs.len())],
             states: &self.states,
             activity: &self.activity,
             outputs: self.timed_outputs.as_ref(),
@@ -129,6 +137,7 @@ impl InProcess {
         self.inputs.clear();
         self.watched_bytes = WATCHED_BYTES;
         self.pacers.clear();
+        self.most_states = usize::MAX;
         go_on()
     }
 }
@@ -263,7 +272,16 @@ impl Runner for InProcess {
                 .first()
                 .filter(|_| expected.contender != other.contender);
             let allow = input.and_then(|input| problem.allow_for(input, a, b));
-            allow.map_or(Relation::Different, Relation::Allowed)
+            // Without the reference, either may be the one that differs.
+            let is_reverse = |input| {
+                !problem.is_reference(expected.contender)
+                    && problem.allow_for(input, b, a).is_some()
+            };
+            match allow {
+                Some(allow) => Relation::Allowed(allow),
+                None if input.is_some_and(is_reverse) => Relation::Same(None),
+                None => Relation::Different,
+            }
         })
     }
 
@@ -341,6 +359,11 @@ impl Runner for InProcess {
             self.inputs.extend(made.map(|(input, _)| input));
         }
         self.timed_outputs = judging.map(|it| Outputs::new(it, self.inputs.len()).into());
+        Ok(())
+    }
+
+    fn limit_states(&mut self, most: usize) -> Result<(), Stop> {
+        self.most_states = most;
         Ok(())
     }
 

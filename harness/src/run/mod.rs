@@ -157,9 +157,12 @@ pub(crate) trait Runner {
     /// Those of `cases` whose inputs' texts differ.
     fn distinct(&mut self, cases: &[Case]) -> Result<Vec<Case>, Stop>;
 
-    /// Makes the inputs that the next five methods use. With `judging`, a wrong output in a round or
+    /// Makes the inputs that the methods below use. With `judging`, a wrong output in a round or
     /// under criterion is a failure.
     fn load_pool(&mut self, cases: &[Case], judging: Option<Judging>) -> Result<(), Stop>;
+
+    /// Until the next pool, a contender with a set-up takes only so many of the first inputs.
+    fn limit_states(&mut self, most: usize) -> Result<(), Stop>;
 
     /// How long one call on the first input takes, with its untimed stages.
     fn time_call(&mut self, contender: usize) -> Result<Duration, Stop>;

@@ -8,8 +8,8 @@ use crate::results::Verdict;
 const LATER_CALLS: usize = 2;
 
 impl InProcess {
-    /// A contender's output for the loaded input. If it has a set-up, that is the last of several
-    /// calls, or the first that the checker refuses. Calls that disagree are a failure.
+    /// A contender's output for the loaded input. If it has a set-up, that is the first of several
+    /// calls, or else one that the checker refuses. Calls that disagree are a failure.
     pub(super) fn output_of(&self, contender: usize) -> Result<Value, Stop> {
         let (problem, input, party) =
             (self.problem(), &self.inputs[0], Party::Contender(contender));
@@ -24,20 +24,10 @@ impl InProcess {
             self.activity
                 .guard(party, || own.call_with(&mut states, input))
         };
-        let (first, mut last) = (call()?, None);
+        let (first, mut refused) = (call()?, None);
         for _ in 0..LATER_CALLS {
-            let checked = last.as_ref().unwrap_or(&first);
-            let is_refused = || {
-                problem
-                    .checker
-                    .as_ref()
-                    .is_some_and(|it| it(input, checked).is_err())
-            };
-            if self.activity.guard(Party::Checker(contender), is_refused)? {
-                break;
-            }
             let later = call()?;
-            // An output that differs even from itself is the comparison's fault.
+            // A first output that differs even from itself is found out when it meets the others.
             let is_stale = || {
                 problem.compares()
                     && !problem.agree(&first, &later)
@@ -53,9 +43,18 @@ impl InProcess {
                     ..self.activity.failure(party, Verdict::WrongAnswer, "")
                 }));
             }
-            last = Some(later);
+            let is_refused = || {
+                problem
+                    .checker
+                    .as_ref()
+                    .is_some_and(|it| it(input, &later).is_err())
+            };
+            if self.activity.guard(Party::Checker(contender), is_refused)? {
+                refused = Some(later);
+                break;
+            }
         }
         self.activity.guard(party, || drop(states))?;
-        Ok(last.unwrap_or(first))
+        Ok(refused.unwrap_or(first))
     }
 }

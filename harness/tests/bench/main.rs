@@ -67,6 +67,7 @@ fn subject() -> ExitCode {
         stages::vacuous,
         real_work::indexed,
         real_work::wearing_out,
+        real_work::mixed,
         real_work::filed,
         real_work::rounded,
         real_work::foreign,

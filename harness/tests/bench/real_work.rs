@@ -1,5 +1,6 @@
 //! What a run says of set-ups, throughput, files, accuracy, hot functions and C's heap.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::fs;
 use std::hint::black_box;
@@ -14,6 +15,7 @@ pub fn tests() -> Vec<Test> {
     let mut tests = named![
         a_set_up_is_reported_beside_its_calls,
         a_state_that_goes_stale_only_after_many_calls_is_a_wrong_answer,
+        a_large_state_narrows_nobody_elses_inputs,
         each_file_is_a_point_up_to_a_limit,
         errors_are_given_for_each_contender_and_each_row,
         a_profile_is_of_one_contender,
@@ -120,6 +122,34 @@ fn a_state_that_goes_stale_only_after_many_calls_is_a_wrong_answer() {
         .bench(&format!("wearing-out/ {BRIEF}"))
         .exits(1)
         .says("counting: wrong-answer");
+}
+
+/// `narrow` fails in any process that has timed it on one input only.
+pub fn mixed() -> Problem<u64, u64> {
+    let (first, calls, has_varied) = (Cell::new(None), Cell::new(0), Cell::new(false));
+    let narrow = move |&value: &u64| {
+        has_varied
+            .set(has_varied.get() || first.replace(Some(value)).is_some_and(|it| it != value));
+        calls.set(calls.get() + 1);
+        assert!(has_varied.get() || calls.get() < 9_000);
+        value
+    };
+    (Problem::new("mixed")
+        .shape("any", |d, _| d.any::<u64>())
+        .sizes([1]))
+    .reference("narrow", narrow)
+    .contender_with("table", |c| {
+        c.with_setup(|_| vec![0_u8; 1 << 20], |_, &value| value)
+    })
+}
+
+fn a_large_state_narrows_nobody_elses_inputs() {
+    let scratch = Scratch::new();
+    scratch.bench(&format!("mixed/ {BRIEF}")).exits(0);
+    assert_eq!(
+        column(&scratch.problem(), "table", "status"),
+        json!(["measured"])
+    );
 }
 
 pub fn filed() -> Problem<String, usize> {
@@ -264,8 +294,12 @@ fn heap_from_malloc_is_marked_as_not_seen() {
     scratch
         .bench(&format!("foreign/ {BRIEF}"))
         .exits(0)
-        .says("The heap of c is not seen");
+        .says("The heap of c and c-state is not seen");
     let problem = scratch.problem();
+    assert_eq!(
+        column(&problem, "c-state", "setup_heap_bytes"),
+        json!([null])
+    );
     let figures = |who| ["heap_bytes", "malloc_bytes"].map(|key| column(&problem, who, key));
     assert_eq!(
         [figures("rust"), figures("c")],

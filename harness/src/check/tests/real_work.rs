@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{check, verdicts};
 use crate::Problem;
-use crate::results::{Checked, Verdict};
+use crate::results::{Checked, MaxError, Verdict};
 
 fn bytes<O: std::fmt::Debug + PartialEq + 'static>() -> Problem<Vec<u8>, O> {
     Problem::new("bytes")
@@ -142,13 +142,22 @@ fn the_largest_errors_come_with_their_inputs() {
     let off = off.unwrap();
     assert_eq!(
         [off.absolute, off.relative, off.ulps],
-        [0.5, 0.25 / 3.25, 2_f64.powi(49)]
+        [0.5, 0.25 / 3.0, 2_f64.powi(49)]
     );
     assert_eq!(
         off.inputs.each_ref().map(Option::as_deref),
         ["40", "3", "3"].map(Some)
     );
-    assert_eq!((exact, same), (None, Some(Default::default())));
+    assert_eq!(
+        (exact, same),
+        (
+            None,
+            Some(MaxError {
+                up_to: 50,
+                ..MaxError::default()
+            })
+        )
+    );
 }
 
 #[test]
@@ -187,4 +196,65 @@ fn a_sequence_of_operations_fails_at_a_step() {
             .contender("first-wins", answers(false)),
     );
     insta::assert_snapshot!(checked.account("map"));
+}
+
+#[test]
+fn a_first_call_that_is_wrong_is_caught_even_if_it_differs_from_itself() {
+    let late = |calls: &mut u8, v: &Vec<u8>| {
+        (
+            *calls += 1,
+            if *calls == 1 {
+                f64::NAN
+            } else {
+                v.len() as f64
+            },
+        )
+            .1
+    };
+    let checked = check(
+        bytes()
+            .reference("len", |v| v.len() as f64)
+            .contender_with("late", |c| c.with_setup(|_| 0, late)),
+    );
+    assert_eq!(verdicts(&checked)[1], (Verdict::WrongAnswer, "[]"));
+}
+
+#[test]
+fn an_allow_that_covers_everything_gets_a_warning() {
+    let checked = check(
+        bytes()
+            .reference("len", |v| v.len() + 1)
+            .contender("nothing", |_| 0)
+            .allow("all", |_, _, _| true),
+    );
+    assert!(checked.passed() && checked.warnings[0].contains("only by a known difference"));
+}
+
+#[test]
+fn without_the_reference_a_known_difference_holds_either_way_round() {
+    let checked = check(
+        (bytes().reference_with("len", |c| c.call(Vec::len).max_size(20)))
+            .contender("even", |v| v.len() & !1)
+            .contender("exact", Vec::len)
+            .allow("rounds down", |_, expected, got| got + 1 == *expected),
+    );
+    assert!(checked.passed(), "{}", checked.account("bytes"));
+}
+
+#[test]
+fn under_a_tolerance_no_step_is_named() {
+    #[derive(Debug)]
+    struct Read;
+    let problem = Problem::new("reads")
+        .input("two", 2, || vec![Read, Read])
+        .tolerance(1e-6, 0.0);
+    let checked = check(
+        problem
+            .reference("a", |_| vec![1.0, 1.0])
+            .contender("b", |_| vec![1.000_000_1, 50.0]),
+    );
+    assert_eq!(
+        checked.contenders[1].failure.as_ref().unwrap().got,
+        "[1.0000001, 50.0]"
+    );
 }

@@ -36,7 +36,7 @@ pub fn accuracy(problem: &ProblemConclusions) -> Option<Table> {
         .judged()
         .find_map(|it| it.check.max_error.as_ref())?;
     let mut columns = vec![Column::text("Contender")];
-    columns.extend(["Absolute error", "Relative error", "Ulps"].map(Column::number));
+    columns.extend(["Absolute error", "Relative error", "Ulps", "Up to size"].map(Column::number));
     columns.extend((!problem.overall.is_empty()).then(|| Column::number("Mean time ratio")));
     let place = |name: &str| problem.overall.iter().position(|it| it.contender == name);
     let mut rivals = Vec::from_iter(problem.judged().filter(|it| it.is_ranked));
@@ -53,9 +53,11 @@ pub fn accuracy(problem: &ProblemConclusions) -> Option<Table> {
                 Cell::number(it.absolute, error(it.absolute)),
                 Cell::number(it.relative, error(it.relative)),
                 Cell::number(it.ulps, ulps(it.ulps)),
+                Cell::count(it.up_to as u64),
             ],
             None => [
                 Cell::text(absent).tone(Tone::Muted),
+                Cell::default(),
                 Cell::default(),
                 Cell::default(),
             ],

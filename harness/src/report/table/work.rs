@@ -14,7 +14,7 @@ pub(super) fn rate_of(
 ) -> Option<Cell> {
     let (unit, value) = (
         problem.results.words.throughput_unit.as_ref()?,
-        point.per_second(contender)?,
+        point.per_second(contender).filter(|&it| it > 0.0)?,
     );
     Some(Cell::number(value, rate(value, unit)))
 }
@@ -98,6 +98,9 @@ pub fn setups(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Option<
             setup.map_or_else(none, |it| Cell::number(it.ns, time(it.ns))),
             match setup.map(|it| it.heap_bytes) {
                 Some(Some(kept)) => Cell::number(kept as f64, bytes(kept as f64)),
+                Some(None) if row.figures.is_some_and(|it| it.malloc_bytes.is_some()) => {
+                    Cell::text("not seen").tone(Tone::Doubtful)
+                }
                 Some(None) => not_measured(),
                 None => Cell::default(),
             },

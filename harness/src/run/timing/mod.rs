@@ -107,9 +107,11 @@ pub(crate) struct Profile {
     /// The heap that each call adds to what is held after it.
     pub leaked_bytes: u64,
     pub heap: Option<Heap>,
-    /// What it asks of C's allocator, if anything. There is then no `heap`.
+    /// What it asks of C's allocator, if that leaves its heap or its set-up's unseen.
     pub malloc_bytes: Option<u64>,
     pub setup: Option<Setup>,
+    /// How many times as fast a later call with a state is as the first, if that is very many.
+    pub later_calls_gain: Option<f64>,
     pub stack_bytes: Option<u64>,
     pub costs: BTreeMap<String, f64>,
 }
@@ -179,7 +181,7 @@ pub(super) fn profile(subject: Subject) -> Result<Profile, Stop> {
     })?;
     let weigh = || allocator::growth(|| drop(output)).min(0).unsigned_abs();
     profile.output_bytes = (subject.activity).guard(Party::Contender(subject.contender), weigh)?;
-    profile.setup = subject.setup_figures(profile.heap.is_some())?;
+    subject.add_setup_figures(&mut profile)?;
     if let Some(heap) = profile.heap {
         let mut asked = 0;
         // A call of its own, since watching takes stack.

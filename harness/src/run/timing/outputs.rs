@@ -126,7 +126,8 @@ impl Outputs {
             |a: &Value, b: &Value| activity.guard(Party::Comparison, || problem.agree(a, b));
         let is_allowed = |a: &Value, b: &Value| {
             activity.guard(Party::Comparison, || {
-                problem.allow_for(&subject.pool[place], a, b).is_some()
+                let covers = |a, b| problem.allow_for(&subject.pool[place], a, b).is_some();
+                covers(a, b) || (!problem.is_reference(standard) && covers(b, a))
             })
         };
         let require =

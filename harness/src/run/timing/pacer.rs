@@ -176,7 +176,7 @@ impl Pacer {
         };
         (self.calls, self.judging_excess) = (most.min(inputs.len()), Duration::ZERO);
         let (mut time, mut blocks, mut calls) = (Duration::ZERO, 0, 0);
-        self.next = inputs.start;
+        self.next = inputs.start % subject.pool.len();
         // The first question about the processor takes a virtual machine tens of microseconds.
         #[cfg(target_arch = "x86_64")]
         black_box(is_x86_feature_detected!("tbm"));

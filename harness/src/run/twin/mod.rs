@@ -272,6 +272,11 @@ impl Runner for Twins {
         Ok(())
     }
 
+    fn limit_states(&mut self, most: usize) -> Result<(), Stop> {
+        (self.today.most_states, self.earlier.most_states) = (most, most);
+        Ok(())
+    }
+
     fn time_call(&mut self, contender: usize) -> Result<Duration, Stop> {
         let (side, contender) = self.side_of(contender);
         side.on_pool(|worker| worker.time_call(contender))

@@ -18,6 +18,8 @@ pub(super) struct Side {
     is_earlier: bool,
     /// The pool that the worker has yet to load. Many steps call only one build.
     pool: Option<(Vec<Case>, Option<Judging>)>,
+    /// What goes with that pool.
+    pub most_states: usize,
     /// How many processes have been started for rounds.
     started: usize,
 }
@@ -29,6 +31,7 @@ impl Side {
             build: build.clone(),
             is_earlier,
             pool: None,
+            most_states: usize::MAX,
             started: 0,
         };
         side.restart();
@@ -45,6 +48,7 @@ impl Side {
             standard: self.worker.problem().original(it.standard),
             ..it
         };
+        self.most_states = usize::MAX;
         self.pool = Some((cases.to_vec(), judging.map(original)));
     }
 
@@ -71,7 +75,12 @@ impl Side {
         request: impl FnOnce(&mut Worker) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
         if let Some((cases, judging)) = self.pool.take() {
-            self.ask(|worker| worker.load_pool(&cases, judging))?;
+            let most = self.most_states;
+            self.ask(|worker| {
+                worker
+                    .load_pool(&cases, judging)
+                    .and_then(|()| worker.limit_states(most))
+            })?;
         }
         self.ask(request)
     }

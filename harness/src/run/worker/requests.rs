@@ -33,6 +33,7 @@ macro_rules! with_requests {
             survey(cases: [Case], contenders: [usize];) -> Vec<Vec<usize>>,
             distinct(cases: [Case];) -> Vec<Case>,
             load_pool(cases: [Case]; judging: Option<Judging>) -> (),
+            limit_states(; most: usize) -> (),
             time_call(; contender: usize) -> Duration,
             profile(; contender: usize) -> Profile,
             preview(; contender: usize) -> Preview,
