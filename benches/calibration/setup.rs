@@ -64,10 +64,12 @@ pub fn run_criterion() -> ExitCode {
     {
         let input =
             internal::measured_input(&lookups(), shape, size, 1, 0).expect("it has that shape");
-        let (mut btree, mut hash) = (map(&input), map(&input));
+        let mut btree = map(&input);
         criterion.bench_function(&format!("{shape}-{size}-btree"), |it| {
             it.iter(|| in_btree(&mut btree, black_box(&input)))
         });
+        drop(btree);
+        let mut hash = map(&input);
         criterion.bench_function(&format!("{shape}-{size}-hash"), |it| {
             it.iter(|| in_hash(&mut hash, black_box(&input)))
         });

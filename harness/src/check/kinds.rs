@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use super::counterexample::Counterexample;
-use super::minimize::Minimizer;
+use super::minimize::{CUT_SHORT, Minimizer};
 use super::{Check, DEFAULT_CASES, Origin, judge, plan, queries};
 use crate::problem::{Case, Limits};
 use crate::results::Verdict;
@@ -90,6 +90,23 @@ fn outline(input: &str) -> (String, u32) {
     parts.sort();
     parts.dedup();
     (parts.join(" "), length)
+}
+
+/// Whether shrinking made an input no shorter, and gave it other punctuation in other places, as
+/// from `"-0"` to `"0 "`. It has then found another mistake.
+fn has_slipped(before: &str, after: &str) -> bool {
+    let mark = |c: char| {
+        if c.is_ascii_alphanumeric() {
+            'a'
+        } else {
+            c.min('é')
+        }
+    };
+    let [mut before, mut after] = [before, after].map(|it| Vec::from_iter(it.chars().map(mark)));
+    let changes = before.iter().zip(&after).filter(|(a, b)| a != b).count();
+    before.sort_unstable();
+    after.sort_unstable();
+    before.len() == after.len() && changes > 1 && before != after
 }
 
 impl Kind {
@@ -212,14 +229,8 @@ impl Check {
                 {
                     continue;
                 }
-                let minimizer = Minimizer::new(&self.problem, &mut *self.runner, &found);
-                let shrunk = minimizer
-                    .keeping(rough.symptom, SHRINK_TIME)
-                    .run(&found, &[])?;
                 in_vain += 1;
-                let Some(shrunk) = shrunk.filter(|it| {
-                    it.failure.party == found.failure.party && it.failure.verdict == verdict
-                }) else {
+                let Some(shrunk) = self.shrink_within_its_kind(&found, rough)? else {
                     continue;
                 };
                 let kind = self.kind_of(&shrunk)?;
@@ -234,6 +245,31 @@ impl Check {
             }
         }
         Ok(())
+    }
+
+    fn shrink_within_its_kind(
+        &mut self,
+        found: &Counterexample,
+        rough: Kind,
+    ) -> Result<Option<Counterexample>, Stop> {
+        let is_its_own = |it: &Counterexample| {
+            (it.failure.party, it.failure.verdict) == (found.failure.party, found.failure.verdict)
+        };
+        let shrink = |this: &mut Self, time| {
+            let minimizer = Minimizer::new(&this.problem, &mut *this.runner, found);
+            let shrunk = minimizer
+                .keeping(rough.symptom.clone(), time)
+                .run(found, &[]);
+            shrunk.map(|it| it.filter(is_its_own))
+        };
+        let shrunk = shrink(self, SHRINK_TIME)?;
+        let input = shrunk.as_ref().and_then(|it| it.input.as_ref());
+        if !input.is_some_and(|it| has_slipped(&rough.input, &it.text)) {
+            return Ok(shrunk);
+        }
+        let mut confirmed = shrink(self, Duration::ZERO)?;
+        (confirmed.iter_mut()).for_each(|it| it.notes.retain(|note| note != CUT_SHORT));
+        Ok(confirmed)
     }
 
     /// The suspect, and those that it is held against: the reference if that is sound, or else all who are.

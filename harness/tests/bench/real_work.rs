@@ -287,6 +287,7 @@ pub fn foreign() -> Problem<usize, usize> {
         .check_up_to(8))
     .reference("rust", |&n| (black_box(Vec::<u8>::with_capacity(100)), n).1)
     .contender("c", by_c)
+    .contender_with("c-state", |c| c.with_setup(by_c, |_, &n| n))
 }
 
 fn heap_from_malloc_is_marked_as_not_seen() {
