@@ -2,7 +2,7 @@
 //!
 //! `cargo bench --bench calibration -- [PART]` prints each figure beside its target, and exits
 //! with 1 if any is missed. The parts are `ranking`, `crossover`, `growth`, `memory`, `overhead`,
-//! `misleading`, `gate`, `setup` and `against`. Each runs an ordinary bench target, which for all but the
+//! `misleading`, `gate`, `setup`, `worst` and `against`. Each runs an ordinary bench target, which for all but the
 //! last is this executable, and reads its `summary.json`.
 
 mod against;
@@ -16,6 +16,7 @@ mod misleading;
 mod overhead;
 mod ranking;
 mod setup;
+mod worst;
 
 use std::env;
 use std::process::ExitCode;
@@ -24,7 +25,7 @@ use lab::Lab;
 
 type Part = fn(&mut Lab);
 
-const PARTS: [(&str, Part); 9] = [
+const PARTS: [(&str, Part); 10] = [
     ("ranking", ranking::calibrate),
     ("crossover", crossover::calibrate),
     ("growth", growth::calibrate),
@@ -33,6 +34,7 @@ const PARTS: [(&str, Part); 9] = [
     ("misleading", misleading::calibrate),
     ("gate", gate::calibrate),
     ("setup", setup::calibrate),
+    ("worst", worst::calibrate),
     ("against", against::calibrate),
 ];
 
@@ -61,6 +63,8 @@ fn subject() -> ExitCode {
         misleading::brief,
         misleading::ordinary,
         setup::lookups,
+        worst::tables,
+        worst::sorts,
         gated = gate::gated,
     );
     main()

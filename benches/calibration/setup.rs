@@ -16,6 +16,9 @@ pub const RIVAL: &str = "criterion-on-maps";
 const SHAPES: [(&str, usize); 3] = [("one", 1), ("some", 1_000), ("many", 100_000)];
 const SIZES: [usize; 3] = [1_000, 20_000, 1_000_000];
 
+/// The two cannot take turns, and a neighbour's load comes and goes. So each has its quickest of so many runs.
+const RUNS: usize = 3;
+
 /// Criterion repeats one input, whose branches a predictor learns. We take several small tables in
 /// turn, and get the time of a lookup that criterion gets from more queries. These have no target.
 const LEARNT: [&str; 2] = ["one-1000-btree", "some-1000-btree"];
@@ -77,32 +80,41 @@ pub fn run_criterion() -> ExitCode {
     ExitCode::SUCCESS
 }
 
-pub fn calibrate(lab: &mut Lab) {
-    let (summary, home) = (
-        lab.summary("lookups", &["--no-instructions"]),
-        lab.folder().join("maps"),
-    );
+/// By name, the nanoseconds of one run of ours and of one of criterion's.
+fn times(lab: &Lab) -> Vec<(String, [f64; 2])> {
+    let summary = lab.summary("lookups", &["--no-instructions", "--no-worst-case"]);
+    let (home, mut times) = (lab.folder().join("maps"), Vec::new());
     succeed(lab.command(RIVAL).env("CRITERION_HOME", &home));
     for point in items(&summary["points"]) {
         for row in items(&point["rows"]) {
             let name = format!("{}-{}-{}", point["shape"], point["size"], row["contender"])
                 .replace('"', "");
-            let theirs =
-                json(&home.join(&name).join("new/estimates.json"))["median"]["point_estimate"]
-                    .as_f64();
-            let (ours, theirs) = row["ns"].as_f64().zip(theirs).expect("both are numbers");
-            let figure = format!(
-                "{ours:.1} ns against {theirs:.1}, {:.2} times",
-                ours / theirs
-            );
-            if LEARNT.contains(&&*name) {
-                println!(
-                    "  {name}, whose one input criterion's processor learns by heart: {figure}"
-                );
-                continue;
-            }
+            let theirs = json(&home.join(&name).join("new/estimates.json"));
+            let both = [&row["ns"], &theirs["median"]["point_estimate"]];
+            times.push((name, both.map(|it| it.as_f64().expect("a number"))));
+        }
+    }
+    times
+}
+
+pub fn calibrate(lab: &mut Lab) {
+    let runs = Vec::from_iter((0..RUNS).map(|_| times(lab)));
+    for (place, (name, _)) in runs[0].iter().enumerate() {
+        let quickest = |side: usize| {
+            runs.iter()
+                .map(|it| it[place].1[side])
+                .fold(f64::MAX, f64::min)
+        };
+        let (ours, theirs) = (quickest(0), quickest(1));
+        let figure = format!(
+            "{ours:.1} ns against {theirs:.1}, {:.2} times",
+            ours / theirs
+        );
+        if LEARNT.contains(&&**name) {
+            println!("  {name}, whose one input criterion's processor learns by heart: {figure}");
+        } else {
             lab.score(
-                &name,
+                name,
                 figure,
                 "within 20%",
                 (ours / theirs - 1.0).abs() <= 0.2,

@@ -26,6 +26,7 @@
 
 #[cfg(feature = "report")]
 mod analysis;
+mod cases_bar;
 mod check;
 mod draw;
 #[cfg(feature = "bench")]

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use crate::Problem;
+use crate::cases_bar::CasesBar;
 use crate::check::{Check, Settings, problems_with_saved_failures};
 use crate::results::Checked;
 use crate::run::{self, Stop};
@@ -27,12 +28,32 @@ use crate::run::{self, Stop};
 ///
 /// bakeoff::tests!(midpoint, average = midpoint);
 /// ```
+///
+/// # The strict allocator
+///
+/// For `unsafe` contenders, this checks with buffers at every alignment, junk in fresh and freed
+/// memory, and guard pages. It installs a global allocator, so a test target says it once, and all
+/// of its problems are then checked so.
+///
+/// ```
+/// # fn sum() -> bakeoff::Problem<u8, u8> { bakeoff::Problem::new("sum") }
+/// bakeoff::tests!(allocator = strict; sum);
+/// ```
 #[macro_export]
 macro_rules! tests {
     () => {};
+    (allocator = strict; $($($first:ident)::+ $(= $problem:expr)? $(, $($rest:tt)*)?)?) => {$(
+        // Inside a test, so that a bench target which includes this file is left with `main!`'s.
+        $crate::__test!({
+            #[global_allocator]
+            static BAKEOFF_ALLOCATOR: $crate::internal::Counting<::std::alloc::System> =
+                $crate::internal::Counting(::std::alloc::System);
+        } $($first)::+ $(= $problem)?);
+        $($crate::tests!($($rest)*);)?
+    )?};
     // It takes no recursion, so there may be any number of entries.
     ($($($part:ident)::+ $(= $problem:expr)?),+ $(,)?) => {
-        $($crate::__test!($($part)::+ $(= $problem)?);)+
+        $($crate::__test!({} $($part)::+ $(= $problem)?);)+
     };
     ($($other:tt)+) => {
         compile_error!("each entry of `tests!` is `problem`, `path::to::problem` or `name = path::to::problem::<T>`, with commas between");
@@ -43,15 +64,16 @@ macro_rules! tests {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __test {
-    ($name:ident = $problem:expr) => {
+    ({$($item:item)?} $name:ident = $problem:expr) => {
         #[test]
         fn $name() {
+            $($item)?
             $crate::internal::test(module_path!(), stringify!($name), $problem);
         }
     };
-    ($($part:ident)::+) => {
+    ($items:tt $($part:ident)::+) => {
         $crate::internal::paste! {
-            $crate::__test!([<$($part _)+ agrees>] = $($part)::+);
+            $crate::__test!($items [<$($part _)+ agrees>] = $($part)::+);
         }
     };
 }
@@ -68,8 +90,13 @@ pub fn test<I, O>(module: &str, name: &str, build: fn() -> Problem<I, O>) {
     let saved = settings.regressions.iter();
     let mut others = Vec::from_iter(saved.flat_map(|it| problems_with_saved_failures(it)));
     others.retain(|other| *other != name);
+    let tries_all = settings.tries_all;
     let checked = check(problem, test_arguments(&path), 0, settings);
-    print!("{}", checked.coverage(&name));
+    match tries_all {
+        // Whoever has waited for that wants to see it.
+        true => warn(&checked.coverage(&name)),
+        false => print!("{}", checked.coverage(&name)),
+    }
     // A test cannot know the problems of other tests, so this is no warning.
     if !others.is_empty() {
         let others = others.join("`, `");
@@ -104,9 +131,10 @@ pub fn check<I, O>(
     index: usize,
     settings: Settings,
 ) -> Checked {
+    let mut bar = CasesBar::new(&problem.erased.name);
     let runner = run::isolated(problem.erased.into(), arguments, index, settings.in_process);
     let mut check = Check::new(runner, settings);
-    if let Err(Stop::Unavailable(why)) = check.run(&mut |_| {}) {
+    if let Err(Stop::Unavailable(why)) = check.run(&mut |reached| bar.show(&reached)) {
         fail(&why);
     }
     for warning in check.unisolated().iter().chain(&check.unreplayed) {

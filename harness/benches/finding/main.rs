@@ -1,50 +1,33 @@
 //! How well the check finds and shrinks bugs, over 20 seeds, and how fast it is.
 //!
 //! `cargo bench --bench finding -- [FILTER]` prints Markdown tables. FILTER is a substring of
-//! `challenge/NAME`, `bug/NAME` or `speed`.
+//! `challenge/NAME`, `bug/NAME`, `tool/NAME`, `speed`, `strict` or `every`.
 
 mod challenge;
 mod planted;
 mod rivals;
 mod search;
+mod speeds;
+mod tools;
 
-use std::hint::black_box;
 use std::ops::RangeInclusive;
 use std::time::Instant;
 
-use bakeoff::Problem;
-use bakeoff::internal::{self, Settings, erase};
+use bakeoff::internal;
 
 use search::search;
 
 const SEEDS: RangeInclusive<u64> = 1..=20;
 
-fn trivial() -> Problem<u32, u32> {
-    Problem::new("trivial")
-        .shape("any", |d, _| d.any::<u32>())
-        .reference("x", |&x| x)
-        .contender("also-x", |&x| x)
-}
-
-fn hang() -> Problem<Vec<u32>, usize> {
-    let stuck = |list: &Vec<u32>| {
-        while black_box(list.len() > 20 && list.iter().any(|&value| value > 1_000)) {}
-        list.len()
-    };
-    Problem::new("hang")
-        .shape("any", |d, n| d.vec(n, |d| d.any::<u32>()))
-        .reference("len", Vec::len)
-        .contender("fails", stuck)
-}
-
 fn main() {
-    let (challenges, bugs) = (challenge::all(), planted::all());
-    let (first_bug, speeds) = (challenges.len(), challenges.len() + bugs.len());
+    let (challenges, bugs, tools) = (challenge::all(), planted::all(), tools::all());
+    let (first_bug, first_tool) = (challenges.len(), challenges.len() + bugs.len());
+    let first_speed = first_tool + tools.len();
     let build = |index: usize| match index {
         _ if index < first_bug => (challenges[index].problem)(),
-        _ if index < speeds => (bugs[index - first_bug].problem)(),
-        _ if index == speeds => erase(trivial()),
-        _ => erase(hang()),
+        _ if index < first_tool => (bugs[index - first_bug].problem)(),
+        _ if index < first_speed => (tools[index - first_tool].problem)(),
+        _ => speeds::PROBLEMS[index - first_speed](),
     };
     internal::serve_if_worker(build);
     let filter = std::env::args()
@@ -89,29 +72,33 @@ fn main() {
         );
     }
 
-    if is_wanted("speed", "") {
-        let start = Instant::now();
-        let checked = internal::check(
-            build(speeds),
-            Vec::new(),
-            speeds,
-            Settings {
-                cases: Some(2_000_000),
-                most_failures: 1,
-                ..Settings::new("")
-            },
-        );
-        assert!(checked.passed(), "{checked:?}");
+    println!("\n| bug | tool | seeds |\n|---|---|--:|");
+    for (index, it) in (first_tool..)
+        .zip(&tools)
+        .filter(|(_, it)| is_wanted("tool", it.name))
+    {
+        let is_caught = |&seed: &u64| {
+            search(build(index), Vec::new(), index, seed)
+                .is_some_and(|failure| it.is_shown_by(&failure))
+        };
         println!(
-            "\nTrivial cases a second, in a worker: {:.0}",
-            checked.cases as f64 / start.elapsed().as_secs_f64()
+            "| {} | {} | {} |",
+            it.name,
+            it.tool,
+            SEEDS.filter(is_caught).count()
         );
-        let start = Instant::now();
-        let input = shrunk(speeds + 1, 1).expect("the hang is found");
-        println!(
-            "A hang was found and shrunk in {:.1} s, to {input}",
-            start.elapsed().as_secs_f64()
-        );
+    }
+
+    println!();
+    let check = |place: usize, settings| {
+        let (start, index) = (Instant::now(), first_speed + place);
+        let checked = internal::check(build(index), Vec::new(), index, settings);
+        (checked, start.elapsed().as_secs_f64())
+    };
+    for (name, measure) in speeds::PARTS {
+        if is_wanted(name, "") {
+            measure(&check);
+        }
     }
 }
 

@@ -1,8 +1,13 @@
 //! Running bakeoff's check on a problem whose contender `fails` is wrong.
 
+use std::alloc::System;
+
 use bakeoff::Problem;
 use bakeoff::internal::results::FailureReport;
-use bakeoff::internal::{self, Settings};
+use bakeoff::internal::{self, Counting, Settings};
+
+#[global_allocator]
+static ALLOCATOR: Counting<System> = Counting(System);
 
 /// Checks the problem that a worker, started with `arguments`, builds from `index`.
 pub fn search(
@@ -18,6 +23,7 @@ pub fn search(
         Settings {
             seed,
             most_failures: 1,
+            tries_all: true,
             ..Settings::new("")
         },
     );

@@ -4,6 +4,7 @@ mod challenge;
 mod planted;
 mod rivals;
 mod search;
+mod tools;
 
 use bakeoff::internal::{serve_if_worker, test_arguments};
 
@@ -41,6 +42,27 @@ fn every_planted_bug_is_found() {
             1,
         );
         assert!(failure.is_some(), "{}", bug.name);
+    }
+}
+
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+#[test]
+fn every_tool_finds_its_bugs() {
+    let bugs = tools::all();
+    serve_if_worker(|index| (bugs[index].problem)());
+    for (index, bug) in bugs.iter().enumerate() {
+        let failure = search(
+            (bug.problem)(),
+            test_arguments("every_tool_finds_its_bugs"),
+            index,
+            1,
+        );
+        assert!(
+            failure.as_ref().is_some_and(|it| bug.is_shown_by(it)),
+            "{} by {}: {failure:#?}",
+            bug.name,
+            bug.tool
+        );
     }
 }
 

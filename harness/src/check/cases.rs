@@ -39,8 +39,7 @@ impl Check {
         self.state.remove_failed(participants);
         let mut reserves = (self.state).reserves(cases.first().map_or(0, |case| case.shape));
         while let rest @ [first, ..] = &cases[total.passed..]
-            && !self.state.abandoned.contains(&first.shape)
-            && participants.iter().any(|it| self.can_be_judged(it))
+            && self.has_anyone_to_judge(first.shape, participants)
         {
             let cases = &rest[..rest.len().min(BATCH)];
             reserves.retain(|reserve| {
@@ -53,7 +52,9 @@ impl Check {
             let (batch, mut found) =
                 judge::try_cases(&mut *self.runner, cases, [participants, &reserves], true)?;
             // If that is stopped, so is dealing with them, which keeps what was found.
-            if matches!(self.allow_reserving_for(&found), Ok(true)) {
+            if matches!(self.allow_reserving_for(&found), Ok(true))
+                || matches!(self.relax_for(&found, participants), Ok(true))
+            {
                 continue;
             }
             if found.is_empty() && !reserves.is_empty() && self.lacks_rivals(&batch, participants) {
@@ -69,9 +70,9 @@ impl Check {
             for (participant, &tally) in participants.iter_mut().zip(&batch.tallies) {
                 participant.time = participant.time.saturating_sub(tally.took);
                 total.tallies[participant.contender] += tally;
-                if is_new {
-                    self.state.contenders[participant.contender].tally += tally;
-                }
+            }
+            if is_new {
+                self.count_passed(&batch, participants);
             }
             for kind in &batch.output_kinds {
                 if self.state.output_kinds.len() < 2 && !self.state.output_kinds.contains(kind) {
@@ -79,16 +80,11 @@ impl Check {
                 }
             }
             total.deviations.merge(&batch.deviations);
-            if is_new {
-                self.state.deviations.merge(&batch.deviations);
-            }
             total.lacks_input = batch.lacks_input;
             total.passed += batch.passed;
             total.draws += batch.draws;
-            self.state.cases += if is_new { batch.passed as u64 } else { 0 };
             if batch.has_kept_memory {
-                self.runner.restart();
-                self.state.note("The worker's memory kept growing from case to case, so it was replaced. Something may leak.".to_owned());
+                self.replace_leaking_worker();
             } else if found.is_empty() && batch.passed == 0 {
                 // The case lies past the end of a library's shrinking, or its parser declines it.
                 break;
@@ -101,6 +97,24 @@ impl Check {
             self.deal_with_all(found, origin, [participants, &mut reserves])?;
         }
         Ok(total)
+    }
+
+    pub(super) fn count_passed(&mut self, batch: &Batch, participants: &[Participant]) {
+        for (participant, &tally) in participants.iter().zip(&batch.tallies) {
+            self.state.contenders[participant.contender].tally += tally;
+        }
+        self.state.deviations.merge(&batch.deviations);
+        self.state.cases += batch.passed as u64;
+    }
+
+    pub(super) fn replace_leaking_worker(&mut self) {
+        self.runner.restart();
+        self.state.note("The worker's memory kept growing from case to case, so it was replaced. Something may leak.".to_owned());
+    }
+
+    pub(super) fn has_anyone_to_judge(&self, shape: usize, participants: &[Participant]) -> bool {
+        !self.state.abandoned.contains(&shape)
+            && participants.iter().any(|it| self.can_be_judged(it))
     }
 
     /// A reference by itself has nothing to be wrong against.
@@ -184,7 +198,8 @@ impl Check {
                 return Ok(None);
             }
         }
-        Minimizer::new(&self.problem, &mut *self.runner, found)
-            .run(found, &self.state.safe_to_call())
+        let minimizer = Minimizer::new(&self.problem, &mut *self.runner, found);
+        let shrunk = minimizer.run(found, &self.state.safe_to_call())?;
+        shrunk.map(|it| self.blame_the_unsound(it)).transpose()
     }
 }

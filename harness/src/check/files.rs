@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::{Check, Origin};
-use crate::problem::{Case, Recipe};
+use crate::draw::derive_seed;
+use crate::problem::{Case, Placement, Recipe};
 use crate::run::{Stop, catch};
 
 /// So many files are also tried with an input for each contender, which takes a new process each time.
@@ -17,7 +18,10 @@ impl Check {
     pub(super) fn fixed_cases(&self, shapes: &[usize]) -> Vec<Case> {
         let case = |&shape: &usize| {
             let size = self.problem.shapes[shape].fixed_size()?;
-            Some(Case::new(shape, size, Recipe::Tape(Vec::new())))
+            Some(Case {
+                placement: Placement::of(derive_seed(self.settings.seed, shape as u64)),
+                ..Case::new(shape, size, Recipe::Tape(Vec::new()))
+            })
         };
         shapes.iter().filter_map(case).collect()
     }
@@ -43,6 +47,7 @@ impl Check {
             files += usize::from(is_file);
             if !is_file || files <= FILES_TRIED_APART {
                 self.try_apart(&case, &done.compared_throughout())?;
+                self.try_placements(&case, &Origin::Generated)?;
             }
             tried.push(case);
         }
@@ -69,11 +74,14 @@ impl Check {
                 .filter(|&it| name_of(it) == Some(&corpus.name))
                 .count();
             if declined.len() == all {
-                let (name, folder) = (&corpus.name, corpus.folder.display());
-                (self.state).fault(
-                    format!("the parser of corpus `{name}` declines every file in {folder}"),
-                    None,
-                );
+                let (name, folder) = (&corpus.name, corpus.folder.as_ref());
+                let message = match folder.map(|it| it.display()) {
+                    Some(folder) => {
+                        format!("the parser of corpus `{name}` declines every file in {folder}")
+                    }
+                    None => format!("the parser of `{name}` declines every example"),
+                };
+                self.state.fault(message, None);
                 continue;
             }
             let named = declined
@@ -85,8 +93,9 @@ impl Check {
                 .checked_sub(FILES_NAMED + 1)
                 .map(|it| format!(" and {} more", it + 1));
             self.state.note(format!(
-                "The parser declined {} of {all} files: `{}`{}.",
+                "The parser declined {} of {all} {}s: `{}`{}.",
                 declined.len(),
+                corpus.noun(),
                 Vec::from_iter(named).join("`, `"),
                 more.unwrap_or_default()
             ));

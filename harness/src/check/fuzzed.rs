@@ -23,7 +23,18 @@ pub(crate) fn case(problem: &AnyProblem, bytes: &[u8]) -> Case {
         .unwrap_or(byte(0) % problem.shapes.len());
     if corpus(shape).is_some() {
         let content = bytes.get(FUZZED_HEADER..).unwrap_or_default();
-        return Case::new(shape, content.len(), Recipe::Content(content.to_vec()));
+        let content = match (byte(1) >= 128)
+            .then(|| example(problem, shape, byte(2)))
+            .flatten()
+        {
+            Some(mut example) => {
+                let place = byte(3) * (example.len() + 1) / 256;
+                example.splice(place..place, content.iter().copied());
+                example
+            }
+            None => content.to_vec(),
+        };
+        return Case::new(shape, content.len(), Recipe::Content(content));
     }
     let sizes = problem.checked_sizes(&problem.shapes[shape]);
     // Small cases are fast, so most bytes give one.
@@ -36,6 +47,14 @@ pub(crate) fn case(problem: &AnyProblem, bytes: &[u8]) -> Case {
     let offset =
         (byte(2) | byte(3) << 8) % (reach.min(sizes.end() - sizes.start()).saturating_add(1));
     Case::new(shape, sizes.start() + offset, Recipe::Bytes(bytes.to_vec()))
+}
+
+/// One of the examples that begin with the shape `first`. A fuzzer could not be given them as seeds.
+fn example(problem: &AnyProblem, first: usize, choice: usize) -> Option<Vec<u8>> {
+    let corpus = &problem.shapes[first].file()?.corpus;
+    let files = problem.shapes[first..].iter().map_while(|it| it.file());
+    let examples = files.take_while(|it| it.corpus.name == corpus.name && corpus.folder.is_none());
+    examples.cycle().nth(choice)?.read_whole().ok()
 }
 
 impl Check {
@@ -59,11 +78,7 @@ impl Check {
             Party::Contender(contender) => self.save(contender, &mut first.clone())?,
             _ => None,
         };
-        self.deal_with_all(
-            found,
-            &Origin::Generated,
-            [&mut participants, &mut Vec::new()],
-        )?;
+        self.deal_with_all(found, &Origin::Fuzzed, [&mut participants, &mut Vec::new()])?;
         let mut failures = self
             .state
             .contenders

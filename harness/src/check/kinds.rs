@@ -166,6 +166,11 @@ impl Check {
             }
         }
         lists.extend(self.fixed_cases(shapes).into_iter().map(|case| vec![case]));
+        for mut mutator in self.mutators(shapes, cases.min(DEFAULT_CASES) / 4) {
+            while let Some(mutants) = self.next_mutants(&mut mutator)? {
+                lists.push(mutants);
+            }
+        }
         lists.extend((0..bands).flat_map(|band| plans.iter().map(move |plan| plan.band(band))));
         failed
             .iter()

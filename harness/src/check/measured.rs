@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::counterexample::Counterexample;
 use super::{Check, Origin, minimize, queries};
 use crate::problem::{Case, Recipe};
-use crate::results::{MaxError, Status, Verdict};
+use crate::results::{MaxError, Status, Verdict, Worst};
 use crate::run::text::fingerprint;
 use crate::run::{Expected, Failure, Participant, Party, Stop};
 
@@ -17,6 +17,10 @@ const SMALL: usize = 8;
 impl Check {
     pub fn verdict(&self, contender: usize) -> Verdict {
         self.state.verdict(contender)
+    }
+
+    pub fn set_worst(&mut self, contender: usize, worst: Worst) {
+        self.state.contenders[contender].worst = Some(worst);
     }
 
     /// Judges `contenders` on `cases`, which are of one shape and size. For each: its status there,

@@ -1,14 +1,16 @@
 //! Finding out whether the contenders agree.
 //!
 //! Cases come in this order: saved failures, every small case, random cases from small to large,
-//! some more from large to small, and fixed inputs. A contender leaves at its first failure, which
-//! is then shrunk and saved. At the end it meets the cases again, for failures of other kinds.
+//! some more from large to small, fixed inputs and their mutants. A contender leaves at its first
+//! failure, which is then shrunk and saved. At the end it meets the cases again, for failures of other kinds.
 
 mod cases;
 mod compare;
 mod counterexample;
 mod deviations;
 mod difference;
+mod every;
+mod explain;
 mod files;
 mod fuzzed;
 mod hash_order;
@@ -19,6 +21,8 @@ mod kinds;
 mod measured;
 mod memory;
 mod minimize;
+mod mutation;
+mod placements;
 mod plan;
 mod queries;
 mod record;
@@ -59,6 +63,19 @@ enum Origin {
     Generated,
     Saved(PathBuf),
     Replayed,
+    Fuzzed,
+}
+
+/// How far a check has come.
+pub(crate) enum Reached<'a> {
+    /// This share of its usual cases.
+    Share(f64),
+    /// So many of all the cases of a listed shape.
+    Cases {
+        shape: &'a str,
+        done: u64,
+        count: u64,
+    },
 }
 
 /// The check of one problem. It holds every failure, whichever stage of a run finds it.
@@ -67,6 +84,8 @@ pub(crate) struct Check {
     pub runner: Box<dyn Runner>,
     pub settings: Settings,
     state: CheckState,
+    /// Whether the cases are running under the strict allocator.
+    is_strict: bool,
     /// Those of the measured inputs that were verified last.
     #[cfg(feature = "bench")]
     verified: crate::run::Deviations,
@@ -82,21 +101,35 @@ impl Check {
             problem,
             runner,
             settings,
+            is_strict: false,
             #[cfg(feature = "bench")]
             verified: Default::default(),
             unreplayed: Vec::new(),
         }
     }
 
-    /// Does the whole check. `progress` hears what share of it is done.
-    pub fn run(&mut self, progress: &mut dyn FnMut(f64)) -> Result<(), Stop> {
+    /// Does the whole check.
+    pub fn run(&mut self, progress: &mut dyn FnMut(Reached)) -> Result<(), Stop> {
         let mistakes = self.problem.mistakes();
         if !mistakes.is_empty() {
             (mistakes.into_iter()).for_each(|mistake| self.state.fault(mistake, None));
             return Ok(());
         }
-        self.replay()?;
+        self.is_strict = self.runner.set_strict(self.settings.is_strict);
+        let outcome = self.try_all_cases(progress);
+        // Measuring comes next, and should have the memory.
+        self.is_strict = self.runner.set_strict(false);
+        self.runner.restart();
+        outcome
+    }
+
+    fn try_all_cases(&mut self, progress: &mut dyn FnMut(Reached)) -> Result<(), Stop> {
         let shapes = self.settings.shapes_of(&self.problem);
+        // Even before the saved failures, which need not be the first of their shapes.
+        if self.settings.tries_all {
+            self.try_every_case(&shapes, progress)?;
+        }
+        self.replay()?;
         let cases = self.settings.cases.unwrap_or(DEFAULT_CASES);
         let mut plans = plan::plans(&self.problem, &shapes, self.settings.seed, cases);
         for plan in &mut plans {
@@ -105,7 +138,7 @@ impl Check {
         let bands = plans.iter().map(Plan::bands).max().unwrap_or(0);
         let mut samples = Vec::new();
         for band in 0..bands {
-            progress(f64::from(band + 1) / f64::from(bands + 1));
+            progress(Reached::Share(f64::from(band + 1) / f64::from(bands + 1)));
             for plan in &mut plans {
                 samples.extend(self.sample(plan, band)?);
             }
@@ -118,6 +151,7 @@ impl Check {
         }
         self.note_reach(&plans)?;
         samples.extend(self.try_fixed(&shapes)?);
+        self.try_mutants(&shapes)?;
         self.illustrate_deviations()?;
         self.find_other_kinds(&shapes, cases, bands)?;
         // A failure may have ended the check just where the outputs began to vary.
@@ -127,9 +161,7 @@ impl Check {
             self.warn_if_vacuous(&samples)?;
         }
         self.state.is_finished = true;
-        // Measuring comes next, and should have the memory.
-        self.runner.restart();
-        progress(1.0);
+        progress(Reached::Share(1.0));
         Ok(())
     }
 
@@ -183,6 +215,7 @@ impl Check {
                 for case in cases.iter().skip(1).step_by(cases.len().div_ceil(4)) {
                     self.try_apart(case, &done.compared_throughout())?;
                 }
+                self.try_placements(&cases[cases.len() / 2], &Origin::Generated)?;
             }
             if done.passed < cases.len() || done.tallies.iter().any(|tally| tally.sat_out > 0) {
                 break;
@@ -195,8 +228,15 @@ impl Check {
             && (small.contains(&up_to) || !self.warn_if_it_varies(shape, smallest..=up_to)?)
         {
             plan.sizes = up_to + 1..=*plan.sizes.end();
-            let shape = self.problem.shapes[shape].name.clone();
-            self.state.exhaustive.push(Exhaustive { shape, up_to });
+            let shape = &self.problem.shapes[shape];
+            let cases = shape.listed.as_ref().map(|it| it.count);
+            self.state.exhaustive.retain(|it| it.shape != shape.name);
+            let shape = shape.name.clone();
+            self.state.exhaustive.push(Exhaustive {
+                shape,
+                up_to,
+                cases,
+            });
         }
         Ok(())
     }
@@ -227,7 +267,10 @@ impl Check {
     /// Says where the cases end, if that is short of the sizes that are measured.
     fn note_reach(&mut self, plans: &[Plan]) -> Result<(), Stop> {
         let mut reach = None;
-        for plan in plans {
+        for plan in plans
+            .iter()
+            .filter(|it| self.problem.shapes[it.shape].listed.is_none())
+        {
             let mut input = |size: usize, seed| {
                 let case = Case::new(plan.shape, size, Recipe::Uniform(seed));
                 catch(self.runner.fingerprint(&case)).map(|it| it.ok().flatten())

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::draw::{Random, derive_seed};
-use crate::problem::{AnyProblem, Case, Recipe, Source};
+use crate::problem::{AnyProblem, Case, Placement, Recipe, Source};
 use crate::run::text;
 
 /// A case costs about as much as this many elements, however small it is.
@@ -20,6 +20,11 @@ const MOST_DRAWS: f64 = 2e6;
 
 /// The share of cases that come in no order of size, on top of the rest.
 const MIXED_SHARE: f64 = 0.03;
+
+/// One case in so many is structured. At these sizes, where radix sorts take over from simpler ones,
+/// there are half as many cases again, and every other one is.
+const STRUCTURED_ONE_IN: usize = 5;
+const HUNDREDS: RangeInclusive<usize> = 128..=1_023;
 
 /// The bands are 0, 1, 2 to 3, 4 to 7 and so on.
 const BANDS: u32 = usize::BITS + 1;
@@ -101,6 +106,12 @@ impl Plan {
         pinned.dedup();
 
         let count = self.cases * weight(&sizes) / self.total_weight / self.heaviness();
+        let count = count
+            * if HUNDREDS.contains(&lo) && !self.is_native {
+                1.5
+            } else {
+                1.0
+            };
         let seed = derive_seed(self.seed, band.into());
         let mut random = Random::new(seed);
         let size = |index: usize| match pinned.get(index) {
@@ -147,12 +158,20 @@ impl Plan {
     fn cases_of(&self, sizes: Vec<usize>, seed: u64) -> Vec<Case> {
         let case = |(index, size): (usize, usize)| {
             let seed = derive_seed(seed, index as u64);
+            let is_structured = match HUNDREDS.contains(&size) {
+                true => index % 4 >= 2,
+                false => (index + 1) % STRUCTURED_ONE_IN == 0,
+            };
             let recipe = match index % 2 {
                 _ if self.is_native => Recipe::Native(seed, Vec::new()),
+                _ if is_structured => Recipe::Structured(seed),
                 0 => Recipe::Proptest(seed),
                 _ => Recipe::Quickcheck(seed),
             };
-            Case::new(self.shape, size, recipe)
+            Case {
+                placement: Placement::of(derive_seed(seed, 0)),
+                ..Case::new(self.shape, size, recipe)
+            }
         };
         sizes.into_iter().enumerate().map(case).collect()
     }

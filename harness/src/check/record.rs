@@ -5,7 +5,7 @@ use super::token::ReplayToken;
 use super::{Check, Origin, queries, saved};
 use crate::problem::{Case, Recipe, Source};
 use crate::results::{CaseReport, FailureReport, Verdict};
-use crate::run::{Party, Stop};
+use crate::run::{Party, Stop, text};
 
 /// In a replay command, a longer token gives way to that of the case as it was found, which is a seed.
 const LONGEST_TOKEN: usize = 4_000;
@@ -18,6 +18,11 @@ impl Check {
         mut shrunk: Counterexample,
         origin: &Origin,
     ) -> Result<(), Stop> {
+        let is_real = self.problem.is_real(contender);
+        if is_real {
+            let cause = self.cause_in_memory(contender, &shrunk)?;
+            shrunk.notes.splice(..0, cause);
+        }
         // What is saved, and printed as a token.
         let mut kept = shrunk.clone();
         if let Some(start) = self.start_of_unrepeatable(&shrunk.case)? {
@@ -36,7 +41,7 @@ impl Check {
             printed = self.token(&found);
         }
         let saved = match origin {
-            _ if !self.problem.is_real(contender) || !is_repeatable => None,
+            _ if !is_real || !is_repeatable => None,
             Origin::Saved(path) => Some(path.display().to_string()),
             _ => self.save(contender, &mut kept)?,
         };
@@ -45,7 +50,12 @@ impl Check {
         let report = self.report(&shrunk, &found.case, &printed, origin);
         let state = &mut self.state.contenders[contender];
         state.counterexample.get_or_insert_with(|| shrunk.clone());
-        let failure = self.failure(contender, shrunk, report, saved);
+        // A run that is stopped here still has its failure.
+        let explained = is_real
+            .then(|| self.explain(contender, &shrunk).ok())
+            .flatten();
+        let mut failure = self.failure(contender, shrunk, report, saved);
+        (failure.1.printed, failure.1.backtrace) = explained.unwrap_or_default();
         let state = &mut self.state.contenders[contender];
         match state.failure {
             None => state.failure = Some(failure),
@@ -169,6 +179,8 @@ impl Check {
             got: found.failure.detail,
             notes: found.notes,
             saved,
+            printed: Vec::new(),
+            backtrace: None,
         };
         (found.failure.verdict, report)
     }
@@ -197,7 +209,13 @@ impl Check {
         if failure.party == Party::Generator {
             let shape = &self.problem.shapes[case.shape].name;
             subject = match self.problem.shapes[case.shape].file() {
-                Some(_) => format!("the parser, on `{shape}`,"),
+                Some(_) => match &case.recipe {
+                    Recipe::Content(bytes) => {
+                        let bytes = text::brief(&bytes.escape_ascii().to_string());
+                        format!("the parser of `{shape}`, on the bytes \"{bytes}\",")
+                    }
+                    _ => format!("the parser, on `{shape}`,"),
+                },
                 None => format!("{subject} of shape `{shape}`, at size {},", case.size),
             };
         }
@@ -259,11 +277,15 @@ impl Check {
             (Origin::Saved(_), ..) => "a saved failure",
             (Origin::Replayed, ..) => "BAKEOFF_REPLAY",
             (_, Source::Fixed { .. }, _) => "a fixed input",
-            (_, _, Recipe::Bytes(_) | Recipe::Content(_)) => "libFuzzer",
+            (Origin::Fuzzed, ..) | (_, _, Recipe::Bytes(_)) => "libFuzzer",
+            (_, _, Recipe::Content(_)) => "mutation",
+            (_, Source::File(it), _) if it.corpus.folder.is_none() => "an example",
             (_, Source::File(_), _) | (_, _, Recipe::Spans(_)) => "a file",
             (_, Source::Native(native), _) => native.library,
             // The shape drew these, and the libraries gave it no more than random words.
-            (_, _, Recipe::Proptest(_) | Recipe::Quickcheck(_)) => "random search",
+            (_, _, Recipe::Proptest(_) | Recipe::Quickcheck(_) | Recipe::Structured(_)) => {
+                "random search"
+            }
             (_, _, Recipe::Counting(_)) => "exhaustive search",
             (_, _, Recipe::Uniform(_) | Recipe::Tape(_) | Recipe::Native(..)) => "a measured input",
         };

@@ -136,7 +136,7 @@ impl Check {
     fn replay_artifact(&mut self, path: &Path) -> Result<(), Stop> {
         let crash = format!("the fuzzer's crash {}", path.display());
         match fs::read(path).map(|bytes| fuzzed::case(&self.problem, &bytes)) {
-            Ok(case) => self.replay_case(case, 1, Origin::Generated),
+            Ok(case) => self.replay_case(case, 1, Origin::Fuzzed),
             Err(error) => self.cannot_replay(format!("{crash} cannot be read: {error}")),
         }
     }
@@ -196,7 +196,9 @@ impl Check {
 
     fn replay_case(&mut self, case: Case, tries: usize, origin: Origin) -> Result<(), Stop> {
         if self.settings.shapes_of(&self.problem).contains(&case.shape) {
-            self.run_for(TRIES_TIME, &vec![case; tries], &origin)?;
+            self.run_for(TRIES_TIME, &vec![case.clone(); tries], &origin)?;
+            // Nothing that is saved says where its input lay.
+            self.try_placements(&case, &origin)?;
         }
         Ok(())
     }

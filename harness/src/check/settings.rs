@@ -22,6 +22,12 @@ pub struct Settings {
     pub seed: u64,
     /// About how many cases to run, if not [`DEFAULT_CASES`].
     pub cases: Option<u64>,
+    /// Whether every case of each listed shape is tried too.
+    pub tries_all: bool,
+    /// Whether cases run under the strict allocator, if that is installed.
+    pub is_strict: bool,
+    /// Whether a panic is shown with its backtrace.
+    pub backtraces: bool,
     /// How many failures of different kinds are looked for in one contender.
     pub most_failures: usize,
     /// The command that runs this check again.
@@ -46,6 +52,9 @@ impl Settings {
         Self {
             seed: DEFAULT_SEED,
             cases: None,
+            tries_all: false,
+            is_strict: true,
+            backtraces: false,
             most_failures: 5,
             replay_command: replay_command.into(),
             shapes: None,
@@ -63,10 +72,14 @@ impl Settings {
     ///
     /// A sentence that names the variable whose value is no good.
     pub fn from_env(replay_command: impl Into<String>) -> Result<Self, String> {
-        let cases = number("BAKEOFF_CASES")?;
+        let tries_all = text("BAKEOFF_CASES")?.is_some_and(|it| it.eq_ignore_ascii_case("all"));
+        let cases = match tries_all {
+            true => None,
+            false => number("BAKEOFF_CASES").map_err(|message| message + ", nor `all`")?,
+        };
         if let Some(cases) = cases.filter(|cases| !(1..=MOST_CASES).contains(cases)) {
             return Err(format!(
-                "BAKEOFF_CASES is {cases}; it has to be from 1 to {MOST_CASES}"
+                "BAKEOFF_CASES is {cases}; it has to be from 1 to {MOST_CASES}, or `all`"
             ));
         }
         let regressions = env::var_os("BAKEOFF_REGRESSIONS").filter(|folder| !folder.is_empty());
@@ -77,6 +90,8 @@ impl Settings {
         Ok(Self {
             seed: number("BAKEOFF_SEED")?.unwrap_or(DEFAULT_SEED),
             cases,
+            tries_all,
+            backtraces: env::var_os("RUST_BACKTRACE").is_some_and(|it| it != "0"),
             replay: text("BAKEOFF_REPLAY")?,
             regressions: Some(regressions.map_or_else(
                 || workspace::root().join(workspace::REGRESSIONS),

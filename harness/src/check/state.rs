@@ -9,7 +9,7 @@ use crate::problem::{AnyContender, AnyProblem, Case};
 use crate::results::account::cases;
 use crate::results::{
     Allowed, AllowedExample, CaseReport, Checked, ContenderCheck, Exhaustive, FailureReport, Fault,
-    Limit, MaxError, Role, Verdict,
+    Limit, MaxError, Role, Verdict, Worst,
 };
 use crate::run::{Deviations, Participant, Party, Tally};
 
@@ -50,6 +50,7 @@ pub(super) struct ContenderState {
     pub counterexample: Option<Counterexample>,
     pub other_failures: Vec<(Verdict, FailureReport)>,
     pub max_error: Option<MaxError>,
+    pub worst: Option<Worst>,
     /// By shape: the size at which it ran out, and of what.
     pub limits: BTreeMap<usize, (usize, Verdict)>,
     /// The smallest size from which it was too slow for all of its cases.
@@ -73,6 +74,7 @@ impl CheckState {
             counterexample: None,
             other_failures: Vec::new(),
             max_error: None,
+            worst: None,
             limits: BTreeMap::new(),
             slow_from: None,
         };
@@ -241,6 +243,7 @@ impl CheckState {
                 other_failures: it.other_failures.clone(),
                 allowed: self.allowed(problem, index),
                 max_error: it.max_error.clone().filter(|_| it.failure.is_none()),
+                worst: it.worst.clone().filter(|_| it.failure.is_none()),
             });
         }
         Checked {

@@ -4,7 +4,7 @@ use super::random::Random;
 use super::tape::{Domain, Kind, Precision};
 
 /// The ends of each UTF-8 length, and characters that case, width or whitespace rules treat oddly.
-const CHARS: &str = "\0\t\n\r \"\\\u{b}\u{7f}\u{80}\u{85}\u{a0}ßéÿ\u{100}İ\u{301}Σ\u{7ff}\u{800}\
+pub(crate) const CHARS: &str = "\0\t\n\r \"\\\u{b}\u{7f}\u{80}\u{85}\u{a0}ßéÿ\u{100}İ\u{301}Σ\u{7ff}\u{800}\
                      \u{2028}中\u{feff}\u{ffff}\u{10000}😀\u{10ffff}";
 
 const FLOATS: [f64; 8] = [

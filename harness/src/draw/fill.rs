@@ -28,6 +28,21 @@ impl Fill {
         Self::Leaning(Box::new(Leaning::new(seed, plain)))
     }
 
+    /// The same, over words of its own.
+    pub(super) fn leaning_from(seed: u64) -> Self {
+        let mut words = Random::new(!seed);
+        Self::leaning(seed, Box::new(move || words.word()))
+    }
+
+    /// Values that make lists out of earlier lists, or give their bytes an order.
+    pub fn structured(seed: u64) -> Self {
+        let mut fill = Self::leaning_from(seed);
+        if let Self::Leaning(leaning) = &mut fill {
+            leaning.make_structured();
+        }
+        fill
+    }
+
     /// The next value that was given, if there is one left.
     pub(super) fn given(&mut self, domain: Domain) -> Option<i128> {
         match self {

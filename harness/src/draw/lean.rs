@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::awkward;
+use super::columns::Columns;
 use super::random::{self, Random, derive_seed};
 use super::tape::{Domain, Kind, Tape};
 
@@ -93,6 +94,10 @@ pub(crate) struct Leaning {
     pub(super) copying: Range<usize>,
     /// Whether the next copy is to be slightly off.
     pub(super) spoil: bool,
+    /// Whether lists are patchworks or have columns, in place of those copies.
+    pub(super) is_structured: bool,
+    /// Those of the list that is being drawn.
+    pub(super) columns: Option<Columns>,
 }
 
 impl Leaning {
@@ -113,7 +118,17 @@ impl Leaning {
             repeats: random.one_in(2),
             copying: 0..0,
             spoil: false,
+            is_structured: false,
+            columns: None,
             random,
+        }
+    }
+
+    /// Structure shows best among values that have no other.
+    pub(super) fn make_structured(&mut self) {
+        self.is_structured = true;
+        if !self.random.one_in(4) {
+            self.mixes = [Mix::PLAIN; 2];
         }
     }
 
@@ -137,9 +152,13 @@ impl Leaning {
         // A negative value keeps its sign, which lies in the bytes beyond its type's width.
         let unused = u32::from(domain.lo < 0) * (128 - 8 * u32::from(width));
         let masked = (value & mask as i128) << unused >> unused;
-        Some(masked)
+        let value = Some(masked)
             .filter(|&it| domain.contains(it))
-            .unwrap_or(value)
+            .unwrap_or(value);
+        match &self.columns {
+            Some(columns) => columns.imposed_on(value, domain),
+            None => value,
+        }
     }
 
     fn copy(&mut self, tape: &Tape) -> Option<i128> {

@@ -1,9 +1,12 @@
 //! Making inputs from recorded choices.
 
 mod awkward;
+mod columns;
+mod deserialize;
 mod distinct;
 mod fill;
 mod lean;
+mod patchwork;
 mod random;
 mod recorder;
 mod repetition;
@@ -12,6 +15,7 @@ mod tape;
 mod tests;
 mod types;
 
+pub(crate) use awkward::CHARS as AWKWARD_CHARS;
 pub(crate) use fill::Fill;
 pub(crate) use random::{Random, derive_seed};
 pub(crate) use tape::{Choice, Domain, Kind, List, Precision, Tape};
@@ -150,9 +154,7 @@ impl Draw {
     #[track_caller]
     pub fn string(&mut self, len: impl Len, alphabet: &str) -> String {
         let alphabet: Vec<char> = alphabet.chars().collect();
-        self.vec(len, |draw| draw.pick(&alphabet))
-            .into_iter()
-            .collect()
+        types::string(&self.vec(len, |draw| draw.pick(&alphabet)))
     }
 
     /// `len` different integers from `range`, in any order.
@@ -210,9 +212,7 @@ impl Draw {
     pub fn group<T>(&mut self, part: impl FnOnce(&mut Self) -> T) -> T {
         let start = self.position();
         let value = part(self);
-        if let Some(tape) = &mut self.tape {
-            tape.groups.push(start..tape.choices.len());
-        }
+        self.end_group(start);
         value
     }
 

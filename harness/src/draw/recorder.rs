@@ -1,11 +1,18 @@
 //! The primitives under [`Draw`]'s methods: they take values from the fill and put them on the tape.
 
 use super::distinct::Remaining;
+use super::repetition::Repetition;
 use super::{Choice, Domain, Draw, Fill, List, Random, Tape};
 
 /// Once it has used this much stack, a generator gets uniform values. Leaning or constant ones
 /// could make a recursive generator go down for ever.
 const DEEPEST: usize = 128 << 10;
+
+/// A list whose elements are being drawn.
+pub(super) struct OpenList {
+    list: List,
+    repetition: Option<Repetition>,
+}
 
 impl Draw {
     /// A draw that records its choices.
@@ -96,38 +103,83 @@ impl Draw {
     }
 
     /// `length` is the place of the choice that gave `len`.
-    fn elements<T>(
+    pub(super) fn elements<T>(
         &mut self,
         length: Option<usize>,
         len: usize,
         mut element: impl FnMut(&mut Self) -> T,
     ) -> Vec<T> {
-        let Some(tape) = &self.tape else {
+        if self.tape.is_none() {
             return (0..len).map(|_| element(self)).collect();
-        };
-        let repetition = match &mut self.fill {
-            Fill::Leaning(leaning) => leaning.repetition(len, tape),
+        }
+        let (mut list, mut elements) = (self.begin_list(length, len), Vec::with_capacity(len));
+        for _ in 0..len {
+            self.begin_element(&mut list);
+            elements.push(element(self));
+        }
+        self.end_list(list);
+        elements
+    }
+
+    pub(super) fn begin_list(&mut self, length: Option<usize>, len: usize) -> OpenList {
+        let repetition = match (&mut self.fill, &self.tape) {
+            (Fill::Leaning(leaning), Some(tape)) => leaning.repetition(len, tape),
             _ => None,
         };
-        let mut elements = Vec::with_capacity(len);
-        let mut bounds = Vec::with_capacity(len + 1);
-        bounds.push(self.position());
-        for _ in 0..len {
-            if let (Some(repetition), Fill::Leaning(leaning), Some(tape)) =
-                (&repetition, &mut self.fill, &self.tape)
-            {
-                leaning.begin_element(repetition, &bounds, tape);
+        let bounds = Vec::with_capacity(self.tape.as_ref().map_or(0, |_| len + 1));
+        let list = List { length, bounds };
+        OpenList { list, repetition }
+    }
+
+    pub(super) fn begin_element(&mut self, OpenList { list, repetition }: &mut OpenList) {
+        if let Some(tape) = &self.tape {
+            list.bounds.push(tape.choices.len());
+            if let (Some(repetition), Fill::Leaning(leaning)) = (repetition, &mut self.fill) {
+                leaning.begin_element(repetition, &list.bounds, tape);
             }
-            elements.push(element(self));
-            bounds.push(self.position());
         }
-        if let (Some(_), Fill::Leaning(leaning)) = (repetition, &mut self.fill) {
-            leaning.copying = 0..0;
+    }
+
+    pub(super) fn end_list(&mut self, mut open: OpenList) {
+        if let (Some(_), Fill::Leaning(leaning)) = (open.repetition, &mut self.fill) {
+            (leaning.copying, leaning.columns) = (0..0, None);
         }
         if let Some(tape) = &mut self.tape {
-            tape.lists.push(List { length, bounds });
+            open.list.bounds.push(tape.choices.len());
+            tape.lists.push(open.list);
         }
-        elements
+    }
+
+    pub(super) fn end_group(&mut self, start: usize) {
+        if let Some(tape) = &mut self.tape {
+            tape.groups.push(start..tape.choices.len());
+        }
+    }
+
+    /// A number up to `most`, which `steer` gives unless a tape does. So steering may go by
+    /// chance, or by what came before, and a tape still keeps its meaning when it is edited.
+    pub(super) fn steered(&mut self, most: usize, steer: impl FnOnce(&mut Self) -> usize) -> usize {
+        let domain = Domain::indices(0, most);
+        let value = match self.fill {
+            Fill::Replay(_) | Fill::Counting(_) => self.propose(domain),
+            _ => steer(self).min(most) as i128,
+        };
+        self.record(value, domain);
+        value as usize
+    }
+
+    /// The fill's number up to `most`, off the tape.
+    pub(super) fn suggest(&mut self, most: usize) -> usize {
+        self.propose(Domain::indices(0, most)) as usize
+    }
+
+    /// Randomness that is off the tape, and may therefore only steer.
+    pub(super) fn chance(&mut self) -> &mut Random {
+        match &mut self.fill {
+            Fill::Uniform(random) => random,
+            Fill::Leaning(leaning) => &mut leaning.random,
+            _ => &mut self.spare,
+        }
     }
 
     fn propose(&mut self, domain: Domain) -> i128 {
@@ -145,7 +197,7 @@ impl Draw {
         }
     }
 
-    fn record(&mut self, value: i128, domain: Domain) {
+    pub(super) fn record(&mut self, value: i128, domain: Domain) {
         if let Some(tape) = &mut self.tape {
             tape.choices.push(Choice { value, domain });
         }

@@ -5,7 +5,9 @@
 
 use std::ops::Range;
 
+use super::columns::Columns;
 use super::lean::Leaning;
+use super::patchwork::Patchwork;
 use super::random::Random;
 use super::tape::Tape;
 
@@ -27,13 +29,20 @@ enum Pattern {
     Periodic(usize),
     /// Each element copies the one before, but for about one in so many.
     Runs(usize),
+    Patchwork(Patchwork),
+    Columns(Columns),
 }
 
 impl Leaning {
     /// Plans a list of `len` elements. One that lies inside a copy needs no plan of its own.
     pub(super) fn repetition(&mut self, len: usize, tape: &Tape) -> Option<Repetition> {
-        if !self.repeats || len == 0 || !self.copying.is_empty() {
+        if !(self.repeats || self.is_structured) || len == 0 || !self.copying.is_empty() {
             return None;
+        } else if self.is_structured {
+            let patchwork = Patchwork::new(&mut self.random, len, tape).map(Pattern::Patchwork);
+            let columns = || Columns::new(&mut self.random, len).map(Pattern::Columns);
+            let (pattern, spoiled) = (patchwork.or_else(columns)?, None);
+            return Some(Repetition { pattern, spoiled });
         }
         let random = &mut self.random;
         let lists = tape.lists.len();
@@ -67,18 +76,28 @@ impl Leaning {
     }
 
     /// Prepares for the next element of a list. `bounds` ends with where that element begins.
-    pub(super) fn begin_element(&mut self, repetition: &Repetition, bounds: &[usize], tape: &Tape) {
+    pub(super) fn begin_element(
+        &mut self,
+        repetition: &mut Repetition,
+        bounds: &[usize],
+        tape: &Tape,
+    ) {
         let index = bounds.len() - 1;
-        self.copying = match &repetition.pattern {
+        self.copying = match &mut repetition.pattern {
             Pattern::Earlier { list, from, at } if at.contains(&index) => {
-                let source = from + index - at.start;
+                let source = *from + index - at.start;
                 tape.lists[*list].choices(source..source + 1)
             }
             Pattern::Periodic(period) if index >= *period => {
-                bounds[index % period]..bounds[index % period + 1]
+                bounds[index % *period]..bounds[index % *period + 1]
             }
             Pattern::Runs(length) if index > 0 && !self.random.one_in(*length) => {
                 bounds[index - 1]..bounds[index]
+            }
+            Pattern::Patchwork(patchwork) => patchwork.next(&mut self.random, bounds, tape),
+            Pattern::Columns(columns) => {
+                self.columns = Some(columns.at(index));
+                0..0
             }
             _ => 0..0,
         };
@@ -90,7 +109,7 @@ impl Leaning {
 }
 
 /// A place in `0..=last`, most often one where a loop over a list begins, ends or changes gear.
-fn place(random: &mut Random, last: usize) -> usize {
+pub(super) fn place(random: &mut Random, last: usize) -> usize {
     let block = 2 << random.below(last.max(2).ilog2() as usize);
     let seam = match random.below(10) {
         0 => return 0,

@@ -17,6 +17,28 @@ impl Tape {
     pub fn values(&self) -> Vec<i128> {
         self.choices.iter().map(|choice| choice.value).collect()
     }
+
+    /// Puts `other` in the place of the choices from `start` on, which no list or group straddles.
+    pub(super) fn replace_from(&mut self, start: usize, other: Self) {
+        self.choices.truncate(start);
+        while (self.lists.last()).is_some_and(|it| it.whole().start >= start) {
+            self.lists.pop();
+        }
+        while self.groups.last().is_some_and(|it| it.start >= start) {
+            self.groups.pop();
+        }
+        self.choices.extend(other.choices);
+        for mut list in other.lists {
+            (list.bounds.iter_mut().chain(&mut list.length)).for_each(|place| *place += start);
+            self.lists.push(list);
+        }
+        (self.groups).extend(
+            other
+                .groups
+                .iter()
+                .map(|it| it.start + start..it.end + start),
+        );
+    }
 }
 
 /// One choice. It holds the value itself, not the random bits behind it, so that it keeps its

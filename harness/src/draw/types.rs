@@ -177,8 +177,15 @@ impl sealed::Drawn for char {
 impl Drawable for String {}
 impl sealed::Drawn for String {
     fn draw(draw: &mut Draw) -> Self {
-        draw.any::<Vec<char>>().into_iter().collect()
+        string(&draw.any::<Vec<char>>())
     }
+}
+
+/// It has no spare capacity, which would hide a read past its end.
+pub(super) fn string(characters: &[char]) -> String {
+    let mut string = String::from_iter(characters);
+    string.shrink_to_fit();
+    string
 }
 
 impl<T: Drawable> Drawable for Vec<T> {}

@@ -26,6 +26,10 @@ use crate::run::{self, Stop};
 /// The exit code for a failed check or a regression.
 const FINDING: u8 = 1;
 
+/// The search for slow inputs gets this share of the time that all else has taken. With its last
+/// calls, it stays under a fifth.
+const SEARCH_SHARE: f64 = 0.15;
+
 /// A problem, after its place in `main!`.
 type Selected = (usize, AnyProblem, Selection);
 
@@ -206,7 +210,10 @@ fn run_stages(
     let mut tools = Vec::from_iter(can_count.then_some(Tool::Callgrind));
     tools.extend((!flags.no_criterion).then_some(Tool::Criterion(folder)));
     let steps: Vec<_> = runs.iter().flat_map(|run| run.steps(&tools)).collect();
-    let mut progress = Progress::new(&steps, flags.quick, deadline);
+    let (mut progress, problems) = (
+        Progress::new(&steps, flags.quick, deadline),
+        runs.len() as u32,
+    );
 
     let mut stage = |step: &mut dyn FnMut(&mut ProblemRun) -> Result<(), Stop>| {
         (0..runs.len()).try_for_each(|index| step(&mut runs[index]).map(|()| keep(runs)))
@@ -240,6 +247,17 @@ fn run_stages(
     if !flags.no_criterion {
         optional("for some of criterion's estimates", &mut |run| {
             run.apply(Tool::Criterion(folder), &mut progress)
+        })?;
+    }
+    if !flags.no_worst_case {
+        let (end, mut left) = (
+            Instant::now() + progress.elapsed().mul_f64(SEARCH_SHARE),
+            problems,
+        );
+        optional("to search for slow inputs", &mut |run| {
+            let time = end.saturating_duration_since(Instant::now()) / left;
+            left -= 1;
+            run.find_worst(time, &mut progress)
         })?;
     }
     Ok(())

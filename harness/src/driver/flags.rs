@@ -79,6 +79,10 @@ pub(super) struct Flags {
     #[arg(long)]
     pub no_instructions: bool,
 
+    /// Leave out the search for inputs on which a contender is much slower
+    #[arg(long)]
+    pub no_worst_case: bool,
+
     /// Open the report in a browser
     #[arg(long)]
     pub open: bool,
@@ -157,6 +161,7 @@ impl Flags {
             (self.check_only, "--check-only"),
             (self.no_criterion, "--no-criterion"),
             (self.no_instructions, "--no-instructions"),
+            (self.no_worst_case, "--no-worst-case"),
         ];
         let mut arguments = self.narrowing();
         arguments.extend((switches.iter().filter(|(is_on, _)| *is_on)).map(|(_, s)| s.to_string()));

@@ -10,7 +10,8 @@ use super::progress::Progress;
 use super::selection::Selection;
 use super::step::Step;
 use crate::analysis::{Gate, figure, next_bisection, points_to_time_again};
-use crate::check::{Check, DEFAULT_CASES, Settings};
+use crate::cases_bar::CasesBar;
+use crate::check::{Check, DEFAULT_CASES, Reached, Settings};
 use crate::measure::{Effort, Meter, PointJob};
 use crate::problem::AnyProblem;
 use crate::results::{ProblemResults, Purpose, RunInfo, Words};
@@ -144,7 +145,16 @@ impl ProblemRun {
         let part = affordable.clamp(0.02, if effort.quick { 0.25 } else { 1.0 });
         let check = &mut self.meter.check;
         (check.settings.cases).get_or_insert((DEFAULT_CASES as f64 * part).ceil() as u64);
-        let outcome = check.run(&mut |share| progress.advance(share));
+        let mut bar = CasesBar::new(&self.problem.name);
+        let outcome = check.run(&mut |reached| {
+            progress.make_way(matches!(reached, Reached::Cases { .. }));
+            bar.show(&reached);
+            if let Reached::Share(share) = reached {
+                progress.advance(share);
+            }
+        });
+        drop(bar);
+        progress.make_way(false);
         self.is_checked = outcome.is_ok();
         if !self.sweeps.is_empty() {
             self.choose_files();
@@ -156,8 +166,11 @@ impl ProblemRun {
     fn choose_files(&mut self) {
         let (problem, declined) = (&self.problem, self.meter.check.declined_files());
         self.sweeps = Sweep::all(problem, &self.selection, declined, self.info.quick);
-        let is_file = |&shape: &usize| problem.shapes[shape].file().is_some();
-        let all = self.selection.shapes().into_iter().filter(is_file).count() - declined.len();
+        let is_file = |&shape: &usize| {
+            problem.shapes[shape].file().is_some() && problem.measures(&problem.shapes[shape])
+        };
+        let all = self.selection.shapes().into_iter().filter(is_file).count()
+            - declined.iter().filter(|it| is_file(it)).count();
         let measured = self.sweeps.iter().filter(|it| is_file(&it.shape)).count();
         if measured < all {
             self.meter.note(format!(
@@ -279,6 +292,15 @@ impl ProblemRun {
             is_working = self.tell_failures(progress, outcome)?;
         }
         Ok(())
+    }
+
+    pub fn find_worst(&mut self, time: Duration, progress: &mut Progress) -> Result<(), Stop> {
+        progress.relabel(&format!(
+            "searching for slow inputs of {}",
+            self.problem.name
+        ));
+        let outcome = self.meter.find_worst(time);
+        self.tell_failures(progress, outcome)
     }
 
     /// Prints what has failed, if a step has changed that, and passes the step's outcome on.

@@ -24,6 +24,7 @@ pub(super) struct Progress {
     start: Instant,
     deadline: Option<Instant>,
     last_line: Option<Instant>,
+    hidden_since: Option<Instant>,
     label: String,
     // These four are in the units of `Step::weight`.
     total: f64,
@@ -43,6 +44,7 @@ impl Progress {
             start: Instant::now(),
             deadline,
             last_line: None,
+            hidden_since: None,
             label: String::new(),
             total: steps.iter().map(|step| step.weight(quick)).sum(),
             essential: essential.map(|step| step.weight(quick)).sum(),
@@ -96,6 +98,25 @@ impl Progress {
             self.last_line = Some(Instant::now());
             say(&format!("{:3.0}%  {left}  {}", part * 100.0, self.label));
         }
+    }
+
+    /// Hides the bar while another `is_needed`. That one's time says nothing of the pace.
+    pub fn make_way(&mut self, is_needed: bool) {
+        match (is_needed, self.hidden_since) {
+            (true, None) => {
+                self.bar.finish_and_clear();
+                self.hidden_since = Some(Instant::now());
+            }
+            (false, Some(since)) => {
+                self.bar.reset();
+                (self.start, self.hidden_since) = (self.start + since.elapsed(), None);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.start.elapsed()
     }
 
     /// Prints above the bar.

@@ -13,6 +13,7 @@ mod tests;
 mod timing;
 mod tools;
 mod warnings;
+mod worst;
 
 pub(crate) use effort::Effort;
 pub(crate) use point::PointJob;
@@ -50,6 +51,8 @@ pub(crate) struct Meter {
     new_inputs: usize,
     /// The warnings that have been given, each with its contender.
     warned: BTreeSet<(Warning, usize)>,
+    /// Those that the search for slow inputs has made run out of stack or memory.
+    ran_out_in_search: BTreeSet<usize>,
 }
 
 /// What a later stage needs to know of a point.
@@ -111,6 +114,7 @@ impl Meter {
             loaded: Vec::new(),
             new_inputs: 0,
             warned: BTreeSet::new(),
+            ran_out_in_search: BTreeSet::new(),
         }
     }
 

@@ -3,8 +3,10 @@
 use std::cell::Cell;
 use std::fmt::Debug;
 use std::marker::PhantomData;
+use std::rc::Rc;
 
-use super::{Block, Calls, Done, Run, States, Value};
+use super::column::{CallEach, call_each};
+use super::{Block, Borrowed, Calls, Done, Run, States, Value};
 use crate::results::{Role, Verdict};
 
 /// A contender that has a name, and has yet to say how it is called.
@@ -42,9 +44,12 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
 
     /// A function of the input. Its output is dropped off the clock.
     pub fn call(self, function: impl Fn(&I) -> O + 'static) -> Contender<I, O> {
-        self.with_stages(false, move |run| {
-            run.time(&function).finish_each(|output| output)
-        })
+        let (function, shared) = twice(function);
+        let mut contender = self.with_stages(false, move |run| {
+            run.time(&*function).finish_each(|output| output)
+        });
+        contender.erased.call_each = Some(call_each(move |input| shared(input)));
+        contender
     }
 
     /// A function with a state that is made once for an input, and kept between the calls on it: an
@@ -122,12 +127,24 @@ impl<I: Clone + Debug + 'static> Entry<I, I> {
     /// A function that turns the input into the output. Every call gets a fresh clone, made off the
     /// clock.
     pub fn in_place(self, function: impl Fn(&mut I) + 'static) -> Contender<I, I> {
-        self.with_stages(false, move |run| {
+        let (function, shared) = twice(function);
+        let mut contender = self.with_stages(false, move |run| {
             run.prepare(I::clone)
-                .time_mut(&function)
+                .time_mut(&*function)
                 .finish_each(|(value, ())| value)
-        })
+        });
+        contender.erased.call_each = Some(call_each(move |input: &I| {
+            let mut value = input.clone();
+            shared(&mut value);
+            value
+        }));
+        contender
     }
+}
+
+fn twice<F>(function: F) -> (Rc<F>, Rc<F>) {
+    let function = Rc::new(function);
+    (Rc::clone(&function), function)
 }
 
 /// A contender that is ready to join a problem. Its methods narrow what is asked of it.
@@ -178,7 +195,7 @@ impl<I: 'static, O> Contender<I, O> {
     }
 }
 
-type Condition = Box<dyn Fn(&Value) -> bool>;
+type Condition = Box<dyn Fn(Borrowed) -> bool>;
 type Setup = Box<dyn Fn(&mut States, &Value)>;
 type Stages = Box<dyn Fn(Block<'_>, Receiver<'_>)>;
 
@@ -200,6 +217,8 @@ pub(crate) struct AnyContender {
     conditions: Vec<Condition>,
     setup: Option<Setup>,
     stages: Stages,
+    /// The quick way to call it on many inputs, unless it has stages or a set-up.
+    pub call_each: Option<CallEach>,
 }
 
 impl AnyContender {
@@ -216,6 +235,7 @@ impl AnyContender {
             conditions: vec![Box::new(|_| false)],
             setup: None,
             stages: Box::new(|_, _| {}),
+            call_each: None,
         }
     }
 
@@ -232,7 +252,12 @@ impl AnyContender {
         }
     }
 
-    pub fn accepts(&self, input: &Value) -> bool {
+    pub fn has_conditions(&self) -> bool {
+        !self.conditions.is_empty()
+    }
+
+    pub fn accepts<'a>(&self, input: impl Into<Borrowed<'a>>) -> bool {
+        let input = input.into();
         self.conditions.iter().all(|condition| condition(input))
     }
 

@@ -1,8 +1,9 @@
-//! A folder of the user's files, each of which is a shape with one input.
+//! The user's files or examples, each of which is a shape with one input.
 
 use std::ffi::OsStr;
+use std::fmt;
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -11,23 +12,57 @@ use super::{Recipe, Shape, Source, Value};
 
 const MOST_FILES: usize = 100_000;
 
+/// What stands in for a file is sent and saved as it is, up to this many bytes.
+pub(crate) const LONGEST_CONTENT: usize = 128 << 10;
+
 pub(super) type Parser = Box<dyn Fn(&[u8]) -> Option<Value>>;
 
 pub(crate) struct Corpus {
     pub name: String,
-    pub folder: PathBuf,
+    /// Examples have none.
+    pub folder: Option<PathBuf>,
     parse: Parser,
 }
 
-/// One file of a corpus.
+/// One file of a corpus, or one example.
 pub(crate) struct CorpusFile {
     pub corpus: Rc<Corpus>,
-    pub path: PathBuf,
+    contents: Contents,
     pub bytes: usize,
 }
 
+enum Contents {
+    At(PathBuf),
+    Given(Vec<u8>),
+}
+
+pub(super) fn of_examples(
+    name: String,
+    examples: Vec<Vec<u8>>,
+    parse: Parser,
+) -> Result<Vec<Shape>, String> {
+    if examples.is_empty() {
+        return Err(format!("`{name}` has no examples"));
+    }
+    let example = |(bytes, number): (Vec<u8>, usize)| {
+        (
+            format!("{name}/{number}"),
+            bytes.len(),
+            Contents::Given(bytes),
+        )
+    };
+    let examples = examples.into_iter().zip(1..).map(example).collect();
+    let folder = None;
+    Ok(Corpus {
+        name,
+        folder,
+        parse,
+    }
+    .shapes(examples))
+}
+
 /// A shape for each file in `folder` and below, in the order of their names, or what is wrong with it.
-pub(super) fn shapes(name: String, folder: &Path, parse: Parser) -> Result<Vec<Shape>, String> {
+pub(super) fn of_folder(name: String, folder: &Path, parse: Parser) -> Result<Vec<Shape>, String> {
     // A contender may change the working folder.
     let folder = std::path::absolute(folder).unwrap_or(folder.to_owned());
     let subject = format!("the folder of corpus `{name}`, {},", folder.display());
@@ -39,21 +74,45 @@ pub(super) fn shapes(name: String, folder: &Path, parse: Parser) -> Result<Vec<S
         1..=MOST_FILES => files.sort(),
         _ => return Err(format!("{subject} has more than {MOST_FILES} files")),
     }
-    let corpus = Rc::new(Corpus {
+    let files = files
+        .into_iter()
+        .map(|(name, path, bytes)| (name, bytes, Contents::At(path)));
+    let folder = Some(folder);
+    Ok(Corpus {
         name,
         folder,
         parse,
-    });
-    let shape = |(name, path, bytes)| Shape {
-        name,
-        check_only: false,
-        source: Source::File(CorpusFile {
-            corpus: Rc::clone(&corpus),
-            path,
-            bytes,
-        }),
-    };
-    Ok(files.into_iter().map(shape).collect())
+    }
+    .shapes(files.collect()))
+}
+
+impl Corpus {
+    /// `files` have their names and lengths.
+    fn shapes(self, files: Vec<(String, usize, Contents)>) -> Vec<Shape> {
+        let (check_only, corpus) = (self.folder.is_none(), Rc::new(self));
+        let shape = |(name, bytes, contents)| {
+            let corpus = Rc::clone(&corpus);
+            Shape::new(
+                name,
+                check_only,
+                Source::File(CorpusFile {
+                    corpus,
+                    contents,
+                    bytes,
+                }),
+            )
+        };
+        files.into_iter().map(shape).collect()
+    }
+
+    /// What the manual calls one of its inputs.
+    pub fn noun(&self) -> &'static str {
+        if self.folder.is_some() {
+            "file"
+        } else {
+            "example"
+        }
+    }
 }
 
 /// Adds each file's name as a shape, its path and its length. It follows links to files only, and
@@ -107,20 +166,44 @@ impl CorpusFile {
         let bytes = match recipe {
             Recipe::Content(bytes) => return (self.corpus.parse)(bytes),
             Recipe::Spans(spans) => self.read(spans),
-            _ => fs::read(&self.path),
+            _ => self.read_whole(),
         };
-        let path = self.path.display();
-        (self.corpus.parse)(&bytes.unwrap_or_else(|error| panic!("cannot read {path}: {error}")))
+        (self.corpus.parse)(&bytes.unwrap_or_else(|error| panic!("cannot read {self}: {error}")))
+    }
+
+    pub fn read_whole(&self) -> io::Result<Vec<u8>> {
+        match &self.contents {
+            Contents::At(path) => fs::read(path),
+            Contents::Given(bytes) => Ok(bytes.clone()),
+        }
     }
 
     /// Those parts of the file.
     pub fn read(&self, spans: &[Range<usize>]) -> io::Result<Vec<u8>> {
-        let (mut file, mut bytes) = (File::open(&self.path)?, Vec::new());
-        bytes.reserve_exact(spans.iter().map(Range::len).sum::<usize>().min(self.bytes));
+        match &self.contents {
+            Contents::At(path) => self.read_from(File::open(path)?, spans),
+            Contents::Given(bytes) => self.read_from(Cursor::new(bytes), spans),
+        }
+    }
+
+    fn read_from(&self, mut file: impl Read + Seek, spans: &[Range<usize>]) -> io::Result<Vec<u8>> {
+        let mut bytes =
+            Vec::with_capacity(spans.iter().map(Range::len).sum::<usize>().min(self.bytes));
         for span in spans {
             file.seek(SeekFrom::Start(span.start as u64))?;
-            (&file).take(span.len() as u64).read_to_end(&mut bytes)?;
+            (&mut file)
+                .take(span.len() as u64)
+                .read_to_end(&mut bytes)?;
         }
         Ok(bytes)
+    }
+}
+
+impl fmt::Display for CorpusFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.contents {
+            Contents::At(path) => write!(f, "the file {}", path.display()),
+            Contents::Given(_) => write!(f, "an example of `{}`", self.corpus.name),
+        }
     }
 }

@@ -9,7 +9,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::corpus::CorpusFile;
-use super::{AnyContender, Errors, Shape, Source, Tolerance, Value};
+use super::{
+    AnyContender, Borrowed, Case, Column, Errors, Recipe, Shape, Source, Tolerance, Value,
+};
 use crate::results::Role;
 
 const DEFAULT_SIZES: [usize; 4] = [16, 256, 4_096, 65_536];
@@ -21,9 +23,12 @@ const ALONE: &str = "there is nothing to compare with: add a second contender or
 /// A function of an input and an output, or of two outputs.
 pub(crate) type OfCall<T> = Box<dyn Fn(&Value, &Value) -> T>;
 type Printer = Box<dyn Fn(&Value, &mut fmt::Formatter<'_>) -> fmt::Result>;
-type Allow = Box<dyn Fn(&Value, &Value, &Value) -> bool>;
+/// The same, for those that judge every case.
+type Judge<T> = Box<dyn Fn(Borrowed, Borrowed) -> T>;
+type Allow = Box<dyn Fn(Borrowed, Borrowed, Borrowed) -> bool>;
+type AreEqual = fn(&dyn Column, &dyn Column) -> bool;
 pub(crate) type Work = Box<dyn Fn(&Value) -> usize>;
-type Checker = OfCall<Result<(), Box<dyn Error>>>;
+type Checker = Judge<Result<(), Box<dyn Error>>>;
 
 pub(crate) struct AnyProblem {
     pub name: String,
@@ -31,12 +36,13 @@ pub(crate) struct AnyProblem {
     /// The reference, if there is one, comes first, and any twins last.
     pub contenders: Vec<AnyContender>,
     /// The output type's `==`.
-    pub equal: Option<OfCall<bool>>,
+    pub equal: Option<Judge<bool>>,
+    pub equal_columns: Option<AreEqual>,
     /// The user's own comparison. There is always this or `equal`.
-    pub(super) compare: Option<OfCall<bool>>,
+    pub(super) compare: Option<Judge<bool>>,
     /// What that comparison allows, if `tolerance` made it.
     pub tolerance: Option<Tolerance>,
-    pub errors: Option<OfCall<Errors>>,
+    pub errors: Option<Judge<Errors>>,
     /// The known differences, each with its name.
     pub allows: Vec<(String, Allow)>,
     pub(super) canonical: Option<Printer>,
@@ -105,6 +111,7 @@ impl AnyProblem {
             shapes: Vec::new(),
             contenders: Vec::new(),
             equal: None,
+            equal_columns: None,
             compare: None,
             tolerance: None,
             errors: None,
@@ -130,9 +137,13 @@ impl AnyProblem {
         self.checker.is_none() || self.compare.is_some()
     }
 
-    pub fn agree(&self, expected: &Value, other: &Value) -> bool {
+    pub fn agree<'a>(
+        &self,
+        expected: impl Into<Borrowed<'a>>,
+        other: impl Into<Borrowed<'a>>,
+    ) -> bool {
         let agree = self.compare.as_ref().or(self.equal.as_ref());
-        agree.expect("each constructor sets one")(expected, other)
+        agree.expect("each constructor sets one")(expected.into(), other.into())
     }
 
     pub fn compares_exactly(&self) -> bool {
@@ -140,7 +151,7 @@ impl AnyProblem {
     }
 
     /// The index of the first `allow` that covers a difference.
-    pub fn allow_for(&self, input: &Value, expected: &Value, got: &Value) -> Option<usize> {
+    pub fn allow_for(&self, input: Borrowed, expected: Borrowed, got: Borrowed) -> Option<usize> {
         (self.allows.iter()).position(|(_, covers)| covers(input, expected, got))
     }
 
@@ -225,6 +236,7 @@ impl AnyProblem {
         let usual = || self.sizes().pop().unwrap_or(0).min(DEFAULT_CHECK_UP_TO);
         let largest = self.check_up_to.unwrap_or_else(usual);
         match &shape.source {
+            _ if shape.listed.is_some() => self.min_size..=self.min_size,
             Source::Drawn(_) => self.min_size..=largest.max(self.min_size),
             Source::Native(native) => {
                 self.min_size..=largest.min(native.largest).max(self.min_size)
@@ -233,6 +245,11 @@ impl AnyProblem {
                 *size..=*size
             }
         }
+    }
+
+    /// The case with this index, of a shape that is listed.
+    pub fn listed_case(&self, shape: usize, index: u64) -> Case {
+        Case::new(shape, self.min_size, Recipe::Counting(vec![index.into()]))
     }
 
     /// Whether a shape is measured. A native one is only if the problem has no shape to measure.
@@ -282,9 +299,8 @@ impl AnyProblem {
             files
                 .find(|it| it.bytes > limits.memory_bytes / 4)
                 .map(|it| {
-                    let path = it.path.display();
                     format!(
-                        "the file {path} has {} bytes, which is over a quarter of `memory_limit`",
+                        "{it} has {} bytes, which is over a quarter of `memory_limit`",
                         it.bytes
                     )
                 }),

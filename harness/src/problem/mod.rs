@@ -1,9 +1,12 @@
 //! Describing a problem: its inputs, its contenders, and what counts as right.
 
+mod column;
 mod contender;
 mod corpus;
 mod erased;
+mod inputs;
 mod native;
+mod placement;
 mod proptest;
 mod quickcheck;
 mod setup;
@@ -12,25 +15,26 @@ mod staged;
 mod tolerance;
 mod value;
 
+pub(crate) use column::{Column, Slot, values_in};
 pub(crate) use contender::{AnyContender, Receiver};
 pub use contender::{Contender, Entry};
+pub(crate) use corpus::LONGEST_CONTENT;
 pub(crate) use erased::{AnyProblem, Limits, Work};
+pub(crate) use placement::{Guard, LINE, Placement};
 pub(crate) use setup::States;
 pub(crate) use shape::{Case, FUZZED_HEADER, Recipe, Shape, Source};
 pub(crate) use staged::{Block, Calls, Observer, Stage};
 pub use staged::{Done, Prepared, Run, Timed};
 pub use tolerance::Approx;
 pub(crate) use tolerance::{Errors, Tolerance};
-pub(crate) use value::Value;
+pub(crate) use value::{Borrowed, Value};
 
 use std::any::TypeId;
 use std::error::Error;
 use std::fmt::{self, Debug};
 use std::marker::PhantomData;
-use std::path::Path;
 use std::time::Duration;
 
-use crate::draw::Draw;
 use crate::results::Role;
 use erased::Drawing;
 
@@ -80,6 +84,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     {
         let mut problem = Self::named(name.into());
         problem.erased.equal = Some(Box::new(|a, b| a.get::<O>() == b.get()));
+        problem.erased.equal_columns = Some(column::are_equal::<O>);
         problem
     }
 
@@ -93,100 +98,6 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
             erased: AnyProblem::new(name, TypeId::of::<I>() == TypeId::of::<O>()),
             types: PhantomData,
         }
-    }
-
-    /// Adds a generator of valid inputs of a given size. A scalar problem ignores the size.
-    pub fn shape(
-        self,
-        name: impl Into<String>,
-        generate: impl Fn(&mut Draw, usize) -> I + 'static,
-    ) -> Self {
-        self.add_shape(name, false, drawn(generate))
-    }
-
-    /// Adds a shape that is checked and fuzzed, but not measured.
-    pub fn check_shape(
-        self,
-        name: impl Into<String>,
-        generate: impl Fn(&mut Draw, usize) -> I + 'static,
-    ) -> Self {
-        self.add_shape(name, true, drawn(generate))
-    }
-
-    /// Adds one fixed input, such as a real file. It is loaded when needed, checked and measured.
-    pub fn input(
-        self,
-        name: impl Into<String>,
-        size: usize,
-        load: impl Fn() -> I + 'static,
-    ) -> Self {
-        let load = Box::new(move || Value::new(load()));
-        self.add_shape(name, false, Source::Fixed { size, load })
-    }
-
-    /// Adds each file in `folder`, and in the folders below it, as an input called `NAME/FILE`.
-    ///
-    /// `parse` gives `None` for bytes that are no valid input. Such a file is listed and left out.
-    /// A file that fails is shrunk by cutting bytes out of it. All files are checked, and up to 24
-    /// are measured. Cargo runs tests and benchmarks in the package's folder.
-    ///
-    /// ```
-    /// use bakeoff::Problem;
-    ///
-    /// fn count_lines() -> Problem<String, usize> {
-    ///     Problem::new("count-lines")
-    ///         .corpus("sources", "src", |bytes| String::from_utf8(bytes.to_vec()).ok())
-    ///         .reference("matches", |s| s.matches('\n').count())
-    ///         .contender("bytes", |s| s.bytes().filter(|&b| b == b'\n').count())
-    /// }
-    /// ```
-    pub fn corpus(
-        mut self,
-        name: impl Into<String>,
-        folder: impl AsRef<Path>,
-        parse: impl Fn(&[u8]) -> Option<I> + 'static,
-    ) -> Self {
-        let parse = Box::new(move |bytes: &[u8]| parse(bytes).map(Value::new));
-        match corpus::shapes(name.into(), folder.as_ref(), parse) {
-            Ok(shapes) => self.erased.shapes.extend(shapes),
-            Err(mistake) => self.erased.misuses.push(mistake),
-        }
-        self
-    }
-
-    /// Adds the inputs of a `Strategy` of proptest 1 for a given size. Proptest shrinks them. They
-    /// are measured only if the problem has no [`shape`](Self::shape).
-    ///
-    /// ```
-    /// use bakeoff::Problem;
-    /// use proptest::{collection::vec, prelude::any};
-    ///
-    /// fn maximum() -> Problem<Vec<i32>, Option<i32>> {
-    ///     Problem::new("maximum")
-    ///         .from_strategy("any", |n| vec(any::<i32>(), n))
-    ///         .reference("max", |v| v.iter().copied().max())
-    ///         .contender("reduce", |v| v.iter().copied().reduce(i32::max))
-    /// }
-    /// ```
-    pub fn from_strategy<S>(
-        self,
-        name: impl Into<String>,
-        strategy: impl Fn(usize) -> S + 'static,
-    ) -> Self
-    where
-        S: ::proptest::strategy::Strategy<Value = I> + 'static,
-    {
-        self.add_shape(name, false, Source::Native(proptest::native(strategy)))
-    }
-
-    /// Adds the inputs of `I`'s `Arbitrary` of quickcheck 1, checked up to quickcheck's usual size
-    /// of 100. Quickcheck shrinks them. They are measured only if the problem has no
-    /// [`shape`](Self::shape).
-    pub fn from_quickcheck(self, name: impl Into<String>) -> Self
-    where
-        I: ::quickcheck::Arbitrary,
-    {
-        self.add_shape(name, false, Source::Native(quickcheck::native::<I>()))
     }
 
     /// Sets the sizes to measure. The default is 16, 256, 4,096 and 65,536. Any below
@@ -328,7 +239,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         name: impl Into<String>,
         covers: impl Fn(&I, &O, &O) -> bool + 'static,
     ) -> Self {
-        let covers = move |input: &Value, expected: &Value, got: &Value| {
+        let covers = move |input: Borrowed, expected: Borrowed, got: Borrowed| {
             covers(input.get(), expected.get(), got.get())
         };
         self.erased.allows.push((name.into(), Box::new(covers)));
@@ -434,15 +345,6 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         self.erased.limits.memory_bytes = bytes;
         self
     }
-
-    fn add_shape(mut self, name: impl Into<String>, check_only: bool, source: Source) -> Self {
-        self.erased.shapes.push(Shape {
-            name: name.into(),
-            check_only,
-            source,
-        });
-        self
-    }
 }
 
 impl<I, O> Problem<I, O> {
@@ -453,10 +355,6 @@ impl<I, O> Problem<I, O> {
             types: PhantomData,
         }
     }
-}
-
-fn drawn<I: Debug + 'static>(generate: impl Fn(&mut Draw, usize) -> I + 'static) -> Source {
-    Source::Drawn(Box::new(move |draw, size| Value::new(generate(draw, size))))
 }
 
 impl<I, O> Debug for Problem<I, O> {

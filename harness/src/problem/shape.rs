@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::corpus::CorpusFile;
 use super::native::Native;
-use super::{Value, proptest, quickcheck};
+use super::{Placement, Slot, Value, proptest, quickcheck};
 use crate::draw::{Draw, Fill, Tape};
 
 /// The bytes of a fuzzer's input that come before the choices.
@@ -18,7 +18,19 @@ pub(crate) struct Shape {
     /// Whether it is only checked and fuzzed.
     pub check_only: bool,
     pub source: Source,
+    /// What it has besides, if all that it draws is an index.
+    pub listed: Option<Listed>,
 }
+
+/// Inputs that can be listed.
+pub(crate) struct Listed {
+    pub count: u64,
+    pub make: Box<dyn Fn(u64) -> Value>,
+    pub make_each: MakeEach,
+}
+
+/// Fills a column with the inputs that have these indices.
+type MakeEach = Box<dyn Fn(Range<u64>, &mut Slot)>;
 
 type Generator = Box<dyn Fn(&mut Draw, usize) -> Value>;
 
@@ -39,6 +51,8 @@ pub(crate) struct Case {
     pub shape: usize,
     pub size: usize,
     pub recipe: Recipe,
+    /// It counts only under the strict allocator.
+    pub placement: Placement,
 }
 
 impl Case {
@@ -47,6 +61,15 @@ impl Case {
             shape,
             size,
             recipe,
+            placement: Placement::default(),
+        }
+    }
+
+    /// Another of the same shape, placed in the same way.
+    pub fn with(&self, size: usize, recipe: Recipe) -> Self {
+        Self {
+            placement: self.placement,
+            ..Self::new(self.shape, size, recipe)
         }
     }
 }
@@ -60,6 +83,8 @@ pub(crate) enum Recipe {
     Proptest(u64),
     /// Leaning values, over words like quickcheck's.
     Quickcheck(u64),
+    /// Lists that are pieced together from earlier ones, or whose bytes have an order.
+    Structured(u64),
     /// These values, then the simplest.
     Tape(Vec<i128>),
     /// These values, then the lowest.
@@ -80,6 +105,7 @@ impl Recipe {
             Self::Uniform(seed) | Self::Native(seed, _) => Fill::uniform(*seed),
             Self::Proptest(seed) => Fill::leaning(*seed, proptest::words(*seed)),
             Self::Quickcheck(seed) => Fill::leaning(*seed, quickcheck::words(*seed)),
+            Self::Structured(seed) => Fill::structured(*seed),
             Self::Tape(values) => Fill::Replay(values.clone().into_iter()),
             Self::Content(_) | Self::Spans(_) => Fill::Replay(Vec::new().into_iter()),
             Self::Counting(values) => Fill::Counting(values.clone().into_iter()),
@@ -98,7 +124,10 @@ impl Recipe {
     pub fn native(&self) -> (u64, &[u32]) {
         match self {
             Self::Native(seed, path) => (*seed, path),
-            Self::Uniform(seed) | Self::Proptest(seed) | Self::Quickcheck(seed) => (*seed, &[]),
+            Self::Uniform(seed)
+            | Self::Proptest(seed)
+            | Self::Quickcheck(seed)
+            | Self::Structured(seed) => (*seed, &[]),
             Self::Bytes(bytes) => (seed_of(bytes), &[]),
             Self::Tape(_) | Self::Counting(_) | Self::Content(_) | Self::Spans(_) => (0, &[]),
         }
@@ -112,14 +141,19 @@ fn seed_of(bytes: &[u8]) -> u64 {
 }
 
 impl Shape {
+    pub(super) fn new(name: String, check_only: bool, source: Source) -> Self {
+        Self {
+            name,
+            check_only,
+            source,
+            listed: None,
+        }
+    }
+
     /// One that this build does not have, and is never asked for.
     pub fn stand_in(name: String) -> Self {
         let load = Box::new(|| panic!("this build has no such shape"));
-        Self {
-            name,
-            check_only: true,
-            source: Source::Fixed { size: 0, load },
-        }
+        Self::new(name, true, Source::Fixed { size: 0, load })
     }
 
     pub fn is_drawn(&self) -> bool {

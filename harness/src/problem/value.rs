@@ -36,6 +36,26 @@ impl Value {
     }
 }
 
+/// An input or output, wherever it is held.
+#[derive(Clone, Copy)]
+pub(crate) struct Borrowed<'a>(&'a dyn Any);
+
+impl<'a> Borrowed<'a> {
+    pub(super) fn new(value: &'a dyn Any) -> Self {
+        Self(value)
+    }
+
+    pub fn get<T: 'static>(self) -> &'a T {
+        self.0.downcast_ref().expect(MISMATCH)
+    }
+}
+
+impl<'a> From<&'a Value> for Borrowed<'a> {
+    fn from(value: &'a Value) -> Self {
+        Self(&*value.0)
+    }
+}
+
 impl Debug for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)

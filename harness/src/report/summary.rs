@@ -118,6 +118,9 @@ fn problem(problem: &ProblemConclusions) -> Value {
                 "input": failure.case.input,
                 "expected": failure.expected,
                 "got": failure.got,
+                "notes": failure.notes,
+                "printed": failure.printed,
+                "backtrace": failure.backtrace,
             })),
             "allowed": Map::from_iter(contender.check.allowed.iter().map(|it| (it.name.clone(), json!(it.cases)))),
             "allowed_examples": Map::from_iter(contender.check.allowed.iter().map(|it| (it.name.clone(), json!(it.example)))),
@@ -127,6 +130,7 @@ fn problem(problem: &ProblemConclusions) -> Value {
                 error["inputs"] = json!({ "absolute": absolute, "relative": relative, "ulps": ulps });
                 error
             }),
+            "worst": contender.check.worst,
             "growth": by_shape(&|shape| json!(shape.growth_class(contender.name))),
             "slope": by_shape(&|shape| json!(shape.slope(contender.name))),
         })),

@@ -87,6 +87,7 @@ fn problem(problem: &ProblemConclusions) -> Vec<String> {
         table::allowed(problem),
         table::accuracy(problem),
         table::worst_inputs(problem),
+        table::slowest_inputs(problem),
     ];
     blocks.extend(deviations.iter().flatten().map(|it| draw(it, abridged)));
     // The table of changes has all that there is to say of one contender and its twin.

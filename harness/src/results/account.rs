@@ -40,9 +40,7 @@ impl Checked {
             lines.extend(contender.limits.iter().map(|limit| limit.told_of(name)));
             lines.extend(contender.deviations());
         }
-        lines.extend(self.exhaustive.iter().map(|Exhaustive { shape, up_to }| {
-            format!("every case of shape `{shape}` up to size {up_to} was tried")
-        }));
+        lines.extend(self.exhaustive.iter().map(Exhaustive::told));
         let lines = lines.iter().chain(&self.notes);
         lines.map(|line| format!("{problem}: {line}\n")).collect()
     }
@@ -58,6 +56,20 @@ impl Checked {
             lines.extend(timeouts.map(|limit| format!("{problem}: {}\n", limit.told_of(name))));
         }
         lines
+    }
+}
+
+impl Exhaustive {
+    pub(crate) fn told(&self) -> String {
+        let Self {
+            shape,
+            up_to,
+            cases,
+        } = self;
+        match cases {
+            Some(count) => format!("all {count} cases of shape `{shape}` were tried"),
+            None => format!("every case of shape `{shape}` up to size {up_to} was tried"),
+        }
     }
 }
 
@@ -142,6 +154,16 @@ impl FailureReport {
         let whose = |name| format!("note: The expected output is that of `{name}`.");
         lines.extend(self.expected_by.iter().map(whose));
         lines.extend(self.notes.iter().map(|note| format!("note: {note}")));
+        let printed = self
+            .printed
+            .iter()
+            .map(|it| (format!("printed by `{}`", it.contender), &it.text));
+        for (label, text) in
+            printed.chain(self.backtrace.iter().map(|it| ("backtrace".to_owned(), it)))
+        {
+            lines.push(format!("{label}:"));
+            lines.extend(text.lines().map(|line| format!("    {line}")));
+        }
         lines.push(origin(&self.case));
         lines.extend(self.saved.iter().map(|path| format!("saved: {path}")));
         lines.push(format!("replay: {}", self.case.replay));

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Allowed, MaxError};
+use super::{Allowed, MaxError, Worst};
 
 /// The outcome of checking one problem.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -60,6 +60,9 @@ pub struct ContenderCheck {
     /// Against the reference, if the problem has a tolerance.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_error: Option<MaxError>,
+    /// The slowest input that was found, if that is much slower than usual.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worst: Option<Worst>,
 }
 
 impl ContenderCheck {
@@ -193,6 +196,21 @@ pub struct FailureReport {
     pub notes: Vec<String>,
     /// The file that it was saved in.
     pub saved: Option<String>,
+    /// What the contenders printed on that input alone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub printed: Vec<Printed>,
+    /// That of its panic, if one was asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub backtrace: Option<String>,
+}
+
+/// What one call wrote to stdout and stderr.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Printed {
+    /// Whose call it was.
+    pub contender: String,
+    /// The last lines.
+    pub text: String,
 }
 
 /// An input, and how to get it back.
@@ -240,4 +258,7 @@ pub struct Exhaustive {
     pub shape: String,
     /// The largest size that was covered whole.
     pub up_to: usize,
+    /// How many cases that is, if they are listed and have no sizes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cases: Option<u64>,
 }

@@ -180,3 +180,18 @@ pub struct Picture {
     /// An SVG document.
     pub svg: String,
 }
+
+/// An input on which a contender is much slower than on the measured ones of its size.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Worst {
+    /// The shape that made it.
+    pub shape: String,
+    /// The size that the shape was asked for.
+    pub size: usize,
+    /// Its `Debug` text, cut short if very long.
+    pub input: String,
+    /// Its time over the contender's usual time there.
+    pub slowdown: f64,
+    /// Whether the call was stopped, so that the true slowdown is greater.
+    pub was_stopped: bool,
+}

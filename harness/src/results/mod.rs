@@ -7,11 +7,12 @@ mod deviations;
 mod measured;
 
 pub use checked::{
-    CaseReport, Checked, ContenderCheck, Exhaustive, FailureReport, Fault, Limit, Role, Verdict,
+    CaseReport, Checked, ContenderCheck, Exhaustive, FailureReport, Fault, Limit, Printed, Role,
+    Verdict,
 };
 pub use deviations::{Allowed, AllowedExample, MaxError};
 pub use measured::{
-    CriterionEstimate, Example, Heap, Hot, Picture, Point, Purpose, Row, Setup, Status,
+    CriterionEstimate, Example, Heap, Hot, Picture, Point, Purpose, Row, Setup, Status, Worst,
 };
 
 use std::collections::BTreeMap;

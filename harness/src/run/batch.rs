@@ -7,7 +7,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Call, Deviations, Relation, Runner, Stop, catch};
-use crate::problem::{AnyProblem, Case, Recipe};
+use crate::draw::derive_seed;
+use crate::problem::{AnyProblem, Case, Placement, Recipe};
 use crate::results::Role;
 
 /// A batch ends when the runner has kept this share of the memory limit. It looks after 1, 2, 4,
@@ -92,17 +93,10 @@ pub(crate) struct Batch {
 impl Batch {
     /// Counts the case whose calls it holds as passed.
     pub fn pass(&mut self, problem: &AnyProblem, size: usize, participants: &[Participant]) {
-        let role = |call: &Call| problem.contenders[call.contender].role;
         let answers = || self.calls.iter().filter(|call| call.output.is_some());
-        let real_answers = answers().filter(|call| role(call).is_real());
-        let (answers, real_answers) = (answers().count(), real_answers.count());
-        // Only the reference can be vouched for by nothing but a planted mistake.
-        let is_compared = |call: &Call| match role(call) {
-            _ if problem.checker.is_some() => true,
-            Role::Reference => answers > 1,
-            Role::Contender => real_answers > 1,
-            Role::KnownWrong | Role::Earlier | Role::Unknown => real_answers > 0,
-        };
+        let real_answers = answers().filter(|call| problem.is_real(call.contender));
+        let answers = [answers().count(), real_answers.count()];
+        let is_compared = |call: &Call| is_compared(problem, call.contender, answers);
         let mut calls = self.calls.drain(..).peekable();
         for (participant, tally) in participants.iter().zip(&mut self.tallies) {
             let call = calls.next_if(|call| call.contender == participant.contender);
@@ -116,6 +110,14 @@ impl Batch {
             }
         }
         self.passed += 1;
+    }
+
+    /// Adds the cases that passed in a later batch of the same participants.
+    pub(super) fn add_passed(&mut self, later: &Self) {
+        self.tallies.resize(later.tallies.len(), Tally::default());
+        (self.tallies.iter_mut().zip(&later.tallies)).for_each(|(tally, &more)| *tally += more);
+        self.deviations.merge(&later.deviations);
+        self.passed += later.passed;
     }
 
     /// The places in its tallies of those that were compared, and never too slow.
@@ -142,6 +144,21 @@ impl Batch {
         }
         Ok(())
     }
+}
+
+/// Whether a contender's answer is held against anything, given how many have answered, and how many real ones.
+pub(super) fn is_compared(problem: &AnyProblem, contender: usize, [all, real]: [usize; 2]) -> bool {
+    // Only the reference can be vouched for by nothing but a planted mistake.
+    match problem.contenders[contender].role {
+        _ if problem.checker.is_some() => true,
+        Role::Reference => all > 1,
+        Role::Contender => real > 1,
+        Role::KnownWrong | Role::Earlier | Role::Unknown => real > 0,
+    }
+}
+
+pub(super) fn has_kept_memory(runner: &(impl Runner + ?Sized)) -> bool {
+    runner.kept_bytes() > runner.problem().limits.memory_bytes / MOST_KEPT
 }
 
 /// See [`Runner::batch`]. The participants are in the order of their contenders.
@@ -191,7 +208,7 @@ pub(super) fn run(
         }
         runner.drop_outputs(0)?;
         batch.pass(&problem, case.size, participants);
-        if is_sampled && runner.kept_bytes() > problem.limits.memory_bytes / MOST_KEPT {
+        if is_sampled && has_kept_memory(runner) {
             batch.has_kept_memory = true;
             break;
         }
@@ -234,7 +251,10 @@ pub(super) fn enumerate(
 ) -> Result<Vec<Case>, Stop> {
     let (mut cases, mut values) = (Vec::new(), Vec::new());
     while cases.len() < most {
-        let case = Case::new(shape, size, Recipe::Counting(values));
+        let case = Case {
+            placement: Placement::of(derive_seed(size as u64, cases.len() as u64)),
+            ..Case::new(shape, size, Recipe::Counting(values))
+        };
         let tape = runner.tape(&case)?.unwrap_or_default();
         cases.push(case);
         // Each other value of a choice is at least one more case.

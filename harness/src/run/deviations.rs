@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::problem::{Case, Errors};
+use crate::problem::{AnyProblem, Borrowed, Case, Errors};
 
 /// How an output stands to the expected one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,6 +14,30 @@ pub(crate) enum Relation {
     /// It differs as the problem's `allow` with this index says that it may.
     Allowed(usize),
     Different,
+}
+
+impl Relation {
+    /// That of the second output to the first. Each comes after its contender. Known differences are
+    /// between two contenders, on an `input`.
+    pub(super) fn of(
+        problem: &AnyProblem,
+        input: Option<Borrowed>,
+        [(first, a), (second, b)]: [(usize, Borrowed); 2],
+    ) -> Self {
+        if problem.agree(a, b) {
+            let errors = (problem.errors.as_ref()).filter(|_| problem.is_reference(first));
+            return Self::Same(errors.map(|of| of(a, b)));
+        }
+        let input = input.filter(|_| first != second);
+        // Without the reference, either may be the one that differs.
+        let is_reverse =
+            |input| !problem.is_reference(first) && problem.allow_for(input, b, a).is_some();
+        match input.and_then(|input| problem.allow_for(input, a, b)) {
+            Some(allow) => Self::Allowed(allow),
+            None if input.is_some_and(is_reverse) => Self::Same(None),
+            None => Self::Different,
+        }
+    }
 }
 
 /// Those of some cases.

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
+use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 use super::activity::Activity;
 use super::timing::{self, Judging, Mode, Outputs, Pacer, Sample, Subject, allocator};
 use super::{
-    Call, Excerpt, Output, Party, Preview, Profile, Relation, Runner, Stop, Turn, catch, go_on,
-    text,
+    Batch, Call, Excerpt, Output, Participant, Party, Preview, Profile, Relation, Runner, Shown,
+    Stop, Turn, catch, go_on, strict, sweep, text,
 };
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits, Recipe, States, Value};
@@ -104,6 +104,7 @@ impl InProcess {
     /// A case's input, and how many choices it took.
     fn generate(&self, case: &Case) -> Result<Option<(Value, usize)>, Stop> {
         let shape = &self.problem.shapes[case.shape];
+        strict::place(case.placement);
         self.activity.guard(Party::Generator, || match case.recipe {
             // A measured input may be so large that its tape would dwarf it.
             Recipe::Uniform(seed) => Some((shape.uniform(case.size, seed)?, 0)),
@@ -112,7 +113,7 @@ impl InProcess {
         })
     }
 
-    fn accepts(&self, contender: usize, input: &Value) -> Result<bool, Stop> {
+    pub(super) fn accepts(&self, contender: usize, input: &Value) -> Result<bool, Stop> {
         let accepts = || self.problem.contenders[contender].accepts(input);
         self.activity.guard(Party::Condition(contender), accepts)
     }
@@ -236,6 +237,7 @@ impl Runner for InProcess {
         if !self.accepts(contender, input)? {
             return Ok(call);
         }
+        strict::begin_call();
         let start = Instant::now();
         let result = self.output_of(contender);
         call.took = start.elapsed();
@@ -246,7 +248,11 @@ impl Runner for InProcess {
             Err(failure) => return Err(failure.into()),
             Ok(output) => {
                 if let Some(checker) = &problem.checker {
-                    let objection = || checker(input, &output).err().map(|why| why.to_string());
+                    let objection = || {
+                        checker(input.into(), (&output).into())
+                            .err()
+                            .map(|why| why.to_string())
+                    };
                     call.objection = self.activity.guard(Party::Checker(contender), objection)?;
                 }
                 let index = self.outputs.len();
@@ -258,31 +264,9 @@ impl Runner for InProcess {
     }
 
     fn relate(&mut self, expected: Output, other: Output) -> Result<Relation, Stop> {
-        let (problem, a, b) = (&self.problem, self.output(expected), self.output(other));
-        self.activity.guard(Party::Comparison, || {
-            if problem.agree(a, b) {
-                let errors = problem
-                    .errors
-                    .as_ref()
-                    .filter(|_| problem.is_reference(expected.contender));
-                return Relation::Same(errors.map(|of| of(a, b)));
-            }
-            let input = self
-                .inputs
-                .first()
-                .filter(|_| expected.contender != other.contender);
-            let allow = input.and_then(|input| problem.allow_for(input, a, b));
-            // Without the reference, either may be the one that differs.
-            let is_reverse = |input| {
-                !problem.is_reference(expected.contender)
-                    && problem.allow_for(input, b, a).is_some()
-            };
-            match allow {
-                Some(allow) => Relation::Allowed(allow),
-                None if input.is_some_and(is_reverse) => Relation::Same(None),
-                None => Relation::Different,
-            }
-        })
+        let sides = [expected, other].map(|it| (it.contender, self.output(it).into()));
+        let relate = || Relation::of(&self.problem, self.inputs.first().map(Into::into), sides);
+        self.activity.guard(Party::Comparison, relate)
     }
 
     fn output_text(&mut self, output: Output, bytes: usize) -> Result<String, Stop> {
@@ -303,6 +287,24 @@ impl Runner for InProcess {
             (self.activity).guard(Party::Contender(maker), || drop(output))?;
         }
         Ok(())
+    }
+
+    fn sweep(
+        &mut self,
+        shape: usize,
+        indices: Range<u64>,
+        participants: &[Participant],
+    ) -> Result<Option<Batch>, Stop> {
+        sweep::run(self, shape, indices, participants).map(Some)
+    }
+
+    /// What it prints goes wherever this process's output does.
+    fn show(&mut self, case: &Case, contender: usize, traces: bool) -> Result<Shown, Stop> {
+        let traced = traces.then(|| catch(self.marked_call(case, contender, "", true)));
+        Ok(Shown {
+            backtrace: traced.transpose()?.and_then(Result::ok).flatten(),
+            ..Shown::default()
+        })
     }
 
     fn digest(&mut self, case: &Case) -> Result<u64, Stop> {

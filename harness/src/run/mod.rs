@@ -14,7 +14,10 @@ pub(crate) mod fake;
 mod in_process;
 mod panics;
 mod preview;
+mod printed;
 mod setup;
+mod strict;
+mod sweep;
 pub(crate) mod text;
 pub(crate) mod timing;
 #[cfg(feature = "bench")]
@@ -25,6 +28,7 @@ pub(crate) use batch::{Batch, Participant, Tally};
 pub(crate) use deviations::{Deviations, Relation};
 pub(crate) use in_process::InProcess;
 pub(crate) use preview::Preview;
+pub(crate) use printed::Shown;
 pub(crate) use text::Excerpt;
 pub(crate) use timing::{Judging, Mode, Profile, Sample, Turn};
 pub(crate) use worker::{Worker, serve_if_worker};
@@ -65,6 +69,12 @@ pub(crate) trait Runner {
     /// Sets whether address space that is only reserved counts toward the memory limit, as it does
     /// at first. It says whether that makes any difference to this runner.
     fn count_reserved_memory(&mut self, _counts: bool) -> bool {
+        false
+    }
+
+    /// Sets whether cases run under the strict allocator, as at first they do not, and says whether
+    /// they will. A change is a restart.
+    fn set_strict(&mut self, _is_wanted: bool) -> bool {
         false
     }
 
@@ -146,6 +156,28 @@ pub(crate) trait Runner {
     /// Every case of a shape at a size, unless there are more than `most`.
     fn enumerate(&mut self, shape: usize, size: usize, most: usize) -> Result<Vec<Case>, Stop> {
         batch::enumerate(self, shape, size, most)
+    }
+
+    /// For each of `cases`, whether it has an input.
+    fn have_inputs(&mut self, cases: &[Case]) -> Result<Vec<bool>, Stop> {
+        let has_input = |(position, case)| Ok(self.load(case, position)?.is_some());
+        cases.iter().enumerate().map(has_input).collect()
+    }
+
+    /// Runs the cases with these indices, of a listed shape, in a quicker way than a batch does, if
+    /// it has one. The first that does not pass is a failure, whose party may be the innocent one.
+    fn sweep(
+        &mut self,
+        _shape: usize,
+        _indices: Range<u64>,
+        _participants: &[Participant],
+    ) -> Result<Option<Batch>, Stop> {
+        Ok(None)
+    }
+
+    /// Calls a contender on a case, with nothing else going on. If it `traces`, a panic has a backtrace.
+    fn show(&mut self, _case: &Case, _contender: usize, _traces: bool) -> Result<Shown, Stop> {
+        Ok(Shown::default())
     }
 
     /// A hash of a case's choices, of its input's text and of the heap that the input holds.

@@ -1,6 +1,7 @@
 //! Catching a panic quietly, with its message and place.
 
 use std::any::Any;
+use std::backtrace::Backtrace;
 use std::cell::Cell;
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
@@ -17,6 +18,8 @@ static PRINTS_ALL: AtomicBool = AtomicBool::new(false);
 thread_local! {
     static CATCHING: Cell<bool> = const { Cell::new(false) };
     static PLACE: Cell<Option<String>> = const { Cell::new(None) };
+    static TRACING: Cell<bool> = const { Cell::new(false) };
+    static BACKTRACE: Cell<Option<Backtrace>> = const { Cell::new(None) };
 }
 
 pub(super) fn catch<T>(code: impl FnOnce() -> T) -> Result<T, String> {
@@ -36,6 +39,53 @@ pub(super) fn catch<T>(code: impl FnOnce() -> T) -> Result<T, String> {
 /// tell which those are.
 pub(super) fn print_all() {
     PRINTS_ALL.store(true, Relaxed);
+}
+
+/// Runs `code` with no line printed of its panics. If it `traces`, it gives the last one's backtrace.
+pub(super) fn traced<T>(traces: bool, code: impl FnOnce() -> T) -> (T, Option<String>) {
+    let prints = PRINTS_ALL.swap(false, Relaxed);
+    TRACING.set(traces);
+    let result = code();
+    TRACING.set(false);
+    PRINTS_ALL.store(prints, Relaxed);
+    (
+        result,
+        BACKTRACE.take().map(|it| users_frames(&it.to_string())),
+    )
+}
+
+/// The frames of a backtrace between those that start a panic and ours.
+fn users_frames(backtrace: &str) -> String {
+    const MOST_FRAMES: usize = 64;
+    let mut frames: Vec<(&str, &str)> = Vec::new();
+    for line in backtrace.lines().map(str::trim) {
+        match (line.strip_prefix("at "), frames.last_mut()) {
+            (Some(place), Some(frame)) => frame.1 = place,
+            _ => frames.push((line.split_once(": ").map_or(line, |it| it.1), "")),
+        }
+    }
+    let is_ours = |name: &str| name.trim_start_matches('<').starts_with("bakeoff::");
+    let start = frames.iter().position(|it| {
+        it.0.contains("rust_begin_unwind") || it.0.contains("__rust_end_short_backtrace")
+    });
+    let frames = &frames[start.map_or(0, |it| it + 1)..];
+    let is_runtime = |name: &str| {
+        ["rust_begin_unwind", "core::panicking::", "std::panicking::"]
+            .iter()
+            .any(|it| name.contains(it))
+    };
+    let frames = &frames[frames.iter().take_while(|it| is_runtime(it.0)).count()..];
+    // A contender that was inlined has only our frame to show for itself.
+    let end = frames
+        .iter()
+        .position(|it| is_ours(it.0))
+        .unwrap_or(frames.len())
+        .max(1);
+    let line = |(name, place): &(&str, &str)| match *place {
+        "" => (*name).to_owned(),
+        place => format!("{name}\n    at {place}"),
+    };
+    Vec::from_iter(frames.iter().take(end.min(MOST_FRAMES)).map(line)).join("\n")
 }
 
 fn print_if_asked(line: impl FnOnce() -> String) -> bool {
@@ -65,6 +115,7 @@ fn install_hook() {
         let is_printed = print_if_asked(|| text::brief(&describe(info.payload(), place())));
         if CATCHING.get() {
             PLACE.set(place());
+            BACKTRACE.set(TRACING.get().then(Backtrace::force_capture));
         } else if !is_printed {
             earlier(info);
         }

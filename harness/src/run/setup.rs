@@ -47,7 +47,7 @@ impl InProcess {
                 problem
                     .checker
                     .as_ref()
-                    .is_some_and(|it| it(input, &later).is_err())
+                    .is_some_and(|it| it(input.into(), (&later).into()).is_err())
             };
             if self.activity.guard(Party::Checker(contender), is_refused)? {
                 refused = Some(later);

@@ -1,5 +1,6 @@
 //! What every Unix does alike: processes, limits, shared memory and signals.
 
+use std::ffi::CStr;
 use std::fs::File;
 use std::ops::Deref;
 use std::os::fd::{AsFd, OwnedFd};
@@ -212,6 +213,33 @@ pub(crate) fn lock(path: &std::path::Path) -> io::Result<File> {
 pub(crate) fn is_locked(path: &std::path::Path) -> bool {
     use rustix::fs::{FlockOperation, flock};
     File::open(path).is_ok_and(|file| flock(&file, FlockOperation::NonBlockingLockShared).is_err())
+}
+
+/// Whether the environment has a variable. It allocates nothing.
+pub(crate) fn has_variable(name: &CStr) -> bool {
+    // SAFETY: the name ends with a zero. Changing the environment beside another thread is the unsafe act.
+    !unsafe { libc::getenv(name.as_ptr()) }.is_null()
+}
+
+pub(crate) use rustix::param::page_size;
+
+/// The address of so many bytes of new pages, which are never unmapped.
+pub(crate) fn map_pages(bytes: usize) -> Option<usize> {
+    let access = ProtFlags::READ | ProtFlags::WRITE;
+    // SAFETY: a new mapping at an address of the system's choice disturbs no other memory.
+    let start = unsafe { mm::mmap_anonymous(ptr::null_mut(), bytes, access, MapFlags::PRIVATE) };
+    Some(start.ok()?.expose_provenance())
+}
+
+/// Makes any access to the page at this address a fault.
+///
+/// # Safety
+///
+/// It has to be from [`map_pages`], and unused.
+pub(crate) unsafe fn forbid_page(address: usize) {
+    let page = ptr::with_exposed_provenance_mut(address);
+    // SAFETY: our caller says so. If it fails, there is one guard less.
+    let _ = unsafe { mm::mprotect(page, page_size(), mm::MprotectFlags::empty()) };
 }
 
 /// Words that every process which maps the same file sees. They start as zeros.

@@ -25,6 +25,21 @@ pub(crate) fn take_channel() -> io::Result<Channel> {
     Err(Unsupported.into())
 }
 
+/// Only a worker has the variables that are asked for.
+pub(crate) fn has_variable(_: &std::ffi::CStr) -> bool {
+    false
+}
+
+pub(crate) fn page_size() -> usize {
+    4 << 10
+}
+
+pub(crate) fn map_pages(_: usize) -> Option<usize> {
+    None
+}
+
+pub(crate) unsafe fn forbid_page(_: usize) {}
+
 pub(crate) fn map_shared_words(_: &File) -> io::Result<Box<[AtomicU64; 2]>> {
     Err(Unsupported.into())
 }

@@ -53,9 +53,7 @@ fn checker<I, O>(
 }
 
 fn test_of(closure: &str) -> &str {
-    let path = closure
-        .strip_prefix("check::")
-        .and_then(|path| path.strip_suffix("::{{closure}}"));
+    let path = (closure.split_once("::")).and_then(|(_, path)| path.strip_suffix("::{{closure}}"));
     path.expect("the problem is built by a closure inside the test")
 }
 

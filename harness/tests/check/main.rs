@@ -5,6 +5,11 @@ mod crash_messages;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod crashes;
 mod engines;
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+mod every;
+mod examples;
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+mod explained;
 mod filtering;
 mod fixtures;
 mod input_changes;

@@ -1,5 +1,7 @@
 //! Bugs of the kinds that fast code has. No generator knows anything of its bug.
 
+mod columns;
+mod embedded;
 mod floats;
 mod lengths;
 mod operations;
@@ -32,6 +34,8 @@ pub fn all() -> Vec<Bug> {
         operations::bugs,
         floats::bugs,
         text::bugs,
+        embedded::bugs,
+        columns::bugs,
     ]
     .into_iter()
     .flat_map(|bugs| bugs())

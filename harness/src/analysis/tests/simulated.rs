@@ -111,6 +111,7 @@ impl Simulator {
                 limits: Vec::new(),
                 other_failures: Vec::new(),
                 allowed: Vec::new(),
+                worst: None,
                 max_error: None,
             });
         let problem = ProblemResults {

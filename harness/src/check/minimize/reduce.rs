@@ -5,14 +5,11 @@ use std::time::{Duration, Instant};
 use super::{Minimizer, Terms, Trial};
 use crate::check::shrink::{self, Halt, bytes};
 use crate::check::{kinds, queries};
-use crate::problem::{Case, Recipe, Source};
+use crate::problem::{Case, LONGEST_CONTENT, Recipe, Source};
 use crate::run::Stop;
 
 /// Up to this size, a tape is cheap enough to edit at once.
 const SMALL: usize = 64;
-
-/// What is left of a file is sent and saved as it is, up to this many bytes.
-const LONGEST_CONTENT: usize = 128 << 10;
 
 pub(in crate::check) const CUT_SHORT: &str =
     "Shrinking was cut short, so a smaller input may fail too.";
@@ -48,7 +45,7 @@ impl Minimizer<'_> {
         let shape = &self.problem.shapes[case.shape];
         let mut lowest = *self.problem.checked_sizes(shape).start();
         while lowest < case.size && self.runner.now() < deadline {
-            let smaller = Case::new(case.shape, lowest.midpoint(case.size), case.recipe.clone());
+            let smaller = case.with(lowest.midpoint(case.size), case.recipe.clone());
             match self.fails(&smaller, terms)? {
                 true => *case = smaller,
                 false => lowest = smaller.size + 1,
@@ -74,7 +71,7 @@ impl Minimizer<'_> {
             if self.runner.now() >= deadline {
                 return Err(Halt);
             }
-            let case = Case::new(shape, size, Recipe::Tape(values));
+            let case = case.with(size, Recipe::Tape(values));
             let tape = self.fails(&case, terms).and_then(|fails| match fails {
                 true => queries::tape(self.runner, &case),
                 false => Ok(None),
@@ -82,7 +79,7 @@ impl Minimizer<'_> {
             tape.map_err(|stop| (outcome = Err(stop), Halt).1)
         };
         let (size, values, is_finished) = shrink::shrink(case.size, sizes, tape, &mut oracle);
-        *case = Case::new(shape, size, Recipe::Tape(values));
+        *case = case.with(size, Recipe::Tape(values));
         outcome.map(|()| is_finished)
     }
 
@@ -98,7 +95,7 @@ impl Minimizer<'_> {
         let (whole, is_the_file) = match &case.recipe {
             Recipe::Content(bytes) => (Ok(bytes.clone()), false),
             Recipe::Spans(spans) => (file.read(spans), false),
-            _ => (std::fs::read(&file.path), true),
+            _ => (file.read_whole(), true),
         };
         let Ok(whole) = whole else {
             return Ok(false);
@@ -106,8 +103,8 @@ impl Minimizer<'_> {
         let case_of = |spans: &bytes::Spans, bytes: &[u8]| match is_the_file
             && bytes.len() > LONGEST_CONTENT
         {
-            true => Case::new(shape, bytes.len(), Recipe::Spans(spans.clone())),
-            false => Case::new(shape, bytes.len(), Recipe::Content(bytes.to_vec())),
+            true => case.with(bytes.len(), Recipe::Spans(spans.clone())),
+            false => case.with(bytes.len(), Recipe::Content(bytes.to_vec())),
         };
         let (spans, bytes, is_finished) = bytes::shrink(whole, &mut |spans, bytes| {
             if self.runner.now() >= deadline {
@@ -130,7 +127,7 @@ impl Minimizer<'_> {
         let (seed, path) = case.recipe.native();
         let mut path = [path, &[0]].concat();
         while self.runner.now() < deadline {
-            let next = Case::new(case.shape, case.size, Recipe::Native(seed, path.clone()));
+            let next = case.with(case.size, Recipe::Native(seed, path.clone()));
             match self.trial(&next, terms)? {
                 Trial::NoInput => return Ok(true),
                 trial if self.is_wanted(&trial)? => {

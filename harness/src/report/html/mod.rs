@@ -66,6 +66,7 @@ fn problem(problem: &ProblemConclusions) -> Value {
         allowed => table::allowed(problem),
         accuracy => table::accuracy(problem),
         worst_inputs => table::worst_inputs(problem),
+        slowest_inputs => table::slowest_inputs(problem),
         files => Vec::from_iter(problem.corpora().into_iter().map(|(name, _)| (name, table::files(problem, name)))),
         sections => shapes.map(|it| shape::section(problem, it)).collect::<Value>(),
         pictures => problem.results.pictures,

@@ -45,7 +45,7 @@ fn problem(problem: &ProblemConclusions) -> Value {
     );
     context! {
         ranking => table::overall(problem),
-        deviations => Value::from_iter([table::allowed(problem), table::accuracy(problem)].iter().flatten().map(Value::from_serialize)),
+        deviations => Value::from_iter([table::allowed(problem), table::accuracy(problem), table::slowest_inputs(problem)].iter().flatten().map(Value::from_serialize)),
         times,
         ..facts::problem(problem)
     }

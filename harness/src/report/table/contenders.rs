@@ -5,6 +5,9 @@ use crate::analysis::figure::factor;
 use crate::analysis::{ContenderStatus, ProblemConclusions};
 use crate::results::{Role, Verdict};
 
+/// So many characters of a slow input show its pattern. `summary.json` has more.
+const LONGEST_INPUT: usize = 160;
+
 /// What checking found of the reference and its rivals.
 pub fn verdicts(problem: &ProblemConclusions) -> Table {
     let mut columns = Vec::from(["Contender", "Verdict"].map(Column::text));
@@ -51,6 +54,32 @@ pub fn known_wrong(problem: &ProblemConclusions) -> Table {
         ]
     });
     Table::new(columns.into(), rows)
+}
+
+/// For each contender that has one, the input on which it is much slower than usual.
+pub fn slowest_inputs(problem: &ProblemConclusions) -> Option<Table> {
+    let columns = vec![
+        Column::text("Contender"),
+        Column::number("Slowdown"),
+        Column::text("Shape"),
+        Column::number("Size"),
+        Column::text("Slowest input found"),
+    ];
+    let rows = problem.rivals().filter_map(|rival| {
+        let worst = rival.check.worst.as_ref()?;
+        let bound = if worst.was_stopped { "over " } else { "" };
+        Some(vec![
+            Cell::contender(problem, rival.name),
+            Cell::number(worst.slowdown, format!("{bound}{}", factor(worst.slowdown))),
+            Cell::name(&worst.shape),
+            Cell::count(worst.size as u64),
+            Cell::name(&match worst.input.char_indices().nth(LONGEST_INPUT) {
+                Some((end, _)) => format!("{}…", &worst.input[..end]),
+                None => worst.input.clone(),
+            }),
+        ])
+    });
+    Some(Table::new(columns, rows)).filter(|table| !table.rows.is_empty())
 }
 
 /// The ranking over all points.

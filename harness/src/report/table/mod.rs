@@ -10,7 +10,7 @@ mod work;
 
 pub use against::against;
 pub use changes::changes;
-pub use contenders::{known_wrong, overall, verdicts};
+pub use contenders::{known_wrong, overall, slowest_inputs, verdicts};
 pub use deviations::{accuracy, allowed, worst_inputs};
 pub use grid::{Cell, Column, Table};
 pub use points::{BRIEF_KEY, costs, figures, times};

@@ -23,6 +23,8 @@ fn failure(expected_by: Option<&str>, got: &str) -> Option<FailureReport> {
         got: got.into(),
         notes: Vec::new(),
         saved: None,
+        printed: Vec::new(),
+        backtrace: None,
     })
 }
 

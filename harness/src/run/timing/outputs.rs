@@ -69,12 +69,20 @@ impl Outputs {
                 .map(|it| &it.1)
                 .into_iter()
                 .chain(self.others.get(&key));
-            let is_known =
-                || accepted.any(|it| problem.equal.as_ref().is_some_and(|eq| eq(it, output)));
+            let is_known = || {
+                accepted.any(|it| {
+                    problem
+                        .equal
+                        .as_ref()
+                        .is_some_and(|eq| eq(it.into(), output.into()))
+                })
+            };
             if activity.guard(Party::Comparison, is_known)? {
                 return Ok(());
             }
-            let objection = || checker(&subject.pool[place], output).map_err(|why| why.to_string());
+            let objection = || {
+                checker((&subject.pool[place]).into(), output.into()).map_err(|why| why.to_string())
+            };
             if let Err(reason) = activity.guard(Party::Checker(contender), objection)? {
                 return Err(wrong(
                     subject,
@@ -126,7 +134,9 @@ impl Outputs {
             |a: &Value, b: &Value| activity.guard(Party::Comparison, || problem.agree(a, b));
         let is_allowed = |a: &Value, b: &Value| {
             activity.guard(Party::Comparison, || {
-                let covers = |a, b| problem.allow_for(&subject.pool[place], a, b).is_some();
+                let input = (&subject.pool[place]).into();
+                let covers =
+                    |a: &Value, b: &Value| problem.allow_for(input, a.into(), b.into()).is_some();
                 covers(a, b) || (!problem.is_reference(standard) && covers(b, a))
             })
         };

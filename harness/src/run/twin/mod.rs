@@ -20,7 +20,7 @@ use super::answers::Answer;
 use super::worker::{Lacking, Worker};
 use super::{
     Batch, Call, Excerpt, Judging, Mode, Output, Participant, Preview, Profile, Relation, Runner,
-    Sample, Stop, Turn,
+    Sample, Shown, Stop, Turn,
 };
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits};
@@ -158,6 +158,11 @@ impl Runner for Twins {
         self.today.worker.count_reserved_memory(counts)
     }
 
+    fn set_strict(&mut self, is_wanted: bool) -> bool {
+        self.earlier.worker.set_strict(is_wanted);
+        self.today.worker.set_strict(is_wanted)
+    }
+
     fn restart(&mut self) {
         self.today.restart();
         self.earlier.restart();
@@ -179,6 +184,7 @@ impl Runner for Twins {
         picture(output: Output, picture: usize) -> String;
         drop_outputs(from: usize) -> ();
         enumerate(shape: usize, size: usize, most: usize) -> Vec<Case>;
+        have_inputs(cases: &[Case]) -> Vec<bool>;
         digest(case: &Case) -> u64;
         distinct(cases: &[Case]) -> Vec<Case>;
     }
@@ -239,6 +245,11 @@ impl Runner for Twins {
             batch.tallies.push(tally);
         }
         Ok(batch)
+    }
+
+    fn show(&mut self, case: &Case, contender: usize, traces: bool) -> Result<Shown, Stop> {
+        let (side, contender) = self.side_of(contender);
+        side.worker.show(case, contender, traces)
     }
 
     fn survey(&mut self, cases: &[Case], contenders: &[usize]) -> Result<Vec<Vec<usize>>, Stop> {

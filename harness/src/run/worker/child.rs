@@ -11,7 +11,7 @@ use super::requests;
 use super::wire::{ASSIGNMENT, Assignment, receive, send};
 use crate::problem::AnyProblem;
 use crate::run::activity::Activity;
-use crate::run::{InProcess, panics};
+use crate::run::{InProcess, panics, strict};
 use crate::sys::{self, Channel};
 
 /// The name of the thread that runs the problem's code.
@@ -59,6 +59,9 @@ fn answer(
     let lacking = names.arrange(&mut problem);
     (problem.contenders.iter_mut()).for_each(|it| it.name += &assignment.suffix);
     let _padding = black_box(Vec::<u8>::with_capacity(assignment.padding_bytes));
+    if assignment.is_strict {
+        strict::reserve_pages();
+    }
     let mut runner = InProcess::showing(Rc::new(problem), activity);
     let resting_bytes = sys::own_data_bytes();
     send(channel, &lacking)?;

@@ -14,6 +14,7 @@ mod other_build;
 mod process;
 mod requests;
 mod stderr_tail;
+mod sweep;
 mod watchdog;
 mod wire;
 
@@ -24,6 +25,7 @@ pub(crate) use child::serve_if_worker;
 pub(super) use names::Lacking;
 
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::rc::Rc;
@@ -33,7 +35,7 @@ use serde::de::DeserializeOwned;
 
 use super::{
     Batch, Call, Excerpt, Judging, Mode, Output, Participant, Preview, Profile, Relation, Runner,
-    Sample, Stop, Turn,
+    Sample, Shown, Stop, Turn, catch, timing::allocator,
 };
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits};
@@ -51,6 +53,9 @@ pub(crate) struct Worker {
     limits: Limits,
     counts_reserved_memory: bool,
     process: Option<Process>,
+    /// Those that share a listed shape's cases, and how many there may be.
+    sweepers: Vec<Process>,
+    cores: Option<usize>,
     #[cfg(feature = "bench")]
     callgrind: Option<callgrind::Callgrind>,
 }
@@ -67,6 +72,8 @@ impl Worker {
             problem,
             arguments,
             process: None,
+            sweepers: Vec::new(),
+            cores: None,
             #[cfg(feature = "bench")]
             callgrind: None,
         }
@@ -75,14 +82,7 @@ impl Worker {
     fn ask<T: DeserializeOwned>(&mut self, request: Request) -> Result<T, Stop> {
         let process = match self.process.take().filter(|process| process.is_alive) {
             Some(process) => process,
-            None => self.start().map_err(|stop| match stop {
-                Stop::Unavailable(why) => Stop::Unavailable(format!(
-                    "no worker could be started for `{}`: {why}. With BAKEOFF_IN_PROCESS=1 its \
-                     contenders run without one, and a crash, a hang or an exit ends the run.",
-                    self.problem.name
-                )),
-                stop => stop,
-            })?,
+            None => self.start()?,
         };
         (self.process.insert(process)).ask(&request, self.limits, self.counts_reserved_memory)
     }
@@ -94,9 +94,24 @@ impl Worker {
     }
 
     fn start(&self) -> Result<Process, Stop> {
+        self.start_as(&self.assignment)
+    }
+
+    fn start_as(&self, assignment: &Assignment) -> Result<Process, Stop> {
+        self.try_to_start(assignment).map_err(|stop| match stop {
+            Stop::Unavailable(why) => Stop::Unavailable(format!(
+                "no worker could be started for `{}`: {why}. With BAKEOFF_IN_PROCESS=1 its \
+                 contenders run without one, and a crash, a hang or an exit ends the run.",
+                self.problem.name
+            )),
+            stop => stop,
+        })
+    }
+
+    fn try_to_start(&self, assignment: &Assignment) -> Result<Process, Stop> {
         super::go_on()?;
         let other = "the problem's function gave it other shapes, contenders, costs or pictures";
-        let (process, lacking) = Process::start(self.command()?, &self.assignment, &self.problem)?;
+        let (process, lacking) = Process::start(self.command()?, assignment, &self.problem)?;
         // The twins' build has been asked what it lacks.
         match lacking.differs && self.assignment.suffix.is_empty() {
             true => Err(Stop::Unavailable(other.to_owned())),
@@ -119,13 +134,45 @@ impl Runner for Worker {
         sys::own_data_bytes().is_some()
     }
 
+    fn set_strict(&mut self, is_wanted: bool) -> bool {
+        let is_strict = is_wanted && allocator::is_installed();
+        if std::mem::replace(&mut self.assignment.is_strict, is_strict) != is_strict {
+            self.restart();
+        }
+        is_strict
+    }
+
     fn restart(&mut self) {
         self.process = None;
+        self.sweepers.clear();
         #[cfg(feature = "bench")]
         drop(self.callgrind.take());
     }
 
     with_requests!(ask);
+
+    fn sweep(
+        &mut self,
+        shape: usize,
+        indices: Range<u64>,
+        participants: &[Participant],
+    ) -> Result<Option<Batch>, Stop> {
+        super::go_on()?;
+        self.sweep_on_all_cores(shape, indices, participants)
+    }
+
+    fn show(&mut self, case: &Case, contender: usize, traces: bool) -> Result<Shown, Stop> {
+        let mut process = self.start_as(&Assignment {
+            keeps_stdout: true,
+            ..self.assignment.clone()
+        })?;
+        let request = Request::marked_call(case.clone(), contender, traces);
+        // Reading the symbols takes memory that the problem need not have.
+        let counts = self.counts_reserved_memory && !traces;
+        let backtrace = catch(process.ask(&request, self.limits, counts))?.unwrap_or(None);
+        let printed = process.into_printed();
+        Ok(Shown { printed, backtrace })
+    }
 
     #[cfg(feature = "bench")]
     fn instructions(

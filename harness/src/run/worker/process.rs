@@ -18,7 +18,7 @@ use super::wire::{self, ASSIGNMENT, Assignment};
 use crate::problem::{AnyProblem, Limits};
 use crate::results::Verdict;
 use crate::run::activity::{self, Activity};
-use crate::run::{Stop, catch, go_on};
+use crate::run::{Stop, catch, go_on, strict};
 use crate::{files, sys};
 
 /// How often a worker that has not answered is looked at.
@@ -52,7 +52,8 @@ impl Process {
         };
         let start = || {
             let mut process = Self::spawn(command, &assignment, problem.limits)?;
-            match catch(process.exchange(&Names::of(problem), Limits::only_time(STARTUP)))? {
+            process.send_message(&Names::of(problem));
+            match catch(process.receive(Limits::only_time(STARTUP)))? {
                 Ok(lacking) => Ok((process, lacking)),
                 Err(failure) => Err(Stop::Unavailable(format!("it {}", failure.detail))),
             }
@@ -71,6 +72,15 @@ impl Process {
         let activity = Activity::new(sys::map_shared_words(&file)?);
         let (stderr, their_stderr) = io::pipe()?;
         let stderr = StderrTail::listen(stderr)?;
+        let their_stdout = match assignment.keeps_stdout {
+            true => their_stderr.try_clone()?.into(),
+            false => Stdio::null(),
+        };
+        let strict = &*strict::VARIABLE.to_string_lossy();
+        match assignment.is_strict {
+            true => command.env(strict, "1"),
+            false => command.env_remove(strict),
+        };
         command
             .env(ASSIGNMENT, serde_json::to_string(assignment)?)
             .env("RUST_BACKTRACE", "0")
@@ -78,7 +88,7 @@ impl Process {
             .env("CRITERION_HOME", ".")
             // It would change what a saved seed gives, and no `Config` of ours overrides it.
             .env_remove("PROPTEST_MAX_DEFAULT_SIZE_RANGE")
-            .stdout(Stdio::null())
+            .stdout(their_stdout)
             .stderr(their_stderr);
         let (child, channel) = sys::spawn(command, TICK)?;
         Ok(Self {
@@ -98,22 +108,34 @@ impl Process {
         counts_reserved_memory: bool,
     ) -> Result<T, Stop> {
         go_on()?;
+        self.send(request, limits, counts_reserved_memory);
+        self.hear(limits)
+    }
+
+    pub fn send(&mut self, request: &Request, limits: Limits, counts_reserved_memory: bool) {
         let reserved_bytes = if counts_reserved_memory {
             limits.memory_bytes
         } else {
             usize::MAX
         };
-        self.exchange(&(reserved_bytes, request), limits)?
+        self.send_message(&(reserved_bytes, request));
+    }
+
+    /// Waits for the answer to the request that was sent.
+    pub fn hear<T: DeserializeOwned>(&mut self, limits: Limits) -> Result<T, Stop> {
+        self.receive(limits)?
+    }
+
+    fn send_message(&mut self, message: &impl Serialize) {
+        if wire::send(&self.channel, message).is_err() {
+            // Then no answer is waited for, and its end is looked into.
+            let _ = self.channel.shutdown(Shutdown::Both);
+        }
     }
 
     /// After an error the process has ended.
-    fn exchange<T: DeserializeOwned>(
-        &mut self,
-        message: &impl Serialize,
-        limits: Limits,
-    ) -> Result<T, Stop> {
+    fn receive<T: DeserializeOwned>(&mut self, limits: Limits) -> Result<T, Stop> {
         let (mut watchdog, mut stop) = (Watchdog::default(), None);
-        let sent = wire::send(&self.channel, message);
         let mut fill = |buffer: &mut [u8]| {
             read(&self.channel, buffer, || {
                 let mut look =
@@ -122,7 +144,7 @@ impl Process {
                 stop.is_none()
             })
         };
-        sent.and_then(|()| wire::receive(&mut fill)).map_err(|_| {
+        wire::receive(&mut fill).map_err(|_| {
             let status = self.end();
             stop.unwrap_or_else(|| self.cause_of_end(status))
         })
@@ -144,18 +166,35 @@ impl Process {
         self.is_alive = false;
         self.child.kill().and_then(|()| self.child.wait())
     }
-}
 
-impl Drop for Process {
-    fn drop(&mut self) {
+    /// Ends it in the middle of whatever it does.
+    pub fn kill(&mut self) {
+        if self.is_alive {
+            // There is nothing more to do about a process that cannot be killed.
+            let _ = self.end();
+        }
+    }
+
+    fn shut_down(&mut self) {
         if self.is_alive {
             // It exits when the requests end. A killed process would write no coverage profile.
             let mut ticks = 0..SHUTDOWN.div_duration_f64(TICK) as u32;
             let _ = self.channel.shutdown(Shutdown::Write);
             let _ = read(&self.channel, &mut [0], || ticks.next().is_some());
-            // There is nothing more to do about a process that cannot be killed.
-            let _ = self.end();
         }
+        self.kill();
+    }
+
+    /// Ends it, and gives what its marked call printed. C's own buffers are written only at the end.
+    pub fn into_printed(mut self) -> String {
+        self.shut_down();
+        self.stderr.of_marked_call()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.shut_down();
     }
 }
 

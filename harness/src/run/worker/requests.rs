@@ -1,6 +1,7 @@
 //! What a parent asks of its worker: the methods of [`Runner`] that run the problem's code.
 
 use std::io;
+use std::ops::Range;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -8,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::wire::send;
 use crate::problem::Case;
 use crate::run::answers::Printing;
+use crate::run::printed::CALL_BEGINS;
 use crate::run::{InProcess, Judging, Mode, Output, Participant, Runner, Turn};
 use crate::sys::Channel;
 
@@ -29,6 +31,7 @@ macro_rules! with_requests {
             drop_outputs(; from: usize) -> (),
             batch(cases: [Case], participants: [Participant]; watches: bool) -> Batch,
             enumerate(; shape: usize, size: usize, most: usize) -> Vec<Case>,
+            have_inputs(cases: [Case];) -> Vec<bool>,
             digest(case: Case;) -> u64,
             survey(cases: [Case], contenders: [usize];) -> Vec<Vec<usize>>,
             distinct(cases: [Case];) -> Vec<Case>,
@@ -61,6 +64,8 @@ macro_rules! define {
             counted_calls(Vec<Case>, usize),
             answers(Vec<Case>, Vec<Participant>, Printing),
             printed(Case, usize),
+            sweep(Vec<Participant>, usize, Range<u64>),
+            marked_call(Case, usize, bool),
         }
 
         /// The worker's side: calls the method, and sends back what it returns.
@@ -72,6 +77,10 @@ macro_rules! define {
                 Request::counted_calls(cases, who) => send(to, &it.counted_calls(&cases, who)),
                 Request::answers(cases, who, how) => send(to, &it.answers(&cases, &who, how)),
                 Request::printed(case, who) => send(to, &it.printed(&case, who)),
+                Request::sweep(who, shape, indices) => send(to, &it.sweep(shape, indices, &who)),
+                Request::marked_call(case, who, traces) => {
+                    send(to, &it.marked_call(&case, who, CALL_BEGINS, traces))
+                }
             }
         }
     };

@@ -1,5 +1,6 @@
 //! Reading the cause of a worker's end from its exit status and the last that it printed.
 
+use std::cell::OnceCell;
 use std::io::{self, PipeReader, Read};
 use std::process::ExitStatus;
 use std::sync::mpsc::{self, Receiver};
@@ -10,6 +11,7 @@ use super::child::THREAD;
 use crate::problem::Limits;
 use crate::results::Verdict;
 use crate::run::panics::SURVIVED;
+use crate::run::printed::CALL_BEGINS;
 use crate::run::text::{abridge, amount};
 use crate::sys;
 
@@ -28,7 +30,17 @@ const AFTERMATH: [&str; 4] = [
     "environment variable to display a backtrace",
 ];
 
-pub(super) struct StderrTail(Receiver<Vec<u8>>);
+/// Parts of the lines that it prints of a cause that has a verdict of its own.
+const VERDICTS: [&str; 3] = [
+    "has overflowed its stack",
+    "fatal runtime error: ",
+    "memory allocation of",
+];
+
+/// Of what a marked call prints, so many lines are shown.
+const SHOWN_LINES: usize = 40;
+
+pub(super) struct StderrTail(Receiver<Vec<u8>>, OnceCell<String>);
 
 impl StderrTail {
     /// Keeps draining `stderr`, so that a contender that prints never blocks.
@@ -45,15 +57,55 @@ impl StderrTail {
                 tail.drain(..tail.len().saturating_sub(KEPT));
             }
         })?;
-        Ok(Self(receiver))
+        Ok(Self(receiver, OnceCell::new()))
+    }
+
+    /// That of a worker that has ended.
+    fn text(&self) -> &str {
+        self.1.get_or_init(|| {
+            // A process that left the worker's group may hold the pipe open for ever.
+            let tail = self.0.recv_timeout(Duration::from_secs(5));
+            String::from_utf8_lossy(&tail.unwrap_or_default()).into_owned()
+        })
+    }
+
+    /// The last lines of a marked call, with control characters spelled out.
+    pub fn of_marked_call(&self) -> String {
+        let (is_whole, text) = match self.text().rsplit_once(CALL_BEGINS) {
+            Some((_, text)) => (true, text),
+            None if self.text().len() >= KEPT => (false, self.text()),
+            None => return String::new(),
+        };
+        let is_its_own = |line: &&str| {
+            !VERDICTS
+                .iter()
+                .chain(&AFTERMATH)
+                .any(|it| line.contains(it))
+        };
+        let lines = Vec::from_iter(text.lines().filter(is_its_own));
+        let left_out = lines.len().saturating_sub(SHOWN_LINES);
+        let mut shown = String::from(if is_whole && left_out == 0 {
+            ""
+        } else {
+            "…\n"
+        });
+        for character in lines[left_out..].join("\n").trim_matches('\n').chars() {
+            match character.is_control() && !matches!(character, '\n' | '\t') {
+                true => shown.extend(character.escape_debug()),
+                false => shown.push(character),
+            }
+        }
+        shown
     }
 
     /// The verdict on a worker that has ended, and what to say of it. `limits` are the problem's own.
     pub fn cause(&self, status: ExitStatus, limits: Limits) -> (Verdict, String) {
-        // A process that left the worker's group may hold the pipe open for ever.
-        let tail = self.0.recv_timeout(Duration::from_secs(5));
-        let tail = String::from_utf8_lossy(tail.as_deref().unwrap_or_default());
-        let lines = tail.rsplit(SURVIVED).next().unwrap_or_default().lines();
+        let lines = self
+            .text()
+            .rsplit(SURVIVED)
+            .next()
+            .unwrap_or_default()
+            .lines();
         let mut lines = Vec::from_iter(lines.map(str::trim));
         lines.retain(|line| !line.is_empty() && !AFTERMATH.iter().any(|it| line.ends_with(it)));
         let last_lines = || {

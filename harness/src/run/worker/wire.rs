@@ -23,6 +23,9 @@ pub(super) struct Assignment {
     pub suffix: String,
     /// How much of the heap it leaves unused, which moves all that it allocates later.
     pub padding_bytes: usize,
+    pub is_strict: bool,
+    /// Whether its stdout goes where its stderr does, and not nowhere.
+    pub keeps_stdout: bool,
 }
 
 impl Assignment {
@@ -33,6 +36,8 @@ impl Assignment {
             activity: PathBuf::new(),
             suffix: String::new(),
             padding_bytes: 0,
+            is_strict: false,
+            keeps_stdout: false,
         }
     }
 }

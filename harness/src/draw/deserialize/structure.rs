@@ -1,0 +1,190 @@
+//! What is known of the types inside a type, and finding that out.
+//!
+//! Whatever has parts counts as an enum here. A struct has one variant, and an option or a list has
+//! two: with nothing, and with something. Values are made until each variant has been seen whole.
+
+use std::collections::BTreeMap;
+
+use super::deserializer::Drawer;
+use super::error::{Cause, Error};
+use super::{FEW, Progress};
+use crate::draw::{Draw, Fill};
+
+/// Exploring is given up after so many values in a row that show nothing new.
+const MOST_IDLE: usize = 2_000;
+
+/// A type that takes any kind of value is held not to take one that it has refused so often.
+const MOST_REFUSALS: usize = 64;
+
+/// What serde was asked for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Form {
+    Fields,
+    List,
+    Map,
+    /// One of so many variants.
+    Enum(usize),
+    /// One of so many kinds of value, not all of which it has to take.
+    Any(usize),
+}
+
+/// How a part can take up size.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Growth {
+    #[default]
+    None,
+    Text,
+    Lists,
+    Recursion,
+}
+
+/// What a part has shown of itself.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Seen {
+    /// The choices that its smallest value takes.
+    pub cost: usize,
+    pub growth: Growth,
+    /// Whether some variant inside it has yet to be explored.
+    pub has_more: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Structure {
+    pub types: Vec<Type>,
+    /// By the name of the type's visitor.
+    indices: BTreeMap<(Form, &'static str), usize>,
+}
+
+pub(super) struct Type {
+    form: Form,
+    pub variants: Vec<Variant>,
+    /// The variants as a tape numbers them: those that end a recursion first, and then by cost.
+    pub order: Vec<usize>,
+    /// How many of those may be had where there is no room for more.
+    pub endings: usize,
+    pub growth: Growth,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Variant {
+    /// It is known once a value has been made.
+    cost: Option<usize>,
+    /// That of each field. A list has one, and a map two.
+    pub fields: Vec<Growth>,
+    pub growth: Growth,
+    /// The places of the names that stand for an earlier field.
+    pub aliases: Vec<usize>,
+    tries: usize,
+    is_explored: bool,
+    last_error: Option<Error>,
+}
+
+/// Explores the type of which `make` makes a value.
+pub(super) fn explore(make: &dyn Fn(Drawer<'_>) -> Result<(), Error>) -> Result<Structure, Error> {
+    let (mut structure, mut explored, mut idle) = (Structure::default(), 0, 0);
+    for seed in 0.. {
+        let mut draw = Draw::new(Fill::leaning_from(seed), FEW);
+        let mut progress = Progress::new(structure, FEW, &mut draw);
+        progress.is_exploring = true;
+        let outcome = Drawer::new(&mut draw, &mut progress, 0).retrying(make);
+        structure = progress.structure;
+        match outcome {
+            Ok(()) if !progress.seen.has_more => break,
+            Err(error) if error.cause != Cause::Endless => return Err(error),
+            _ => {}
+        }
+        let now = structure.variants().filter(|it| it.is_explored).count();
+        (explored, idle) = (now, if now > explored { 0 } else { idle + 1 });
+        if idle > MOST_IDLE {
+            return Err(structure.obstacle());
+        }
+    }
+    structure.types.iter_mut().for_each(Type::put_in_order);
+    Ok(structure)
+}
+
+impl Structure {
+    pub fn index_of(&mut self, form: Form, name: &'static str) -> usize {
+        *self.indices.entry((form, name)).or_insert_with(|| {
+            let count = match form {
+                Form::Fields => 1,
+                Form::List | Form::Map => 2,
+                Form::Enum(count) | Form::Any(count) => count,
+            };
+            self.types.push(Type {
+                form,
+                variants: vec![Variant::default(); count],
+                order: Vec::from_iter(0..count),
+                endings: 1,
+                growth: Growth::None,
+            });
+            self.types.len() - 1
+        })
+    }
+
+    fn variants(&self) -> impl Iterator<Item = &Variant> {
+        self.types.iter().flat_map(|it| &it.variants)
+    }
+
+    /// Why a variant could never be made.
+    fn obstacle(&self) -> Error {
+        let unmade = self
+            .variants()
+            .filter(|it| !it.is_explored && it.cost.is_none());
+        let errors = unmade.filter_map(|it| it.last_error.clone());
+        (errors.min_by_key(|it| it.cause == Cause::Endless)).unwrap_or(Cause::Endless.into())
+    }
+}
+
+impl Type {
+    /// The variant with the smallest value, of those that are known to have one.
+    pub fn cheapest(&self) -> Option<usize> {
+        let costs = self.variants.iter().enumerate();
+        Some(
+            costs
+                .filter_map(|(index, it)| Some((it.cost?, index)))
+                .min()?
+                .1,
+        )
+    }
+
+    /// The variant that there is most to learn of.
+    pub fn least_known(&self) -> Option<usize> {
+        let open = (0..self.variants.len()).filter(|&it| !self.variants[it].is_explored);
+        open.min_by_key(|&it| self.variants[it].tries)
+    }
+
+    /// Takes note of a value of a variant, or of why there is none, and says what the type has shown.
+    pub fn learn(&mut self, variant: usize, outcome: Result<Seen, &Error>) -> Seen {
+        let is_list = matches!(self.form, Form::List | Form::Map);
+        let it = &mut self.variants[variant];
+        it.tries += 1;
+        match outcome {
+            Ok(seen) => {
+                it.cost = Some(it.cost.unwrap_or(usize::MAX).min(seen.cost + 1));
+                it.is_explored |= !seen.has_more;
+                let own = (is_list && variant > 0).then_some(&Growth::Lists);
+                it.growth = *it.fields.iter().chain(own).max().unwrap_or(&Growth::None);
+                self.growth = self.growth.max(it.growth);
+            }
+            Err(error) => {
+                it.is_explored |= matches!(self.form, Form::Any(_)) && it.tries > MOST_REFUSALS;
+                it.last_error = Some(error.clone());
+            }
+        }
+        Seen {
+            cost: (self.cheapest().and_then(|it| self.variants[it].cost)).unwrap_or(0),
+            growth: self.growth,
+            has_more: self.least_known().is_some(),
+        }
+    }
+
+    fn put_in_order(&mut self) {
+        let recurs = |it: usize| self.variants[it].growth == Growth::Recursion;
+        if self.cheapest().is_some() {
+            self.order.retain(|&it| self.variants[it].cost.is_some());
+        }
+        (self.order).sort_by_key(|&it| (recurs(it), self.variants[it].cost));
+        self.endings = self.order.iter().filter(|&&it| !recurs(it)).count().max(1);
+    }
+}

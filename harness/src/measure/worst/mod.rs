@@ -1,0 +1,386 @@
+//! Searching for inputs on which a contender is far slower than on the uniform ones that rank it.
+
+mod patterns;
+
+use std::collections::BTreeMap;
+use std::slice;
+use std::time::{Duration, Instant};
+
+use super::{Meter, TimedPoint};
+use crate::analysis::{figure, median};
+use crate::draw::{Random, derive_seed};
+use crate::problem::{Case, Limits, Recipe};
+use crate::results::{Verdict, Worst};
+use crate::run::{Mode, Party, Stop, Turn, catch, text};
+use patterns::{Choices, PATTERNS};
+
+/// The search is made at the measured size nearest to this, where a quadratic cost shows and is
+/// still soon paid, and where a usual call is no longer than this.
+const BEST_SIZE: f64 = 4_096.0;
+const LONGEST_USUAL_CALL: Duration = Duration::from_millis(2);
+const LARGEST_SIZE: usize = 1 << 18;
+
+/// A slowdown is reported from the first factor on, is a warning from the second, and ends the search at the third.
+const NOTABLE: f64 = 3.0;
+const ALARMING: f64 = 10.0;
+const ENOUGH: f64 = 30.0;
+
+/// After the patterns come so many awkward draws, and so many edits of the slowest inputs.
+const DRAWS: usize = 32;
+const EDITS: usize = 32;
+
+/// The watchdog cannot see much less.
+const SHORTEST_LIMIT: Duration = Duration::from_millis(25);
+
+/// The most characters of an input that a warning shows.
+const LONGEST_SHOWN: usize = 80;
+
+/// A contender's search at one point.
+struct Search {
+    contender: usize,
+    /// Its time on a usual input, taken in the same quick way as on the others.
+    usual_ns: f64,
+    slowest: Option<(Case, Time)>,
+    is_over: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Time {
+    ns: f64,
+    was_stopped: bool,
+}
+
+impl Search {
+    fn slowdown(&self) -> f64 {
+        self.slowest
+            .as_ref()
+            .map_or(0.0, |it| it.1.ns / self.usual_ns)
+    }
+}
+
+impl Meter {
+    /// Gives each contender its `worst`, if it finds one in about this time.
+    pub fn find_worst(&mut self, time: Duration) -> Result<(), Stop> {
+        let (end, points) = (self.check.runner.now() + time, self.points_to_search());
+        let mut worst = BTreeMap::<usize, Worst>::new();
+        let mut search = |this: &mut Self| {
+            for (place, point) in points.iter().enumerate() {
+                let now = this.check.runner.now();
+                let share = end.saturating_duration_since(now) / (points.len() - place) as u32;
+                for (contender, found) in this.search(point, share)? {
+                    if worst
+                        .get(&contender)
+                        .is_none_or(|it| it.slowdown < found.slowdown)
+                    {
+                        worst.insert(contender, found);
+                    }
+                }
+            }
+            Ok(())
+        };
+        let outcome = search(self);
+        self.check.runner.restart();
+        for (contender, worst) in worst {
+            if worst.slowdown >= ALARMING {
+                let shape = self
+                    .problem
+                    .shape_named(&worst.shape)
+                    .expect("it was measured");
+                self.check.warn(format!(
+                    "On {}, `{}` takes {}{} its usual time on the input `{}`. It is ranked on uniform inputs.",
+                    self.label(shape, worst.size),
+                    self.problem.contenders[contender].name,
+                    if worst.was_stopped { "over " } else { "" },
+                    figure::factor(worst.slowdown),
+                    shown(&worst.input),
+                ));
+            }
+            self.check.set_worst(contender, worst);
+        }
+        outcome
+    }
+
+    /// For each drawn shape, each contender is in one of them.
+    fn points_to_search(&self) -> Vec<TimedPoint> {
+        let mut points = Vec::from_iter(
+            self.timed
+                .iter()
+                .filter_map(|it| self.still_timed(it.index)),
+        );
+        points.retain(|it| {
+            self.problem.shapes[it.place().0].is_drawn() && it.place().1 <= LARGEST_SIZE
+        });
+        let mut best = BTreeMap::new();
+        for point in &points {
+            let (shape, size) = point.place();
+            for it in point
+                .timed
+                .iter()
+                .filter(|it| self.problem.is_real(it.contender))
+            {
+                let distance = ((size.max(1) as f64 / BEST_SIZE).log2().abs() * 8.0) as u32;
+                let rank = (
+                    (it.call + it.setup).max(LONGEST_USUAL_CALL),
+                    distance,
+                    point.index,
+                );
+                let known = best.entry((shape, it.contender)).or_insert(rank);
+                *known = rank.min(*known);
+            }
+        }
+        for point in &mut points {
+            let (shape, index) = (point.place().0, point.index);
+            (point.timed).retain(|it| {
+                best.get(&(shape, it.contender))
+                    .is_some_and(|it| it.2 == index)
+            });
+        }
+        points.retain(|it| !it.timed.is_empty());
+        points
+    }
+
+    fn search(&mut self, point: &TimedPoint, time: Duration) -> Result<Vec<(usize, Worst)>, Stop> {
+        // The rest is for a last slow call, and for confirming.
+        let (end, limit) = (
+            self.check.runner.now() + time * 2 / 3,
+            (time / 6).max(SHORTEST_LIMIT),
+        );
+        let has_time = point
+            .timed
+            .iter()
+            .filter(|it| 16 * (it.call + it.setup) < time);
+        let search = |contender| Search {
+            contender,
+            usual_ns: 0.0,
+            slowest: None,
+            is_over: false,
+        };
+        let mut searches = Vec::from_iter(has_time.map(|it| search(it.contender)));
+        if searches.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.limit_calls(limit);
+        let usual = &point.pool[0];
+        let choices = Choices::new(
+            &catch(self.check.runner.tape(usual))?
+                .unwrap_or(None)
+                .unwrap_or_default(),
+        );
+        if !choices.is_empty() {
+            self.try_candidate(point, usual, limit, &mut searches)?;
+        }
+        for it in &mut searches {
+            let ranked = median(&self.row(point.index, it.contender).samples);
+            let quick = it.slowest.take().filter(|it| !it.1.was_stopped);
+            (it.usual_ns, it.is_over) = (
+                quick
+                    .as_ref()
+                    .map_or(0.0, |it| it.1.ns)
+                    .max(ranked)
+                    .max(1.0),
+                quick.is_none(),
+            );
+        }
+        self.try_candidates(point, &choices, (end, limit), &mut searches)?;
+        let mut found = Vec::new();
+        for it in searches.iter().filter(|it| it.slowdown() >= NOTABLE) {
+            found.extend(
+                self.confirm(point, it, limit)?
+                    .map(|worst| (it.contender, worst)),
+            );
+        }
+        Ok(found)
+    }
+
+    fn try_candidates(
+        &mut self,
+        point: &TimedPoint,
+        choices: &Choices,
+        (end, limit): (Instant, Duration),
+        searches: &mut [Search],
+    ) -> Result<(), Stop> {
+        let usual = &point.pool[0];
+        let mut random = Random::new(derive_seed(self.seed, point.index as u64));
+        for number in 0..PATTERNS.len() + 1 + DRAWS + EDITS {
+            let open = Vec::from_iter(searches.iter().filter(|it| !it.is_over));
+            if open.is_empty() || self.check.runner.now() >= end {
+                break;
+            }
+            let recipe = match number.checked_sub(PATTERNS.len()) {
+                None => Recipe::Tape(choices.all_with(PATTERNS[number])),
+                Some(0) => Recipe::Tape(choices.alike_to_the_end()),
+                Some(..=DRAWS) => Recipe::Proptest(random.word()),
+                _ => Recipe::Tape(match &open[number % open.len()].slowest {
+                    Some((
+                        Case {
+                            recipe: Recipe::Tape(values),
+                            ..
+                        },
+                        _,
+                    )) => choices.edited(values, &mut random),
+                    _ => choices.edited(&choices.values, &mut random),
+                }),
+            };
+            self.try_candidate(point, &usual.with(usual.size, recipe), limit, searches)?;
+        }
+        Ok(())
+    }
+
+    fn try_candidate(
+        &mut self,
+        point: &TimedPoint,
+        case: &Case,
+        limit: Duration,
+        searches: &mut [Search],
+    ) -> Result<(), Stop> {
+        let mut is_loaded = false;
+        for it in searches.iter_mut().filter(|it| !it.is_over) {
+            let turn = quick_turn(it.contender, point.mode, Duration::ZERO);
+            let Some(time) = self.time_on(point, case, turn, limit, &mut is_loaded)? else {
+                it.is_over = self.check.verdict(it.contender) != Verdict::Agrees;
+                continue;
+            };
+            if it
+                .slowest
+                .as_ref()
+                .is_none_or(|(_, slowest)| time.ns > slowest.ns)
+            {
+                it.slowest = Some((case.clone(), time));
+            }
+            it.is_over = time.was_stopped || (it.usual_ns > 0.0 && it.slowdown() >= ENOUGH);
+        }
+        Ok(())
+    }
+
+    /// The time of a call on `case`, unless the contender declines it or fails.
+    fn time_on(
+        &mut self,
+        point: &TimedPoint,
+        case: &Case,
+        turn: Turn,
+        limit: Duration,
+        is_loaded: &mut bool,
+    ) -> Result<Option<Time>, Stop> {
+        let (contender, pool) = (turn.contender, slice::from_ref(case));
+        let (has_conditions, runner) = (
+            self.problem.contenders[contender].has_conditions(),
+            &mut self.check.runner,
+        );
+        let mut time = || {
+            if has_conditions
+                && runner
+                    .survey(pool, &[contender])?
+                    .iter()
+                    .any(|it| !it.is_empty())
+            {
+                return Ok(None);
+            } else if !std::mem::replace(is_loaded, true) {
+                runner.load_pool(pool, None)?;
+            }
+            Ok(Some(runner.round(&[turn])?[0].ns))
+        };
+        let failure = match catch(time())? {
+            Ok(ns) => {
+                return Ok(ns.map(|ns| Time {
+                    ns,
+                    was_stopped: false,
+                }));
+            }
+            Err(failure) => failure,
+        };
+        *is_loaded = false;
+        if failure.party != Party::Contender(contender) {
+            // A generator that cannot take these choices is for the check to find.
+        } else if failure.verdict == Verdict::Timeout {
+            let ns = limit.min(self.problem.limits.time).as_nanos() as f64;
+            return Ok(Some(Time {
+                ns,
+                was_stopped: true,
+            }));
+        } else if !failure.verdict.ran_out() {
+            let whole = self
+                .still_timed(point.index)
+                .unwrap_or_else(|| point.clone());
+            self.record_at(&whole, contender, failure, pool)?;
+            self.limit_calls(limit);
+        } else if !self.problem.contenders[contender].may_run_out(failure.verdict, case.size)
+            && self.ran_out_in_search.insert(contender)
+        {
+            let input = self.input_text(case)?.unwrap_or_default();
+            self.check.warn(format!(
+                "On {}, `{}` {} on the input `{}`. It is ranked on uniform inputs.",
+                self.label(case.shape, case.size),
+                self.problem.contenders[contender].name,
+                failure.detail,
+                shown(&input),
+            ));
+        }
+        Ok(None)
+    }
+
+    /// Times the slowest input again in a new process, beside a usual one. Whatever disturbs a time
+    /// makes it longer, so the least of the one counts, and the greater of the other.
+    fn confirm(
+        &mut self,
+        point: &TimedPoint,
+        search: &Search,
+        limit: Duration,
+    ) -> Result<Option<Worst>, Stop> {
+        let Some((case, first)) = &search.slowest else {
+            return Ok(None);
+        };
+        self.check.runner.restart();
+        let warm_up = Duration::from_micros(if first.ns < 1e5 { 200 } else { 0 });
+        let mut time_on = |case, repeats| {
+            let (turn, mut is_loaded) = (quick_turn(search.contender, point.mode, warm_up), false);
+            let times =
+                (0..repeats).map(|_| self.time_on(point, case, turn, limit, &mut is_loaded));
+            let times = times.collect::<Result<Option<Vec<_>>, _>>()?;
+            Ok::<_, Stop>(times.and_then(|it| it.into_iter().min_by(|a, b| a.ns.total_cmp(&b.ns))))
+        };
+        let repeats = if first.ns < 1e6 { 3 } else { 1 };
+        let (Some(usual), Some(again)) = (time_on(&point.pool[0], 3)?, time_on(case, repeats)?)
+        else {
+            return Ok(None);
+        };
+        let ranked = median(&self.row(point.index, search.contender).samples);
+        let slowdown = again.ns.min(first.ns) / usual.ns.max(ranked).max(1.0);
+        let input = self.input_text(case)?.filter(|_| slowdown >= NOTABLE);
+        Ok(input.map(|input| Worst {
+            shape: self.problem.shapes[case.shape].name.clone(),
+            size: case.size,
+            input,
+            slowdown,
+            was_stopped: again.was_stopped && first.was_stopped,
+        }))
+    }
+
+    fn limit_calls(&mut self, time: Duration) {
+        let limits = self.roomy_limits();
+        let time = time.min(limits.time);
+        self.check.runner.set_limits(Limits { time, ..limits });
+    }
+
+    fn input_text(&mut self, case: &Case) -> Result<Option<String>, Stop> {
+        let runner = &mut self.check.runner;
+        let text = runner.load(case, 0).and_then(|_| runner.input_text());
+        Ok(catch(text)?.ok().map(|it| it.text))
+    }
+}
+
+fn quick_turn(contender: usize, mode: Mode, warm_up: Duration) -> Turn {
+    Turn {
+        contender,
+        mode,
+        warm_up,
+        sample: warm_up.max(Duration::from_micros(10)),
+        own_offset: 0,
+        shared_offset: 0,
+    }
+}
+
+fn shown(input: &str) -> String {
+    let start = String::from_iter(input.chars().take(LONGEST_SHOWN));
+    let rest = if start.len() < input.len() { "…" } else { "" };
+    text::brief(&start).replace('`', "'") + rest
+}

@@ -1,0 +1,196 @@
+//! The ways to give a problem its inputs.
+
+use std::fmt::Debug;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::shape::Listed;
+use super::{Problem, Shape, Source, Value, column, corpus, proptest, quickcheck};
+use crate::draw::Draw;
+
+impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
+    /// Adds a generator of valid inputs of a given size. A scalar problem ignores the size.
+    pub fn shape(
+        self,
+        name: impl Into<String>,
+        generate: impl Fn(&mut Draw, usize) -> I + 'static,
+    ) -> Self {
+        self.add_shape(name, false, drawn(generate))
+    }
+
+    /// Adds a shape that is checked and fuzzed, but not measured.
+    pub fn check_shape(
+        self,
+        name: impl Into<String>,
+        generate: impl Fn(&mut Draw, usize) -> I + 'static,
+    ) -> Self {
+        self.add_shape(name, true, drawn(generate))
+    }
+
+    /// Adds one fixed input, such as a real file. It is loaded when needed, checked and measured.
+    pub fn input(
+        self,
+        name: impl Into<String>,
+        size: usize,
+        load: impl Fn() -> I + 'static,
+    ) -> Self {
+        let load = Box::new(move || Value::new(load()));
+        self.add_shape(name, false, Source::Fixed { size, load })
+    }
+
+    /// Adds each file in `folder`, and in the folders below it, as an input called `NAME/FILE`.
+    ///
+    /// `parse` gives `None` for bytes that are no valid input. Such a file is listed and left out.
+    /// All files are checked and mutated as [`examples`](Self::examples) are, and up to 24 are
+    /// measured. Cargo runs tests and benchmarks in the package's folder.
+    ///
+    /// ```
+    /// use bakeoff::Problem;
+    ///
+    /// fn count_lines() -> Problem<String, usize> {
+    ///     Problem::new("count-lines")
+    ///         .corpus("sources", "src", |bytes| String::from_utf8(bytes.to_vec()).ok())
+    ///         .reference("matches", |s| s.matches('\n').count())
+    ///         .contender("bytes", |s| s.bytes().filter(|&b| b == b'\n').count())
+    /// }
+    /// ```
+    pub fn corpus(
+        self,
+        name: impl Into<String>,
+        folder: impl AsRef<Path>,
+        parse: impl Fn(&[u8]) -> Option<I> + 'static,
+    ) -> Self {
+        self.add_shapes(corpus::of_folder(
+            name.into(),
+            folder.as_ref(),
+            parser(parse),
+        ))
+    }
+
+    /// Adds examples, called `NAME/1` and so on, which are checked as they are and mutated. They are
+    /// not measured.
+    ///
+    /// `parse` gives `None` for bytes that are no valid input, and has to expect any bytes. A size is
+    /// a number of bytes, and an input that fails is shrunk by cutting some out.
+    ///
+    /// ```
+    /// use bakeoff::Problem;
+    ///
+    /// fn parse() -> Problem<String, Option<u32>> {
+    ///     Problem::new("parse")
+    ///         .examples("numbers", ["7", "+1024"], |bytes| String::from_utf8(bytes.to_vec()).ok())
+    ///         .reference("narrow", |s| s.parse().ok())
+    ///         .contender("wide", |s| s.parse::<u64>().ok()?.try_into().ok())
+    /// }
+    /// ```
+    pub fn examples(
+        self,
+        name: impl Into<String>,
+        examples: impl IntoIterator<Item: AsRef<[u8]>>,
+        parse: impl Fn(&[u8]) -> Option<I> + 'static,
+    ) -> Self {
+        let examples = examples
+            .into_iter()
+            .map(|it| it.as_ref().to_vec())
+            .collect();
+        self.add_shapes(corpus::of_examples(name.into(), examples, parser(parse)))
+    }
+
+    /// Adds inputs that can be listed: `make` gives the one for each index below `count`.
+    ///
+    /// A check samples them, and a failure shrinks toward index 0. With `BAKEOFF_CASES=all` it tries
+    /// every one, on all cores, and finds the first that fails. Like any shape that ignores the size,
+    /// they are measured at one size.
+    ///
+    /// ```
+    /// use bakeoff::Problem;
+    ///
+    /// fn ones() -> Problem<u32, u32> {
+    ///     Problem::new("ones")
+    ///         .every("words", 1 << 32, |index| index as u32)
+    ///         .reference("ones", |x| x.count_ones())
+    ///         .contender("zeros", |x| 32 - x.count_zeros())
+    /// }
+    /// ```
+    pub fn every(
+        self,
+        name: impl Into<String>,
+        count: u64,
+        make: impl Fn(u64) -> I + 'static,
+    ) -> Self {
+        let (name, make) = (name.into(), Rc::new(make));
+        if count == 0 {
+            return self.add_shapes(Err(format!("`every` lists no inputs for `{name}`")));
+        }
+        let [for_one, for_each] = [Rc::clone(&make), Rc::clone(&make)];
+        let listed = Listed {
+            count,
+            make: Box::new(move |index| Value::new(for_one(index))),
+            make_each: Box::new(move |indices, slot| {
+                let inputs = column::values_in(slot);
+                inputs.clear();
+                inputs.extend(indices.map(&*for_each));
+            }),
+        };
+        let source = drawn(move |draw, _| make(draw.int(0..count)));
+        self.add_shapes(Ok(vec![Shape {
+            listed: Some(listed),
+            ..Shape::new(name, false, source)
+        }]))
+    }
+
+    /// Adds the inputs of a `Strategy` of proptest 1 for a given size. Proptest shrinks them. They
+    /// are measured only if the problem has no [`shape`](Self::shape).
+    ///
+    /// ```
+    /// use bakeoff::Problem;
+    /// use proptest::{collection::vec, prelude::any};
+    ///
+    /// fn maximum() -> Problem<Vec<i32>, Option<i32>> {
+    ///     Problem::new("maximum")
+    ///         .from_strategy("any", |n| vec(any::<i32>(), n))
+    ///         .reference("max", |v| v.iter().copied().max())
+    ///         .contender("reduce", |v| v.iter().copied().reduce(i32::max))
+    /// }
+    /// ```
+    pub fn from_strategy<S>(
+        self,
+        name: impl Into<String>,
+        strategy: impl Fn(usize) -> S + 'static,
+    ) -> Self
+    where
+        S: ::proptest::strategy::Strategy<Value = I> + 'static,
+    {
+        self.add_shape(name, false, Source::Native(proptest::native(strategy)))
+    }
+
+    /// Adds the inputs of `I`'s `Arbitrary` of quickcheck 1, checked up to quickcheck's usual size
+    /// of 100. Quickcheck shrinks them. They are measured only if the problem has no
+    /// [`shape`](Self::shape).
+    pub fn from_quickcheck(self, name: impl Into<String>) -> Self
+    where
+        I: ::quickcheck::Arbitrary,
+    {
+        self.add_shape(name, false, Source::Native(quickcheck::native::<I>()))
+    }
+
+    fn add_shape(self, name: impl Into<String>, check_only: bool, source: Source) -> Self {
+        self.add_shapes(Ok(vec![Shape::new(name.into(), check_only, source)]))
+    }
+
+    fn add_shapes(mut self, shapes: Result<Vec<Shape>, String>) -> Self {
+        match shapes {
+            Ok(shapes) => self.erased.shapes.extend(shapes),
+            Err(mistake) => self.erased.misuses.push(mistake),
+        }
+        self
+    }
+}
+
+fn drawn<I: Debug + 'static>(generate: impl Fn(&mut Draw, usize) -> I + 'static) -> Source {
+    Source::Drawn(Box::new(move |draw, size| Value::new(generate(draw, size))))
+}
+
+fn parser<I: Debug + 'static>(parse: impl Fn(&[u8]) -> Option<I> + 'static) -> corpus::Parser {
+    Box::new(move |bytes| parse(bytes).map(Value::new))
+}
