@@ -142,7 +142,9 @@ pub fn all() -> Vec<Bug> {
             strict,
             || {
                 bytes(|v| {
-                    let last = black_box(vec![v.len(); 4]).as_ptr().wrapping_add(3);
+                    let copy = black_box(vec![v.len(); 4]);
+                    let last = copy.as_ptr().wrapping_add(3);
+                    drop(copy);
                     // SAFETY: as above.
                     unsafe { last.read_volatile() }
                 })

@@ -23,8 +23,8 @@
 ///
 /// # Allocators
 ///
-/// To measure the heap, it installs a global allocator that wraps the system's. To wrap another,
-/// give it first, as a value or as the name of a `static`, in place of your `#[global_allocator]`:
+/// To measure the heap, and to check with the [strict allocator](crate::tests!), it installs a global
+/// allocator that wraps the system's. To wrap another, give it first, as a value or as the name of a `static`, in place of your `#[global_allocator]`:
 ///
 /// ```no_run
 /// # fn sum() -> bakeoff::Problem<u8, u8> { bakeoff::Problem::new("sum") }

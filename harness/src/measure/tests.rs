@@ -1,6 +1,7 @@
 //! The rules of measuring, on a runner with a scripted clock.
 
 mod misleading;
+mod worst;
 
 use std::time::Duration;
 

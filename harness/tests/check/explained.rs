@@ -62,13 +62,12 @@ fn so_is_the_end_of_it_before_a_crash_or_a_hang() {
                 }
             })
             .contender("hangs", |v| {
-                (
-                    while v.len() == 1 {
-                        println!("again")
-                    },
-                    v.len(),
-                )
-                    .1
+                if v.len() == 2 {
+                    loop {
+                        println!("again");
+                    }
+                }
+                v.len()
             })
     });
     assert_eq!(

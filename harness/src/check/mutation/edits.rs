@@ -245,11 +245,11 @@ mod tests {
             "[key: other15] é",
             "[key: er",
             "[[[key: 15]]] é",
-            "[key: 15] ééé",
             "[keykeykey: 15] é",
         ] {
             assert!(texts.contains(&wanted), "{wanted}");
         }
+        assert!(texts.iter().any(|it| it.ends_with(&"é".repeat(100))));
     }
 
     #[test]

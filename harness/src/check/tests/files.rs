@@ -29,6 +29,13 @@ fn words(folder: &Path) -> Problem<String, usize> {
         .contender("ascii", |text| text.split_ascii_whitespace().count())
 }
 
+fn without_mutants() -> Settings {
+    Settings {
+        cases: Some(0),
+        ..Settings::new("cargo test")
+    }
+}
+
 #[test]
 fn every_file_below_the_folder_is_checked_and_a_declined_one_is_listed() {
     let folder = folder(&[
@@ -38,6 +45,12 @@ fn every_file_below_the_folder_is_checked_and_a_declined_one_is_listed() {
         (".hidden", "\u{a0}".as_bytes()),
     ]);
     let checked = check(words(folder.path()));
+    // Only a mutant shows the mistake.
+    let failure = checked.contenders[1].failure.as_ref().unwrap();
+    assert_eq!(failure.case.found_by, "mutation");
+    let mut unmutated = Check::new(Fake::new(words(folder.path())), without_mutants());
+    unmutated.run(&mut |_| {}).unwrap();
+    let checked = unmutated.checked();
     assert!(checked.passed() && checked.cases == 2);
     assert_eq!(checked.declined_files, ["texts/image"]);
     assert_eq!(
@@ -62,7 +75,7 @@ fn a_failing_file_shrinks_as_bytes_and_is_replayed_even_when_it_is_gone() {
     let run = || {
         let settings = Settings {
             regressions: Some(saved.path().into()),
-            ..Settings::new("cargo test")
+            ..without_mutants()
         };
         let mut check = Check::new(Fake::new(words(folder.path())), settings);
         check.run(&mut |_| {}).unwrap();

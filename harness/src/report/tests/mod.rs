@@ -2,6 +2,7 @@
 
 mod against;
 mod files;
+mod finding;
 mod page;
 mod text;
 mod unknown_values;

@@ -91,7 +91,7 @@ fn the_summary_has_every_documented_key() {
         ),
         (
             "/problems/0/contenders/0",
-            "name role verdict cases_compared input failures allowed allowed_examples max_error growth slope",
+            "name role verdict cases_compared input failures allowed allowed_examples max_error growth slope worst",
         ),
         (
             "/problems/0/crossovers/0",
