@@ -22,7 +22,7 @@ fn a_slow_input_is_in_every_form_of_the_report() {
         &terminal(&conclusions),
         &markdown::summary(&conclusions),
     ] {
-        assert!(text.contains("47×") && text.contains("65536"), "{text}");
+        assert!(text.contains("47.0×") && text.contains("65536"), "{text}");
     }
     assert!(!page.contains("[<b>"));
     let summary: serde_json::Value =
