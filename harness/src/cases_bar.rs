@@ -11,7 +11,7 @@ const LINE_INTERVAL: Duration = Duration::from_secs(5);
 pub(crate) struct CasesBar {
     problem: String,
     last_line: Instant,
-    #[cfg(feature = "bench")]
+    #[cfg(feature = "measure")]
     bar: Option<indicatif::ProgressBar>,
 }
 
@@ -20,21 +20,21 @@ impl CasesBar {
         Self {
             problem: problem.to_owned(),
             last_line: Instant::now(),
-            #[cfg(feature = "bench")]
+            #[cfg(feature = "measure")]
             bar: None,
         }
     }
 
     pub fn show(&mut self, reached: &Reached) {
         let &Reached::Cases { shape, done, count } = reached else {
-            #[cfg(feature = "bench")]
+            #[cfg(feature = "measure")]
             drop(self.bar.take());
             return;
         };
         let label = format!("{}/{shape}", self.problem)
             .escape_debug()
             .to_string();
-        #[cfg(feature = "bench")]
+        #[cfg(feature = "measure")]
         {
             use indicatif::{ProgressBar, ProgressStyle};
             let style = ProgressStyle::with_template(

@@ -32,10 +32,13 @@ pub mod analysis {
 }
 
 /// What `main!` expands to.
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub mod driver {
     pub use crate::driver::{Chosen, Listed, Target, choose_allocator, main};
 }
+
+#[cfg(feature = "measure")]
+pub mod stress;
 
 /// Reading results and writing reports.
 #[cfg(feature = "report")]

@@ -18,7 +18,7 @@
 //! ```
 //!
 //! The default feature, `bench`, gives `main!`. Turn it off to test and fuzz without building
-//! criterion or the report.
+//! criterion or the report. The feature `measure` gives `main!` without criterion.
 //!
 //! Three other crates show in the API, each in one method and at version 1: proptest in
 //! [`Problem::from_strategy`], quickcheck in [`Problem::from_quickcheck`] and arbitrary in
@@ -29,13 +29,13 @@ mod analysis;
 mod cases_bar;
 mod check;
 mod draw;
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 mod driver;
 mod files;
 mod fuzzing;
 #[doc(hidden)]
 pub mod internal;
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 mod measure;
 mod problem;
 #[cfg(feature = "report")]
@@ -44,7 +44,7 @@ mod results;
 mod run;
 mod sys;
 mod testing;
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 mod twin;
 mod workspace;
 

@@ -66,7 +66,7 @@ fn search_for_root(folder: &Path) -> Option<PathBuf> {
 }
 
 /// Cargo's target folder.
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) fn target_folder() -> PathBuf {
     #[derive(serde::Deserialize)]
     struct Metadata {

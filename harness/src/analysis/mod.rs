@@ -35,7 +35,7 @@ pub use point::{RankedPoint, RankedRow, Standing, Timing};
 pub use problem::ProblemConclusions;
 pub use setup::Repayment;
 pub use shape::ShapeConclusions;
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub use {
     paired::{Series, median},
     point::standings,

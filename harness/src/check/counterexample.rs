@@ -60,6 +60,7 @@ impl Counterexample {
                 self.failure.detail = text::brief(&self.failure.detail);
                 self.expected = Some(accepted_by_the_checker(&reason));
             }
+            Some(Expected::Readable(expected)) => self.expected = Some(expected),
             Some(Expected::Output(standard, mut expected)) => {
                 if is_reversed {
                     std::mem::swap(&mut expected, &mut self.failure.detail);

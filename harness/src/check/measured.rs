@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use super::counterexample::Counterexample;
 use super::{Check, Origin, minimize, queries};
-use crate::problem::{Case, Recipe};
-use crate::results::{MaxError, Status, Verdict, Worst};
+use crate::problem::{Case, Recipe, Source};
+use crate::results::{FailureReport, MaxError, Status, Verdict, Worst};
 use crate::run::text::fingerprint;
 use crate::run::{Expected, Failure, Participant, Party, Stop};
 
@@ -17,6 +17,23 @@ const SMALL: usize = 8;
 impl Check {
     pub fn verdict(&self, contender: usize) -> Verdict {
         self.state.verdict(contender)
+    }
+
+    /// Each contender that has failed, with its case.
+    pub fn failures(&self) -> Vec<(usize, Case, Verdict, FailureReport)> {
+        let all = self.state.contenders.iter().enumerate();
+        let failures = all.filter_map(|(index, it)| {
+            let (verdict, report) = it.failure.clone()?;
+            Some((index, it.failed_on.clone()?, verdict, report))
+        });
+        failures.collect()
+    }
+
+    /// Whether the check found that on inputs like the measured ones, as a drawn shape's are not.
+    pub fn is_known_too_slow(&self, contender: usize, shape: usize, size: usize) -> bool {
+        let limit = self.state.contenders[contender].limits.get(&shape);
+        matches!(self.problem.shapes[shape].source, Source::Seeded(_))
+            && limit.is_some_and(|&(from, _)| from <= size)
     }
 
     pub fn set_worst(&mut self, contender: usize, worst: Worst) {

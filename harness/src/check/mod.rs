@@ -17,11 +17,13 @@ mod hash_order;
 mod input_changes;
 mod judge;
 mod kinds;
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 mod measured;
 mod memory;
 mod minimize;
 mod mutation;
+#[cfg(feature = "measure")]
+mod passes;
 mod placements;
 mod plan;
 mod queries;
@@ -38,6 +40,8 @@ mod token;
 mod warnings;
 
 pub(crate) use fuzzed::case as fuzzed_case;
+#[cfg(feature = "measure")]
+pub use passes::Until;
 pub(crate) use saved::problems_with_saved_failures;
 pub use settings::{DEFAULT_CASES, Settings};
 
@@ -87,7 +91,7 @@ pub(crate) struct Check {
     /// Whether the cases are running under the strict allocator.
     is_strict: bool,
     /// Those of the measured inputs that were verified last.
-    #[cfg(feature = "bench")]
+    #[cfg(feature = "measure")]
     verified: crate::run::Deviations,
     /// A sentence on each case that was not replayed, where that is no fault.
     pub unreplayed: Vec<String>,
@@ -102,7 +106,7 @@ impl Check {
             runner,
             settings,
             is_strict: false,
-            #[cfg(feature = "bench")]
+            #[cfg(feature = "measure")]
             verified: Default::default(),
             unreplayed: Vec::new(),
         }

@@ -129,7 +129,8 @@ impl Check {
     ) -> Result<Option<String>, Stop> {
         let (own, kind) = (found.case.placement, Placement::default());
         let verdict = found.failure.verdict;
-        if !self.is_strict || own == kind || matches!(verdict, Verdict::Flaky | Verdict::Timeout) {
+        let is_program = self.problem.contenders[suspect].program.is_some();
+        if !self.is_strict || is_program || own == kind || matches!(verdict, Verdict::Flaky | Verdict::Timeout) {
             return Ok(None);
         }
         let junk = Placement {

@@ -50,7 +50,7 @@ pub(super) struct Plan {
 pub(super) fn plans(problem: &AnyProblem, shapes: &[usize], seed: u64, cases: u64) -> Vec<Plan> {
     // The libraries' own generators are slower, and do not lean.
     let share = |shape: usize| match problem.shapes[shape].source {
-        Source::Drawn(_) => 1.0,
+        Source::Drawn(_) | Source::Seeded(_) => 1.0,
         Source::Native(_) => 0.25,
         Source::Fixed { .. } | Source::File(_) => 0.0,
     };
@@ -193,7 +193,7 @@ impl Plan {
 }
 
 /// The part of a band that lies within `sizes`.
-fn within(band: u32, sizes: &RangeInclusive<usize>) -> Option<RangeInclusive<usize>> {
+pub(super) fn within(band: u32, sizes: &RangeInclusive<usize>) -> Option<RangeInclusive<usize>> {
     let hi = usize::MAX.checked_shr(usize::BITS - band).unwrap_or(0);
     let lo = hi - hi / 2;
     Some(lo.max(*sizes.start())..=hi.min(*sizes.end())).filter(|sizes| !sizes.is_empty())

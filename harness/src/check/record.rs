@@ -50,6 +50,7 @@ impl Check {
         let report = self.report(&shrunk, &found.case, &printed, origin);
         let state = &mut self.state.contenders[contender];
         state.counterexample.get_or_insert_with(|| shrunk.clone());
+        state.failed_on.get_or_insert_with(|| case.clone());
         // A run that is stopped here still has its failure.
         let explained = is_real
             .then(|| self.explain(contender, &shrunk).ok())
@@ -143,10 +144,11 @@ impl Check {
         let case = self.report(&found, &found.case, &self.token(&found), origin);
         match found.failure.party {
             Party::Contender(contender) => {
+                let failed_on = found.case.clone();
                 let failure = self.failure(contender, found, case, None);
-                self.state.contenders[contender]
-                    .failure
-                    .get_or_insert(failure);
+                let state = &mut self.state.contenders[contender];
+                state.failure.get_or_insert(failure);
+                state.failed_on.get_or_insert(failed_on);
             }
             party => (self.state).fault_of(party, self.fault_message(&found), Some(case)),
         }
@@ -216,6 +218,7 @@ impl Check {
                     }
                     _ => format!("the parser, on `{shape}`,"),
                 },
+                None if self.problem.is_of_stress => format!("{subject}, at size {},", case.size),
                 None => format!("{subject} of shape `{shape}`, at size {},", case.size),
             };
         }
@@ -223,6 +226,10 @@ impl Check {
             (Party::Generator, _) if self.problem.shapes[case.shape].file().is_some() => {
                 "A parser should give `None` for bytes that it cannot take."
             }
+            (Party::Generator, _) if self.problem.is_of_stress && case.size > 1 => {
+                "If that size is too large for it, set `--max-size`."
+            }
+            (Party::Generator | Party::Comparison, _) if self.problem.is_of_stress => "",
             (Party::Generator, verdict) if verdict.ran_out() => {
                 "If that size is too large for it, set `sizes` or `check_up_to`."
             }
@@ -282,6 +289,7 @@ impl Check {
             (_, Source::File(it), _) if it.corpus.folder.is_none() => "an example",
             (_, Source::File(_), _) | (_, _, Recipe::Spans(_)) => "a file",
             (_, Source::Native(native), _) => native.library,
+            (_, Source::Seeded(_), _) => "the generator",
             // The shape drew these, and the libraries gave it no more than random words.
             (_, _, Recipe::Proptest(_) | Recipe::Quickcheck(_) | Recipe::Structured(_)) => {
                 "random search"

@@ -48,6 +48,8 @@ pub(super) struct ContenderState {
     pub failure: Option<(Verdict, FailureReport)>,
     /// What that failure was made from, if it was shrunk.
     pub counterexample: Option<Counterexample>,
+    /// The case of that failure, shrunk or not.
+    pub failed_on: Option<Case>,
     pub other_failures: Vec<(Verdict, FailureReport)>,
     pub max_error: Option<MaxError>,
     pub worst: Option<Worst>,
@@ -72,6 +74,7 @@ impl CheckState {
             tally: Tally::default(),
             failure: None,
             counterexample: None,
+            failed_on: None,
             other_failures: Vec::new(),
             max_error: None,
             worst: None,

@@ -118,9 +118,11 @@ impl Check {
                     text::abridge(kind, LONGEST_SHOWN).replace('`', "'")
                 ),
             };
-            self.warn(format!(
-                "Every output was {what}, so agreement shows little. Add a shape whose inputs get other answers."
-            ));
+            let advice = self.problem.advice(
+                "Add a shape whose inputs get other answers.",
+                "Use inputs that get other answers.",
+            );
+            self.warn(format!("Every output was {what}, so agreement shows little. {advice}"));
         }
         Ok(())
     }

@@ -208,7 +208,8 @@ fn run_stages(
         (runs.iter_mut()).for_each(|run| run.meter.note(note.to_owned()));
     }
     let mut tools = Vec::from_iter(can_count.then_some(Tool::Callgrind));
-    tools.extend((!flags.no_criterion).then_some(Tool::Criterion(folder)));
+    let wants_criterion = cfg!(feature = "bench") && !flags.no_criterion;
+    tools.extend(wants_criterion.then_some(Tool::Criterion(folder)));
     let steps: Vec<_> = runs.iter().flat_map(|run| run.steps(&tools)).collect();
     let (mut progress, problems) = (
         Progress::new(&steps, flags.quick, deadline),
@@ -244,7 +245,7 @@ fn run_stages(
             run.time_again(gate, &mut progress)
         })?;
     }
-    if !flags.no_criterion {
+    if wants_criterion {
         optional("for some of criterion's estimates", &mut |run| {
             run.apply(Tool::Criterion(folder), &mut progress)
         })?;

@@ -6,7 +6,7 @@ use std::{env, thread};
 
 use super::Target;
 use super::flags::Flags;
-use crate::results::{Machine, RunInfo};
+use crate::results::{Code, Machine, RunInfo};
 use crate::{sys, twin, workspace};
 
 pub(super) fn run_info(target: Target, flags: &Flags, seed: u64) -> RunInfo {
@@ -14,6 +14,18 @@ pub(super) fn run_info(target: Target, flags: &Flags, seed: u64) -> RunInfo {
     let unoptimised = "This build is not optimised, so its times say little about a release.";
     let notes = (env!("BAKEOFF_OPT_LEVEL") == "0" && cfg!(debug_assertions) && !flags.check_only)
         .then(|| unoptimised.to_owned());
+    let command = cases.unwrap_or_default() + &target.command(&flags.to_repeat(seed));
+    RunInfo {
+        aligned_loops: aligns_loops(env!("BAKEOFF_RUSTFLAGS")),
+        code: twin::code_in(&target.package_folder(), target.package),
+        quick: flags.quick,
+        notes: notes.into_iter().collect(),
+        ..of_this_machine(command, seed)
+    }
+}
+
+/// That of a run which starts now, and of whose code nothing is known.
+pub(super) fn of_this_machine(command: String, seed: u64) -> RunInfo {
     RunInfo {
         machine: Machine {
             cpu: sys::cpu_name().unwrap_or_else(|| "an unknown processor".to_owned()),
@@ -22,13 +34,13 @@ pub(super) fn run_info(target: Target, flags: &Flags, seed: u64) -> RunInfo {
             arch: env::consts::ARCH.to_owned(),
         },
         compiler: env!("BAKEOFF_COMPILER").to_owned(),
-        aligned_loops: aligns_loops(env!("BAKEOFF_RUSTFLAGS")),
-        code: twin::code_in(&target.package_folder(), target.package),
+        aligned_loops: false,
+        code: Code::default(),
         seed,
-        command: cases.unwrap_or_default() + &target.command(&flags.to_repeat(seed)),
+        command,
         started: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
-        quick: flags.quick,
-        notes: notes.into_iter().collect(),
+        quick: false,
+        notes: Vec::new(),
         against: None,
     }
 }

@@ -15,8 +15,10 @@ mod progress;
 mod selection;
 mod step;
 mod stopping;
+mod stress;
 
 pub use allocator::{Chosen, choose_allocator};
+pub use stress::{Evidence, Stress, stress};
 
 use std::env;
 use std::io::{self, Write};

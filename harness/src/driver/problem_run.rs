@@ -15,7 +15,7 @@ use crate::check::{Check, DEFAULT_CASES, Reached, Settings};
 use crate::measure::{Effort, Meter, PointJob};
 use crate::problem::AnyProblem;
 use crate::results::{ProblemResults, Purpose, RunInfo, Words};
-use crate::run::{self, Stop};
+use crate::run::{self, Runner, Stop};
 
 /// Times that the gate cannot judge are taken again so often at most, and for as long as the first
 /// ones took, though at least so long. A neighbour's load comes and goes within seconds.
@@ -30,7 +30,9 @@ pub(super) struct ProblemRun {
     pub meter: Meter,
     info: RunInfo,
     is_checked: bool,
-    /// The account of the failures that was last printed.
+    /// Whether failures are printed as soon as they are found.
+    pub tells_failures: bool,
+    /// The account of them that was last printed.
     told: String,
     /// How long its points took to measure.
     measuring_took: Duration,
@@ -56,8 +58,8 @@ pub(super) enum Tool<'a> {
 impl ProblemRun {
     /// `index` is the problem's place in `main!`.
     pub fn new(
-        (index, problem, mut selection): (usize, AnyProblem, Selection),
-        mut settings: Settings,
+        (index, problem, selection): (usize, AnyProblem, Selection),
+        settings: Settings,
         mut info: RunInfo,
         flags: &Flags,
         earlier: Option<&Earlier>,
@@ -70,15 +72,21 @@ impl ProblemRun {
             }
             None => run::isolated(problem.into(), Vec::new(), index, settings.in_process),
         };
+        Ok(Self::on(runner, selection, settings, info, !flags.check_only))
+    }
+
+    /// That of the problem which `runner` calls.
+    pub fn on(runner: Box<dyn Runner>, mut selection: Selection, mut settings: Settings, info: RunInfo, measures: bool) -> Self {
         let problem = Rc::clone(runner.problem());
         selection.add_twins(&problem);
-        let will_measure = !flags.check_only && problem.mistakes().is_empty();
+        let will_measure = measures && problem.mistakes().is_empty();
         let sweeps = Sweep::all(&problem, &selection, &[], info.quick);
         let sweeps = if will_measure { sweeps } else { Vec::new() };
         settings.shapes = Some(selection.shapes());
         settings.contenders = Some(selection.contenders());
         let check = Check::new(runner, settings);
-        Ok(Self {
+        Self {
+            tells_failures: true,
             problem,
             selection,
             sweeps,
@@ -87,7 +95,7 @@ impl ProblemRun {
             is_checked: false,
             told: String::new(),
             measuring_took: Duration::ZERO,
-        })
+        }
     }
 
     /// All of its steps, with these tools.
@@ -155,11 +163,15 @@ impl ProblemRun {
         });
         drop(bar);
         progress.make_way(false);
-        self.is_checked = outcome.is_ok();
+        self.end_check(outcome.is_ok());
+        self.tell_failures(progress, outcome)
+    }
+
+    pub fn end_check(&mut self, is_whole: bool) {
+        self.is_checked = is_whole;
         if !self.sweeps.is_empty() {
             self.choose_files();
         }
-        self.tell_failures(progress, outcome)
     }
 
     /// Only the check shows which files a parser takes.
@@ -167,16 +179,18 @@ impl ProblemRun {
         let (problem, declined) = (&self.problem, self.meter.check.declined_files());
         self.sweeps = Sweep::all(problem, &self.selection, declined, self.info.quick);
         let is_file = |&shape: &usize| {
-            problem.shapes[shape].file().is_some() && problem.measures(&problem.shapes[shape])
+            problem.shapes[shape].corpus().is_some() && problem.measures(&problem.shapes[shape])
         };
         let all = self.selection.shapes().into_iter().filter(is_file).count()
             - declined.iter().filter(|it| is_file(it)).count();
         let measured = self.sweeps.iter().filter(|it| is_file(&it.shape)).count();
         if measured < all {
             self.meter.note(format!(
-                "Of the {} files of {}, all were checked, and {measured} were measured, from the smallest to the largest. A filter picks others.",
+                "Of the {} files of {}, {}{measured} were measured, from the smallest to the largest.{}",
                 figure::count(all),
-                problem.name
+                problem.name,
+                problem.advice("all were checked, and ", ""),
+                problem.advice(" A filter picks others.", ""),
             ));
         }
     }
@@ -306,7 +320,7 @@ impl ProblemRun {
     /// Prints what has failed, if a step has changed that, and passes the step's outcome on.
     fn tell_failures<T>(&mut self, progress: &Progress, outcome: T) -> T {
         let account = self.results().map(|it| it.checked.account(&it.name));
-        if let Some(account) = account.filter(|account| *account != self.told) {
+        if let Some(account) = account.filter(|it| self.tells_failures && *it != self.told) {
             progress.tell(&account);
             self.told = account;
         }

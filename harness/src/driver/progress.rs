@@ -26,6 +26,7 @@ pub(super) struct Progress {
     last_line: Option<Instant>,
     hidden_since: Option<Instant>,
     label: String,
+    prior_seconds: f64,
     // These four are in the units of `Step::weight`.
     total: f64,
     essential: f64,
@@ -46,11 +47,19 @@ impl Progress {
             last_line: None,
             hidden_since: None,
             label: String::new(),
+            prior_seconds: PRIOR_SECONDS,
             total: steps.iter().map(|step| step.weight(quick)).sum(),
             essential: essential.map(|step| step.weight(quick)).sum(),
             done: 0.0,
             current: 0.0,
         }
+    }
+
+    /// That of a check alone, which may be of any length.
+    pub fn of_check() -> Self {
+        let mut progress = Self::new(&[Step::Check], false, None);
+        progress.prior_seconds = PRIOR_SECONDS / 1_000.0;
+        progress
     }
 
     /// Ends the step before, and says what this one may use.
@@ -71,8 +80,13 @@ impl Progress {
 
     /// Says what is being done, which may be no step of the plan.
     pub fn relabel(&mut self, label: &str) {
+        self.relabel_at(0.0, label);
+    }
+
+    /// The same, where this share of the current step is done.
+    pub fn relabel_at(&mut self, share: f64, label: &str) {
         self.label = label.escape_debug().to_string();
-        self.advance(0.0);
+        self.advance(share);
     }
 
     /// Takes a step that will not be run off the plan.
@@ -86,7 +100,7 @@ impl Progress {
     /// Shows that this share of the current step is done.
     pub fn advance(&mut self, share: f64) {
         let done = self.done + self.current * share;
-        let pace = (self.start.elapsed().as_secs_f64() + PRIOR_SECONDS) / (done + PRIOR_SECONDS);
+        let pace = (self.start.elapsed().as_secs_f64() + self.prior_seconds) / (done + self.prior_seconds);
         let left = Duration::from_secs_f64((self.total - done).max(0.0) * pace);
         let left = about(left.min(self.budget_left().unwrap_or(left)));
         let part = done / self.total;

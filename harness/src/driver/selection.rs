@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::problem::AnyProblem;
 use crate::results::Role;
 
-/// So many files of one corpus are measured.
+/// So many files of one corpus are measured, and so many in a quick run or with programs.
 const MOST_FILES: usize = 24;
 const MOST_FILES_IF_QUICK: usize = 8;
 
@@ -73,8 +73,8 @@ impl Selection {
         shapes.retain(|(shape, _)| {
             problem.measures(&problem.shapes[*shape]) && declined.binary_search(shape).is_err()
         });
-        let corpus = |shape: usize| problem.shapes[shape].file().map(|it| &it.corpus.name);
-        let most = if quick {
+        let corpus = |shape: usize| problem.shapes[shape].corpus();
+        let most = if quick || problem.has_programs() {
             MOST_FILES_IF_QUICK
         } else {
             MOST_FILES

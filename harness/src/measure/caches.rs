@@ -10,7 +10,7 @@ use super::rounds::{Samples, typical};
 use super::timing::Uncertainties;
 use super::{Meter, TimedContender, TimedPoint, Warning};
 use crate::analysis::rounds_needed;
-use crate::problem::{Case, Recipe};
+use crate::problem::{Case, Recipe, Started};
 use crate::run::{Mode, Sample, Stop};
 
 /// A pass takes about this long, on at most so many inputs.
@@ -92,6 +92,9 @@ impl Meter {
         samples: &mut Samples,
         uncertainties: &mut Uncertainties,
     ) -> Result<(), Stop> {
+        if (point.timed.iter()).all(|it| it.started == Some(Started::ForEachCase)) {
+            return Ok(());
+        }
         // The rounds' worker has little memory to spare.
         self.restart();
         self.loaded = point.pool[..point.pool.len().min(MOST_INPUTS)].to_vec();
@@ -149,6 +152,12 @@ impl Meter {
         let may_have_one = |it: &Suspect| {
             // What a first call leaves for the later ones is charged to the set-up.
             it.timed.setup.is_zero()
+                && match it.timed.started {
+                    Some(Started::ForEachCase) => false,
+                    // Otherwise its first pass has its start-up.
+                    Some(Started::Once) => !matches!(it.warm_up, WarmUp::Nothing),
+                    None => true,
+                }
                 && (it.usual < LONG_CALL_NS || it.timed.first_call > it.timed.call.mul_f64(GAP))
         };
         let mut suspects: Vec<_> = (0..all.len())
@@ -175,6 +184,8 @@ impl Meter {
                 let gap = match gain {
                     _ if (new.ns - again) * (calls as f64) < least => 1.0,
                     CERTAIN_GAP.. => gain,
+                    // A program may be compiling itself.
+                    _ if it.timed.started.is_some() => 1.0,
                     _ if new.ns - again < FETCH_NS * point.place().1 as f64 => 1.0,
                     _ => gain.min(new.ns / it.usual),
                 };

@@ -24,7 +24,7 @@ use std::time::Duration;
 
 use crate::analysis::figure;
 use crate::check::Check;
-use crate::problem::{AnyProblem, Case, Limits};
+use crate::problem::{AnyProblem, Case, Limits, Started};
 use crate::results::{Picture, Point, Row};
 use crate::run::timing::{STACK_SLACK, criterion};
 use crate::run::{Judging, Mode, Stop};
@@ -85,6 +85,8 @@ struct TimedContender {
     setup: Duration,
     /// Whether it was found to be quicker on an input that it has met.
     has_cache: bool,
+    /// If it is a program.
+    started: Option<Started>,
 }
 
 impl TimedPoint {

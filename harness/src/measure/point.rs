@@ -37,9 +37,7 @@ impl Meter {
                 call_limit_ns: Some(
                     job.effort.call_limit(self.problem.limits.time).as_nanos() as f64
                 ),
-                corpus: self.problem.shapes[job.shape]
-                    .file()
-                    .map(|it| it.corpus.name.clone()),
+                corpus: self.problem.shapes[job.shape].corpus().map(str::to_owned),
                 work: None,
                 examples: Vec::new(),
                 rows: rows.into_values().collect(),
@@ -69,6 +67,7 @@ impl Meter {
             Some((_, row)) if matches!(row.status, Status::TooSlow | Status::RanOut) => {
                 (row.status, row.ran_out)
             }
+            _ if self.check.is_known_too_slow(index, job.shape, job.size) => (Status::TooSlow, None),
             _ => (Status::Unverified, None),
         };
         Row::new(&contender.name, status)
@@ -98,6 +97,7 @@ impl Meter {
                         has_prepare: profile.has_prepare,
                         setup: Duration::from_nanos(profile.setup.map_or(0, |it| it.ns as u64)),
                         has_cache: false,
+                        started: self.problem.contenders[contender].started(),
                     });
                     output_bytes.push(profile.output_bytes as usize);
                     if let leak @ 1.. = profile.leaked_bytes {
@@ -112,7 +112,7 @@ impl Meter {
                             gain,
                         );
                     }
-                    (row.setup, row.malloc_bytes) = (profile.setup, profile.malloc_bytes);
+                    (row.setup, row.malloc_bytes, row.program) = (profile.setup, profile.malloc_bytes, profile.program);
                     (row.heap, row.stack_bytes, row.costs) =
                         (profile.heap, profile.stack_bytes, profile.costs);
                 }
@@ -209,6 +209,7 @@ impl Row {
             hot: Vec::new(),
             max_error: None,
             stack_bytes: None,
+            program: None,
             costs: BTreeMap::new(),
             criterion: None,
         }

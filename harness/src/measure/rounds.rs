@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::{Meter, TimedContender, TimedPoint};
 use crate::analysis::{median, rounds_needed};
 use crate::draw::{Random, derive_seed};
+use crate::problem::Started;
 use crate::run::{Mode, Sample, Stop, Turn};
 
 /// A turn is one slice off the record, then one on it.
@@ -96,7 +97,7 @@ impl TimedContender {
         Turn {
             contender: self.contender,
             mode,
-            warm_up: if self.call < SELF_WARMING {
+            warm_up: if self.call < SELF_WARMING && self.started != Some(Started::ForEachCase) {
                 SLICE
             } else {
                 Duration::ZERO

@@ -38,6 +38,7 @@ impl Meter {
             ns <= LONGEST_COUNTED_CALL.as_nanos() as f64
                 && it.call + it.setup <= 10 * LONGEST_COUNTED_CALL
                 && !it.has_cache
+                && it.started.is_none()
         });
         let mut unsupported = 0;
         for contender in calls.iter().map(|it| it.contender) {

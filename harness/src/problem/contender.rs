@@ -26,7 +26,7 @@ use crate::results::{Role, Verdict};
 ///         })
 /// }
 /// ```
-#[must_use = "call `call`, `in_place`, `with_setup` or `staged`"]
+#[must_use = "call `call`, `in_place`, `with_setup`, `staged` or `program`"]
 pub struct Entry<I, O> {
     name: String,
     role: Role,
@@ -97,7 +97,7 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
         self.with_stages(true, stages)
     }
 
-    fn with_stages(
+    pub(crate) fn with_stages(
         self,
         is_staged: bool,
         stages: impl for<'a> Fn(Run<'a, I, O>) -> Done<O> + 'static,
@@ -162,7 +162,7 @@ fn twice<F>(function: F) -> (Rc<F>, Rc<F>) {
 /// ```
 #[must_use = "return it from the closure given to `contender_with`"]
 pub struct Contender<I, O> {
-    pub(super) erased: AnyContender,
+    pub(crate) erased: AnyContender,
     types: PhantomData<fn(I) -> O>,
 }
 
@@ -193,6 +193,35 @@ impl<I: 'static, O> Contender<I, O> {
         self.erased.role = Role::KnownWrong;
         self
     }
+
+    /// Keeps a [`program`](Entry::program) alive. It gets each input as one line, and has to answer
+    /// with one line and flush its stdout.
+    ///
+    /// ```
+    /// use bakeoff::Problem;
+    ///
+    /// fn echo() -> Problem<u32, u32> {
+    ///     Problem::new("echo")
+    ///         .shape("any", |d, _| d.any::<u32>())
+    ///         .reference("itself", |&n| n)
+    ///         .contender_with("cat", |c| c.program(["cat"], u32::to_string, str::parse).line_by_line())
+    /// }
+    /// ```
+    pub fn line_by_line(mut self) -> Self {
+        match &self.erased.program {
+            Some(started) => started.set(Started::Once),
+            None => self.erased.misuse = Some("is marked `line_by_line`, and is no `program`"),
+        }
+        self
+    }
+}
+
+/// When a program is started.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Started {
+    #[default]
+    ForEachCase,
+    Once,
 }
 
 type Condition = Box<dyn Fn(Borrowed) -> bool>;
@@ -219,6 +248,10 @@ pub(crate) struct AnyContender {
     stages: Stages,
     /// The quick way to call it on many inputs, unless it has stages or a set-up.
     pub call_each: Option<CallEach>,
+    /// If it is a program. Its stages read this too.
+    pub program: Option<Rc<Cell<Started>>>,
+    /// A mistake in its description, as what follows its name in a sentence.
+    pub misuse: Option<&'static str>,
 }
 
 impl AnyContender {
@@ -236,11 +269,13 @@ impl AnyContender {
             setup: None,
             stages: Box::new(|_, _| {}),
             call_each: None,
+            program: None,
+            misuse: None,
         }
     }
 
     /// Its twin, given its own `index`.
-    #[cfg(feature = "bench")]
+    #[cfg(feature = "measure")]
     pub(super) fn twin(&self, index: usize, suffix: &str) -> Self {
         Self {
             role: Role::Earlier,
@@ -250,6 +285,11 @@ impl AnyContender {
             is_staged: self.is_staged,
             ..Self::stand_in(format!("{}{suffix}", self.name))
         }
+    }
+
+    /// When it is started, if it is a program.
+    pub fn started(&self) -> Option<Started> {
+        Some(self.program.as_ref()?.get())
     }
 
     pub fn has_conditions(&self) -> bool {

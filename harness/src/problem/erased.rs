@@ -60,6 +60,10 @@ pub(crate) struct AnyProblem {
     pub min_size: usize,
     pub(super) sizes: Option<Vec<usize>>,
     pub check_up_to: Option<usize>,
+    /// Whether `bakeoff stress` made it. Its user has flags, and can call no method.
+    pub is_of_stress: bool,
+    /// Whether a contender that is only slow fails, as it would at a judge.
+    pub has_hard_time_limit: bool,
     /// Mistakes that a builder method saw in its arguments.
     pub(super) misuses: Vec<String>,
 }
@@ -83,7 +87,7 @@ pub(crate) struct Limits {
 
 impl Limits {
     /// The stack is that of a thread that Rust spawns.
-    const DEFAULT: Self = Self {
+    pub const DEFAULT: Self = Self {
         stack_bytes: 2 << 20,
         memory_bytes: 1 << 30,
         ..Self::only_time(Duration::ZERO).with_time(Duration::from_secs(3))
@@ -128,6 +132,8 @@ impl AnyProblem {
             min_size: 0,
             sizes: None,
             check_up_to: None,
+            is_of_stress: false,
+            has_hard_time_limit: false,
             misuses: Vec::new(),
         }
     }
@@ -153,6 +159,15 @@ impl AnyProblem {
     /// The index of the first `allow` that covers a difference.
     pub fn allow_for(&self, input: Borrowed, expected: Borrowed, got: Borrowed) -> Option<usize> {
         (self.allows.iter()).position(|(_, covers)| covers(input, expected, got))
+    }
+
+    pub fn has_programs(&self) -> bool {
+        self.contenders.iter().any(|it| it.program.is_some())
+    }
+
+    /// Of two sentences, the one for whoever described it: with methods, or with flags.
+    pub fn advice<'a>(&self, with_methods: &'a str, with_flags: &'a str) -> &'a str {
+        if self.is_of_stress { with_flags } else { with_methods }
     }
 
     /// Whether a contender is meant to be right.
@@ -181,7 +196,7 @@ impl AnyProblem {
     }
 
     /// Gives each real contender but the `lacking` a twin, with `suffix` after its name.
-    #[cfg(feature = "bench")]
+    #[cfg(feature = "measure")]
     pub fn add_twins(&mut self, suffix: &str, lacking: &[usize]) {
         for index in 0..self.contenders.len() {
             if self.is_real(index) && !lacking.contains(&index) {
@@ -196,7 +211,7 @@ impl AnyProblem {
     }
 
     /// Whether outputs are compared by a function of the user's, which only one build can call.
-    #[cfg(feature = "bench")]
+    #[cfg(feature = "measure")]
     pub fn has_own_comparison(&self) -> bool {
         (self.compare.is_some() && self.tolerance.is_none()) || !self.allows.is_empty()
     }
@@ -237,7 +252,7 @@ impl AnyProblem {
         let largest = self.check_up_to.unwrap_or_else(usual);
         match &shape.source {
             _ if shape.listed.is_some() => self.min_size..=self.min_size,
-            Source::Drawn(_) => self.min_size..=largest.max(self.min_size),
+            Source::Drawn(_) | Source::Seeded(_) => self.min_size..=largest.max(self.min_size),
             Source::Native(native) => {
                 self.min_size..=largest.min(native.largest).max(self.min_size)
             }
@@ -253,12 +268,12 @@ impl AnyProblem {
     }
 
     /// Whether a shape is measured. A native one is only if the problem has no shape to measure.
-    #[cfg(feature = "bench")]
+    #[cfg(feature = "measure")]
     pub fn measures(&self, shape: &Shape) -> bool {
         let is_measured_shape = |shape: &Shape| shape.is_drawn() && !shape.check_only;
         match shape.source {
             Source::Native(_) => !self.shapes.iter().any(is_measured_shape),
-            Source::Drawn(_) | Source::Fixed { .. } | Source::File(_) => !shape.check_only,
+            _ => !shape.check_only,
         }
     }
 
@@ -290,6 +305,8 @@ impl AnyProblem {
         ];
         let mut mistakes = self.misuses.clone();
         mistakes.extend(rules.into_iter().flatten().map(String::from));
+        let misuse = |it: &AnyContender| Some(format!("`{}` {}", it.name, it.misuse?));
+        mistakes.extend(contenders.clone().filter_map(misuse));
         mistakes.extend(bad_names("contender", contenders.map(|it| &it.name)));
         mistakes.extend(bad_names("shape", self.shapes.iter().map(|it| &it.name)));
         mistakes.extend(bad_names("cost", self.costs.iter().map(|it| &it.0)));
@@ -323,7 +340,7 @@ impl AnyProblem {
     }
 
     /// The same, but one that only `--against` has anything to compare with can still be run.
-    #[cfg(feature = "bench")]
+    #[cfg(feature = "measure")]
     pub fn require_runnable(&self) -> Result<(), String> {
         match self.mistakes() == [ALONE] {
             true => Ok(()),

@@ -16,7 +16,7 @@ mod tolerance;
 mod value;
 
 pub(crate) use column::{Column, Slot, values_in};
-pub(crate) use contender::{AnyContender, Receiver};
+pub(crate) use contender::{AnyContender, Receiver, Started};
 pub use contender::{Contender, Entry};
 pub(crate) use corpus::LONGEST_CONTENT;
 pub(crate) use erased::{AnyProblem, Limits, Work};

@@ -37,8 +37,12 @@ type Generator = Box<dyn Fn(&mut Draw, usize) -> Value>;
 pub(crate) enum Source {
     Drawn(Generator),
     Native(Native),
+    /// It takes a seed and a size, and its choices cannot be seen.
+    Seeded(Box<dyn Fn(u64, usize) -> Value>),
     Fixed {
         size: usize,
+        /// The name of the files that it is one of, which are not all measured.
+        corpus: Option<String>,
         load: Box<dyn Fn() -> Value>,
     },
     File(CorpusFile),
@@ -141,7 +145,7 @@ fn seed_of(bytes: &[u8]) -> u64 {
 }
 
 impl Shape {
-    pub(super) fn new(name: String, check_only: bool, source: Source) -> Self {
+    pub fn new(name: String, check_only: bool, source: Source) -> Self {
         Self {
             name,
             check_only,
@@ -153,7 +157,7 @@ impl Shape {
     /// One that this build does not have, and is never asked for.
     pub fn stand_in(name: String) -> Self {
         let load = Box::new(|| panic!("this build has no such shape"));
-        Self::new(name, true, Source::Fixed { size: 0, load })
+        Self::new(name, true, Source::Fixed { size: 0, corpus: None, load })
     }
 
     pub fn is_drawn(&self) -> bool {
@@ -169,13 +173,23 @@ impl Shape {
         match &self.source {
             Source::Fixed { size, .. } => Some(*size),
             Source::File(file) => Some(file.bytes),
-            Source::Drawn(_) | Source::Native(_) => None,
+            Source::Drawn(_) | Source::Native(_) | Source::Seeded(_) => None,
         }
     }
 
     pub fn file(&self) -> Option<&CorpusFile> {
         match &self.source {
             Source::File(file) => Some(file),
+            _ => None,
+        }
+    }
+
+    /// The name of the files that it is one of.
+    #[cfg(feature = "measure")]
+    pub fn corpus(&self) -> Option<&str> {
+        match &self.source {
+            Source::File(file) => Some(&file.corpus.name),
+            Source::Fixed { corpus, .. } => corpus.as_deref(),
             _ => None,
         }
     }
@@ -192,6 +206,7 @@ impl Shape {
                 let (seed, path) = recipe.native();
                 Some((native.value(seed, size, path)?, Tape::default()))
             }
+            Source::Seeded(generator) => Some((generator(recipe.native().0, size), Tape::default())),
             Source::Fixed { load, .. } => Some((load(), Tape::default())),
             Source::File(file) => Some((file.input(recipe)?, Tape::default())),
         }

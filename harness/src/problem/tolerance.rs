@@ -32,7 +32,7 @@ use sealed::Close;
 pub(crate) use sealed::{Errors, Tolerance};
 
 impl Tolerance {
-    #[cfg(feature = "bench")]
+    #[cfg(feature = "measure")]
     pub(crate) fn admits(self, [a, b]: [f64; 2]) -> bool {
         a.is_close(&b, self)
     }

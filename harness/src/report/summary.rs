@@ -187,6 +187,8 @@ fn row(point: &RankedPoint, row: &RankedRow) -> Value {
         "allocated_bytes": heap.map(|heap| heap.allocated_bytes),
         "allocations": heap.map(|heap| heap.allocations),
         "stack_bytes": row.figures.and_then(|row| row.stack_bytes),
+        "startup_ns": row.figures.and_then(|row| row.program?.startup_ns),
+        "peak_memory_bytes": row.figures.and_then(|row| row.program?.peak_bytes),
         "costs": row.figures.map_or_else(|| json!({}), |row| json!(row.costs)),
         "criterion_ns": row.figures.and_then(|row| Some(row.criterion.as_ref()?.ns)),
     })

@@ -115,6 +115,7 @@ fn shapes(problem: &ProblemConclusions, cell: fn(&Cell) -> String) -> Vec<String
             Some(table::times(problem, shape)),
             table::rates(problem, shape),
             table::setups(problem, shape),
+            table::programs(problem, shape),
         ];
         tables.extend(own.into_iter().flatten().map(|it| (shape.name, it)));
     }

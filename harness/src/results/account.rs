@@ -148,9 +148,9 @@ impl ContenderCheck {
 
 impl FailureReport {
     fn account(&self, heading: String) -> Vec<String> {
-        let mut lines = vec![heading, format!("input: {}", self.case.input)];
-        lines.extend(self.expected.iter().map(|it| format!("expected: {it}")));
-        lines.push(format!("got: {}", self.got));
+        let mut lines = vec![heading, labelled("input", &self.case.input)];
+        lines.extend(self.expected.iter().map(|it| labelled("expected", it)));
+        lines.push(labelled("got", &self.got));
         let whose = |name| format!("note: The expected output is that of `{name}`.");
         lines.extend(self.expected_by.iter().map(whose));
         lines.extend(self.notes.iter().map(|note| format!("note: {note}")));
@@ -169,6 +169,11 @@ impl FailureReport {
         lines.push(format!("replay: {}", self.case.replay));
         lines
     }
+}
+
+/// A program's text may have several lines, which start below the label so that they can be copied.
+fn labelled(label: &str, text: &str) -> String {
+    format!("{label}:{}{text}", if text.contains('\n') { '\n' } else { ' ' })
 }
 
 fn origin(case: &CaseReport) -> String {

@@ -87,6 +87,9 @@ pub struct Row {
     pub max_error: Option<MaxError>,
     /// The deepest stack of one call.
     pub stack_bytes: Option<u64>,
+    /// What its process uses, if it is a program.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub program: Option<ProgramUse>,
     /// The problem's own costs, by name. They may be infinite or NaN.
     #[serde(flatten, with = "super::costs")]
     pub costs: BTreeMap<String, f64>,
@@ -146,6 +149,15 @@ pub struct Setup {
     pub ns: f64,
     /// The heap that the state keeps after that call.
     pub heap_bytes: Option<u64>,
+}
+
+/// What the process of a program uses, as far as the system tells.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProgramUse {
+    /// The time from its start until it first reads or writes.
+    pub startup_ns: Option<f64>,
+    /// The most memory that it has resident.
+    pub peak_bytes: Option<u64>,
 }
 
 /// A function, with its share of a call's instructions.

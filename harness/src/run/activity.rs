@@ -1,24 +1,29 @@
-//! Two words that say whose code is running, and on which inputs. A worker shares them with its
-//! parent, so they outlive its crash.
+//! Words that say whose code is running, on which inputs, and which programs are. A worker shares
+//! them with its parent, so they outlive its crash.
 
 use std::ops::{Deref, Range};
+use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::{Failure, Party, Stop, panics};
+use super::panics::{self, Unwound};
+use super::{Failure, Party, Stop};
 use crate::results::Verdict;
+use crate::sys::{self, Words};
 
 /// The first word holds the party, under a count of its changes. Being one word, it never lets a
-/// watcher charge one party's time to the next. The second holds the range of inputs.
-pub(super) struct Activity(Box<dyn Deref<Target = [AtomicU64; 2]>>);
+/// watcher charge one party's time to the next. The second holds the range of inputs. Each
+/// of the others is the id of a program, or 0.
+#[derive(Clone)]
+pub(super) struct Activity(Rc<dyn Deref<Target = Words>>);
 
 impl Activity {
-    pub fn new(words: impl Deref<Target = [AtomicU64; 2]> + 'static) -> Self {
-        Self(Box::new(words))
+    pub fn new(words: impl Deref<Target = Words> + 'static) -> Self {
+        Self(Rc::new(words))
     }
 
     /// One that no other process watches.
     pub fn private() -> Self {
-        Self::new(Box::<[AtomicU64; 2]>::default())
+        Self::new(Box::<Words>::default())
     }
 
     /// Runs `code` in `party`'s name and under its time limit. A panic is its failure.
@@ -27,7 +32,42 @@ impl Activity {
         self.enter(encode(party));
         let result = panics::catch(code);
         self.enter(outer);
-        result.map_err(|message| self.failure(party, Verdict::Panic, &message).into())
+        result.map_err(|unwound| self.stop(party, unwound))
+    }
+
+    fn stop(&self, party: Party, unwound: Unwound) -> Stop {
+        match unwound {
+            Unwound::Panic(message) => self.failure(party, Verdict::Panic, &message).into(),
+            Unwound::Stop(stop) => stop,
+        }
+    }
+
+    /// Has a watcher time the code that is running from now.
+    pub fn show_progress(&self) {
+        self.enter(self.stamp() as u32);
+    }
+
+    /// Programs have process groups of their own, so they would outlive a worker that is killed.
+    pub fn add_program(&self, id: u32) {
+        self.replace_program(0, id);
+    }
+
+    pub fn remove_program(&self, id: u32) {
+        self.replace_program(id, 0);
+    }
+
+    pub fn kill_programs(&self) {
+        let ids = self.programs().iter().map(|it| it.swap(0, Relaxed) as u32);
+        ids.filter(|&id| id != 0).for_each(sys::kill_program);
+    }
+
+    fn replace_program(&self, old: u32, new: u32) {
+        let word = (self.programs().iter()).find(|it| it.load(Relaxed) == u64::from(old));
+        word.inspect(|it| it.store(new.into(), Relaxed));
+    }
+
+    fn programs(&self) -> &[AtomicU64] {
+        &self.0[2..]
     }
 
     pub fn set_inputs(&self, inputs: Range<usize>) {

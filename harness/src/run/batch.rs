@@ -118,6 +118,12 @@ impl Batch {
         (self.tallies.iter_mut().zip(&later.tallies)).for_each(|(tally, &more)| *tally += more);
         self.deviations.merge(&later.deviations);
         self.passed += later.passed;
+        self.draws += later.draws;
+        for kind in &later.output_kinds {
+            if !self.output_kinds.contains(kind) {
+                self.output_kinds.push(kind.clone());
+            }
+        }
     }
 
     /// The places in its tallies of those that were compared, and never too slow.

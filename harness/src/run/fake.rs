@@ -261,7 +261,7 @@ impl Runner for Fake {
         (contenders.iter()).try_for_each(|&it| self.timed("criterion", it, 0).map(drop))
     }
 
-    #[cfg(feature = "bench")]
+    #[cfg(feature = "measure")]
     fn instructions(
         &mut self,
         cases: &[Case],

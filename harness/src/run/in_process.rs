@@ -1,14 +1,16 @@
-//! Calling closures in this process. It survives only panics, and holds nobody to a limit.
+//! Calling closures in this process. It survives only panics, and holds only programs to a limit.
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::activity::Activity;
+use super::program::{Context, Folder, Purpose};
 use super::timing::{self, Judging, Mode, Outputs, Pacer, Sample, Subject, allocator};
 use super::{
     Batch, Call, Excerpt, Output, Participant, Party, Preview, Profile, Relation, Runner, Shown,
@@ -46,16 +48,35 @@ pub(crate) struct InProcess {
     timed_outputs: Option<RefCell<Outputs>>,
     /// The memory that this process had before its first case.
     resting_bytes: usize,
+    /// If the problem has any.
+    programs: Option<Rc<Context>>,
+    /// Where they remember answers, if this process owns that.
+    _folder: Option<Arc<Folder>>,
 }
 
 impl InProcess {
     pub fn new(problem: Rc<AnyProblem>) -> Self {
-        Self::showing(problem, Activity::private())
+        Self::showing(problem, Activity::private(), None)
     }
 
-    /// One that shows in `activity` what it is doing.
-    pub(super) fn showing(problem: Rc<AnyProblem>, activity: Activity) -> Self {
+    /// One that shares the answers that programs have given with this process's other runners.
+    pub fn remembering(problem: Rc<AnyProblem>) -> Self {
+        let folder = Folder::shared_for(&problem);
+        let path = folder.as_ref().map(|it| it.path().to_owned());
         Self {
+            _folder: folder,
+            ..Self::showing(problem, Activity::private(), path)
+        }
+    }
+
+    /// One that shows in `activity` what it is doing, and remembers programs' answers in `folder`.
+    pub(super) fn showing(problem: Rc<AnyProblem>, activity: Activity, folder: Option<PathBuf>) -> Self {
+        let context = || Rc::new(Context::new(&problem, activity.clone(), folder));
+        let programs = problem.has_programs().then(context);
+        programs.iter().for_each(|it| it.enter(Purpose::Checking));
+        Self {
+            programs,
+            _folder: None,
             problem,
             activity,
             inputs: Vec::new(),
@@ -118,7 +139,17 @@ impl InProcess {
         self.activity.guard(Party::Condition(contender), accepts)
     }
 
-    fn output(&self, output: Output) -> &Value {
+    /// The input that is loaded.
+    #[cfg(feature = "measure")]
+    pub fn input(&self) -> &Value {
+        &self.inputs[0]
+    }
+
+    pub(super) fn call_programs_for(&self, purpose: Purpose) {
+        self.programs.iter().for_each(|it| it.enter(purpose));
+    }
+
+    pub fn output(&self, output: Output) -> &Value {
         &self.outputs[output.index].1
     }
 
@@ -128,6 +159,7 @@ impl InProcess {
 
     /// Drops all that it holds, so that an input never has to fit beside the one before.
     fn unload(&mut self) -> Result<(), Stop> {
+        self.call_programs_for(Purpose::Checking);
         self.drop_outputs(0)?;
         if let Some(outputs) = self.timed_outputs.take() {
             outputs.into_inner().clear(&self.activity)?;
@@ -148,7 +180,9 @@ impl Runner for InProcess {
         &self.problem
     }
 
-    fn set_limits(&mut self, _: Limits) {}
+    fn set_limits(&mut self, limits: Limits) {
+        self.programs.iter().for_each(|it| it.limits.set(limits));
+    }
 
     fn restart(&mut self) {
         // A panic here comes from a failure that has been dealt with.
@@ -156,7 +190,7 @@ impl Runner for InProcess {
         self.resting_bytes = sys::memory_in_use();
     }
 
-    #[cfg(feature = "bench")]
+    #[cfg(feature = "measure")]
     fn can_forget(&self) -> bool {
         false
     }
@@ -238,9 +272,11 @@ impl Runner for InProcess {
             return Ok(call);
         }
         strict::begin_call();
+        let remembered_time = || (self.programs.iter()).map(|it| it.remembered_time.take()).sum::<Duration>();
+        remembered_time();
         let start = Instant::now();
         let result = self.output_of(contender);
-        call.took = start.elapsed();
+        call.took = start.elapsed() + remembered_time();
         match catch(result)? {
             Err(it) if (it.party, it.verdict) == (Party::Contender(contender), Verdict::Panic) => {
                 call.panic = Some(it.detail);
@@ -354,6 +390,7 @@ impl Runner for InProcess {
 
     fn load_pool(&mut self, cases: &[Case], judging: Option<Judging>) -> Result<(), Stop> {
         self.unload()?;
+        self.call_programs_for(Purpose::Timing);
         sys::keep_freed_memory();
         self.inputs.reserve(cases.len());
         for case in cases {
@@ -374,7 +411,10 @@ impl Runner for InProcess {
     }
 
     fn profile(&mut self, contender: usize) -> Result<Profile, Stop> {
-        timing::profile(self.subject(contender))
+        match (&self.programs, self.problem.contenders[contender].started()) {
+            (Some(context), Some(_)) => timing::profile_program(self.subject(contender), context),
+            _ => timing::profile(self.subject(contender)),
+        }
     }
 
     fn preview(&mut self, contender: usize) -> Result<Preview, Stop> {

@@ -2,7 +2,7 @@
 //!
 //! [`Runner`] is all that `check` and `measure` know of this module. Each way to call a contender
 //! implements it: [`InProcess`] calls closures here, [`Worker`] has another process do so, and
-//! `Twins` adds those of another build.
+//! `Twins` adds those of another build. Each of them calls a [`program`] as it does a closure.
 
 mod activity;
 mod answers;
@@ -15,12 +15,13 @@ mod in_process;
 mod panics;
 mod preview;
 mod printed;
+pub(crate) mod program;
 mod setup;
 mod strict;
 mod sweep;
 pub(crate) mod text;
 pub(crate) mod timing;
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 mod twin;
 mod worker;
 
@@ -32,7 +33,7 @@ pub(crate) use printed::Shown;
 pub(crate) use text::Excerpt;
 pub(crate) use timing::{Judging, Mode, Profile, Sample, Turn};
 pub(crate) use worker::{Worker, serve_if_worker};
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) use {
     twin::{Build, Twins},
     worker::has_valgrind,
@@ -82,14 +83,14 @@ pub(crate) trait Runner {
     fn restart(&mut self);
 
     /// Whether a restart makes the contenders forget the inputs that they have met.
-    #[cfg(feature = "bench")]
+    #[cfg(feature = "measure")]
     fn can_forget(&self) -> bool {
         true
     }
 
     /// Whether rivals are timed in different processes. Whatever favours one process then does so in
     /// every round until the next restart.
-    #[cfg(feature = "bench")]
+    #[cfg(feature = "measure")]
     fn times_apart(&self) -> bool {
         false
     }
@@ -221,7 +222,7 @@ pub(crate) trait Runner {
     /// The mean instructions of a call on `cases`, unless the contender declines under valgrind.
     /// The cases have to be the same until the next restart. A failure that may be valgrind's own
     /// doing has the verdict `Skipped`.
-    #[cfg(feature = "bench")]
+    #[cfg(feature = "measure")]
     fn instructions(
         &mut self,
         _cases: &[Case],
@@ -239,13 +240,13 @@ pub(crate) fn isolated(
     in_process: bool,
 ) -> Box<dyn Runner> {
     match in_process || !crate::sys::HAS_WORKERS {
-        true => Box::new(InProcess::new(problem)),
+        true => Box::new(InProcess::remembering(problem)),
         false => Box::new(Worker::new(problem, arguments, index)),
     }
 }
 
 /// The instructions of a call, and the functions that run most of them.
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) type Counted = (u64, Vec<crate::results::Hot>);
 
 /// An output that a runner holds.
@@ -278,6 +279,16 @@ pub(crate) enum Stop {
     Unavailable(String),
 }
 
+impl Stop {
+    /// The same, where so many inputs came before those that a failure counts from.
+    fn after_inputs(mut self, count: usize) -> Self {
+        if let Self::Failed(failure) = &mut self {
+            failure.inputs = count + failure.inputs.start..count + failure.inputs.end;
+        }
+        self
+    }
+}
+
 /// Sets a failure apart from the stops that end the run, which can then be passed on with `?`.
 pub(crate) fn catch<T>(result: Result<T, Stop>) -> Result<Result<T, Failure>, Stop> {
     match result {
@@ -307,6 +318,8 @@ pub(crate) enum Expected {
     Output(usize, String),
     /// One that the checker accepts. It gave this reason for refusing.
     Accepted(String),
+    /// What a program's text has to be, before it can be an output at all.
+    Readable(String),
 }
 
 impl Failure {
@@ -357,7 +370,7 @@ pub(crate) enum Party {
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Makes every runner give [`Stop::Interrupted`] from now on. It is safe in a signal handler.
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) fn interrupt() {
     INTERRUPTED.store(true, Relaxed);
 }

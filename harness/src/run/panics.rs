@@ -8,7 +8,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::text;
+use super::{Stop, text};
 
 /// What a worker prints when it has caught a panic. Nothing before it explains a later crash.
 pub(super) const SURVIVED: &str = "\0survived\0";
@@ -22,17 +22,32 @@ thread_local! {
     static BACKTRACE: Cell<Option<Backtrace>> = const { Cell::new(None) };
 }
 
-pub(super) fn catch<T>(code: impl FnOnce() -> T) -> Result<T, String> {
+/// Why code has given no value.
+pub(super) enum Unwound {
+    /// With its message and place.
+    Panic(String),
+    /// A program that it called has no answer.
+    Stop(Stop),
+}
+
+pub(super) fn catch<T>(code: impl FnOnce() -> T) -> Result<T, Unwound> {
     static HOOK: Once = Once::new();
     HOOK.call_once(install_hook);
 
     let outer = CATCHING.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(code));
     CATCHING.set(outer);
-    result.map_err(|payload| {
-        print_if_asked(|| SURVIVED.to_owned());
-        describe(&*payload, PLACE.take())
-    })
+    result.map_err(unwound)
+}
+
+fn unwound(payload: Box<dyn Any + Send>) -> Unwound {
+    match payload.downcast() {
+        Ok(stop) => Unwound::Stop(*stop),
+        Err(payload) => {
+            print_if_asked(|| SURVIVED.to_owned());
+            Unwound::Panic(describe(&*payload, PLACE.take()))
+        }
+    }
 }
 
 /// Has every panic print a line from now on. One that aborts is never caught, and a hook cannot

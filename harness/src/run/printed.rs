@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
+use super::program::Purpose;
 use super::{InProcess, Party, Runner, Stop, catch, panics};
 use crate::problem::Case;
 
@@ -34,6 +35,7 @@ impl InProcess {
         let _ = io::stdout().flush();
         let _ = io::stderr().write_all(mark.as_bytes());
         let own = &self.problem().contenders[contender];
+        self.call_programs_for(Purpose::Showing);
         super::strict::begin_call();
         let call = || {
             self.activity.guard(Party::Contender(contender), || {

@@ -41,6 +41,8 @@ pub(crate) struct Excerpt {
     pub text: String,
     /// A hash of all of the text, whatever order the entries of a map or set came in.
     pub fingerprint: u64,
+    /// The length of all of the text.
+    pub bytes: usize,
 }
 
 impl Excerpt {
@@ -48,6 +50,7 @@ impl Excerpt {
         Self {
             text: abridge(debug, LONGEST_INPUT),
             fingerprint: fingerprint(debug),
+            bytes: debug.len(),
         }
     }
 }

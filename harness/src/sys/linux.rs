@@ -11,9 +11,9 @@ use super::{Channel, ThreadUsage};
 
 pub(crate) const HAS_WORKERS: bool = !cfg!(miri);
 /// Whether executables are ELF files, whose sections lld can shuffle.
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) const LINKS_ELF: bool = true;
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(super) const OPENER: &str = "xdg-open";
 
 /// This very executable, even if a build has replaced its file since we started.
@@ -50,6 +50,36 @@ pub(crate) fn is_runnable(pid: u32) -> bool {
     (threads.flatten().flatten())
         .filter_map(|thread| fs::read_to_string(thread.path().join("stat")).ok())
         .any(|stat| (stat.rsplit_once(") ")).is_some_and(|(_, rest)| rest.starts_with(['R', 'D'])))
+}
+
+/// A process, and all that it has started, as far as their parents live.
+pub(crate) fn with_descendants(pid: u32) -> Vec<u32> {
+    let (mut all, mut next) = (vec![pid], 0);
+    while let Some(pid) = all.get(next) {
+        let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter();
+        for thread in threads.flatten().flatten() {
+            let children = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+            all.extend(children.split_whitespace().flat_map(str::parse::<u32>));
+        }
+        next += 1;
+    }
+    all
+}
+
+/// The CPU time of the children that a process has waited for.
+pub(crate) fn cpu_of_reaped_children(pid: u32) -> Duration {
+    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
+    // They are `cutime` and `cstime`, the 16th and 17th fields. The name is the second.
+    let fields = stat.rsplit(") ").next().unwrap_or_default().split(' ');
+    let ticks: u64 = fields.skip(13).take(2).flat_map(str::parse::<u64>).sum();
+    Duration::from_secs(ticks) / rustix::param::clock_ticks_per_second() as u32
+}
+
+/// The most that a living process has had resident.
+pub(crate) fn peak_resident(pid: u32) -> Option<usize> {
+    let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+    let line = status.lines().find_map(|it| it.strip_prefix("VmHWM:"))?;
+    Some(line.split_whitespace().next()?.parse::<usize>().ok()? << 10)
 }
 
 /// The writable memory that this process has mapped.
@@ -89,13 +119,13 @@ pub(crate) fn keep_freed_memory() {
     }
 }
 
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) fn cpu_name() -> Option<String> {
     cpu_in(&fs::read_to_string("/proc/cpuinfo").ok()?)
 }
 
 /// With the model's numbers, because a virtual machine may give many generations one name.
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 fn cpu_in(cpuinfo: &str) -> Option<String> {
     let field = |key: &str| {
         let mut fields = cpuinfo.lines().filter_map(|line| line.split_once(':'));
@@ -113,7 +143,7 @@ fn cpu_in(cpuinfo: &str) -> Option<String> {
     }
 }
 
-#[cfg(all(test, feature = "bench"))]
+#[cfg(all(test, feature = "measure"))]
 mod tests {
     use super::*;
 

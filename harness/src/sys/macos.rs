@@ -8,9 +8,9 @@ use super::{Channel, ThreadUsage};
 pub(crate) use std::env::current_exe as executable;
 
 pub(crate) const HAS_WORKERS: bool = !cfg!(miri);
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) const LINKS_ELF: bool = false;
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(super) const OPENER: &str = "open";
 
 /// An orphan is adopted by process 1.
@@ -54,13 +54,25 @@ pub(crate) fn own_data_bytes() -> Option<usize> {
     None
 }
 
+pub(crate) fn with_descendants(pid: u32) -> Vec<u32> {
+    vec![pid]
+}
+
+pub(crate) fn cpu_of_reaped_children(_: u32) -> Duration {
+    Duration::ZERO
+}
+
+pub(crate) fn peak_resident(_: u32) -> Option<usize> {
+    None
+}
+
 pub(crate) fn thread_usage() -> Option<ThreadUsage> {
     None
 }
 
 pub(crate) fn keep_freed_memory() {}
 
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) fn cpu_name() -> Option<String> {
     let mut sysctl = std::process::Command::new("sysctl");
     let output = sysctl.args(["-n", "machdep.cpu.brand_string"]).output();

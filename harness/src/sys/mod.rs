@@ -7,6 +7,9 @@ mod family;
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "other.rs")]
 mod os;
+#[cfg_attr(unix, path = "unix_program.rs")]
+#[cfg_attr(not(unix), path = "other_program.rs")]
+mod program;
 
 #[cfg_attr(
     all(
@@ -31,11 +34,16 @@ mod malloc;
 pub(crate) use family::*;
 pub(crate) use malloc::{disown, malloc_bytes};
 pub(crate) use os::*;
+pub(crate) use program::*;
 
+use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
+/// What a worker and its parent both see.
+pub(crate) type Words = [AtomicU64; 32];
+
 /// Has the desktop show a page, and does not wait for it.
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) fn open_in_browser(page: &std::path::Path) -> Result<(), String> {
     use std::process::{Command, Stdio};
     let mut opener = Command::new(OPENER);

@@ -7,9 +7,9 @@ use super::{Channel, ThreadUsage};
 pub(crate) use std::env::current_exe as executable;
 
 pub(crate) const HAS_WORKERS: bool = false;
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) const LINKS_ELF: bool = false;
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(super) const OPENER: &str = if cfg!(windows) {
     "explorer"
 } else {
@@ -30,6 +30,18 @@ pub(crate) fn own_data_bytes() -> Option<usize> {
     None
 }
 
+pub(crate) fn with_descendants(pid: u32) -> Vec<u32> {
+    vec![pid]
+}
+
+pub(crate) fn cpu_of_reaped_children(_: u32) -> Duration {
+    Duration::ZERO
+}
+
+pub(crate) fn peak_resident(_: u32) -> Option<usize> {
+    None
+}
+
 pub(crate) fn thread_usage() -> Option<ThreadUsage> {
     None
 }
@@ -37,7 +49,7 @@ pub(crate) fn thread_usage() -> Option<ThreadUsage> {
 pub(crate) fn keep_freed_memory() {}
 
 /// Windows sets it.
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) fn cpu_name() -> Option<String> {
     std::env::var("PROCESSOR_IDENTIFIER").ok()
 }

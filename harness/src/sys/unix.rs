@@ -6,18 +6,19 @@ use std::ops::Deref;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
-use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 use std::{io, mem, ptr};
 
 use rustix::mm::{self, MapFlags, ProtFlags};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 
+use super::Words;
+
 /// What a parent and its worker talk over.
 pub(crate) use std::os::unix::net::UnixStream as Channel;
 
 /// Whether all of a new stack can be written to.
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) const CAN_PAINT_STACKS: bool = true;
 
 /// Starts a process with a channel as its stdin. Reading from our end gives up after `tick`.
@@ -30,7 +31,7 @@ pub(crate) fn spawn(mut command: Command, tick: Duration) -> io::Result<(Child, 
 }
 
 /// Replaces this process with another program. It returns only if that fails.
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) fn become_program(mut command: Command) -> io::Error {
     command.exec()
 }
@@ -66,7 +67,7 @@ pub(crate) fn was_asked_to_end(status: ExitStatus) -> bool {
 
 /// Has Ctrl-C and its like call `handler`, which may do only what is safe in a signal handler.
 /// A handler of the program's own stays, and so does `nohup`'s deafness to hangups.
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) fn on_request_to_end(handler: extern "C" fn(i32)) {
     for signal in REQUESTS_TO_END {
         change_action(signal, |action| {
@@ -80,7 +81,7 @@ pub(crate) fn on_request_to_end(handler: extern "C" fn(i32)) {
 }
 
 /// Ends the process without running any more of its code. It is safe in a signal handler.
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) fn exit_at_once(code: u8) -> ! {
     // SAFETY: it touches no memory.
     unsafe { libc::_exit(code.into()) }
@@ -109,7 +110,7 @@ pub(crate) fn handle_faults_on_another_stack() {
 
 /// Runs `code`, which uses a stack of our own making whose guard page starts at `guard`. If that
 /// overflows, the process ends as Rust ends it for a thread's stack, rather than by a bare segfault.
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) fn with_overflow_named<T>(guard: usize, code: impl FnOnce() -> T) -> T {
     use std::cell::Cell;
     use std::sync::OnceLock;
@@ -174,7 +175,7 @@ pub(crate) fn forbid_core_files() {
 
 /// Valgrind writes a core of its own into the working folder under any limit but 0. The hard limit
 /// keeps [`forbid_core_files`] from raising it to 1.
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) fn forbid_valgrind_core_files(valgrind: &mut Command) {
     let (current, maximum) = (Some(0), Some(0));
     let forbid = move || {
@@ -200,16 +201,15 @@ fn lower_limit(resource: Resource, limit: u64) {
 }
 
 /// Waits until nobody else holds `path`, which it creates. It is held until the file is closed.
-#[cfg(feature = "bench")]
 pub(crate) fn lock(path: &std::path::Path) -> io::Result<File> {
     use rustix::fs::{FlockOperation, flock};
-    let file = File::options().create(true).append(true).open(path)?;
+    let file = File::options().read(true).create(true).append(true).open(path)?;
     rustix::io::retry_on_intr(|| flock(&file, FlockOperation::LockExclusive))?;
     Ok(file)
 }
 
 /// Whether [`lock`] would have to wait.
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) fn is_locked(path: &std::path::Path) -> bool {
     use rustix::fs::{FlockOperation, flock};
     File::open(path).is_ok_and(|file| flock(&file, FlockOperation::NonBlockingLockShared).is_err())
@@ -251,12 +251,12 @@ pub(crate) fn map_shared_words(file: &File) -> io::Result<SharedWords> {
     Ok(SharedWords(start.cast()))
 }
 
-pub(crate) struct SharedWords(*mut [AtomicU64; 2]);
+pub(crate) struct SharedWords(*mut Words);
 
-const SHARED_BYTES: usize = size_of::<[AtomicU64; 2]>();
+const SHARED_BYTES: usize = size_of::<Words>();
 
 impl Deref for SharedWords {
-    type Target = [AtomicU64; 2];
+    type Target = Words;
 
     fn deref(&self) -> &Self::Target {
         // SAFETY: the mapping is page-aligned, long enough, and lives as long as `self`. It holds

@@ -3,20 +3,19 @@
 use std::fs::File;
 use std::io::{self, ErrorKind::Unsupported};
 use std::process::{Child, Command, ExitStatus};
-use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
 pub(crate) use std::net::TcpStream as Channel;
 
 /// A new stack has guard pages, which have to be touched in order.
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) const CAN_PAINT_STACKS: bool = false;
 
 pub(crate) fn spawn(_: Command, _: Duration) -> io::Result<(Child, Channel)> {
     Err(Unsupported.into())
 }
 
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) fn become_program(_: Command) -> io::Error {
     Unsupported.into()
 }
@@ -40,19 +39,18 @@ pub(crate) fn map_pages(_: usize) -> Option<usize> {
 
 pub(crate) unsafe fn forbid_page(_: usize) {}
 
-pub(crate) fn map_shared_words(_: &File) -> io::Result<Box<[AtomicU64; 2]>> {
+pub(crate) fn map_shared_words(_: &File) -> io::Result<Box<super::Words>> {
     Err(Unsupported.into())
 }
 
 /// On Windows a file that is open without sharing is a lock. Other systems get none.
-#[cfg(feature = "bench")]
 pub(crate) fn lock(path: &std::path::Path) -> io::Result<File> {
     const SHARING_VIOLATION: i32 = 32;
     let mut options = File::options();
     #[cfg(windows)]
     std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 0);
     loop {
-        match options.create(true).append(true).open(path) {
+        match options.read(true).create(true).append(true).open(path) {
             Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION) => {
                 std::thread::sleep(Duration::from_millis(10));
             }
@@ -61,7 +59,7 @@ pub(crate) fn lock(path: &std::path::Path) -> io::Result<File> {
     }
 }
 
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) fn is_locked(path: &std::path::Path) -> bool {
     path.exists() && File::open(path).is_err()
 }
@@ -80,13 +78,13 @@ pub(crate) fn was_asked_to_end(_: ExitStatus) -> bool {
     false
 }
 
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) fn on_request_to_end(handler: extern "C" fn(i32)) {
     // This fails only if the program has called `ctrlc` itself. Ctrl-C then stays its business.
     let _ = ctrlc::set_handler(move || handler(0));
 }
 
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) fn exit_at_once(code: u8) -> ! {
     std::process::exit(code.into())
 }
@@ -95,10 +93,10 @@ pub(crate) fn handle_faults_on_another_stack() {}
 
 pub(crate) fn forbid_core_files() {}
 
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) fn forbid_valgrind_core_files(_: &mut Command) {}
 
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) fn with_overflow_named<T>(_: usize, code: impl FnOnce() -> T) -> T {
     code()
 }

@@ -76,6 +76,7 @@ impl Simulator {
                     setup: None,
                     hot: Vec::new(),
                     max_error: None,
+                    program: None,
                     criterion: None,
                     uncertainty: None,
                 }

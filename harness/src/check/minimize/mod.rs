@@ -1,9 +1,10 @@
 //! Looking into a failure: whether it repeats, and on how small an input.
 
 mod reduce;
+mod seeds;
 mod timeout;
 
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(super) use timeout::{explains_timeout, longest_by_trend};
 
 pub(super) use reduce::CUT_SHORT;
@@ -130,7 +131,10 @@ impl<'a> Minimizer<'a> {
         others: &[usize],
     ) -> Result<Option<Counterexample>, Stop> {
         let shrunk = match (self.suspect, self.verdict) {
-            (Party::Contender(_), Verdict::Timeout) => self.timeout(found)?,
+            (Party::Contender(_), Verdict::Timeout) if !self.problem.has_hard_time_limit => {
+                self.timeout(found)?
+            }
+            (Party::Contender(_), Verdict::Timeout) => self.timeout(found)?.or(Some(found.clone())),
             (Party::Contender(_), _) => Some(self.failure(found)?),
             (
                 Party::Comparison | Party::Checker(_) | Party::Condition(_) | Party::Runner,
@@ -220,7 +224,12 @@ impl<'a> Minimizer<'a> {
         };
         let mut shrunk = shrunk.unwrap_or_else(|| found.clone());
         let verdict = std::mem::replace(&mut shrunk.failure.verdict, Verdict::Flaky);
-        if verdict != Verdict::Flaky {
+        let is_program = |it: usize| self.problem.contenders[it].program.is_some();
+        if verdict.ran_out() && matches!(self.suspect, Party::Contender(it) if is_program(it)) {
+            // A collector or a compiler of its own moves what it needs from run to run.
+            shrunk.failure.verdict = verdict;
+            shrunk.notes.push("It is near its limit, and does not run out each time.".to_owned());
+        } else if verdict != Verdict::Flaky {
             shrunk.notes.push(format!(
                 "This failure ({verdict}) did not come again with the same input in a new process. {CAUSES}"
             ));

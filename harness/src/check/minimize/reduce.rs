@@ -30,6 +30,7 @@ impl Minimizer<'_> {
             Source::Drawn(_) => self.reduce_tape(&mut case, terms, deadline)?,
             Source::Native(_) => self.reduce_natively(&mut case, terms, deadline)?,
             Source::File(_) => self.reduce_bytes(&mut case, terms, deadline)?,
+            Source::Seeded(_) => self.reduce_by_seeds(&mut case, terms, deadline)?,
             Source::Fixed { .. } => true,
         };
         Ok((case, (!is_finished).then(|| CUT_SHORT.to_owned())))
@@ -140,7 +141,7 @@ impl Minimizer<'_> {
         Ok(false)
     }
 
-    fn fails(&mut self, case: &Case, terms: Terms) -> Result<bool, Stop> {
+    pub(super) fn fails(&mut self, case: &Case, terms: Terms) -> Result<bool, Stop> {
         let trial = self.trial(case, terms)?;
         self.is_wanted(&trial)
     }

@@ -29,10 +29,11 @@ const SLACK: f64 = 4.0;
 const STEEPEST: f64 = 200.0;
 
 /// A call is waited for up to so many times the limit, to see whether it keeps to a trend.
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 const LONGEST_WAIT: f64 = 8.0;
 
 const ADVICE: &str = "If it is only slow on this input, narrow the shape, keep the input from it with `max_size` or `accepts`, or raise `time_limit`.";
+const ADVICE_WITH_FLAGS: &str = "If it is only slow on this input, raise `--time-limit`.";
 
 impl Minimizer<'_> {
     /// Shrinks a timeout, unless the contender's own smaller sizes explain it.
@@ -45,6 +46,7 @@ impl Minimizer<'_> {
             &problem.shapes[found.case.shape],
             (limit / 100).max(SHORTEST_LIMIT),
         );
+        let advice = problem.advice(ADVICE, ADVICE_WITH_FLAGS);
         if shape.is_fixed() {
             let shrunk = shape
                 .file()
@@ -52,7 +54,7 @@ impl Minimizer<'_> {
             return Ok(shrunk
                 .transpose()?
                 .flatten()
-                .or(Some(found.clone().with_note(ADVICE))));
+                .or(Some(found.clone().with_note(advice))));
         }
         let explains = |took, size| explains_timeout(problem, took, size..found.case.size, limit);
         let (mut small, deadline) = (found.case.clone(), self.runner.now() + SHRINK_TIME);
@@ -71,7 +73,7 @@ impl Minimizer<'_> {
                     // A second round means that some smaller input was slow, and finished.
                     shrunk
                         .notes
-                        .extend(note.into_iter().chain(is_last.then(|| ADVICE.to_owned())));
+                        .extend(note.into_iter().chain(is_last.then(|| advice.to_owned())));
                     return Ok(Some(*shrunk));
                 }
                 Trial::Passed(took)
@@ -83,7 +85,7 @@ impl Minimizer<'_> {
                 _ => {}
             }
         }
-        Ok(Some(found.clone().with_note(ADVICE)))
+        Ok(Some(found.clone().with_note(advice)))
     }
 }
 
@@ -104,7 +106,7 @@ pub(in crate::check) fn explains_timeout(
 
 /// The most that a call at `size` takes if its growth through the two times `below` gains at most one
 /// more power of the size. There is none where it may be exponential, or if that is far past `limit`.
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(in crate::check) fn longest_by_trend(
     below: [(usize, Duration); 2],
     size: usize,

@@ -194,7 +194,7 @@ fn outputs_in_the_order_of_a_hash_set_are_no_sign_of_a_change() {
     assert!(checked.passed(), "{checked:#?}");
 }
 
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 #[test]
 fn a_hidden_change_at_a_size_that_is_only_measured() {
     use crate::check::{Check, Settings};

@@ -55,6 +55,7 @@ pub fn section(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Value 
         costs => table::costs(problem, shape),
         rates => table::rates(problem, shape),
         setups => table::setups(problem, shape),
+        programs => table::programs(problem, shape),
         hot => table::hot(problem, &shape.points, usize::MAX),
         examples => table::examples(&shape.points),
         trade_off => trade_off(problem, shape),

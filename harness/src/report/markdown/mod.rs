@@ -34,6 +34,7 @@ fn problem(problem: &ProblemConclusions) -> Value {
             Some(table::times(problem, shape)),
             table::rates(problem, shape),
             table::setups(problem, shape),
+            table::programs(problem, shape),
         ];
         times.push((shape.name, Vec::from_iter(own.into_iter().flatten())));
     }

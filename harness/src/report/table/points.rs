@@ -148,6 +148,7 @@ fn counted(metric: Metric, row: &RankedRow) -> Cell {
         None if row.measured().is_some_and(|row| metric.is_non_finite(row)) => {
             Cell::text("not finite").tone(Tone::Bad)
         }
+        None if row.measured().is_some_and(|row| row.program.is_some()) => Cell::default(),
         None => match row.measured().and_then(|row| row.malloc_bytes) {
             Some(asked) if metric == Metric::PeakHeap => (Cell::text("not seen")
                 .tone(Tone::Doubtful))

@@ -80,6 +80,23 @@ pub fn files(problem: &ProblemConclusions, corpus: &str) -> Table {
     Table::new(columns, rows)
 }
 
+/// Each row's time beside its start-up and its peak memory, if anybody is a program.
+pub fn programs(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Option<Table> {
+    let mut rows = shape.points.iter().flat_map(|it| &it.rows);
+    rows.find_map(|row| row.measured()?.program)?;
+    let columns = ["Time", "Start-up", "Peak memory"].map(Column::number);
+    Some(by_row(problem, shape, columns.into(), |_, row| {
+        let program = row.measured().and_then(|it| it.program);
+        let startup = program.and_then(|it| it.startup_ns);
+        let peak = program.and_then(|it| Some(it.peak_bytes? as f64));
+        vec![
+            row.timing.map_or_else(|| Cell::text(row.status_word()), |it| Cell::number(it.ns, time(it.ns))),
+            startup.map_or_else(Cell::default, |it| Cell::number(it, time(it))),
+            peak.map_or_else(Cell::default, |it| Cell::number(it, bytes(it))),
+        ]
+    }))
+}
+
 /// Each row's set-up beside its call, if anybody has one.
 pub fn setups(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Option<Table> {
     let mut rows = shape.points.iter().flat_map(|it| &it.rows);

@@ -2,21 +2,25 @@
 
 pub(crate) mod allocator;
 mod clock;
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) mod criterion;
+#[cfg(feature = "bench")]
+mod criterion_run;
 mod outputs;
 mod pacer;
+mod program;
 mod setup;
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 mod stack;
 #[cfg(test)]
 mod tests;
 
 #[cfg(feature = "bench")]
-pub(super) use criterion::run as run_criterion;
+pub(super) use criterion_run::run as run_criterion;
 pub(crate) use outputs::Judging;
 pub(super) use outputs::Outputs;
 pub(super) use pacer::Pacer;
+pub(super) use program::profile as profile_program;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
@@ -27,7 +31,7 @@ use serde::{Deserialize, Serialize};
 use super::activity::Activity;
 use super::{Party, Stop};
 use crate::problem::{AnyProblem, Block, Calls, Observer, Receiver, States, Value};
-use crate::results::{Heap, Setup};
+use crate::results::{Heap, ProgramUse, Setup};
 
 /// Room for our own frames, so that a call that fits the worker's stack fits another.
 pub(crate) const STACK_SLACK: usize = 256 << 10;
@@ -113,6 +117,7 @@ pub(crate) struct Profile {
     /// How many times as fast a later call with a state is as the first, if that is very many.
     pub later_calls_gain: Option<f64>,
     pub stack_bytes: Option<u64>,
+    pub program: Option<ProgramUse>,
     pub costs: BTreeMap<String, f64>,
 }
 
@@ -151,6 +156,22 @@ impl Subject<'_> {
     fn run_unfinished(self, first: usize, count: usize, observer: Observer) -> Result<(), Stop> {
         self.run(Calls::new(first, count, 0), observer, &mut |_| {})
     }
+
+    /// `output` is that of a call on the first input.
+    fn add_output_figures(self, profile: &mut Profile, output: Option<Value>) -> Result<(), Stop> {
+    profile.has_prepare = self.problem.contenders[self.contender]
+        .has_prepare
+        .get();
+    let output = output.expect("a call that is finished has an output");
+    profile.costs = self.activity.guard(Party::Describer, || {
+        (self.problem.costs.iter())
+            .map(|(name, cost)| (name.clone(), cost(&self.pool[0], &output)))
+            .collect()
+    })?;
+    let weigh = || allocator::growth(|| drop(output)).min(0).unsigned_abs();
+    profile.output_bytes = (self.activity).guard(Party::Contender(self.contender), weigh)?;
+Ok(())
+    }
 }
 
 pub(super) fn time_call(subject: Subject) -> Result<Duration, Stop> {
@@ -170,17 +191,7 @@ pub(super) fn profile(subject: Subject) -> Result<Profile, Stop> {
             clock::steady(&mut || outcome = subject.run(Calls::new(0, 1, 1), observer, keep));
     });
     outcome?;
-    profile.has_prepare = subject.problem.contenders[subject.contender]
-        .has_prepare
-        .get();
-    let output = output.expect("a call that is finished has an output");
-    profile.costs = subject.activity.guard(Party::Describer, || {
-        (subject.problem.costs.iter())
-            .map(|(name, cost)| (name.clone(), cost(&subject.pool[0], &output)))
-            .collect()
-    })?;
-    let weigh = || allocator::growth(|| drop(output)).min(0).unsigned_abs();
-    profile.output_bytes = (subject.activity).guard(Party::Contender(subject.contender), weigh)?;
+    subject.add_output_figures(&mut profile, output)?;
     subject.add_setup_figures(&mut profile)?;
     if let Some(heap) = profile.heap {
         let mut asked = 0;
@@ -245,7 +256,7 @@ pub(super) fn run_criterion(
     Ok(())
 }
 
-#[cfg(not(feature = "bench"))]
+#[cfg(not(feature = "measure"))]
 mod stack {
     pub fn depth(_: usize, work: impl FnOnce(crate::problem::Observer)) -> Option<u64> {
         work(&mut |work| work());

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::{Mode, Sample, Subject, Turn, allocator, clock};
-use crate::problem::{Calls, Observer, Receiver, Stage};
+use crate::problem::{Calls, Observer, Receiver, Stage, Started};
 use crate::run::Stop;
 use crate::sys;
 
@@ -31,6 +31,9 @@ const JUDGING_AHEAD: Duration = Duration::from_millis(5);
 /// A turn ends when the process has kept this share of the memory limit, or at least so many bytes.
 const MOST_KEPT: usize = 4;
 const LEAST_KEPT_BYTES: usize = 32 << 20;
+
+/// A program that stays alive is first called for so long, since it may compile itself as it runs.
+const COMPILING: Duration = Duration::from_millis(100);
 
 /// What has been learnt of a contender's pace on a pool.
 #[derive(Default)]
@@ -87,6 +90,9 @@ impl Pacer {
         if self.calls == 0 {
             self.block(subject, Mode::Singly, 1)?;
             self.calls = 1;
+            if subject.problem.contenders[subject.contender].started() == Some(Started::Once) {
+                self.fit(subject, Mode::Singly, COMPILING)?;
+            }
         }
         Ok(())
     }

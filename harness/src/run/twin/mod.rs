@@ -83,9 +83,19 @@ impl Twins {
                 problem.name
             )
         };
-        let gaps = shapes.chain(contenders).map(gap).collect();
-        let suffix = format!("@{revision}");
-        problem.add_twins(&suffix, &lacking.contenders);
+        let mut gaps: Vec<_> = shapes.chain(contenders).map(gap).collect();
+        let (suffix, mut untwinned) = (format!("@{revision}"), lacking.contenders);
+        for (index, it) in problem.contenders.iter().enumerate() {
+            // Both builds would start today's files, and so agree whatever has changed.
+            if it.program.is_some() && it.role.is_real() && !untwinned.contains(&index) {
+                untwinned.push(index);
+                gaps.push(format!(
+                    "In `{name}`, `{}` is a program, so it was not compared with its own at `{revision}`.",
+                    it.name
+                ));
+            }
+        }
+        problem.add_twins(&suffix, &untwinned);
 
         let problem = Rc::new(problem);
         let worker = || Worker::new(Rc::clone(&problem), arguments.clone(), index);

@@ -9,9 +9,10 @@ use std::{env, process, thread};
 use super::names::Names;
 use super::requests;
 use super::wire::{ASSIGNMENT, Assignment, receive, send};
-use crate::problem::AnyProblem;
+use crate::problem::{AnyProblem, Limits};
 use crate::run::activity::Activity;
-use crate::run::{InProcess, panics, strict};
+use crate::run::panics::{self, Unwound};
+use crate::run::{InProcess, Runner, program, strict};
 use crate::sys::{self, Channel};
 
 /// The name of the thread that runs the problem's code.
@@ -19,6 +20,7 @@ pub(super) const THREAD: &str = "contender";
 
 /// If this process was started as a worker, becomes one for the problem that `build` makes of an index.
 pub(crate) fn serve_if_worker(build: impl FnOnce(usize) -> AnyProblem + Send) {
+    program::launch_if_asked();
     let Ok(assignment) = env::var(ASSIGNMENT) else {
         return;
     };
@@ -26,19 +28,27 @@ pub(crate) fn serve_if_worker(build: impl FnOnce(usize) -> AnyProblem + Send) {
     panics::print_all();
     let assignment: Assignment = serde_json::from_str(&assignment).unwrap_or_else(|e| quit(e));
     let channel = sys::take_channel().unwrap_or_else(|error| quit(error));
+    let activity = activity_in(&assignment).unwrap_or_else(|error| quit(error));
     thread::scope(|scope| {
         let builder = thread::Builder::new().name(THREAD.into());
         let answer = || match panics::catch(|| answer(&channel, &assignment, build)) {
             Ok(Ok(())) => process::exit(0),
             Ok(Err(error)) => quit(error),
-            Err(panic) => quit(panic),
+            Err(Unwound::Panic(message)) => quit(message),
+            Err(Unwound::Stop(stop)) => quit(format!("{stop:?}")),
         };
         let spawned = (builder.stack_size(assignment.stack_bytes)).spawn_scoped(scope, answer);
         spawned.unwrap_or_else(|error| quit(error));
         // This thread stays free, so that even a contender in an endless loop ends with its parent.
         sys::wait_for_parent_to_end(&channel);
+        activity.kill_programs();
         sys::kill_own_group()
     })
+}
+
+fn activity_in(assignment: &Assignment) -> io::Result<Activity> {
+    let file = (File::options().read(true).write(true)).open(&assignment.activity)?;
+    Ok(Activity::new(sys::map_shared_words(&file)?))
 }
 
 fn quit(error: impl std::fmt::Display) -> ! {
@@ -52,8 +62,7 @@ fn answer(
     assignment: &Assignment,
     build: impl FnOnce(usize) -> AnyProblem,
 ) -> io::Result<()> {
-    let file = (File::options().read(true).write(true)).open(&assignment.activity)?;
-    let activity = Activity::new(sys::map_shared_words(&file)?);
+    let activity = activity_in(assignment)?;
     let names: Names = receive(|bytes| channel.read_exact(bytes))?;
     let mut problem = build(assignment.problem);
     let lacking = names.arrange(&mut problem);
@@ -62,12 +71,14 @@ fn answer(
     if assignment.is_strict {
         strict::reserve_pages();
     }
-    let mut runner = InProcess::showing(Rc::new(problem), activity);
+    let mut runner = InProcess::showing(Rc::new(problem), activity, assignment.remembered.clone());
     let resting_bytes = sys::own_data_bytes();
     send(channel, &lacking)?;
 
     let mut memory_limit = 0;
-    while let Ok((memory_bytes, request)) = receive(|bytes| channel.read_exact(bytes)) {
+    while let Ok((limits, counts_reserved, request)) = receive::<(Limits, bool, _)>(|bytes| channel.read_exact(bytes)) {
+        runner.set_limits(limits);
+        let memory_bytes = if counts_reserved { limits.memory_bytes } else { usize::MAX };
         if let Some(resting) = resting_bytes.filter(|_| memory_limit != memory_bytes) {
             memory_limit = memory_bytes;
             sys::limit_own_data(resting.saturating_add(memory_bytes));

@@ -3,36 +3,41 @@
 //! A worker is this same executable, started again. It builds the problem for itself, and answers
 //! requests with an [`InProcess`](super::InProcess). If it ends, the next request starts another.
 
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 mod callgrind;
 mod child;
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 mod hot;
 mod names;
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 mod other_build;
 mod process;
 mod requests;
+mod shared_batch;
 mod stderr_tail;
 mod sweep;
 mod watchdog;
 mod wire;
 
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(crate) use callgrind::has_valgrind;
 pub(crate) use child::serve_if_worker;
-#[cfg(feature = "bench")]
+#[cfg(feature = "measure")]
 pub(super) use names::Lacking;
+pub(super) use process::hide_role;
+pub(super) use stderr_tail::how_it_ended;
 
 use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 
+use super::program::Folder;
 use super::{
     Batch, Call, Excerpt, Judging, Mode, Output, Participant, Preview, Profile, Relation, Runner,
     Sample, Shown, Stop, Turn, catch, timing::allocator,
@@ -53,10 +58,14 @@ pub(crate) struct Worker {
     limits: Limits,
     counts_reserved_memory: bool,
     process: Option<Process>,
-    /// Those that share a listed shape's cases, and how many there may be.
-    sweepers: Vec<Process>,
+    /// Those that share a listed shape's cases, or a batch.
+    others: Vec<Process>,
+    /// How many share the one, and how many the other.
     cores: Option<usize>,
-    #[cfg(feature = "bench")]
+    jobs: usize,
+    /// It outlasts the processes, whose programs remember answers in it.
+    _folder: Option<Arc<Folder>>,
+    #[cfg(feature = "measure")]
     callgrind: Option<callgrind::Callgrind>,
 }
 
@@ -64,17 +73,23 @@ impl Worker {
     /// Run with `arguments`, this executable has to reach [`serve_if_worker`], which is given
     /// `index`. The process starts with the first request.
     pub fn new(problem: Rc<AnyProblem>, arguments: Vec<String>, index: usize) -> Self {
+        let folder = Folder::shared_for(&problem);
         Self {
             limits: problem.limits,
-            counts_reserved_memory: true,
+            counts_reserved_memory: !problem.has_programs(),
             executable: None,
-            assignment: Assignment::new(index, &problem),
+            assignment: Assignment {
+                remembered: folder.as_ref().map(|it| it.path().to_owned()),
+                ..Assignment::new(index, &problem)
+            },
+            _folder: folder,
+            jobs: 1,
             problem,
             arguments,
             process: None,
-            sweepers: Vec::new(),
+            others: Vec::new(),
             cores: None,
-            #[cfg(feature = "bench")]
+            #[cfg(feature = "measure")]
             callgrind: None,
         }
     }
@@ -130,8 +145,10 @@ impl Runner for Worker {
     }
 
     fn count_reserved_memory(&mut self, counts: bool) -> bool {
-        self.counts_reserved_memory = counts;
-        sys::own_data_bytes().is_some()
+        // Programs would inherit the limit, and Java's reserve more than any.
+        let can_count = !self.problem.has_programs();
+        self.counts_reserved_memory = counts && can_count;
+        can_count && sys::own_data_bytes().is_some()
     }
 
     fn set_strict(&mut self, is_wanted: bool) -> bool {
@@ -144,12 +161,20 @@ impl Runner for Worker {
 
     fn restart(&mut self) {
         self.process = None;
-        self.sweepers.clear();
-        #[cfg(feature = "bench")]
+        self.others.clear();
+        #[cfg(feature = "measure")]
         drop(self.callgrind.take());
     }
 
     with_requests!(ask);
+
+    fn batch(&mut self, cases: &[Case], participants: &[Participant], watches: bool) -> Result<Batch, Stop> {
+        if self.jobs.min(cases.len()) > 1 {
+            super::go_on()?;
+            return self.shared_batch(cases, participants, watches);
+        }
+        self.ask(Request::batch(cases.to_vec(), participants.to_vec(), watches))
+    }
 
     fn sweep(
         &mut self,
@@ -174,7 +199,7 @@ impl Runner for Worker {
         Ok(Shown { printed, backtrace })
     }
 
-    #[cfg(feature = "bench")]
+    #[cfg(feature = "measure")]
     fn instructions(
         &mut self,
         cases: &[Case],

@@ -113,12 +113,7 @@ impl Process {
     }
 
     pub fn send(&mut self, request: &Request, limits: Limits, counts_reserved_memory: bool) {
-        let reserved_bytes = if counts_reserved_memory {
-            limits.memory_bytes
-        } else {
-            usize::MAX
-        };
-        self.send_message(&(reserved_bytes, request));
+        self.send_message(&(limits, counts_reserved_memory, request));
     }
 
     /// Waits for the answer to the request that was sent.
@@ -164,7 +159,9 @@ impl Process {
     fn end(&mut self) -> io::Result<ExitStatus> {
         sys::kill_group(&self.child);
         self.is_alive = false;
-        self.child.kill().and_then(|()| self.child.wait())
+        let status = self.child.kill().and_then(|()| self.child.wait());
+        self.activity.kill_programs();
+        status
     }
 
     /// Ends it in the middle of whatever it does.
@@ -196,6 +193,12 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.shut_down();
     }
+}
+
+/// Keeps a program that a worker starts, and that may use bakeoff itself, from taking itself for one.
+pub(in crate::run) fn hide_role(program: &mut Command) {
+    program.env_remove(ASSIGNMENT).env_remove(&*strict::VARIABLE.to_string_lossy());
+    program.env_remove("CRITERION_HOME");
 }
 
 /// Fills `buffer`. At each tick without news, it asks whether to `keep_waiting`.

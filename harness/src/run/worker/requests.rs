@@ -29,7 +29,6 @@ macro_rules! with_requests {
             output_text(; output: Output, bytes: usize) -> String,
             picture(; output: Output, picture: usize) -> String,
             drop_outputs(; from: usize) -> (),
-            batch(cases: [Case], participants: [Participant]; watches: bool) -> Batch,
             enumerate(; shape: usize, size: usize, most: usize) -> Vec<Case>,
             have_inputs(cases: [Case];) -> Vec<bool>,
             digest(case: Case;) -> u64,
@@ -61,6 +60,7 @@ macro_rules! define {
         #[expect(non_camel_case_types, reason = "each is named after its method")]
         pub(super) enum Request {
             $($method($(<$Lent as ToOwned>::Owned,)* $($Own),*),)*
+            batch(Vec<Case>, Vec<Participant>, bool),
             counted_calls(Vec<Case>, usize),
             answers(Vec<Case>, Vec<Participant>, Printing),
             printed(Case, usize),
@@ -74,6 +74,7 @@ macro_rules! define {
                 $(Request::$method($($lent,)* $($own),*) => {
                     send(to, &it.$method($(&$lent,)* $($own),*))
                 })*
+                Request::batch(cases, who, watches) => send(to, &it.batch(&cases, &who, watches)),
                 Request::counted_calls(cases, who) => send(to, &it.counted_calls(&cases, who)),
                 Request::answers(cases, who, how) => send(to, &it.answers(&cases, &who, how)),
                 Request::printed(case, who) => send(to, &it.printed(&case, who)),

@@ -132,15 +132,20 @@ impl StderrTail {
             );
             return (Verdict::OutOfMemory, detail);
         }
-        let mut detail = match status.code() {
-            Some(code) => format!("exited with code {code}"),
-            None => format!("was ended by {status}"),
-        };
-        if !lines.is_empty() {
-            detail += &format!(", after printing {:?}", quote(&lines));
-        }
-        (Verdict::Abort, detail)
+        (Verdict::Abort, how_it_ended(status, &lines))
     }
+}
+
+/// What to say of a process whose stderr ends with `lines`.
+pub(in crate::run) fn how_it_ended(status: ExitStatus, lines: &[&str]) -> String {
+    let mut detail = match status.code() {
+        Some(code) => format!("exited with code {code}"),
+        None => format!("was ended by {status}"),
+    };
+    if !lines.is_empty() {
+        detail += &format!(", after printing {:?}", quote(lines));
+    }
+    detail
 }
 
 /// As many of the last lines as there is room for.

@@ -22,7 +22,7 @@ impl Worker {
         let length = (indices.end - indices.start).div_ceil(cores as u64);
         let starts = Vec::from_iter(indices.clone().step_by(length as usize));
         // They go back only once each has answered, so that none is left with a request.
-        let mut processes = std::mem::take(&mut self.sweepers);
+        let mut processes = std::mem::take(&mut self.others);
         while processes.len() < starts.len() {
             processes.push(self.start()?);
         }
@@ -36,13 +36,9 @@ impl Worker {
             let outcome = processes[place].hear::<Option<Batch>>(self.limits);
             let part = match outcome {
                 Ok(part) => part.expect("closures can be swept"),
-                Err(mut stop) => {
+                Err(stop) => {
                     processes.iter_mut().for_each(|it| it.kill());
-                    if let Stop::Failed(failure) = &mut stop {
-                        failure.inputs =
-                            total.passed + failure.inputs.start..total.passed + failure.inputs.end;
-                    }
-                    return Err(stop);
+                    return Err(stop.after_inputs(total.passed));
                 }
             };
             total.add_passed(&part);
@@ -54,7 +50,7 @@ impl Worker {
                 }));
             }
         }
-        self.sweepers = processes;
+        self.others = processes;
         Ok(Some(total))
     }
 }

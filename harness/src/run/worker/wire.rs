@@ -26,6 +26,8 @@ pub(super) struct Assignment {
     pub is_strict: bool,
     /// Whether its stdout goes where its stderr does, and not nowhere.
     pub keeps_stdout: bool,
+    /// The folder in which programs' answers are remembered.
+    pub remembered: Option<PathBuf>,
 }
 
 impl Assignment {
@@ -38,6 +40,7 @@ impl Assignment {
             padding_bytes: 0,
             is_strict: false,
             keeps_stdout: false,
+            remembered: None,
         }
     }
 }

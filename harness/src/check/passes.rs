@@ -1,0 +1,190 @@
+//! A check that has no end of its own: passes from small sizes to large, until enough is done.
+//!
+//! It is for programs, whose every call costs a start. The cases depend on the seed alone, and the
+//! clock only says how many of them are tried.
+
+use std::time::Duration;
+
+use super::{CHEAP_SIZE, Check, Origin, plan};
+use crate::draw::{Random, derive_seed};
+use crate::problem::{Case, Recipe};
+use crate::results::account::cases;
+use crate::run::{Participant, Stop};
+
+/// A pass has so many cases in each of the first bands of sizes, and half as many in each later one.
+const SMALL_CASES: usize = 16;
+const SMALL_BANDS: u32 = 4;
+
+/// Cases are handed out in batches that take about this long, and are at most so many.
+const BATCH_TIME: Duration = Duration::from_millis(200);
+const LARGEST_BATCH: usize = 512;
+
+/// So many cases are kept, to see whether all have one answer.
+const SAMPLES: usize = 32;
+
+/// When a check in passes ends: at whichever comes first.
+#[derive(Clone, Copy, Debug)]
+pub struct Until {
+    /// So many cases have passed.
+    pub count: u64,
+    /// They have taken this long. Looking into a failure comes on top.
+    pub budget: Duration,
+    /// Whether the first pass is finished in any case.
+    pub finishes_a_pass: bool,
+}
+
+/// Is shown the check, the cases that have passed, and the share of the work that is done.
+type Progress<'a> = &'a mut dyn FnMut(&mut Check, u64, f64);
+
+struct Passes<'a> {
+    until: Until,
+    progress: Progress<'a>,
+    participants: Vec<Participant>,
+    /// The cases of a batch, and the fewest that keep every core busy.
+    batch: usize,
+    least_batch: usize,
+    spent: Duration,
+    /// The largest size that has passed.
+    reached: usize,
+}
+
+impl Check {
+    /// Does the whole check, on a runner that shares a batch among so many `jobs`.
+    pub fn run_in_passes(&mut self, until: Until, jobs: usize, progress: Progress) -> Result<(), Stop> {
+        let mut passes = Passes {
+            until,
+            progress,
+            participants: self.state.participants(0, Duration::MAX),
+            batch: jobs,
+            least_batch: jobs,
+            spent: Duration::ZERO,
+            reached: 0,
+        };
+        let outcome = self.try_passes(&mut passes);
+        self.runner.restart();
+        outcome
+    }
+
+    fn try_passes(&mut self, passes: &mut Passes) -> Result<(), Stop> {
+        let mut shapes = self.settings.shapes_of(&self.problem);
+        let mut fixed = self.fixed_cases(&shapes);
+        fixed.sort_by_key(|case| case.size);
+        shapes.retain(|&it| !self.problem.shapes[it].is_fixed());
+        let all = shapes.is_empty().then_some(fixed.len() as u64);
+        if !self.try_in_batches(&fixed, passes, true, all)? && self.can_go_on(passes) {
+            let tried = cases(self.state.cases);
+            self.warn(format!("Only {tried} of {} were tried.", fixed.len()));
+        }
+        let mut samples = fixed;
+        for pass in (0..).take_while(|_| !shapes.is_empty()) {
+            let cases = self.cases_of_pass(&shapes, pass);
+            if pass == 0 {
+                let cheap = cases.iter().filter(|it| it.size <= CHEAP_SIZE);
+                samples.extend(cheap.step_by(cases.len().div_ceil(SAMPLES)).cloned());
+            }
+            if !self.try_in_batches(&cases, passes, pass == 0, None)? {
+                let is_short = cases.last().is_some_and(|it| it.size > passes.reached);
+                if pass == 0 && is_short && self.can_go_on(passes) {
+                    let reached = passes.reached;
+                    self.warn(format!("The cases ended at size {reached}, before the largest."));
+                }
+                break;
+            }
+        }
+        let has_failures = (0..self.problem.contenders.len()).any(|it| self.state.has_failed(it));
+        if self.can_go_on(passes) && !has_failures {
+            samples.retain(|it| it.size <= passes.reached);
+            samples.truncate(SAMPLES);
+            self.warn_if_vacuous(&samples)?;
+        }
+        self.state.is_finished = true;
+        Ok(())
+    }
+
+    /// Whether there is still somebody to judge, and something to judge by.
+    fn can_go_on(&self, passes: &Passes) -> bool {
+        let has_lost_reference = self.problem.is_reference(0) && self.state.has_failed(0);
+        self.state.abandoned.is_empty()
+            && !has_lost_reference
+            && self.has_anyone_to_judge(0, &passes.participants)
+    }
+
+    /// Says whether it got through them. `all` is their number, if no others follow.
+    fn try_in_batches(
+        &mut self,
+        mut cases: &[Case],
+        passes: &mut Passes,
+        is_first: bool,
+        all: Option<u64>,
+    ) -> Result<bool, Stop> {
+        let Until { count, budget, finishes_a_pass } = passes.until;
+        let (count, budget) = match is_first && finishes_a_pass {
+            true => (u64::MAX, Duration::MAX),
+            false => (count, budget),
+        };
+        while !cases.is_empty() {
+            let left = count.saturating_sub(self.state.cases);
+            if left == 0 || passes.spent >= budget || !self.can_go_on(passes) {
+                return Ok(false);
+            }
+            let length = passes.batch.min(cases.len()).min(left.try_into().unwrap_or(usize::MAX));
+            let (batch, rest) = cases.split_at(length);
+            cases = rest;
+            self.try_batch(batch, passes)?;
+            let by_count = self.state.cases as f64 / all.unwrap_or(passes.until.count).min(count) as f64;
+            let by_time = passes.spent.div_duration_f64(if all.is_some() { budget } else { passes.until.budget });
+            let passed = self.state.cases;
+            (passes.progress)(self, passed, by_count.max(by_time).min(1.0));
+        }
+        Ok(true)
+    }
+
+    fn try_batch(&mut self, batch: &[Case], passes: &mut Passes) -> Result<(), Stop> {
+        let standing = |all: &[Participant]| Vec::from_iter(all.iter().map(|it| it.ran_out_at));
+        let (before, start) = (standing(&passes.participants), self.runner.now());
+        let largest = self.largest_size(&passes.participants);
+        let batch = Vec::from_iter(batch.iter().filter(|it| it.size <= largest).cloned());
+        let done = self.run_cases(&batch, &mut passes.participants, &Origin::Generated)?;
+        let sizes = batch[..done.passed].iter().map(|it| it.size);
+        passes.reached = sizes.fold(passes.reached, usize::max);
+        // Otherwise the time went into a failure, or into finding that one is only slow.
+        if standing(&passes.participants) == before {
+            let took = self.runner.now() - start;
+            passes.spent += took;
+            let fitting = (batch.len() as f64 * BATCH_TIME.div_duration_f64(took)) as usize;
+            let length = fitting.min(2 * passes.batch).min(LARGEST_BATCH);
+            passes.batch = length.max(1).next_multiple_of(passes.least_batch);
+        }
+        Ok(())
+    }
+
+    /// Just below the size at which the reference ran out, each case would take all of its time.
+    fn largest_size(&self, participants: &[Participant]) -> usize {
+        let reference = participants.first().filter(|it| self.problem.is_reference(it.contender));
+        reference.map_or(usize::MAX, |it| (it.ran_out_at / 2).max(self.problem.min_size))
+    }
+
+    /// Smallest first. The first pass has each shape at the largest size of each band.
+    fn cases_of_pass(&self, shapes: &[usize], pass: u64) -> Vec<Case> {
+        let sizes = self.problem.checked_sizes(&self.problem.shapes[shapes[0]]);
+        let (mut random, mut cases) = (Random::new(derive_seed(self.settings.seed, pass)), Vec::new());
+        for band in 0..=usize::BITS {
+            let Some((lo, hi)) = plan::within(band, &sizes).map(|it| it.into_inner()) else {
+                continue;
+            };
+            let count = SMALL_CASES.unbounded_shr(band.saturating_sub(SMALL_BANDS));
+            for index in 0..count.max(shapes.len()) {
+                let size = match random.one_in(4) {
+                    _ if pass == 0 && index < shapes.len() => hi,
+                    true => random.pick(&[lo, hi]),
+                    false => lo + random.below(hi - lo + 1),
+                };
+                let recipes = [Recipe::Proptest, Recipe::Quickcheck, Recipe::Structured];
+                let recipe = recipes[random.below(recipes.len())](random.word());
+                cases.push(Case::new(shapes[index % shapes.len()], size, recipe));
+            }
+        }
+        cases.sort_by_key(|case| case.size);
+        cases
+    }
+}

@@ -1,0 +1,116 @@
+//! What a program needs to know of the runner that calls it. The closures between them pass nothing on.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::remembered::{Entry, Remembered};
+use crate::problem::{AnyProblem, Limits};
+use crate::run::Party;
+use crate::run::activity::{self, Activity};
+
+thread_local! {
+    static CURRENT: RefCell<Option<Rc<Context>>> = const { RefCell::new(None) };
+}
+
+/// What the calls are for.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::run) enum Purpose {
+    Checking,
+    /// The same, and what a program writes to stderr is passed on.
+    Showing,
+    Timing,
+    /// The program is started anew, and is stopped as soon as it has started up.
+    StartUp,
+    PeakMemory,
+}
+
+pub(in crate::run) struct Context {
+    pub(super) activity: Activity,
+    pub(super) declared: Limits,
+    pub limits: Cell<Limits>,
+    pub purpose: Cell<Purpose>,
+    has_reference: bool,
+    remembered: Option<Remembered>,
+    /// What the calls that were answered from memory took when they were made.
+    pub remembered_time: Cell<Duration>,
+    /// What the last call found, if that was its purpose.
+    pub startup: Cell<Option<Duration>>,
+    pub peak_bytes: Cell<Option<usize>>,
+}
+
+impl Context {
+    /// Answers are remembered in `folder`, if there is one.
+    pub fn new(problem: &AnyProblem, activity: Activity, folder: Option<PathBuf>) -> Self {
+        Self {
+            has_reference: !problem.contenders.is_empty() && problem.is_reference(0),
+            remembered: folder.map(Remembered::new),
+            ..Self::with_limits(problem.limits, activity)
+        }
+    }
+
+    pub(super) fn with_limits(limits: Limits, activity: Activity) -> Self {
+        Self {
+            activity,
+            declared: limits,
+            limits: limits.into(),
+            purpose: Purpose::Checking.into(),
+            has_reference: false,
+            remembered: None,
+            remembered_time: Cell::default(),
+            startup: Cell::default(),
+            peak_bytes: Cell::default(),
+        }
+    }
+
+    /// Makes this the context of the programs that this thread calls from now on.
+    pub fn enter(self: &Rc<Self>, purpose: Purpose) {
+        self.purpose.set(purpose);
+        CURRENT.set(Some(Rc::clone(self)));
+    }
+
+    pub(super) fn current() -> Rc<Self> {
+        let outside_any_runner = || Self::with_limits(Limits::DEFAULT, Activity::private()).into();
+        CURRENT.with_borrow_mut(|it| Rc::clone(it.get_or_insert_with(outside_any_runner)))
+    }
+
+    /// Whose program is being called.
+    pub(super) fn party(&self) -> Party {
+        activity::party(self.activity.stamp())
+    }
+
+    /// The time that the program has now, and the time that the problem gives it.
+    pub(super) fn time_limits(&self) -> [Duration; 2] {
+        [self.limits.get(), self.declared].map(|it| match self.party() {
+            Party::Contender(_) => it.time,
+            _ => it.setup_time,
+        })
+    }
+
+    /// The place of a program's answer to `input`, if that is to be remembered.
+    pub(super) fn entry_for(&self, words: &[OsString], input: &[u8]) -> Option<Entry<'_>> {
+        let is_checking = matches!(self.purpose.get(), Purpose::Checking | Purpose::Showing);
+        let is_wanted = match self.party() {
+            // It may take its randomness from the clock, and a case has to stay what it was.
+            Party::Generator => true,
+            Party::Contender(0) => self.has_reference && is_checking,
+            _ => false,
+        };
+        Some(self.remembered.as_ref().filter(|_| is_wanted)?.entry(words, input))
+    }
+
+    pub(super) fn add_remembered(&self, took: Duration, stderr: &str) {
+        self.remembered_time.set(self.remembered_time.get() + took);
+        self.pass_on(stderr);
+    }
+
+    pub(super) fn pass_on(&self, stderr: &str) {
+        if self.purpose.get() == Purpose::Showing {
+            // There is nowhere to report that stderr is closed.
+            let _ = io::stderr().write_all(stderr.as_bytes());
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! A program's process where pipes cannot be polled, so that each has a thread.
+
+use std::io::{self, Read, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
+use std::thread;
+use std::time::Duration;
+
+/// A process with a pipe for each of its streams. Nothing here blocks for longer than it is told to.
+pub(crate) struct Piped {
+    child: Child,
+    id: u32,
+    stdin: Option<Sender<Vec<u8>>>,
+    /// From stdout, which is 0, and from stderr. A stream ends with no bytes.
+    printed: Receiver<(usize, Vec<u8>)>,
+    open_outputs: usize,
+}
+
+impl Piped {
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = command.stderr(Stdio::piped()).spawn()?;
+        let (stdin, to_write) = mpsc::channel::<Vec<u8>>();
+        let (sender, printed) = mpsc::sync_channel(4);
+        let mut pipe = child.stdin.take().expect("it is piped");
+        thread::Builder::new().spawn(move || to_write.iter().try_for_each(|it| pipe.write_all(&it)))?;
+        forward(0, child.stdout.take().expect("it is piped"), sender.clone())?;
+        forward(1, child.stderr.take().expect("it is piped"), sender)?;
+        Ok(Self {
+            id: child.id(),
+            child,
+            stdin: Some(stdin),
+            printed,
+            open_outputs: 2,
+        })
+    }
+
+    pub fn id(&self) -> u32 {
+        self.id
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> usize {
+        // It fails only if the program reads no more.
+        self.stdin.as_ref().map(|it| it.send(bytes.to_vec()));
+        bytes.len()
+    }
+
+    pub fn close_input(&mut self) {
+        self.stdin = None;
+    }
+
+    pub fn unread_bytes(&self) -> Option<usize> {
+        None
+    }
+
+    pub fn wait(&mut self, longest: Duration, _: bool, into: [&mut Vec<u8>; 2]) -> bool {
+        if self.has_closed_outputs() {
+            thread::sleep(longest);
+        }
+        let Ok((stream, bytes)) = self.printed.recv_timeout(longest) else {
+            return false;
+        };
+        self.open_outputs -= usize::from(bytes.is_empty());
+        into[stream].extend(bytes);
+        true
+    }
+
+    pub fn has_closed_outputs(&self) -> bool {
+        self.open_outputs == 0
+    }
+
+    pub fn has_exited(&mut self) -> bool {
+        !matches!(self.child.try_wait(), Ok(None))
+    }
+
+    pub fn kill(&mut self) {
+        // It fails only if it has ended.
+        let _ = self.child.kill();
+    }
+
+    pub fn reap(&mut self) -> io::Result<(ExitStatus, Option<usize>)> {
+        Ok((self.child.wait()?, None))
+    }
+}
+
+fn forward(
+    stream: usize,
+    mut pipe: impl Read + Send + 'static,
+    sender: SyncSender<(usize, Vec<u8>)>,
+) -> io::Result<()> {
+    let forward = move || {
+        let mut buffer = vec![0; 64 << 10];
+        loop {
+            let count = pipe.read(&mut buffer).unwrap_or(0);
+            if sender.send((stream, buffer[..count].to_vec())).is_err() || count == 0 {
+                break;
+            }
+        }
+    };
+    thread::Builder::new().spawn(forward).map(drop)
+}
+
+pub(crate) fn kill_program(_: u32) {}
+
+pub(crate) fn run_for_peak(mut command: Command) -> io::Result<(ExitStatus, Option<usize>)> {
+    Ok((command.status()?, None))
+}
+
+pub(crate) fn exit_like(status: ExitStatus) -> ! {
+    std::process::exit(status.code().unwrap_or(1))
+}
