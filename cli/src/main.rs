@@ -7,6 +7,7 @@ mod list;
 mod problems;
 mod report;
 mod solve;
+mod stress;
 
 use std::error::Error;
 use std::fmt::Display;
@@ -21,7 +22,7 @@ type Outcome = Result<ExitCode, Box<dyn Error>>;
 /// The exit code for bad usage, bad input and a lack of memory.
 const ERROR_CODE: u8 = 2;
 
-/// Solve the built-in problems, and merge and redraw benchmark reports.
+/// Stress-test programs in any language, solve the built-in problems, and merge and redraw benchmark reports.
 #[derive(Parser)]
 #[command(name = "bakeoff", version)]
 struct Cli {
@@ -37,6 +38,10 @@ enum Command {
     Solve(solve::Args),
     /// Merge the results of runs, redraw their report, and compare them with a baseline
     Report(report::Args),
+    /// Check programs in any language on many inputs, show the smallest that fails, and time them
+    Stress(Box<stress::Flags>),
+    #[command(name = stress::WORKER, hide = true)]
+    Worker { job: String },
 }
 
 fn main() -> ExitCode {
@@ -44,6 +49,8 @@ fn main() -> ExitCode {
         Command::List(args) => list::run(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Report(args) => report::run(&args),
+        Command::Stress(flags) => stress::run(&flags),
+        Command::Worker { job } => stress::serve(&job),
     };
     outcome.unwrap_or_else(|error| {
         tell(format_args!("error: {error}"));

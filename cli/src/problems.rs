@@ -3,8 +3,9 @@
 use bakeoff::internal::results::Role;
 use bakeoff::internal::{Listing, contenders};
 use bakeoff_impls::{hilbert, queue, robot};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BuiltIn {
     Hilbert,
     Queue,
@@ -14,7 +15,7 @@ pub enum BuiltIn {
 impl BuiltIn {
     const ALL: [Self; 3] = [Self::Hilbert, Self::Queue, Self::Robot];
 
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Hilbert => "hilbert",
             Self::Queue => "queue",

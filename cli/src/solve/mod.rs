@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use crate::problems::BuiltIn;
 use crate::{Outcome, print};
-use input::Input;
+pub use input::Input;
 
 /// The line to print, or why there is none.
 type Answer = Result<String, Box<dyn Error>>;

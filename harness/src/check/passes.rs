@@ -50,7 +50,12 @@ struct Passes<'a> {
 
 impl Check {
     /// Does the whole check, on a runner that shares a batch among so many `jobs`.
-    pub fn run_in_passes(&mut self, until: Until, jobs: usize, progress: Progress) -> Result<(), Stop> {
+    pub fn run_in_passes(
+        &mut self,
+        until: Until,
+        jobs: usize,
+        progress: Progress,
+    ) -> Result<(), Stop> {
         let mut passes = Passes {
             until,
             progress,
@@ -86,7 +91,9 @@ impl Check {
                 let is_short = cases.last().is_some_and(|it| it.size > passes.reached);
                 if pass == 0 && is_short && self.can_go_on(passes) {
                     let reached = passes.reached;
-                    self.warn(format!("The cases ended at size {reached}, before the largest."));
+                    self.warn(format!(
+                        "The cases ended at size {reached}, before the largest."
+                    ));
                 }
                 break;
             }
@@ -117,7 +124,11 @@ impl Check {
         is_first: bool,
         all: Option<u64>,
     ) -> Result<bool, Stop> {
-        let Until { count, budget, finishes_a_pass } = passes.until;
+        let Until {
+            count,
+            budget,
+            finishes_a_pass,
+        } = passes.until;
         let (count, budget) = match is_first && finishes_a_pass {
             true => (u64::MAX, Duration::MAX),
             false => (count, budget),
@@ -127,12 +138,20 @@ impl Check {
             if left == 0 || passes.spent >= budget || !self.can_go_on(passes) {
                 return Ok(false);
             }
-            let length = passes.batch.min(cases.len()).min(left.try_into().unwrap_or(usize::MAX));
+            let length = passes
+                .batch
+                .min(cases.len())
+                .min(left.try_into().unwrap_or(usize::MAX));
             let (batch, rest) = cases.split_at(length);
             cases = rest;
             self.try_batch(batch, passes)?;
-            let by_count = self.state.cases as f64 / all.unwrap_or(passes.until.count).min(count) as f64;
-            let by_time = passes.spent.div_duration_f64(if all.is_some() { budget } else { passes.until.budget });
+            let by_count =
+                self.state.cases as f64 / all.unwrap_or(passes.until.count).min(count) as f64;
+            let by_time = passes.spent.div_duration_f64(if all.is_some() {
+                budget
+            } else {
+                passes.until.budget
+            });
             let passed = self.state.cases;
             (passes.progress)(self, passed, by_count.max(by_time).min(1.0));
         }
@@ -160,14 +179,21 @@ impl Check {
 
     /// Just below the size at which the reference ran out, each case would take all of its time.
     fn largest_size(&self, participants: &[Participant]) -> usize {
-        let reference = participants.first().filter(|it| self.problem.is_reference(it.contender));
-        reference.map_or(usize::MAX, |it| (it.ran_out_at / 2).max(self.problem.min_size))
+        let reference = participants
+            .first()
+            .filter(|it| self.problem.is_reference(it.contender));
+        reference.map_or(usize::MAX, |it| {
+            (it.ran_out_at / 2).max(self.problem.min_size)
+        })
     }
 
     /// Smallest first. The first pass has each shape at the largest size of each band.
     fn cases_of_pass(&self, shapes: &[usize], pass: u64) -> Vec<Case> {
         let sizes = self.problem.checked_sizes(&self.problem.shapes[shapes[0]]);
-        let (mut random, mut cases) = (Random::new(derive_seed(self.settings.seed, pass)), Vec::new());
+        let (mut random, mut cases) = (
+            Random::new(derive_seed(self.settings.seed, pass)),
+            Vec::new(),
+        );
         for band in 0..=usize::BITS {
             let Some((lo, hi)) = plan::within(band, &sizes).map(|it| it.into_inner()) else {
                 continue;

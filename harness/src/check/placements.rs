@@ -130,7 +130,11 @@ impl Check {
         let (own, kind) = (found.case.placement, Placement::default());
         let verdict = found.failure.verdict;
         let is_program = self.problem.contenders[suspect].program.is_some();
-        if !self.is_strict || is_program || own == kind || matches!(verdict, Verdict::Flaky | Verdict::Timeout) {
+        if !self.is_strict
+            || is_program
+            || own == kind
+            || matches!(verdict, Verdict::Flaky | Verdict::Timeout)
+        {
             return Ok(None);
         }
         let junk = Placement {

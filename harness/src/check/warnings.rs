@@ -122,7 +122,9 @@ impl Check {
                 "Add a shape whose inputs get other answers.",
                 "Use inputs that get other answers.",
             );
-            self.warn(format!("Every output was {what}, so agreement shows little. {advice}"));
+            self.warn(format!(
+                "Every output was {what}, so agreement shows little. {advice}"
+            ));
         }
         Ok(())
     }

@@ -72,11 +72,23 @@ impl ProblemRun {
             }
             None => run::isolated(problem.into(), Vec::new(), index, settings.in_process),
         };
-        Ok(Self::on(runner, selection, settings, info, !flags.check_only))
+        Ok(Self::on(
+            runner,
+            selection,
+            settings,
+            info,
+            !flags.check_only,
+        ))
     }
 
     /// That of the problem which `runner` calls.
-    pub fn on(runner: Box<dyn Runner>, mut selection: Selection, mut settings: Settings, info: RunInfo, measures: bool) -> Self {
+    pub fn on(
+        runner: Box<dyn Runner>,
+        mut selection: Selection,
+        mut settings: Settings,
+        info: RunInfo,
+        measures: bool,
+    ) -> Self {
         let problem = Rc::clone(runner.problem());
         selection.add_twins(&problem);
         let will_measure = measures && problem.mistakes().is_empty();

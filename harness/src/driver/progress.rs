@@ -100,7 +100,8 @@ impl Progress {
     /// Shows that this share of the current step is done.
     pub fn advance(&mut self, share: f64) {
         let done = self.done + self.current * share;
-        let pace = (self.start.elapsed().as_secs_f64() + self.prior_seconds) / (done + self.prior_seconds);
+        let pace =
+            (self.start.elapsed().as_secs_f64() + self.prior_seconds) / (done + self.prior_seconds);
         let left = Duration::from_secs_f64((self.total - done).max(0.0) * pace);
         let left = about(left.min(self.budget_left().unwrap_or(left)));
         let part = done / self.total;

@@ -119,13 +119,14 @@ fn check_and_time(
     let mut progress = Progress::of_check();
     progress.begin(Step::Check, "checking");
     let mut failed = Vec::new();
-    let checked = (run.meter.check).run_in_passes(asked.until, asked.jobs, &mut |check, passed, share| {
-        // Only now is it known that the check goes on without them.
-        for name in std::mem::replace(&mut failed, after_step(check)) {
-            progress.tell(&format!("`{name}` has failed. The others go on."));
-        }
-        progress.relabel_at(share, &format!("{} passed", cases(passed)));
-    });
+    let checked =
+        (run.meter.check).run_in_passes(asked.until, asked.jobs, &mut |check, passed, share| {
+            // Only now is it known that the check goes on without them.
+            for name in std::mem::replace(&mut failed, after_step(check)) {
+                progress.tell(&format!("`{name}` has failed. The others go on."));
+            }
+            progress.relabel_at(share, &format!("{} passed", cases(passed)));
+        });
     drop(progress);
     run.end_check(checked.is_ok());
     checked?;
@@ -176,7 +177,11 @@ fn present_new_failures<I: 'static, O: 'static>(
     names
 }
 
-fn conclude(results: &Results, outcome: Result<(), Stop>, asked: &Stress) -> Result<ExitCode, String> {
+fn conclude(
+    results: &Results,
+    outcome: Result<(), Stop>,
+    asked: &Stress,
+) -> Result<ExitCode, String> {
     let conclusions = analyse(results, None);
     let folder = asked.out.as_ref().filter(|_| !results.problems.is_empty());
     let page = folder.map(|folder| {
@@ -192,7 +197,10 @@ fn conclude(results: &Results, outcome: Result<(), Stop>, asked: &Stress) -> Res
     if let Err(Stop::Unavailable(cause)) = &outcome {
         say(&format!("error: {cause}"));
     }
-    let mut contenders = results.problems.iter().flat_map(|it| &it.checked.contenders);
+    let mut contenders = results
+        .problems
+        .iter()
+        .flat_map(|it| &it.checked.contenders);
     Ok(ExitCode::from(match outcome {
         // A finding stands, however the run ended.
         _ if contenders.any(|it| it.failure.is_some()) => conclusions.exit_code(),

@@ -11,7 +11,10 @@ use crate::{Contender, Draw, Entry, Problem};
 
 /// Marks a problem as the command's. With `has_hard_time_limit`, being slow is a failure.
 pub fn of_command<I, O>(mut problem: Problem<I, O>, has_hard_time_limit: bool) -> Problem<I, O> {
-    (problem.erased.is_of_stress, problem.erased.has_hard_time_limit) = (true, has_hard_time_limit);
+    (
+        problem.erased.is_of_stress,
+        problem.erased.has_hard_time_limit,
+    ) = (true, has_hard_time_limit);
     problem
 }
 
@@ -55,8 +58,14 @@ pub fn with_file<I: Debug + 'static, O>(
 /// # Panics
 ///
 /// Unless it has a drawn one of this name.
-pub fn generator<I: 'static, O>(mut problem: Problem<I, O>, shape: &str) -> impl Fn(&mut Draw, usize) -> I + use<I, O> {
-    let shape = problem.erased.shape_named(shape).expect("there is such a shape");
+pub fn generator<I: 'static, O>(
+    mut problem: Problem<I, O>,
+    shape: &str,
+) -> impl Fn(&mut Draw, usize) -> I + use<I, O> {
+    let shape = problem
+        .erased
+        .shape_named(shape)
+        .expect("there is such a shape");
     let Source::Drawn(generate) = problem.erased.shapes.swap_remove(shape).source else {
         panic!("the shape is not drawn");
     };

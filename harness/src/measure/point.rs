@@ -67,7 +67,9 @@ impl Meter {
             Some((_, row)) if matches!(row.status, Status::TooSlow | Status::RanOut) => {
                 (row.status, row.ran_out)
             }
-            _ if self.check.is_known_too_slow(index, job.shape, job.size) => (Status::TooSlow, None),
+            _ if self.check.is_known_too_slow(index, job.shape, job.size) => {
+                (Status::TooSlow, None)
+            }
             _ => (Status::Unverified, None),
         };
         Row::new(&contender.name, status)
@@ -112,7 +114,8 @@ impl Meter {
                             gain,
                         );
                     }
-                    (row.setup, row.malloc_bytes, row.program) = (profile.setup, profile.malloc_bytes, profile.program);
+                    (row.setup, row.malloc_bytes, row.program) =
+                        (profile.setup, profile.malloc_bytes, profile.program);
                     (row.heap, row.stack_bytes, row.costs) =
                         (profile.heap, profile.stack_bytes, profile.costs);
                 }

@@ -167,7 +167,11 @@ impl AnyProblem {
 
     /// Of two sentences, the one for whoever described it: with methods, or with flags.
     pub fn advice<'a>(&self, with_methods: &'a str, with_flags: &'a str) -> &'a str {
-        if self.is_of_stress { with_flags } else { with_methods }
+        if self.is_of_stress {
+            with_flags
+        } else {
+            with_methods
+        }
     }
 
     /// Whether a contender is meant to be right.

@@ -35,7 +35,15 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         load: impl Fn() -> I + 'static,
     ) -> Self {
         let load = Box::new(move || Value::new(load()));
-        self.add_shape(name, false, Source::Fixed { size, corpus: None, load })
+        self.add_shape(
+            name,
+            false,
+            Source::Fixed {
+                size,
+                corpus: None,
+                load,
+            },
+        )
     }
 
     /// Adds each file in `folder`, and in the folders below it, as an input called `NAME/FILE`.

@@ -157,7 +157,15 @@ impl Shape {
     /// One that this build does not have, and is never asked for.
     pub fn stand_in(name: String) -> Self {
         let load = Box::new(|| panic!("this build has no such shape"));
-        Self::new(name, true, Source::Fixed { size: 0, corpus: None, load })
+        Self::new(
+            name,
+            true,
+            Source::Fixed {
+                size: 0,
+                corpus: None,
+                load,
+            },
+        )
     }
 
     pub fn is_drawn(&self) -> bool {
@@ -206,7 +214,9 @@ impl Shape {
                 let (seed, path) = recipe.native();
                 Some((native.value(seed, size, path)?, Tape::default()))
             }
-            Source::Seeded(generator) => Some((generator(recipe.native().0, size), Tape::default())),
+            Source::Seeded(generator) => {
+                Some((generator(recipe.native().0, size), Tape::default()))
+            }
             Source::Fixed { load, .. } => Some((load(), Tape::default())),
             Source::File(file) => Some((file.input(recipe)?, Tape::default())),
         }

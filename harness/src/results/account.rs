@@ -173,7 +173,10 @@ impl FailureReport {
 
 /// A program's text may have several lines, which start below the label so that they can be copied.
 fn labelled(label: &str, text: &str) -> String {
-    format!("{label}:{}{text}", if text.contains('\n') { '\n' } else { ' ' })
+    format!(
+        "{label}:{}{text}",
+        if text.contains('\n') { '\n' } else { ' ' }
+    )
 }
 
 fn origin(case: &CaseReport) -> String {

@@ -12,7 +12,8 @@ pub use checked::{
 };
 pub use deviations::{Allowed, AllowedExample, MaxError};
 pub use measured::{
-    CriterionEstimate, Example, Heap, Hot, Picture, Point, ProgramUse, Purpose, Row, Setup, Status, Worst,
+    CriterionEstimate, Example, Heap, Hot, Picture, Point, ProgramUse, Purpose, Row, Setup, Status,
+    Worst,
 };
 
 use std::collections::BTreeMap;

@@ -70,7 +70,11 @@ impl InProcess {
     }
 
     /// One that shows in `activity` what it is doing, and remembers programs' answers in `folder`.
-    pub(super) fn showing(problem: Rc<AnyProblem>, activity: Activity, folder: Option<PathBuf>) -> Self {
+    pub(super) fn showing(
+        problem: Rc<AnyProblem>,
+        activity: Activity,
+        folder: Option<PathBuf>,
+    ) -> Self {
         let context = || Rc::new(Context::new(&problem, activity.clone(), folder));
         let programs = problem.has_programs().then(context);
         programs.iter().for_each(|it| it.enter(Purpose::Checking));
@@ -272,7 +276,11 @@ impl Runner for InProcess {
             return Ok(call);
         }
         strict::begin_call();
-        let remembered_time = || (self.programs.iter()).map(|it| it.remembered_time.take()).sum::<Duration>();
+        let remembered_time = || {
+            (self.programs.iter())
+                .map(|it| it.remembered_time.take())
+                .sum::<Duration>()
+        };
         remembered_time();
         let start = Instant::now();
         let result = self.output_of(contender);

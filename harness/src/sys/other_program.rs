@@ -23,7 +23,8 @@ impl Piped {
         let (stdin, to_write) = mpsc::channel::<Vec<u8>>();
         let (sender, printed) = mpsc::sync_channel(4);
         let mut pipe = child.stdin.take().expect("it is piped");
-        thread::Builder::new().spawn(move || to_write.iter().try_for_each(|it| pipe.write_all(&it)))?;
+        thread::Builder::new()
+            .spawn(move || to_write.iter().try_for_each(|it| pipe.write_all(&it)))?;
         forward(0, child.stdout.take().expect("it is piped"), sender.clone())?;
         forward(1, child.stderr.take().expect("it is piped"), sender)?;
         Ok(Self {

@@ -203,7 +203,11 @@ fn lower_limit(resource: Resource, limit: u64) {
 /// Waits until nobody else holds `path`, which it creates. It is held until the file is closed.
 pub(crate) fn lock(path: &std::path::Path) -> io::Result<File> {
     use rustix::fs::{FlockOperation, flock};
-    let file = File::options().read(true).create(true).append(true).open(path)?;
+    let file = File::options()
+        .read(true)
+        .create(true)
+        .append(true)
+        .open(path)?;
     rustix::io::retry_on_intr(|| flock(&file, FlockOperation::LockExclusive))?;
     Ok(file)
 }

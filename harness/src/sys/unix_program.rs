@@ -10,7 +10,11 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
 
 /// The unit of `ru_maxrss`.
-const RESIDENT_UNIT: usize = if cfg!(target_vendor = "apple") { 1 } else { 1 << 10 };
+const RESIDENT_UNIT: usize = if cfg!(target_vendor = "apple") {
+    1
+} else {
+    1 << 10
+};
 
 /// A process in a group of its own, with a pipe for each of its streams. Nothing here blocks for
 /// longer than it is told to.

@@ -22,6 +22,10 @@ pub mod frontier;
 pub mod problem;
 pub mod recursive;
 pub mod recursive_hashset;
+// For the command. It is outside the promise of compatibility.
+#[cfg(feature = "problems")]
+#[doc(hidden)]
+pub mod shapes;
 pub mod text;
 
 mod bound;
@@ -33,8 +37,6 @@ mod marks;
 mod picture;
 mod plane;
 mod room;
-#[cfg(feature = "problems")]
-mod shapes;
 mod simulator;
 
 pub use bound::lower_bound;

@@ -45,11 +45,11 @@ pub mod compiled {
 
 fn rooms_and_rules() -> Problem<Room, Cleaning> {
     Problem::<Room, Cleaning>::new("robot")
-        .shape("empty", shapes::empty)
-        .shape("obstacles", shapes::obstacles)
-        .shape("maze", shapes::maze)
-        .shape("serpentine", shapes::serpentine)
-        .check_shape("any", shapes::any)
+        .shape("empty", shapes::empty::<{ Room::MAX_SIDE }>)
+        .shape("obstacles", shapes::obstacles::<{ Room::MAX_SIDE }>)
+        .shape("maze", shapes::maze::<{ Room::MAX_SIDE }>)
+        .shape("serpentine", shapes::serpentine::<{ Room::MAX_SIDE }>)
+        .check_shape("any", shapes::any::<{ Room::MAX_SIDE }>)
         .from_strategy("proptest", shapes::strategy)
         .from_quickcheck("quickcheck")
         .min_size(1)

@@ -1,4 +1,5 @@
-//! Rooms to check and measure in.
+//! Rooms to check and measure in. Each has at most `HEIGHT` rows and, where its size allows, twice
+//! as many columns.
 
 use bakeoff::Draw;
 use proptest::collection::vec;
@@ -10,21 +11,21 @@ use super::{Cell, Room};
 type Grid = Vec<Vec<bool>>;
 
 /// No walls but those around it.
-pub(super) fn empty(d: &mut Draw, size: usize) -> Room {
-    let (height, width) = near_square(size);
+pub fn empty<const HEIGHT: usize>(d: &mut Draw, size: usize) -> Room {
+    let (height, width) = near_square(size, HEIGHT);
     start_anywhere(d, vec![vec![true; width]; height])
 }
 
 /// One cell in five is a wall.
-pub(super) fn obstacles(d: &mut Draw, size: usize) -> Room {
-    let (height, width) = near_square(size);
+pub fn obstacles<const HEIGHT: usize>(d: &mut Draw, size: usize) -> Room {
+    let (height, width) = near_square(size, HEIGHT);
     let grid = d.vec(height, |d| d.vec(width, |d| d.int(0..5u8) < 4));
     start_anywhere(d, grid)
 }
 
 /// Corridors with one way between any two cells, dug by a random depth-first search.
-pub(super) fn maze(d: &mut Draw, size: usize) -> Room {
-    let (height, width) = near_square(size);
+pub fn maze<const HEIGHT: usize>(d: &mut Draw, size: usize) -> Room {
+    let (height, width) = near_square(size, HEIGHT);
     let mut grid = vec![vec![false; width]; height];
     let mut path = vec![(0usize, 0usize)];
     grid[0][0] = true;
@@ -46,8 +47,8 @@ pub(super) fn maze(d: &mut Draw, size: usize) -> Room {
 }
 
 /// One corridor that winds from side to side, entered at its end: the deepest recursion for its cells.
-pub(super) fn serpentine(_: &mut Draw, size: usize) -> Room {
-    let (height, width) = near_square(size);
+pub fn serpentine<const HEIGHT: usize>(_: &mut Draw, size: usize) -> Room {
+    let (height, width) = near_square(size, HEIGHT);
     let row = |row: usize| {
         let gap = if row % 4 == 1 { width - 1 } else { 0 };
         let is_open = |col| row.is_multiple_of(2) || col == gap;
@@ -57,13 +58,14 @@ pub(super) fn serpentine(_: &mut Draw, size: usize) -> Room {
 }
 
 /// Any proportions and any share of walls.
-pub(super) fn any(d: &mut Draw, size: usize) -> Room {
+pub fn any<const HEIGHT: usize>(d: &mut Draw, size: usize) -> Room {
     let size = size.min(Room::MAX_SIDE);
     let short = d.int(1..=size.isqrt());
     let (height, width) = match d.bool() {
         false => (short, size / short),
         true => (size / short, short),
     };
+    let (height, width) = (height.min(HEIGHT), width.min(2 * HEIGHT));
     let rarity = d.int(1..8u8);
     let grid = d.vec(height, |d| d.vec(width, |d| d.int(0..=rarity) < rarity));
     start_anywhere(d, grid)
@@ -133,8 +135,8 @@ impl ShrinkStep {
 }
 
 /// The height and width of a room of `size` cells, rounded up to whole columns.
-fn near_square(size: usize) -> (usize, usize) {
-    let height = size.isqrt();
+fn near_square(size: usize, most_rows: usize) -> (usize, usize) {
+    let height = size.isqrt().min(most_rows);
     (height, size.div_ceil(height))
 }
 

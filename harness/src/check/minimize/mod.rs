@@ -228,7 +228,9 @@ impl<'a> Minimizer<'a> {
         if verdict.ran_out() && matches!(self.suspect, Party::Contender(it) if is_program(it)) {
             // A collector or a compiler of its own moves what it needs from run to run.
             shrunk.failure.verdict = verdict;
-            shrunk.notes.push("It is near its limit, and does not run out each time.".to_owned());
+            shrunk
+                .notes
+                .push("It is near its limit, and does not run out each time.".to_owned());
         } else if verdict != Verdict::Flaky {
             shrunk.notes.push(format!(
                 "This failure ({verdict}) did not come again with the same input in a new process. {CAUSES}"

@@ -29,8 +29,10 @@ impl Minimizer<'_> {
         let (smallest, mut in_vain) = (self.problem.min_size, 0);
         for round in 0.. {
             let next = |&size: &usize| Some(size + if size < EVERY_SIZE { 1 } else { size / 4 });
-            let below = std::iter::successors(Some(smallest), next).take_while(|&it| it < case.size);
-            let mut sizes = Vec::from_iter(below.chain([case.size.saturating_sub(1).max(smallest), case.size]));
+            let below =
+                std::iter::successors(Some(smallest), next).take_while(|&it| it < case.size);
+            let mut sizes =
+                Vec::from_iter(below.chain([case.size.saturating_sub(1).max(smallest), case.size]));
             sizes.dedup();
             for size in sizes {
                 if in_vain == PATIENCE || self.runner.now() >= deadline {

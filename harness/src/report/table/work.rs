@@ -90,7 +90,10 @@ pub fn programs(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Optio
         let startup = program.and_then(|it| it.startup_ns);
         let peak = program.and_then(|it| Some(it.peak_bytes? as f64));
         vec![
-            row.timing.map_or_else(|| Cell::text(row.status_word()), |it| Cell::number(it.ns, time(it.ns))),
+            row.timing.map_or_else(
+                || Cell::text(row.status_word()),
+                |it| Cell::number(it.ns, time(it.ns)),
+            ),
             startup.map_or_else(Cell::default, |it| Cell::number(it, time(it))),
             peak.map_or_else(Cell::default, |it| Cell::number(it, bytes(it))),
         ]

@@ -99,7 +99,12 @@ impl Context {
             Party::Contender(0) => self.has_reference && is_checking,
             _ => false,
         };
-        Some(self.remembered.as_ref().filter(|_| is_wanted)?.entry(words, input))
+        Some(
+            self.remembered
+                .as_ref()
+                .filter(|_| is_wanted)?
+                .entry(words, input),
+        )
     }
 
     pub(super) fn add_remembered(&self, took: Duration, stderr: &str) {

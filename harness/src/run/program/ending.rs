@@ -41,6 +41,12 @@ impl From<Stop> for ProgramError {
     }
 }
 
+impl From<std::io::Error> for ProgramError {
+    fn from(error: std::io::Error) -> Self {
+        Stop::from(error).into()
+    }
+}
+
 impl ProgramError {
     pub(super) fn new(context: &Context, verdict: Verdict, detail: &str) -> Self {
         Stop::from(context.activity.failure(context.party(), verdict, detail)).into()
@@ -50,7 +56,10 @@ impl ProgramError {
     pub(super) fn unreadable(got: &[u8], expected: String) -> Self {
         const SHOWN_BYTES: usize = 4 << 10;
         let start = String::from_utf8_lossy(&got[..got.len().min(SHOWN_BYTES)]);
-        let detail = format!("{start:?}{}", if got.len() > SHOWN_BYTES { "…" } else { "" });
+        let detail = format!(
+            "{start:?}{}",
+            if got.len() > SHOWN_BYTES { "…" } else { "" }
+        );
         let mut error = Self::new(&Context::current(), Verdict::WrongAnswer, &detail);
         if let Stop::Failed(failure) = &mut error.stop {
             failure.expected = Some(Expected::Readable(text::brief(&expected)));
@@ -59,16 +68,29 @@ impl ProgramError {
     }
 
     /// That of a program that has ended, and not well.
-    pub(super) fn of_exit(context: &Context, status: ExitStatus, stderr: &str, memory: usize) -> Self {
+    pub(super) fn of_exit(
+        context: &Context,
+        status: ExitStatus,
+        stderr: &str,
+        memory: usize,
+    ) -> Self {
         let line_with = |signs: &[&str]| {
-            let line = stderr.lines().find(|line| signs.iter().any(|it| line.contains(it)));
+            let line = stderr
+                .lines()
+                .find(|line| signs.iter().any(|it| line.contains(it)));
             line.map(|it| how_it_ended(status, &[it.trim()]))
         };
         let (verdict, detail) = match (line_with(&STACK_OVERFLOWS), line_with(&LACKS_OF_MEMORY)) {
-            (Some(end), _) => (Verdict::StackOverflow, format!("overflowed its stack, and {end}")),
+            (Some(end), _) => (
+                Verdict::StackOverflow,
+                format!("overflowed its stack, and {end}"),
+            ),
             (_, Some(end)) => (
                 Verdict::OutOfMemory,
-                format!("ran out of memory under a limit of {}, and {end}", amount(memory)),
+                format!(
+                    "ran out of memory under a limit of {}, and {end}",
+                    amount(memory)
+                ),
             ),
             _ => {
                 let lines = stderr.lines().map(str::trim).filter(|it| !it.is_empty());

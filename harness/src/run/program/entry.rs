@@ -57,10 +57,15 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
     }
 }
 
-fn parsed<O, E: Display>(stdout: &[u8], parse: impl Fn(&str) -> Result<O, E>) -> Result<O, ProgramError> {
+fn parsed<O, E: Display>(
+    stdout: &[u8],
+    parse: impl Fn(&str) -> Result<O, E>,
+) -> Result<O, ProgramError> {
     let text = str::from_utf8(stdout).map_err(|error| error.to_string());
     let output = text.and_then(|text| parse(text).map_err(|error| error.to_string()));
-    output.map_err(|why| ProgramError::unreadable(stdout, format!("an output that parses, but: {why}")))
+    output.map_err(|why| {
+        ProgramError::unreadable(stdout, format!("an output that parses, but: {why}"))
+    })
 }
 
 struct Caller {
@@ -76,7 +81,8 @@ impl Caller {
             Started::ForEachCase => self.program.run(text.as_bytes()),
             Started::Once => {
                 let line = text.strip_suffix('\n').unwrap_or(text);
-                self.program.remembering(line.as_bytes(), SLOW_LINE, || self.ask_kept(line))
+                self.program
+                    .remembering(line.as_bytes(), SLOW_LINE, || self.ask_kept(line))
             }
         }
     }
@@ -86,7 +92,10 @@ impl Caller {
         let context = Context::current();
         let failure = |verdict, detail| Err(ProgramError::new(&context, verdict, detail));
         if line.contains(['\n', '\r']) {
-            return failure(Verdict::Abort, "is asked line by line, and the text of this input has a line break");
+            return failure(
+                Verdict::Abort,
+                "is asked line by line, and the text of this input has a line break",
+            );
         }
         let mut kept = self.kept.borrow_mut();
         kept.take_if(|_| context.purpose.get() == Purpose::StartUp);
@@ -100,7 +109,10 @@ impl Caller {
         running.write(line.as_bytes());
         running.write(b"\n");
         let Some(answer) = running.read_line()?.map(<[u8]>::to_vec) else {
-            return failure(Verdict::Abort, "exited with code 0, where it has to answer each line and stay");
+            return failure(
+                Verdict::Abort,
+                "exited with code 0, where it has to answer each line and stay",
+            );
         };
         require_silence(running, &[&answer[..], b"\n"].concat())?;
         let stderr = running.stderr();

@@ -93,7 +93,10 @@ impl Program {
         };
         let earlier = (slow.is_zero() || entry.exists()).then(|| entry.read());
         // One that took longer than it has now is asked again, and may then run out of time.
-        if let Some(answer) = earlier.flatten().filter(|it| it.took <= context.time_limits()[0]) {
+        if let Some(answer) = earlier
+            .flatten()
+            .filter(|it| it.took <= context.time_limits()[0])
+        {
             context.add_remembered(answer.took, &answer.stderr);
             return Ok(answer.stdout);
         }

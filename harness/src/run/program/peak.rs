@@ -48,7 +48,8 @@ pub(in crate::run) fn launch_if_asked() {
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).env_remove(VARIABLE);
         let (status, peak) = sys::run_for_peak(command)?;
-        peak.map(|bytes| fs::write(path, bytes.to_string())).transpose()?;
+        peak.map(|bytes| fs::write(path, bytes.to_string()))
+            .transpose()?;
         io::Result::Ok(status)
     };
     match launch() {

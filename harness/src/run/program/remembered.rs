@@ -72,9 +72,12 @@ impl Remembered {
     }
 
     pub fn entry(&self, words: &[OsString], input: &[u8]) -> Entry<'_> {
-        let hash = |half: u8| BuildHasherDefault::<DefaultHasher>::new().hash_one((half, words, input));
+        let hash =
+            |half: u8| BuildHasherDefault::<DefaultHasher>::new().hash_one((half, words, input));
         Entry {
-            path: self.folder.join(format!("{:016x}{:016x}", hash(0), hash(1))),
+            path: self
+                .folder
+                .join(format!("{:016x}{:016x}", hash(0), hash(1))),
             file: None,
             of: self,
         }
@@ -102,7 +105,10 @@ impl Entry<'_> {
     }
 
     pub fn write(&mut self, answer: &Answer) {
-        let Some(file) = self.locked().filter(|it| it.metadata().is_ok_and(|it| it.len() == 0)) else {
+        let Some(file) = self
+            .locked()
+            .filter(|it| it.metadata().is_ok_and(|it| it.len() == 0))
+        else {
             return;
         };
         let bytes = postcard::to_extend(answer, Vec::new()).unwrap_or_default();

@@ -71,7 +71,9 @@ impl Running {
         let (words, started) = (&program.words, Instant::now());
         let cannot_start = |error| {
             let name = words[0].to_string_lossy();
-            Stop::Unavailable(format!("the program `{name}` could not be started: {error}"))
+            Stop::Unavailable(format!(
+                "the program `{name}` could not be started: {error}"
+            ))
         };
         let (peak_file, mut command) = match context.purpose.get() {
             Purpose::PeakMemory if !is_kept => {
@@ -176,7 +178,8 @@ impl Running {
         all.map(sys::peak_resident).sum()
     }
 
-    fn unread_output(&self) -> &[u8] {
+    /// What it has printed that has not been taken.
+    pub fn unread_output(&self) -> &[u8] {
         &self.stdout.0[self.stdout.1..]
     }
 
@@ -206,7 +209,10 @@ impl Running {
         }
         let most = self.context.declared.memory_bytes / OUTPUT_SHARE;
         if self.unread_output().len() > most {
-            let expected = format!("an output of at most {}, and it was cut off there", amount(most));
+            let expected = format!(
+                "an output of at most {}, and it was cut off there",
+                amount(most)
+            );
             return Err(ProgramError::unreadable(self.unread_output(), expected));
         }
         Ok(())
@@ -228,11 +234,19 @@ impl Running {
     }
 
     fn read(&mut self, longest: Duration) -> bool {
-        let (has_input, into) = (!self.input.0.is_empty(), [&mut self.stdout.0, &mut self.stderr]);
-        let longest = if self.piped.has_closed_outputs() { longest.min(EXITING) } else { longest };
+        let (has_input, into) = (
+            !self.input.0.is_empty(),
+            [&mut self.stdout.0, &mut self.stderr],
+        );
+        let longest = if self.piped.has_closed_outputs() {
+            longest.min(EXITING)
+        } else {
+            longest
+        };
         let has_news = self.piped.wait(longest, has_input, into);
         if self.stderr.len() > STDERR_START + STDERR_END {
-            self.stderr.drain(STDERR_START..self.stderr.len() - STDERR_END);
+            self.stderr
+                .drain(STDERR_START..self.stderr.len() - STDERR_END);
         }
         has_news
     }
@@ -264,7 +278,9 @@ impl Running {
             return Ok(());
         }
         let detail = match look.is_asleep && !is_whole {
-            true => format!("was still waiting after {limit:?}, with no line for us to read: it has to flush its stdout after each"),
+            true => format!(
+                "was still waiting after {limit:?}, with no line for us to read: it has to flush its stdout after each"
+            ),
             false => format!("was still running after {limit:?}"),
         };
         Err(ProgramError::new(&self.context, Verdict::Timeout, &detail))
@@ -276,7 +292,11 @@ impl Running {
             return Ok(());
         }
         let detail = format!("used more than {} of memory", amount(self.memory_bytes));
-        Err(ProgramError::new(&self.context, Verdict::OutOfMemory, &detail))
+        Err(ProgramError::new(
+            &self.context,
+            Verdict::OutOfMemory,
+            &detail,
+        ))
     }
 
     /// Kills whatever is left of it, and takes the last of what it printed.
@@ -284,7 +304,11 @@ impl Running {
         self.piped.kill();
         self.context.activity.remove_program(self.piped.id());
         let reaped = self.piped.reap();
-        self.status = Some(reaped.as_ref().map_or_else(|_| ExitStatus::default(), |it| it.0));
+        self.status = Some(
+            reaped
+                .as_ref()
+                .map_or_else(|_| ExitStatus::default(), |it| it.0),
+        );
         self.input = Default::default();
         // More than a pipe holds is a daemon's.
         for _ in 0..64 {
@@ -300,7 +324,12 @@ impl Running {
 
     fn require_success(&self) -> Result<(), ProgramError> {
         match self.status.filter(|it| !it.success()) {
-            Some(status) => Err(ProgramError::of_exit(&self.context, status, &self.stderr(), self.memory_bytes)),
+            Some(status) => Err(ProgramError::of_exit(
+                &self.context,
+                status,
+                &self.stderr(),
+                self.memory_bytes,
+            )),
             None => Ok(()),
         }
     }

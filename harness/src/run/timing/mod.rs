@@ -159,18 +159,16 @@ impl Subject<'_> {
 
     /// `output` is that of a call on the first input.
     fn add_output_figures(self, profile: &mut Profile, output: Option<Value>) -> Result<(), Stop> {
-    profile.has_prepare = self.problem.contenders[self.contender]
-        .has_prepare
-        .get();
-    let output = output.expect("a call that is finished has an output");
-    profile.costs = self.activity.guard(Party::Describer, || {
-        (self.problem.costs.iter())
-            .map(|(name, cost)| (name.clone(), cost(&self.pool[0], &output)))
-            .collect()
-    })?;
-    let weigh = || allocator::growth(|| drop(output)).min(0).unsigned_abs();
-    profile.output_bytes = (self.activity).guard(Party::Contender(self.contender), weigh)?;
-Ok(())
+        profile.has_prepare = self.problem.contenders[self.contender].has_prepare.get();
+        let output = output.expect("a call that is finished has an output");
+        profile.costs = self.activity.guard(Party::Describer, || {
+            (self.problem.costs.iter())
+                .map(|(name, cost)| (name.clone(), cost(&self.pool[0], &output)))
+                .collect()
+        })?;
+        let weigh = || allocator::growth(|| drop(output)).min(0).unsigned_abs();
+        profile.output_bytes = (self.activity).guard(Party::Contender(self.contender), weigh)?;
+        Ok(())
     }
 }
 

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use super::{Profile, Subject, clock};
 use crate::problem::{Calls, Receiver};
 use crate::results::ProgramUse;
-use crate::run::program::{Context, Purpose};
 use crate::run::Stop;
+use crate::run::program::{Context, Purpose};
 
 /// A start-up is the median of so many, or of as many as fit in this time.
 const STARTUPS: usize = 7;
@@ -15,7 +15,8 @@ const STARTUPS_TIME: Duration = Duration::from_millis(300);
 pub(in crate::run) fn profile(subject: Subject, context: &Context) -> Result<Profile, Stop> {
     let (mut profile, mut outcome, mut output) = (Profile::default(), Ok(()), None);
     let keep: Receiver = &mut |slot| output = slot.take();
-    profile.time = clock::wall(&mut || outcome = subject.run(Calls::new(0, 1, 1), &mut |work| work(), keep));
+    profile.time =
+        clock::wall(&mut || outcome = subject.run(Calls::new(0, 1, 1), &mut |work| work(), keep));
     outcome?;
     subject.add_output_figures(&mut profile, output)?;
 

@@ -76,9 +76,15 @@ fn answer(
     send(channel, &lacking)?;
 
     let mut memory_limit = 0;
-    while let Ok((limits, counts_reserved, request)) = receive::<(Limits, bool, _)>(|bytes| channel.read_exact(bytes)) {
+    while let Ok((limits, counts_reserved, request)) =
+        receive::<(Limits, bool, _)>(|bytes| channel.read_exact(bytes))
+    {
         runner.set_limits(limits);
-        let memory_bytes = if counts_reserved { limits.memory_bytes } else { usize::MAX };
+        let memory_bytes = if counts_reserved {
+            limits.memory_bytes
+        } else {
+            usize::MAX
+        };
         if let Some(resting) = resting_bytes.filter(|_| memory_limit != memory_bytes) {
             memory_limit = memory_bytes;
             sys::limit_own_data(resting.saturating_add(memory_bytes));

@@ -168,12 +168,21 @@ impl Runner for Worker {
 
     with_requests!(ask);
 
-    fn batch(&mut self, cases: &[Case], participants: &[Participant], watches: bool) -> Result<Batch, Stop> {
+    fn batch(
+        &mut self,
+        cases: &[Case],
+        participants: &[Participant],
+        watches: bool,
+    ) -> Result<Batch, Stop> {
         if self.jobs.min(cases.len()) > 1 {
             super::go_on()?;
             return self.shared_batch(cases, participants, watches);
         }
-        self.ask(Request::batch(cases.to_vec(), participants.to_vec(), watches))
+        self.ask(Request::batch(
+            cases.to_vec(),
+            participants.to_vec(),
+            watches,
+        ))
     }
 
     fn sweep(

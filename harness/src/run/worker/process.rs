@@ -197,7 +197,9 @@ impl Drop for Process {
 
 /// Keeps a program that a worker starts, and that may use bakeoff itself, from taking itself for one.
 pub(in crate::run) fn hide_role(program: &mut Command) {
-    program.env_remove(ASSIGNMENT).env_remove(&*strict::VARIABLE.to_string_lossy());
+    program
+        .env_remove(ASSIGNMENT)
+        .env_remove(&*strict::VARIABLE.to_string_lossy());
     program.env_remove("CRITERION_HOME");
 }
 
