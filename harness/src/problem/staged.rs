@@ -219,7 +219,7 @@ impl<R, O> Timed<R, O> {
     }
 
     /// The same for a whole block, which `finish` cannot do, since its closure is called once.
-    pub(super) fn finish_each(self, finish: impl FnMut(R) -> O) -> Done<O> {
+    pub(crate) fn finish_each(self, finish: impl FnMut(R) -> O) -> Done<O> {
         Done(self.results.into_iter().map(finish).collect())
     }
 }

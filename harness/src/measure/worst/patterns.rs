@@ -9,12 +9,13 @@ use crate::draw::{Domain, Kind, Random, Tape};
 pub(super) type Pattern = fn(&mut [i128], Domain);
 
 /// The likeliest first, since there may be time for only a few.
-pub(super) const PATTERNS: [Pattern; 12] = [
+pub(super) const PATTERNS: [Pattern; 13] = [
     |values, domain| keep_bits(values, domain, |bits| bits / 2..bits),
     |values, _| values.sort_unstable(),
     |values, _| values.fill(values[0]),
     |values, _| values.sort_unstable_by(|a, b| b.cmp(a)),
-    // Up and then down, which defeats a pivot from the middle or a median of three.
+    smallest_in_the_middle,
+    // Up and then down, which defeats a median of three, and the middle pivots that the last does not.
     |values, _| {
         values.sort_unstable();
         let (up, down) = (values.iter().step_by(2), values.iter().skip(1).step_by(2));
@@ -39,6 +40,14 @@ pub(super) const PATTERNS: [Pattern; 12] = [
         values.rotate_left(1);
     },
 ];
+
+/// The middle one is the smallest, and is so again each time that it is swapped out to the front.
+fn smallest_in_the_middle(values: &mut [i128], _: Domain) {
+    values.sort_unstable();
+    for front in (0..values.len()).rev() {
+        values.swap(front, front.midpoint(values.len() - 1));
+    }
+}
 
 /// Clears all but some of the bits that the domain uses.
 fn keep_bits(values: &mut [i128], domain: Domain, kept: impl Fn(u32) -> std::ops::Range<u32>) {
@@ -133,4 +142,19 @@ fn apply(pattern: Pattern, values: &mut [i128], domain: Domain, places: &[usize]
         .iter()
         .zip(own)
         .for_each(|(&place, value)| values[place] = value);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pivot_from_the_middle_is_always_the_smallest() {
+        let mut values = Vec::from_iter((0..100).rev());
+        smallest_in_the_middle(&mut values, Domain::indices(0, 99));
+        for front in 0..100 {
+            values.swap(front, front + (99 - front) / 2);
+            assert_eq!(values[front], front as i128);
+        }
+    }
 }

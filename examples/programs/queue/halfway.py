@@ -1,0 +1,16 @@
+"""Wrong: in a ring of odd length, it goes right from one place too soon."""
+
+import sys
+
+
+def rotations(ring: list[int], targets: list[int]) -> int:
+    count = 0
+    for target in targets:
+        place = ring.index(target)
+        count += place if place < len(ring) // 2 else len(ring) - place
+        ring = ring[place + 1 :] + ring[:place]
+    return count
+
+
+size, _, *targets = map(int, sys.stdin.read().split())
+print(rotations(list(range(1, size + 1)), targets))
