@@ -13,7 +13,7 @@ use super::language::Language;
 /// A program that is ready to run.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Command {
-    /// As it was typed.
+    /// A file's name without its folder, or else the command as it was typed.
     pub name: String,
     pub words: Vec<OsString>,
     /// The compiler or the interpreter with its flags, if it is a source.
@@ -23,12 +23,7 @@ pub struct Command {
 impl Command {
     /// Builds it if need be. A collector is told of `memory_bytes`, so that it collects before then.
     pub fn new(typed: &OsStr, flags: &Flags, memory_bytes: usize) -> Result<Self, String> {
-        let name = String::from_iter(
-            typed
-                .to_string_lossy()
-                .chars()
-                .map(|it| if it.is_control() { ' ' } else { it }),
-        );
+        let name = on_one_line(typed);
         let mut words = match Path::new(typed).exists() {
             true => vec![typed.to_owned()],
             false => split(&name, typed)?,
@@ -48,6 +43,8 @@ impl Command {
             _ => (vec![executable(&first, &name)?.into()], None),
         };
         start.extend(words);
+        let file = first.file_name().filter(|_| first == typed);
+        let name = file.map_or(name, on_one_line);
         Ok(Self {
             name,
             words: start,
@@ -58,6 +55,10 @@ impl Command {
     pub fn program(&self) -> bakeoff::internal::stress::Program {
         bakeoff::internal::stress::Program::new(&self.words)
     }
+}
+
+pub fn on_one_line(typed: &OsStr) -> String {
+    typed.to_string_lossy().replace(char::is_control, " ")
 }
 
 /// As a shell would, but with no meaning for any sign besides quotes.

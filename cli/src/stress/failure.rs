@@ -13,8 +13,9 @@ use super::job::Job;
 /// Where failures are saved, unless there is a folder for the report.
 const FOLDER: &str = "bakeoff-failures";
 
-/// Of a text, so many lines are shown, and so many characters of each. The files have all of it.
-const SHOWN_LINES: usize = 30;
+/// A text of more lines than the first is cut to the second. The files have all of it.
+const MOST_LINES: usize = 30;
+const SHOWN_LINES: usize = 8;
 const SHOWN_CHARACTERS: usize = 200;
 
 pub struct Texts {
@@ -73,12 +74,14 @@ fn shown(text: &[u8]) -> String {
                 ""
             }
     };
-    let mut lines = Vec::from_iter(text.lines().take(SHOWN_LINES).map(line));
+    let mut lines = Vec::from_iter(text.lines().take(MOST_LINES).map(line));
     match text.lines().count() {
         0 => lines.push("(nothing)".to_owned()),
-        count if count > SHOWN_LINES => {
-            lines.push(format!("… and {} more lines", count - SHOWN_LINES))
+        count if count > MOST_LINES => {
+            lines.truncate(SHOWN_LINES);
+            lines.push(format!("… and {} more lines", count - SHOWN_LINES));
         }
+
         _ => {}
     }
     lines.join("\n")

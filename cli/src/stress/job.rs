@@ -9,7 +9,7 @@ use bakeoff::Problem;
 use bakeoff::internal::stress::{self, Program, ProgramError};
 use serde::{Deserialize, Serialize};
 
-use super::command::Command;
+use super::command::{self, Command};
 use super::flags::Flags;
 use super::judge::Judge;
 use crate::problems::BuiltIn;
@@ -54,18 +54,12 @@ impl Job {
             );
         }
         let helper = |typed: &OsStr| Command::new(typed, flags, OWN_MEMORY);
-        let mut programs: Vec<Command> = Vec::new();
-        for typed in &flags.programs {
-            let mut command = Command::new(typed, flags, flags.memory_limit)?;
-            let twins = flags.programs[..programs.len()]
-                .iter()
-                .filter(|it| *it == typed)
-                .count();
-            command
-                .name
-                .extend((twins > 0).then(|| format!(" ({})", twins + 1)));
-            programs.push(command);
-        }
+        let programs = flags
+            .programs
+            .iter()
+            .map(|it| Command::new(it, flags, flags.memory_limit));
+        let mut programs = programs.collect::<Result<Vec<_>, _>>()?;
+        tell_apart(&mut programs, &flags.programs);
         Ok(Self {
             source: match (problem, &flags.generator, &flags.cases) {
                 (Some(problem), ..) => Source::Problem {
@@ -130,6 +124,24 @@ impl Job {
             .into_iter()
             .take_while(|&it| it <= self.max_size / 3 * 2);
         smaller.chain([self.max_size]).collect()
+    }
+}
+
+/// Files of one name get their folders back, and a program that is given twice gets a number.
+fn tell_apart(programs: &mut [Command], typed: &[OsString]) {
+    let names = Vec::from_iter(programs.iter().map(|it| it.name.clone()));
+    for (place, program) in programs.iter_mut().enumerate() {
+        let mut all = names.iter().zip(typed);
+        if all.any(|(name, other)| *name == program.name && *other != typed[place]) {
+            program.name = command::on_one_line(&typed[place]);
+        }
+        let before = typed[..place]
+            .iter()
+            .filter(|it| **it == typed[place])
+            .count();
+        program
+            .name
+            .extend((before > 0).then(|| format!(" ({})", before + 1)));
     }
 }
 

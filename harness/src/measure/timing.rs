@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::rounds::{Samples, typical};
 use super::{Meter, TimedContender, TimedPoint, Warning};
 use crate::analysis::{Series, Standing, standings};
-use crate::problem::Case;
+use crate::problem::{Case, Started};
 use crate::results::{Purpose, Row, Status, Verdict};
 use crate::run::{Failure, Mode, Party, Stop, catch};
 
@@ -79,9 +79,16 @@ impl Meter {
         };
         self.examine_caches(point, &mut samples, &mut uncertainties)?;
         for (&contender, samples) in &samples {
+            let started = self.problem.contenders[contender].started();
             let row = self.row(point.index, contender);
             row.samples = samples.iter().map(|sample| sample.ns).collect();
             row.uncertainty = None;
+            // It is a part of each call, though it was timed apart, and maybe under more load.
+            if let Some(startup) = row.program.as_mut().and_then(|it| it.startup_ns.as_mut())
+                && started == Some(Started::ForEachCase)
+            {
+                *startup = startup.min(typical(samples, |it| it.ns));
+            }
         }
         self.add_clock_errors(point, &samples);
         self.warn_of_few_states(point, &samples);

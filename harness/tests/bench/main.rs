@@ -4,6 +4,7 @@ mod entries;
 mod figures;
 mod flags;
 mod problems;
+mod programs;
 mod real_work;
 mod run;
 mod stages;
@@ -34,7 +35,15 @@ fn main() -> ExitCode {
     ]
     .concat();
     if cfg!(any(target_os = "linux", target_os = "macos")) {
-        tests.extend([stages::tests(), stopping::tests(), workers::tests()].concat());
+        tests.extend(
+            [
+                programs::tests(),
+                stages::tests(),
+                stopping::tests(),
+                workers::tests(),
+            ]
+            .concat(),
+        );
     }
     let trials = tests.into_iter().map(run::trial).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
@@ -71,6 +80,7 @@ fn subject() -> ExitCode {
         real_work::filed,
         real_work::rounded,
         real_work::foreign,
+        programs::echoed,
     );
     main()
 }

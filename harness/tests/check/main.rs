@@ -20,6 +20,8 @@ mod macros;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod nondeterminism;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
+mod programs;
+#[cfg(any(target_os = "linux", target_os = "macos"))]
 mod replay_obstacles;
 #[cfg(target_os = "linux")]
 mod reserved_memory;

@@ -12,6 +12,9 @@ use crate::problem::{AnyProblem, Limits};
 use crate::run::Party;
 use crate::run::activity::{self, Activity};
 
+/// So many equal lines in a row are shown of a program's stderr.
+const MOST_REPEATS: usize = 8;
+
 thread_local! {
     static CURRENT: RefCell<Option<Rc<Context>>> = const { RefCell::new(None) };
 }
@@ -109,13 +112,22 @@ impl Context {
 
     pub(super) fn add_remembered(&self, took: Duration, stderr: &str) {
         self.remembered_time.set(self.remembered_time.get() + took);
-        self.pass_on(stderr);
+        self.pass_on(stderr.as_bytes());
     }
 
-    pub(super) fn pass_on(&self, stderr: &str) {
-        if self.purpose.get() == Purpose::Showing {
+    pub(super) fn pass_on(&self, stderr: &[u8]) {
+        if self.purpose.get() != Purpose::Showing {
+            return;
+        }
+        let text = String::from_utf8_lossy(stderr).replace('\t', "    ");
+        for run in Vec::from_iter(text.lines()).chunk_by(|a, b| a == b) {
+            // The trace of a runaway recursion would leave room for nothing else.
+            let lines = match run.len() {
+                ..=MOST_REPEATS => run,
+                _ => &[run[0], "… (that line again and again)"],
+            };
             // There is nowhere to report that stderr is closed.
-            let _ = io::stderr().write_all(stderr.as_bytes());
+            let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
         }
     }
 }

@@ -10,8 +10,6 @@ mod peak;
 mod remembered;
 mod running;
 mod stopwatch;
-#[cfg(all(test, unix))]
-mod tests;
 
 pub(super) use context::{Context, Purpose};
 pub use ending::ProgramError;

@@ -33,7 +33,7 @@ const OUTPUT_SHARE: usize = 16;
 
 /// Of stderr, so much of the start and of the end is kept. Java names its error first, and Python last.
 const STDERR_START: usize = 2 << 10;
-const STDERR_END: usize = 6 << 10;
+const STDERR_END: usize = 4 << 10;
 
 /// What a launcher may have resident.
 const LAUNCHER_BYTES: usize = 64 << 20;
@@ -245,8 +245,16 @@ impl Running {
         };
         let has_news = self.piped.wait(longest, has_input, into);
         if self.stderr.len() > STDERR_START + STDERR_END {
-            self.stderr
-                .drain(STDERR_START..self.stderr.len() - STDERR_END);
+            // Between lines, where there are any.
+            let (start, end) = (STDERR_START, self.stderr.len() - STDERR_END);
+            let start = self.stderr[..start]
+                .iter()
+                .rposition(|&it| it == b'\n')
+                .unwrap_or(start);
+            let further = self.stderr[end..end + STDERR_END / 2]
+                .iter()
+                .position(|&it| it == b'\n');
+            self.stderr.drain(start..end + further.unwrap_or(0));
         }
         has_news
     }
@@ -341,6 +349,6 @@ impl Drop for Running {
             // Whoever drops it has a cause of their own.
             let _ = self.end();
         }
-        self.context.pass_on(&self.stderr());
+        self.context.pass_on(&self.stderr);
     }
 }

@@ -8,7 +8,7 @@ use crate::results::ProgramUse;
 use crate::run::Stop;
 use crate::run::program::{Context, Purpose};
 
-/// A start-up is the median of so many, or of as many as fit in this time.
+/// A start-up is the quickest of so many, or of as many as fit in this time.
 const STARTUPS: usize = 7;
 const STARTUPS_TIME: Duration = Duration::from_millis(300);
 
@@ -34,10 +34,9 @@ pub(in crate::run) fn profile(subject: Subject, context: &Context) -> Result<Pro
             None => outcome?,
         }
     }
-    startups.sort_unstable();
     call(Purpose::PeakMemory)?;
     profile.program = Some(ProgramUse {
-        startup_ns: (startups.get(startups.len() / 2)).map(|it| it.as_nanos() as f64),
+        startup_ns: startups.iter().min().map(|it| it.as_nanos() as f64),
         peak_bytes: context.peak_bytes.take().map(|it| it as u64),
     });
     Ok(profile)
