@@ -1,6 +1,5 @@
 //! The inputs of hilbert and queue in their judges' formats, with our references' answers.
 
-use bakeoff::internal::stress;
 use bakeoff::{Draw, Problem};
 use bakeoff_impls::hilbert::{self, Curve};
 use bakeoff_impls::queue::{self, Task};
@@ -54,22 +53,19 @@ fn of_step(curve: Curve<u64>, step: u64) -> Input {
     with_answer(text, hilbert::text::answer(cell))
 }
 
+/// Any task can be drawn from the first shape or, if it is wide, the second, so shrinking is not held back.
 fn queue_shapes(inputs: Inputs, is_wide: bool) -> Inputs {
-    let part = |d: &mut Draw, ring: usize| {
-        let targets = d.distinct(1..=ring, 1..=ring as u64);
-        of_task(&Task::new(ring as u64, targets).expect("the targets are on the ring"))
-    };
-    let ours = |name| {
-        let generate = stress::generator(queue::problem::queue(), name);
-        move |d: &mut Draw, size| of_task(&generate(d, size))
-    };
-    let inputs = (inputs.check_shape("part", part))
-        .shape("permutation", ours("permutation"))
-        .check_shape("far-side", ours("far-side"))
-        .min_size(1)
-        .size_unit("elements");
+    fn some_of(d: &mut Draw, most: usize, ring: u64) -> Input {
+        let targets = d.distinct(1..=most, 1..=ring);
+        of_task(&Task::new(ring, targets).expect("the targets are on the ring"))
+    }
+    let inputs = inputs.shape("any-targets", |d, size| some_of(d, size, size as u64));
+    let inputs = inputs.min_size(1).size_unit("elements");
     match is_wide {
-        true => inputs.check_shape("huge-ring", ours("huge-ring")),
+        true => inputs.check_shape("any-ring", |d, size| {
+            let ring = d.int(size as u64..=queue::MAX_RING);
+            some_of(d, size, ring)
+        }),
         false => inputs,
     }
 }

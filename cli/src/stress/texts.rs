@@ -111,8 +111,7 @@ fn judged(mut problem: Problem<Input, Output>, job: &Job) -> Problem<Input, Outp
     if has_reference {
         let judge = judge.clone();
         problem = problem.compare(move |expected, got| {
-            expected.text == got.text
-                || objection(&judge, [&got.input, &got.text, &expected.text]).is_none()
+            objection(&judge, [&got.input, &got.text, &expected.text]).is_none()
         });
     }
     // Beside a reference, a checker is asked whether each output is an answer at all: the reference's too.

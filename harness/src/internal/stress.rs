@@ -7,7 +7,7 @@ pub use crate::driver::{Evidence, Stress, stress};
 pub use crate::run::program::{Program, ProgramError, Running};
 
 use crate::problem::{Shape, Source, Value};
-use crate::{Contender, Draw, Entry, Problem};
+use crate::{Contender, Entry, Problem};
 
 /// Marks a problem as the command's. With `has_hard_time_limit`, being slow is a failure.
 pub fn of_command<I, O>(mut problem: Problem<I, O>, has_hard_time_limit: bool) -> Problem<I, O> {
@@ -51,23 +51,4 @@ pub fn with_file<I: Debug + 'static, O>(
     let source = Source::Fixed { size, corpus, load };
     problem.erased.shapes.push(Shape::new(name, false, source));
     problem
-}
-
-/// The generator of a problem's shape.
-///
-/// # Panics
-///
-/// Unless it has a drawn one of this name.
-pub fn generator<I: 'static, O>(
-    mut problem: Problem<I, O>,
-    shape: &str,
-) -> impl Fn(&mut Draw, usize) -> I + use<I, O> {
-    let shape = problem
-        .erased
-        .shape_named(shape)
-        .expect("there is such a shape");
-    let Source::Drawn(generate) = problem.erased.shapes.swap_remove(shape).source else {
-        panic!("the shape is not drawn");
-    };
-    move |draw, size| generate(draw, size).into_inner()
 }

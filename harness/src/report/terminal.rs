@@ -109,27 +109,13 @@ fn problem(problem: &ProblemConclusions) -> Vec<String> {
 }
 
 fn shapes(problem: &ProblemConclusions, cell: fn(&Cell) -> String) -> Vec<String> {
-    let mut tables = Vec::new();
-    for shape in problem.shapes.iter().filter(|it| it.corpus.is_none()) {
-        let own = [
-            Some(table::times(problem, shape)),
-            table::rates(problem, shape),
-            table::setups(problem, shape),
-            table::programs(problem, shape),
-        ];
-        tables.extend(own.into_iter().flatten().map(|it| (shape.name, it)));
-    }
-    tables.extend(
-        problem
-            .corpora()
-            .into_iter()
-            .map(|(name, _)| (name, table::files(problem, name))),
-    );
+    let groups = table::of_times(problem).into_iter();
+    let tables = groups.flat_map(|(name, tables)| tables.into_iter().map(move |it| (name, it)));
     let titled = |(name, mut table): (&str, Table)| {
         table.columns[0].title = name.into();
         draw(&table, cell)
     };
-    tables.into_iter().map(titled).collect()
+    tables.map(titled).collect()
 }
 
 /// A little of what the page has for every point: inputs, and where the instructions go.

@@ -28,26 +28,10 @@ pub fn summary(conclusions: &Conclusions) -> String {
 }
 
 fn problem(problem: &ProblemConclusions) -> Value {
-    let mut times = Vec::new();
-    for shape in problem.shapes.iter().filter(|it| it.corpus.is_none()) {
-        let own = [
-            Some(table::times(problem, shape)),
-            table::rates(problem, shape),
-            table::setups(problem, shape),
-            table::programs(problem, shape),
-        ];
-        times.push((shape.name, Vec::from_iter(own.into_iter().flatten())));
-    }
-    times.extend(
-        problem
-            .corpora()
-            .into_iter()
-            .map(|(name, _)| (name, vec![table::files(problem, name)])),
-    );
     context! {
         ranking => table::overall(problem),
         deviations => Value::from_iter([table::allowed(problem), table::accuracy(problem), table::slowest_inputs(problem)].iter().flatten().map(Value::from_serialize)),
-        times,
+        times => table::of_times(problem),
         ..facts::problem(problem)
     }
 }

@@ -14,4 +14,4 @@ pub use contenders::{known_wrong, overall, slowest_inputs, verdicts};
 pub use deviations::{accuracy, allowed, worst_inputs};
 pub use grid::{Cell, Column, Table};
 pub use points::{BRIEF_KEY, costs, figures, times};
-pub use work::{examples, files, hot, programs, rates, setups};
+pub use work::{examples, files, hot, of_times, programs, rates, setups};

@@ -1,7 +1,7 @@
 //! Tables of what a call does: its rate, its set-up, its functions, and its inputs.
 
 use super::grid::{Cell, Column, Table, Tone};
-use super::points::{by_row, not_measured, timed};
+use super::points::{by_row, not_measured, timed, times};
 use crate::analysis::figure::{bytes, count, factor, rate, time};
 use crate::analysis::{ProblemConclusions, RankedPoint, Repayment, ShapeConclusions};
 use crate::report::text::Text;
@@ -78,6 +78,25 @@ pub fn files(problem: &ProblemConclusions, corpus: &str) -> Table {
             cells
         });
     Table::new(columns, rows)
+}
+
+/// The tables that a text has of each shape and of each corpus, under its name.
+pub fn of_times<'a>(problem: &'a ProblemConclusions) -> Vec<(&'a str, Vec<Table>)> {
+    let mut groups = Vec::new();
+    for shape in problem.shapes.iter().filter(|it| it.corpus.is_none()) {
+        let more = [rates, setups, programs].map(|table| table(problem, shape));
+        let tables = [times(problem, shape)]
+            .into_iter()
+            .chain(more.into_iter().flatten());
+        groups.push((shape.name, tables.collect()));
+    }
+    for (name, _) in problem.corpora() {
+        groups.push((name, vec![files(problem, name)]));
+        let own = problem.shapes.iter().filter(|it| it.corpus == Some(name));
+        let largest = own.max_by_key(|it| it.points.first().map(|it| it.size));
+        groups.extend(largest.and_then(|it| Some((it.name, vec![programs(problem, it)?]))));
+    }
+    groups
 }
 
 /// Each row's time beside its start-up and its peak memory, if anybody is a program.
