@@ -91,20 +91,23 @@ fn so_many_cases_run_small_ones_first_and_the_reference_meets_each_input_once() 
         "good",
         "read a b; echo $a >> sizes; printf ' %s \\r\\n\\n' $((a + b))",
     );
-    let flags = "--generator gen ref good --check-only --count 70";
+    let flags = "--generator gen ref good --check-only --count 75";
     folder
         .stress(&format!("{flags} --jobs 1"), 0)
-        .says("agree on 70 cases")
-        .says("The cases ended at size");
+        .says("agree on 75 cases");
     let sizes = fs::read_to_string(folder.path("sizes")).unwrap();
     assert!(
         sizes
             .lines()
-            .take(70)
+            .take(65)
             .map(|it| it.parse::<u32>().unwrap())
             .is_sorted(),
         "{sizes}"
     );
+    assert!(sizes.lines().any(|it| it == "1000"), "{sizes}");
+    folder
+        .stress("--generator gen ref good --check-only --count 4", 0)
+        .says("The cases ended at size 15");
     fs::remove_file(folder.path("asked")).unwrap();
     folder.stress(&format!("{flags} --jobs 4"), 0);
     let asked = fs::read_to_string(folder.path("asked")).unwrap();

@@ -1,4 +1,4 @@
-"""Wrong: in a ring of odd length, it goes right from one place too soon."""
+"""Wrong: in a ring of odd length, it turns back from one place too soon."""
 
 import sys
 
@@ -7,7 +7,7 @@ def rotations(ring: list[int], targets: list[int]) -> int:
     count = 0
     for target in targets:
         place = ring.index(target)
-        count += place if place < len(ring) // 2 else len(ring) - place
+        count += place if place < len(ring) // 2 else -place % len(ring)
         ring = ring[place + 1 :] + ring[:place]
     return count
 

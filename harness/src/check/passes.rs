@@ -15,6 +15,9 @@ use crate::run::{Participant, Stop};
 const SMALL_CASES: usize = 16;
 const SMALL_BANDS: u32 = 4;
 
+/// The first passes have fewer, if the first would not fit the count, or the budget at this pace.
+const CASES_A_SECOND: f64 = 8.0;
+
 /// Cases are handed out in batches that take about this long, and are at most so many.
 const BATCH_TIME: Duration = Duration::from_millis(200);
 const LARGEST_BATCH: usize = 512;
@@ -81,8 +84,20 @@ impl Check {
             self.warn(format!("Only {tried} of {} were tried.", fixed.len()));
         }
         let mut samples = fixed;
+        let Until { count, budget, .. } = passes.until;
+        let (most, mut small) = (
+            count.min((budget.as_secs_f64() * CASES_A_SECOND) as u64),
+            SMALL_CASES,
+        );
         for pass in (0..).take_while(|_| !shapes.is_empty()) {
-            let cases = self.cases_of_pass(&shapes, pass);
+            while pass == 0
+                && small > 1
+                && self.cases_of_pass(&shapes, 0, small).len() as u64 > most
+            {
+                small /= 2;
+            }
+            let cases = self.cases_of_pass(&shapes, pass, small);
+            small = SMALL_CASES.min(2 * small);
             if pass == 0 {
                 let cheap = cases.iter().filter(|it| it.size <= CHEAP_SIZE);
                 samples.extend(cheap.step_by(cases.len().div_ceil(SAMPLES)).cloned());
@@ -188,7 +203,7 @@ impl Check {
     }
 
     /// Smallest first. The first pass has each shape at the largest size of each band.
-    fn cases_of_pass(&self, shapes: &[usize], pass: u64) -> Vec<Case> {
+    fn cases_of_pass(&self, shapes: &[usize], pass: u64, small: usize) -> Vec<Case> {
         let sizes = self.problem.checked_sizes(&self.problem.shapes[shapes[0]]);
         let (mut random, mut cases) = (
             Random::new(derive_seed(self.settings.seed, pass)),
@@ -198,7 +213,9 @@ impl Check {
             let Some((lo, hi)) = plan::within(band, &sizes).map(|it| it.into_inner()) else {
                 continue;
             };
-            let count = SMALL_CASES.unbounded_shr(band.saturating_sub(SMALL_BANDS));
+            let count = small
+                .unbounded_shr(band.saturating_sub(SMALL_BANDS))
+                .min(hi.saturating_mul(4));
             for index in 0..count.max(shapes.len()) {
                 let size = match random.one_in(4) {
                     _ if pass == 0 && index < shapes.len() => hi,

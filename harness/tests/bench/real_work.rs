@@ -194,7 +194,10 @@ fn each_file_is_a_point_up_to_a_limit() {
     // Every file has the difference, and so may their mutants.
     let counts = [&split["allowed"]["doubled"], &split["cases_compared"]];
     let [allowed, compared] = counts.map(|it| it.as_u64().unwrap());
-    assert!((10..=compared).contains(&allowed), "{allowed} of {compared}");
+    assert!(
+        (10..=compared).contains(&allowed),
+        "{allowed} of {compared}"
+    );
     assert_eq!(
         split["allowed_examples"]["doubled"],
         json!({"input": "\"  \"", "expected": "0", "got": "3"})

@@ -177,8 +177,13 @@ impl<'a> Minimizer<'a> {
             ..self.strict()
         };
         for terms in [self.hasty(self.runner.now() - start), careful] {
-            if let Some(shrunk) = self.shrink_and_confirm(&repeated, terms)? {
-                return Ok(shrunk);
+            match self.shrink_and_confirm(&repeated, terms)? {
+                // It would be no easier to read, and so near the limit that a replay may pass.
+                Some(shrunk) if self.has_varying_limit() && shrunk.case.size > reduce::SMALL => {
+                    break;
+                }
+                Some(shrunk) => return Ok(shrunk),
+                None => {}
             }
         }
         Ok(*repeated)
@@ -224,9 +229,7 @@ impl<'a> Minimizer<'a> {
         };
         let mut shrunk = shrunk.unwrap_or_else(|| found.clone());
         let verdict = std::mem::replace(&mut shrunk.failure.verdict, Verdict::Flaky);
-        let is_program = |it: usize| self.problem.contenders[it].program.is_some();
-        if verdict.ran_out() && matches!(self.suspect, Party::Contender(it) if is_program(it)) {
-            // A collector or a compiler of its own moves what it needs from run to run.
+        if verdict.ran_out() && self.has_varying_limit() {
             shrunk.failure.verdict = verdict;
             shrunk
                 .notes
@@ -287,6 +290,12 @@ impl<'a> Minimizer<'a> {
             shrunk.notes.extend(wider.notes);
         }
         Ok(())
+    }
+
+    /// Whether a program has run out. A collector or a compiler of its own moves what it needs from run to run.
+    fn has_varying_limit(&self) -> bool {
+        let is_program = |it: usize| self.problem.contenders[it].program.is_some();
+        self.verdict.ran_out() && matches!(self.suspect, Party::Contender(it) if is_program(it))
     }
 
     fn is_same_kind(&self, found: &Counterexample) -> bool {

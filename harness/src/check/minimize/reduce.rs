@@ -9,7 +9,7 @@ use crate::problem::{Case, LONGEST_CONTENT, Recipe, Source};
 use crate::run::Stop;
 
 /// Up to this size, a tape is cheap enough to edit at once.
-const SMALL: usize = 64;
+pub(super) const SMALL: usize = 64;
 
 pub(in crate::check) const CUT_SHORT: &str =
     "Shrinking was cut short, so a smaller input may fail too.";
