@@ -156,7 +156,7 @@ fn the_wrong_examples_pass_the_samples_and_are_caught() {
         folder.stress(&format!("--cases d --check-only {wrong}"), 0);
         folder
             .stress(&format!("--problem hilbert {wrong}"), 1)
-            .says("input: 4 13\n");
+            .says("input: 4 ");
     }
     for wrong in ["queue/halfway.py", "queue/stale.js"].map(example) {
         folder

@@ -92,7 +92,8 @@ impl<'a> Minimizer<'a> {
             contenders: problem.with_those_needed(&found.contenders),
             symptom: None,
             allow: None,
-            time: SHRINK_TIME,
+            // Each try of a program may cost a tenth of a second before it reads anything.
+            time: SHRINK_TIME * if problem.has_programs() { 2 } else { 1 },
         }
     }
 
