@@ -8,7 +8,7 @@ use std::time::Instant;
 use bakeoff::Problem;
 use bakeoff::internal::{self, Settings};
 
-const CASES: u32 = 2_000;
+const CASES: u32 = 1_000;
 const RUNS: usize = 5;
 
 const GENERATOR: &str = "#include <bits/stdc++.h>
