@@ -18,8 +18,8 @@ pub struct Lead<'a> {
     pub claim: Claim,
     /// Those who are level with the leader at every size.
     pub peers: Vec<&'a str>,
-    /// The largest size with a runner-up, and that one's ratio, if it is shown to be slower.
-    pub margin: Option<(usize, f64)>,
+    /// The largest size with a runner-up, that one, and its ratio, if it is shown to be slower.
+    pub margin: Option<(usize, &'a str, f64)>,
     pub points: Vec<LeadPoint<'a>>,
 }
 
@@ -138,7 +138,10 @@ impl<'a> Lead<'a> {
             claim,
             margin: (contested.last())
                 .filter(|point| point.fastest() == [leader])
-                .map(|point| (point.size, point.ranking()[1].1.ratio.median)),
+                .map(|point| {
+                    let (runner_up, timing) = point.ranking()[1];
+                    (point.size, runner_up, timing.ratio.median)
+                }),
             points: points.collect(),
             peers,
             crossover: end,

@@ -19,6 +19,7 @@ mod point;
 mod problem;
 mod setup;
 mod shape;
+mod stack;
 #[cfg(test)]
 pub mod tests;
 
@@ -35,6 +36,7 @@ pub use point::{RankedPoint, RankedRow, Standing, Timing};
 pub use problem::ProblemConclusions;
 pub use setup::Repayment;
 pub use shape::ShapeConclusions;
+pub use stack::DEFAULT_STACK_BYTES;
 #[cfg(feature = "measure")]
 pub use {
     paired::{Series, median},

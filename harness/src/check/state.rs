@@ -252,6 +252,7 @@ impl CheckState {
         Checked {
             contenders,
             cases: self.cases,
+            stack_limit_bytes: Some(problem.limits.stack_bytes as u64),
             exhaustive: self.exhaustive.clone(),
             faults: self.faults.clone(),
             notes,

@@ -41,5 +41,6 @@ pub fn problem(problem: &ProblemConclusions) -> Value {
         faster_where_timed => problem.faster_where_timed(),
         cheapest => problem.cheapest(),
         shared_limits => problem.shared_limits(),
+        too_deep => problem.too_deep_for_a_thread(),
     }
 }

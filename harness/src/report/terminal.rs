@@ -94,13 +94,16 @@ fn problem(problem: &ProblemConclusions) -> Vec<String> {
     if problem.results.run.against.is_some() && problem.judged().count() == 1 {
         return blocks;
     }
-    let mut times = shapes(problem, in_full);
+    let tables = shapes(problem);
+    let drawn = |cell| Vec::from_iter(tables.iter().map(|table| draw(table, cell)));
+    let mut times = drawn(in_full);
     let is_too_wide = |line: &str| line.chars().count() > WIDEST;
     if times.iter().any(|table| table.lines().any(is_too_wide)) {
-        times = shapes(problem, in_brief);
+        times = drawn(in_brief);
         times.push(format!("  {}", table::BRIEF_KEY));
     }
     blocks.extend(times);
+    blocks.push(lines("  ", table::notes(&tables)));
     if problem.points().nth(1).is_some() {
         blocks.push(draw(&table::overall(problem), in_full));
     }
@@ -108,14 +111,15 @@ fn problem(problem: &ProblemConclusions) -> Vec<String> {
     blocks
 }
 
-fn shapes(problem: &ProblemConclusions, cell: fn(&Cell) -> String) -> Vec<String> {
-    let groups = table::of_times(problem).into_iter();
-    let tables = groups.flat_map(|(name, tables)| tables.into_iter().map(move |it| (name, it)));
-    let titled = |(name, mut table): (&str, Table)| {
-        table.columns[0].title = name.into();
-        draw(&table, cell)
-    };
-    tables.map(titled).collect()
+fn shapes(problem: &ProblemConclusions) -> Vec<Table> {
+    let mut all = Vec::new();
+    for (name, tables) in table::of_times(problem) {
+        all.extend(tables.into_iter().map(|mut table| {
+            table.columns[0].title = name.into();
+            table
+        }));
+    }
+    all
 }
 
 /// A little of what the page has for every point: inputs, and where the instructions go.

@@ -25,6 +25,9 @@ pub struct Checked {
     /// Reasons to doubt a green result, of the check or of the ranking.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    /// The stack that a contender had. Release 0.1.0 did not record it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stack_limit_bytes: Option<u64>,
 }
 
 impl Checked {

@@ -1,5 +1,5 @@
-//! Charts. Plotters draws the frame and each series as a layer of its own, and the page's style
-//! sheet colours the layers, so that one drawing serves both themes.
+//! Charts. Plotters draws the frame, bars and labels as layers, and places the markers. The page's
+//! style sheet colours them, so that one drawing serves both themes.
 
 use std::io;
 
@@ -46,10 +46,11 @@ struct Canvas {
 }
 
 /// A chart for the template, unless there is nothing to draw. The markers come series by series.
-/// A shape of one size gets bars instead of lines, and a chart of times gets the crossovers.
+/// A shape of one size gets bars instead of lines, and no crossovers.
 pub fn draw(
     shape: &ShapeConclusions,
     mut markers: Vec<Marker>,
+    crossovers: &[&Crossover],
     unit: Unit,
     size: (u32, u32),
     size_unit: &str,
@@ -75,7 +76,6 @@ pub fn draw(
             x: Axis::of_sizes(&sizes),
             y: Axis::of_values(&values, unit),
         };
-        let crossovers = shape.crossovers().filter(|_| unit == Unit::Nanoseconds);
         Some(canvas.lines(&markers, crossovers, size_unit))
     }
 }
@@ -107,12 +107,17 @@ pub fn against_time(mut markers: Vec<(f64, Marker)>) -> Option<Value> {
             it.plotting_area()
                 .draw(&(EmptyElement::at((*ns, marker.value)) + label))
         });
-        series(std::slice::from_ref(marker), |it| (*ns, it.value), layer)
+        series(
+            std::slice::from_ref(marker),
+            |it| (*ns, it.value),
+            &layer.0,
+            &layer.1,
+        )
     });
     (!markers.is_empty()).then(|| {
         context! {
             size => HALF,
-            frame => canvas.frame("time of a call"),
+            frame => canvas.frame("time of a call").0,
             series => series.collect::<Value>(),
         }
     })
@@ -120,39 +125,28 @@ pub fn against_time(mut markers: Vec<(f64, Marker)>) -> Option<Value> {
 
 impl Canvas {
     /// Value against size.
-    fn lines<'a>(
-        &self,
-        markers: &[Marker],
-        crossovers: impl Iterator<Item = &'a Crossover<'a>>,
-        size_unit: &str,
-    ) -> Value {
+    fn lines(&self, markers: &[Marker], crossovers: &[&Crossover], size_unit: &str) -> Value {
         let rules = (0..)
             .zip(crossovers)
             .map(|(index, it)| self.rule(index, it));
+        let (frame, pixels) = self.frame(size_unit);
         let at = |marker: &Marker| (marker.size as f64, marker.value);
-        let series = markers.chunk_by(|a, b| a.series == b.series).map(|own| {
-            let layer = self.layer(|context| {
-                let line = LineSeries::new(own.iter().map(at), BLACK);
-                context.draw_series(line).map(drop)
-            });
-            series(own, at, layer)
-        });
+        let each = markers.chunk_by(|a, b| a.series == b.series);
         context! {
             size => self.size,
-            frame => self.frame(size_unit),
+            frame,
             rules => rules.collect::<Value>(),
-            series => series.collect::<Value>(),
+            series => each.map(|own| series(own, at, "", &pixels)).collect::<Value>(),
         }
     }
 
     /// The axes, of which the lower has this title.
-    fn frame(&self, title: &str) -> String {
-        let (frame, _) = self.layer(|context| {
+    fn frame(&self, title: &str) -> (String, Cartesian2d<Axis, Axis>) {
+        self.layer(|context| {
             let mut mesh = context.configure_mesh();
             mesh.label_style(FONT).set_all_tick_mark_size(8);
             mesh.x_desc(title).draw()
-        });
-        frame
+        })
     }
 
     /// A vertical line at a crossover.
@@ -186,7 +180,7 @@ impl Canvas {
                 area.draw(&Rectangle::new(corners, BLACK.filled()))?;
                 area.draw(&Text::new(label, (self.x.range().start, top - 0.12), FONT))
             });
-            series(&markers[row..=row], at, layer)
+            series(&markers[row..=row], at, &layer.0, &layer.1)
         });
         context! { size => self.size, series => series.collect::<Value>() }
     }
@@ -217,11 +211,12 @@ impl Canvas {
     }
 }
 
-/// One contender's layer, and where on it `at` puts its markers.
+/// One contender's layer, if it has more than a line, and where `at` puts its markers.
 fn series(
     own: &[Marker],
     at: impl Fn(&Marker) -> (f64, f64),
-    (layer, pixels): (String, Cartesian2d<Axis, Axis>),
+    layer: &str,
+    pixels: &Cartesian2d<Axis, Axis>,
 ) -> Value {
     let markers = own.iter().map(|marker| {
         let (x, y) = pixels.translate(&at(marker));

@@ -13,22 +13,44 @@ use super::criterion_pages::is_criterions;
 use super::{facts, sentences, table, templates};
 use crate::analysis::{Conclusions, ProblemConclusions};
 
-const TEMPLATES: [(&str, &str); 7] = [
-    ("against.html", include_str!("templates/against.html")),
-    ("page.html", include_str!("templates/page.html")),
+const TEMPLATES: [(&str, &str); 11] = [
+    ("changes.html", include_str!("templates/changes.html")),
+    ("chart.html", include_str!("templates/chart.html")),
+    ("details.html", include_str!("templates/details.html")),
+    ("evidence.html", include_str!("templates/evidence.html")),
+    ("markers.html", include_str!("templates/markers.html")),
     ("overview.html", include_str!("templates/overview.html")),
+    ("page.html", include_str!("templates/page.html")),
+    ("parts.html", include_str!("templates/parts.html")),
     ("problem.html", include_str!("templates/problem.html")),
     ("shape.html", include_str!("templates/shape.html")),
-    ("parts.html", include_str!("templates/parts.html")),
-    ("markers.html", include_str!("templates/markers.html")),
+    ("table.html", include_str!("templates/table.html")),
 ];
 
-/// What may not stand as it is in a URL's path.
-const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'/')
-    .remove(b'.')
-    .remove(b'-')
-    .remove(b'_');
+const STYLES: [&str; 4] = [
+    include_str!("styles/page.css"),
+    include_str!("styles/tables.css"),
+    include_str!("styles/charts.css"),
+    include_str!("styles/print.css"),
+];
+
+/// Each comes after those that it imports.
+const SCRIPTS: [&str; 9] = [
+    include_str!("scripts/elements.js"),
+    include_str!("scripts/choices.js"),
+    include_str!("scripts/sorting.js"),
+    include_str!("scripts/controls.js"),
+    include_str!("scripts/navigation.js"),
+    include_str!("scripts/tooltip.js"),
+    include_str!("scripts/copying.js"),
+    include_str!("scripts/saving.js"),
+    include_str!("scripts/main.js"),
+];
+
+/// What may not stand as it is in one part of a URL's path, or of an anchor.
+const RESERVED_IN_PART: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
+/// The same for a whole path.
+const RESERVED: &AsciiSet = &RESERVED_IN_PART.remove(b'/');
 
 /// The page. It links only to those of criterion's pages that `exists` knows.
 pub fn page(
@@ -37,18 +59,20 @@ pub fn page(
 ) -> io::Result<String> {
     let mut env = templates::environment(&TEMPLATES, None);
     sentences::add_to(&mut env);
-    env.add_filter("url", |text: &str| {
-        Value::from_safe_string(utf8_percent_encode(text, RESERVED).to_string())
-    });
+    for (filter, reserved) in [("url", RESERVED), ("anchor", RESERVED_IN_PART)] {
+        env.add_filter(filter, move |text: &str| {
+            Value::from_safe_string(utf8_percent_encode(text, reserved).to_string())
+        });
+    }
     env.add_test("criterion_page", move |page: Option<&str>| {
         page.is_some_and(|page| is_criterions(page) && exists(page))
     });
     env.add_filter("with_namespace", with_namespace);
     let page = context! {
         version => env!("CARGO_PKG_VERSION"),
-        style => include_str!("report.css"),
-        script => include_str!("report.js"),
-        report => facts::report(conclusions, problem),
+        style => STYLES.join("\n"),
+        script => script(),
+        report => facts::report(conclusions, |it| problem(it, conclusions)),
         against => conclusions.revision.as_ref().map(table::against),
         changes => conclusions.comparison.as_ref().map(table::changes),
     };
@@ -57,12 +81,20 @@ pub fn page(
         .map_err(io::Error::other)
 }
 
-fn problem(problem: &ProblemConclusions) -> Value {
+/// The scripts as one module. In it they share a scope, and their imports are only for the linters.
+fn script() -> String {
+    let lines = SCRIPTS.iter().flat_map(|it| it.split_inclusive('\n'));
+    lines.filter(|it| !it.starts_with("import ")).collect()
+}
+
+fn problem(problem: &ProblemConclusions, conclusions: &Conclusions) -> Value {
     let shapes = problem.shapes.iter();
+    let known_wrong = problem.contenders.iter().filter(|it| it.is_known_wrong());
     context! {
+        has_regressed => conclusions.regressions().any(|it| it.title == problem.title),
         ranking => table::overall(problem),
         verdicts => table::verdicts(problem),
-        known_wrong => table::known_wrong(problem),
+        known_wrong => Vec::from_iter(known_wrong.map(|it| (it, it.check.passed()))),
         allowed => table::allowed(problem),
         accuracy => table::accuracy(problem),
         worst_inputs => table::worst_inputs(problem),

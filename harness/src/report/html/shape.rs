@@ -1,39 +1,53 @@
 //! What the page shows of one shape.
 
-use std::cmp::Ordering;
-
 use minijinja::{Value, context};
 
 use super::chart::{self, HALF, Marker, THIRD};
-use crate::analysis::figure::{Unit, factor, interval, time};
-use crate::analysis::{Metric, ProblemConclusions, RankedPoint, ShapeConclusions};
+use crate::analysis::figure::{Unit, time};
+use crate::analysis::{Crossover, Metric, ProblemConclusions, RankedPoint, ShapeConclusions};
 use crate::report::table;
 
-const CHARTED: [Metric; 3] = [Metric::Instructions, Metric::PeakHeap, Metric::Stack];
+/// Every other metric gets a chart. These mostly repeat that of the peak heap.
+const UNCHARTED: [Metric; 2] = [Metric::Allocated, Metric::Allocations];
 
 pub fn section(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Value {
     let timed_at = |name| shape.points.iter().filter_map(|it| it.timing(name)).count();
     let timed: Vec<_> = (problem.rivals().map(|rival| rival.name).enumerate())
         .filter(|(_, name)| timed_at(name) > 0)
         .collect();
-    let times = chart_of(problem, shape, Unit::Nanoseconds, HALF, |point, name| {
-        let ns = point.timing(name)?.ns;
-        Some((ns, time(ns)))
+    let crossovers = Vec::from_iter(shape.crossovers());
+    let time_of =
+        |point: &RankedPoint, name: &str| point.timing(name).map(|it| (it.ns, time(it.ns)));
+    let times = chart_of(
+        problem,
+        shape,
+        &crossovers,
+        Unit::Nanoseconds,
+        HALF,
+        time_of,
+    );
+    let rivals = timed.iter().filter(|_| timed.len() > 1);
+    let speed_ups = rivals.map(|&(_, rival)| {
+        let of = |point: &RankedPoint, contender: &str| {
+            let cell = table::speed_up(point, contender, rival)?;
+            let remark = cell.detail.map(|it| format!(" ({it})")).unwrap_or_default();
+            Some((cell.value?, format!("{}{remark}", cell.text)))
+        };
+        context! {
+            rival,
+            chart => chart_of(problem, shape, &[], Unit::Factor, HALF, of),
+            table => table::speed_ups(problem, shape, rival),
+        }
     });
-    let speed_ups = timed
-        .iter()
-        .filter(|_| timed.len() > 1)
-        .map(|(_, against)| {
-            let of = |point: &RankedPoint, contender: &str| speed_up(point, contender, against);
-            (against, chart_of(problem, shape, Unit::Factor, HALF, of))
-        });
 
-    let metrics = CHARTED.into_iter().chain(problem.costs());
-    let (uniform, varied): (Vec<_>, Vec<_>) = metrics.partition(|&it| is_same_for_all(shape, it));
+    let metrics = table::metrics(shape).into_iter().chain(problem.costs());
+    let charted = metrics.filter(|it| !UNCHARTED.contains(it));
+    let (uniform, varied): (Vec<_>, Vec<_>) = charted.partition(|&it| is_same_for_all(shape, it));
     let counts = varied.into_iter().filter_map(|metric| {
-        let chart = chart_of(problem, shape, metric.unit(), THIRD, |point, contender| {
+        let unit = metric.unit();
+        let chart = chart_of(problem, shape, &[], unit, THIRD, |point, contender| {
             let value = point.value(contender, metric)?;
-            Some((value, metric.unit().show(value)))
+            Some((value, unit.show(value)))
         });
         Some((metric, chart?))
     });
@@ -45,7 +59,7 @@ pub fn section(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Value 
         time => times,
         speed_ups => speed_ups.collect::<Vec<_>>(),
         // The reference, unless it drops out and would leave the larger sizes empty.
-        default_against => timed.iter().rev().map(|it| it.1).max_by_key(|name| timed_at(name)),
+        default_rival => timed.iter().rev().map(|it| it.1).max_by_key(|name| timed_at(name)),
         counts => counts.collect::<Vec<_>>(),
         uniform,
         sizes => shape.points.iter().map(|point| point.size).collect::<Value>(),
@@ -66,6 +80,7 @@ pub fn section(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Value 
 fn chart_of(
     problem: &ProblemConclusions,
     shape: &ShapeConclusions,
+    crossovers: &[&Crossover],
     unit: Unit,
     size: (u32, u32),
     of: impl Fn(&RankedPoint, &str) -> Option<(f64, String)>,
@@ -84,7 +99,14 @@ fn chart_of(
         }));
     }
     let sizes = problem.results.words.size_unit.as_deref();
-    chart::draw(shape, markers, unit, size, sizes.unwrap_or("size"))
+    chart::draw(
+        shape,
+        markers,
+        crossovers,
+        unit,
+        size,
+        sizes.unwrap_or("size"),
+    )
 }
 
 /// The largest size at which the most contenders have an error, and a chart of that against their times.
@@ -141,15 +163,4 @@ fn figures_at(point: &RankedPoint) -> usize {
     let rows = point.rows.iter().filter_map(|row| row.measured());
     let figures = rows.flat_map(|row| [true, row.instructions.is_some(), row.criterion.is_some()]);
     figures.filter(|&is_there| is_there).count()
-}
-
-fn speed_up(point: &RankedPoint, contender: &str, against: &str) -> Option<(f64, String)> {
-    let ratio = point.ratio(against, contender)?;
-    let remark = match ratio.order().zip(ratio.interval) {
-        _ if contender == against => String::new(),
-        Some((Ordering::Equal, _)) => " (tied)".to_owned(),
-        Some((_, ends)) => format!(" ({})", interval(ends)),
-        None => " (undecided)".to_owned(),
-    };
-    Some((ratio.median, factor(ratio.median) + &remark))
 }

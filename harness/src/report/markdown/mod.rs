@@ -28,10 +28,12 @@ pub fn summary(conclusions: &Conclusions) -> String {
 }
 
 fn problem(problem: &ProblemConclusions) -> Value {
+    let times = table::of_times(problem);
     context! {
         ranking => table::overall(problem),
         deviations => Value::from_iter([table::allowed(problem), table::accuracy(problem), table::slowest_inputs(problem)].iter().flatten().map(Value::from_serialize)),
-        times => table::of_times(problem),
+        time_notes => table::notes(times.iter().flat_map(|(_, tables)| tables)),
+        times,
         ..facts::problem(problem)
     }
 }

@@ -2,7 +2,10 @@
 
 use super::grid::{Cell, Column, Table, Tone};
 use crate::analysis::figure::{Unit, time};
-use crate::analysis::{Revision, Speed, Times};
+use crate::analysis::{Metric, Revision, Speed, Times};
+
+/// Reads a figure of the twin's, and today's.
+type Figures = fn(&Times) -> [Option<f64>; 2];
 
 /// The regressions first, then what is slower, then what is faster, and within those as measured.
 pub fn against(revision: &Revision) -> Table {
@@ -10,13 +13,18 @@ pub fn against(revision: &Revision) -> Table {
     columns.push(Column::number("Size"));
     columns.extend(["Contender", "Speed"].map(Column::text));
     columns.extend(["Change", "Time"].map(Column::number));
-    let has =
-        |of: fn(&Times) -> [Option<f64>; 2]| revision.times.iter().any(|it| of(it) != [None; 2]);
-    let (has_instructions, has_heap) = (has(|it| it.instructions), has(|it| it.heap_bytes));
-    columns.extend(has_instructions.then(|| Column::number("Instructions")));
-    columns.extend(has_heap.then(|| Column::number("Peak heap")));
-    let has_setup = has(|it| it.setup_ns);
-    columns.extend(has_setup.then(|| Column::number("Set-up")));
+    let mut figures: Vec<(Column, Unit, Figures)> = vec![
+        (Column::metric(Metric::Instructions), Unit::Plain, |it| {
+            it.instructions
+        }),
+        (Column::metric(Metric::PeakHeap), Unit::Bytes, |it| {
+            it.heap_bytes
+        }),
+        (Column::number("Set-up"), Unit::Nanoseconds, |it| {
+            it.setup_ns
+        }),
+    ];
+    figures.retain(|(.., of)| revision.times.iter().any(|it| of(it) != [None; 2]));
 
     let mut all = Vec::from_iter(&revision.times);
     all.sort_by_key(|it| {
@@ -45,11 +53,11 @@ pub fn against(revision: &Revision) -> Table {
                 .detail(interval.unwrap_or("too few samples".into())),
             Cell::number(it.ns[1], it.ns.map(time).join(" → ")),
         ];
-        cells.extend(has_instructions.then(|| both(it.instructions, Unit::Plain)));
-        cells.extend(has_heap.then(|| both(it.heap_bytes, Unit::Bytes)));
-        cells.extend(has_setup.then(|| both(it.setup_ns, Unit::Nanoseconds)));
+        cells.extend(figures.iter().map(|(_, unit, of)| both(of(it), *unit)));
         cells
     });
+    let rows = Vec::from_iter(rows);
+    columns.extend(figures.into_iter().map(|(column, ..)| column));
     Table::new(columns, rows)
 }
 

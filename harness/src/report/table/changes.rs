@@ -8,7 +8,7 @@ use crate::report::sentences::say;
 pub fn changes(comparison: &Comparison) -> Table {
     let mut columns = Vec::from(["Effect", "Problem", "Shape"].map(Column::text));
     columns.push(Column::number("Size"));
-    columns.extend(["Contender", "Change"].map(Column::text));
+    columns.extend([Column::text("Contender"), Column::long("Change")]);
     let mut table = Table::new(columns, []);
     for (effect, word, tone) in [
         (Effect::Regression, "regression", Tone::Bad),

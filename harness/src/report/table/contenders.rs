@@ -35,27 +35,6 @@ fn verdict(rival: &ContenderStatus) -> Cell {
     }
 }
 
-/// The known-wrong contenders, each with the smallest input that caught it.
-pub fn known_wrong(problem: &ProblemConclusions) -> Table {
-    let columns = ["Contender", "Verdict", "Smallest input", "Expected", "Got"].map(Column::text);
-    let known_wrong = problem.contenders.iter().filter(|it| it.is_known_wrong());
-    let rows = known_wrong.map(|contender| {
-        let failure = contender.check.failure.as_ref();
-        let evidence = |text: Option<&String>| text.map(|it| Cell::name(it)).unwrap_or_default();
-        vec![
-            Cell::name(contender.name),
-            match contender.check.passed() {
-                true => Cell::text(contender.verdict.to_string()),
-                false => Cell::text("not caught").tone(Tone::Bad),
-            },
-            evidence(failure.map(|failure| &failure.case.input)),
-            evidence(failure.and_then(|failure| failure.expected.as_ref())),
-            evidence(failure.map(|failure| &failure.got)),
-        ]
-    });
-    Table::new(columns.into(), rows)
-}
-
 /// For each contender that has one, the input on which it is much slower than usual.
 pub fn slowest_inputs(problem: &ProblemConclusions) -> Option<Table> {
     let columns = vec![
@@ -63,7 +42,7 @@ pub fn slowest_inputs(problem: &ProblemConclusions) -> Option<Table> {
         Column::number("Slowdown"),
         Column::text("Shape"),
         Column::number("Size"),
-        Column::text("Slowest input found"),
+        Column::long("Slowest input found"),
     ];
     let rows = problem.rivals().filter_map(|rival| {
         let worst = rival.check.worst.as_ref()?;

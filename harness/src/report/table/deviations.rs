@@ -11,7 +11,7 @@ pub fn allowed(problem: &ProblemConclusions) -> Option<Table> {
         Column::text("Known difference"),
         Column::number("Cases"),
     ];
-    columns.extend(["Example", "Expected", "Got"].map(Column::text));
+    columns.extend(["Example", "Expected", "Got"].map(Column::long));
     let all = problem
         .rivals()
         .flat_map(|rival| rival.check.allowed.iter().map(move |it| (rival.name, it)));
@@ -75,12 +75,9 @@ pub fn accuracy(problem: &ProblemConclusions) -> Option<Table> {
 
 /// The input of each of those errors.
 pub fn worst_inputs(problem: &ProblemConclusions) -> Option<Table> {
-    let mut table = Table::new(
-        ["Contender", "Largest error", "Input"]
-            .map(Column::text)
-            .into(),
-        [],
-    );
+    let mut columns = Vec::from(["Contender", "Largest error"].map(Column::text));
+    columns.push(Column::long("Input"));
+    let mut table = Table::new(columns, []);
     for rival in problem.judged().filter(|it| it.is_ranked) {
         let inputs = rival.check.max_error.iter().flat_map(|it| &it.inputs);
         let kinds = inputs

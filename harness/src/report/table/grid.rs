@@ -1,12 +1,14 @@
 //! A table, its columns and its cells.
 
-use serde::Serialize;
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
 
-use crate::analysis::ProblemConclusions;
 use crate::analysis::figure::count;
+use crate::analysis::{Metric, ProblemConclusions, grouped};
+use crate::report::sentences::{say, sentences};
 use crate::report::text::Text;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Table {
     pub columns: Vec<Column>,
     pub rows: Vec<Vec<Cell>>,
@@ -18,6 +20,10 @@ pub struct Table {
 pub struct Column {
     pub title: Text,
     pub is_numeric: bool,
+    /// Whether its cells may be of any length, and so have to wrap.
+    pub is_long: bool,
+    /// The key of the metric that it holds, if any.
+    pub metric: Option<String>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -34,6 +40,8 @@ pub struct Cell {
     pub series: Option<usize>,
     /// A page, relative to the report's folder.
     pub link: Option<String>,
+    /// The macro whose sentences explain the cell, below its table.
+    pub note: Option<&'static str>,
 }
 
 /// How a cell is stressed. The cell's words say the same, so nothing depends on colour.
@@ -51,6 +59,18 @@ pub enum Tone {
     Undecided,
 }
 
+/// As templates see it: with its notes.
+impl Serialize for Table {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut table = serializer.serialize_struct("Table", 4)?;
+        table.serialize_field("columns", &self.columns)?;
+        table.serialize_field("rows", &self.rows)?;
+        table.serialize_field("sizes", &self.sizes)?;
+        table.serialize_field("notes", &notes([self]))?;
+        table.end()
+    }
+}
+
 impl Table {
     pub fn new(columns: Vec<Column>, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
         Self {
@@ -61,18 +81,41 @@ impl Table {
     }
 }
 
+/// The sentences that the cells of these tables need, each once.
+pub fn notes<'a>(tables: impl IntoIterator<Item = &'a Table>) -> Vec<Text> {
+    let cells = tables.into_iter().flat_map(|it| &it.rows).flatten();
+    let macros = grouped(cells.filter_map(|cell| Some((cell.note?, ()))));
+    Vec::from_iter(macros.into_iter().flat_map(|(it, _)| sentences(it, ())))
+}
+
 impl Column {
     pub fn text(title: impl Into<Text>) -> Self {
         Self {
             title: title.into(),
             is_numeric: false,
+            is_long: false,
+            metric: None,
         }
     }
 
     pub fn number(title: impl Into<Text>) -> Self {
         Self {
-            title: title.into(),
             is_numeric: true,
+            ..Self::text(title)
+        }
+    }
+
+    pub fn long(title: impl Into<Text>) -> Self {
+        Self {
+            is_long: true,
+            ..Self::text(title)
+        }
+    }
+
+    pub fn metric(metric: Metric) -> Self {
+        Self {
+            metric: Some(metric.key()),
+            ..Self::number(say("metric.label", metric).capitalised())
         }
     }
 }

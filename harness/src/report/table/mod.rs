@@ -6,12 +6,14 @@ mod contenders;
 mod deviations;
 mod grid;
 mod points;
+mod ratios;
 mod work;
 
 pub use against::against;
 pub use changes::changes;
-pub use contenders::{known_wrong, overall, slowest_inputs, verdicts};
+pub use contenders::{overall, slowest_inputs, verdicts};
 pub use deviations::{accuracy, allowed, worst_inputs};
-pub use grid::{Cell, Column, Table};
-pub use points::{BRIEF_KEY, costs, figures, times};
+pub use grid::{Cell, Column, Table, notes};
+pub use points::{BRIEF_KEY, costs, figures, metrics, times};
+pub use ratios::{speed_up, speed_ups};
 pub use work::{examples, files, hot, of_times, programs, rates, setups};

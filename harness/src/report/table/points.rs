@@ -1,52 +1,52 @@
 //! Tables of what was measured on one shape.
 
 use super::grid::{Cell, Column, Table, Tone};
-use crate::analysis::figure::{bytes, count, factor, interval, time};
+use super::ratios::to_best;
+use crate::analysis::figure::{bytes, count, interval, time};
 use crate::analysis::{
-    Metric, ProblemConclusions, RankedPoint, RankedRow, ShapeConclusions, Standing, Timing,
+    DEFAULT_STACK_BYTES, Metric, ProblemConclusions, RankedPoint, RankedRow, ShapeConclusions,
+    Standing, Timing,
 };
-use crate::report::sentences::say;
-use crate::results::{CriterionEstimate, Status};
+use crate::results::{CriterionEstimate, Row, Status};
 
 /// What the brief form of a time means.
 pub const BRIEF_KEY: &str = "* fastest, = tied, ? undecided; the slower as a ratio to the best";
 
 /// The time of each contender at each size, in the overall order.
 pub fn times(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Table {
-    let mut contenders: Vec<_> = (problem.rivals().map(|rival| rival.name))
-        .filter(|name| shape.points.iter().any(|point| point.row(name).is_some()))
-        .collect();
-    let place = |name: &str| problem.overall.iter().position(|it| it.contender == name);
-    contenders.sort_by_key(|name| place(name).unwrap_or(usize::MAX));
+    let mut table = by_size(problem, shape, None, timed_with_ratio);
+    if shape.points.len() > 1 {
+        table.columns.push(Column::number("Growth"));
+        for (row, name) in table.rows.iter_mut().zip(in_order(problem, shape)) {
+            row.push(growth(shape, name));
+        }
+    }
+    table
+}
 
-    let grows = shape.points.len() > 1;
-    let mut columns = vec![Column::text("Contender")];
-    columns.extend(shape.points.iter().map(|it| Column::number(count(it.size))));
-    columns.extend(grows.then(|| Column::number("Growth")));
-    let rows = contenders.into_iter().map(|name| {
-        let mut cells = vec![Cell::contender(problem, name)];
-        cells.extend(shape.points.iter().map(|point| match point.row(name) {
-            Some(row) => timed(point, row, |timing| factor(timing.ratio.median)),
-            None => not_measured(),
-        }));
-        cells.extend(grows.then(|| growth(shape, name)));
-        cells
-    });
-    Table::new(columns, rows)
+/// The built-in metrics that anybody has on a shape. Tables and charts show no others.
+pub fn metrics(shape: &ShapeConclusions) -> Vec<Metric<'static>> {
+    let is_known = |&metric: &Metric| {
+        measured(shape).any(|row| metric.of(row).is_some() || unseen(metric, row).is_some())
+    };
+    Metric::BUILT_IN.into_iter().filter(is_known).collect()
 }
 
 /// Every built-in figure of every row.
 pub fn figures(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Table {
-    let mut columns = Vec::from(["Time", "Ratio to best", "Criterion"].map(Column::number));
-    columns.extend(Metric::BUILT_IN.map(metric_column));
+    let metrics = metrics(shape);
+    let has_criterion = measured(shape).any(|row| row.criterion.is_some());
+    let mut columns = Vec::from(["Time", "Ratio to best"].map(Column::number));
+    columns.extend(has_criterion.then(|| Column::number("Criterion")));
+    columns.extend(metrics.iter().copied().map(Column::metric));
     by_row(problem, shape, columns, |point, row| {
         let criterion = row.measured().and_then(|row| row.criterion.as_ref());
         let mut cells = vec![
-            timed(point, row, |_| "slower".to_owned()),
-            row.timing.map_or_else(not_measured, ratio),
-            criterion.map_or_else(not_measured, estimate),
+            timed(point, row, "slower"),
+            row.timing.map_or_else(not_measured, |it| ratio(point, it)),
         ];
-        cells.extend(Metric::BUILT_IN.map(|metric| counted(metric, row)));
+        cells.extend(has_criterion.then(|| criterion.map_or_else(not_measured, estimate)));
+        cells.extend(metrics.iter().map(|&metric| counted(metric, row)));
         if row.measured().is_none() {
             cells[1..].fill_with(Cell::default);
         }
@@ -57,7 +57,7 @@ pub fn figures(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Table 
 /// The problem's own costs of every row, if it has any.
 pub fn costs(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Option<Table> {
     let costs = problem.costs();
-    let columns = costs.iter().copied().map(metric_column).collect();
+    let columns = costs.iter().copied().map(Column::metric).collect();
     (!costs.is_empty()).then(|| {
         by_row(problem, shape, columns, |_, row| {
             costs.iter().map(|&cost| counted(cost, row)).collect()
@@ -88,31 +88,79 @@ pub(super) fn by_row(
     table
 }
 
-fn metric_column(metric: Metric) -> Column {
-    Column::number(say("metric.label", metric).capitalised())
+/// A row for each contender but one that is `left_out`, and a column for each size.
+pub(super) fn by_size(
+    problem: &ProblemConclusions,
+    shape: &ShapeConclusions,
+    left_out: Option<&str>,
+    cell: impl Fn(&RankedPoint, &RankedRow) -> Cell,
+) -> Table {
+    let mut columns = vec![Column::text("Contender")];
+    columns.extend(shape.points.iter().map(|it| Column::number(count(it.size))));
+    let mut contenders = in_order(problem, shape);
+    contenders.retain(|&name| Some(name) != left_out);
+    let rows = contenders.into_iter().map(|name| {
+        let mut cells = vec![Cell::contender(problem, name)];
+        cells.extend(shape.points.iter().map(|point| match point.row(name) {
+            Some(row) => cell(point, row),
+            None => not_measured(),
+        }));
+        cells
+    });
+    Table::new(columns, rows)
+}
+
+/// Those who have a row on a shape, in the overall order.
+fn in_order<'a>(problem: &ProblemConclusions<'a>, shape: &ShapeConclusions) -> Vec<&'a str> {
+    let mut contenders: Vec<_> = (problem.rivals().map(|rival| rival.name))
+        .filter(|name| shape.points.iter().any(|point| point.row(name).is_some()))
+        .collect();
+    let place = |name: &str| problem.overall.iter().position(|it| it.contender == name);
+    contenders.sort_by_key(|name| place(name).unwrap_or(usize::MAX));
+    contenders
+}
+
+fn measured<'a>(shape: &ShapeConclusions<'a>) -> impl Iterator<Item = &'a Row> {
+    let rows = shape.points.iter().flat_map(|point| &point.rows);
+    rows.filter_map(RankedRow::measured)
 }
 
 pub(super) fn not_measured() -> Cell {
     Cell::text("not measured").tone(Tone::Muted)
 }
 
-/// A time and what it shows, or why there is none. `slower` says what goes with a slower time.
-pub(super) fn timed(point: &RankedPoint, row: &RankedRow, slower: fn(Timing) -> String) -> Cell {
+/// Why a row has no time.
+pub(super) fn no_time(row: &RankedRow) -> Cell {
+    Cell::text(row.status_word()).tone(match row.status {
+        Status::Measured | Status::Unverified => return not_measured(),
+        Status::Failed | Status::Unknown => Tone::Bad,
+        Status::RanOut => Tone::Doubtful,
+        Status::TooSlow | Status::Skipped => Tone::Muted,
+    })
+}
+
+/// A time and what it shows, which for a slower one is its ratio to the best.
+pub(super) fn timed_with_ratio(point: &RankedPoint, row: &RankedRow) -> Cell {
+    let slower = row.timing.filter(|it| it.standing == Standing::Slower);
+    let (ratio, note) = slower.map(|it| to_best(point, it)).unwrap_or_default();
+    Cell {
+        note,
+        ..timed(point, row, &ratio)
+    }
+}
+
+/// A time and what it shows, or why there is none. `slower` goes with a slower time.
+fn timed(point: &RankedPoint, row: &RankedRow, slower: &str) -> Cell {
     let Some(timing) = row.timing else {
-        return Cell::text(row.status_word()).tone(match row.status {
-            Status::Measured | Status::Unverified => return not_measured(),
-            Status::Failed | Status::Unknown => Tone::Bad,
-            Status::RanOut => Tone::Doubtful,
-            Status::TooSlow | Status::Skipped => Tone::Muted,
-        });
+        return no_time(row);
     };
-    let (time, slower) = (time(timing.ns), slower(timing));
+    let time = time(timing.ns);
     let (detail, brief, tone) = match point.shown(timing.standing) {
         _ if point.is_uncontested() => ("alone", time.clone(), Tone::Plain),
         Standing::Best => ("fastest", format!("* {time}"), Tone::Fastest),
         Standing::Tied => ("tied", format!("= {time}"), Tone::Tied),
         Standing::Undecided => ("undecided", format!("? {time}"), Tone::Undecided),
-        Standing::Slower => (slower.as_str(), slower.clone(), Tone::Plain),
+        Standing::Slower => (slower, slower.to_owned(), Tone::Plain),
     };
     let doubt = match row.status {
         Status::Unverified => ", unverified",
@@ -125,13 +173,17 @@ pub(super) fn timed(point: &RankedPoint, row: &RankedRow, slower: fn(Timing) -> 
     }
 }
 
-fn ratio(timing: Timing) -> Cell {
+fn ratio(point: &RankedPoint, timing: Timing) -> Cell {
     let detail = match timing.ratio.interval {
         Some([1.0, 1.0]) => None,
         Some(ends) => Some(interval(ends)),
         None => Some("too few rounds".to_owned()),
     };
-    Cell::number(timing.ratio.median, factor(timing.ratio.median)).detail(detail)
+    let (text, note) = to_best(point, timing);
+    Cell {
+        note,
+        ..Cell::number(timing.ratio.median, text).detail(detail)
+    }
 }
 
 fn estimate(estimate: &CriterionEstimate) -> Cell {
@@ -143,21 +195,30 @@ fn estimate(estimate: &CriterionEstimate) -> Cell {
 }
 
 fn counted(metric: Metric, row: &RankedRow) -> Cell {
-    match row.measured().and_then(|row| metric.of(row)) {
-        Some(value) => Cell::number(value, metric.unit().show(value)),
-        None if row.measured().is_some_and(|row| metric.is_non_finite(row)) => {
-            Cell::text("not finite").tone(Tone::Bad)
-        }
-        None if row.measured().is_some_and(|row| row.program.is_some()) => Cell::default(),
-        None => match row.measured().and_then(|row| row.malloc_bytes) {
-            Some(asked) if metric == Metric::PeakHeap => (Cell::text("not seen")
-                .tone(Tone::Doubtful))
-            .detail(format!("{} from malloc", bytes(asked as f64))),
-            Some(_) if matches!(metric, Metric::Allocated | Metric::Allocations) => {
-                Cell::text("not seen").tone(Tone::Muted)
-            }
-            _ => not_measured(),
-        },
+    let Some(row) = row.measured() else {
+        return not_measured();
+    };
+    let Some(value) = metric.of(row) else {
+        return match row.program {
+            _ if metric.is_non_finite(row) => Cell::text("not finite").tone(Tone::Bad),
+            Some(_) => Cell::default(),
+            None => unseen(metric, row).unwrap_or_else(not_measured),
+        };
+    };
+    let cell = Cell::number(value, metric.unit().show(value));
+    match metric == Metric::Stack && value > DEFAULT_STACK_BYTES {
+        true => (cell.tone(Tone::Doubtful)).detail("overflows a default thread".to_owned()),
+        false => cell,
+    }
+}
+
+/// What stands for a figure of the heap, if the contender's comes from C's allocator.
+fn unseen(metric: Metric, row: &Row) -> Option<Cell> {
+    let (cell, asked) = (Cell::text("not seen"), bytes(row.malloc_bytes? as f64));
+    match metric {
+        Metric::PeakHeap => Some(cell.tone(Tone::Doubtful).detail(asked + " from malloc")),
+        Metric::Allocated | Metric::Allocations => Some(cell.tone(Tone::Muted)),
+        _ => None,
     }
 }
 

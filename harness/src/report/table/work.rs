@@ -1,8 +1,8 @@
 //! Tables of what a call does: its rate, its set-up, its functions, and its inputs.
 
 use super::grid::{Cell, Column, Table, Tone};
-use super::points::{by_row, not_measured, timed, times};
-use crate::analysis::figure::{bytes, count, factor, rate, time};
+use super::points::{by_row, by_size, no_time, not_measured, timed_with_ratio, times};
+use crate::analysis::figure::{bytes, count, rate, time};
 use crate::analysis::{ProblemConclusions, RankedPoint, Repayment, ShapeConclusions};
 use crate::report::text::Text;
 
@@ -21,23 +21,10 @@ pub(super) fn rate_of(
 
 /// The throughput of each contender at each size, if the problem has one.
 pub fn rates(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Option<Table> {
-    let mut columns = vec![Column::text("Contender")];
-    columns.extend(shape.points.iter().map(|it| Column::number(count(it.size))));
-    let rows = problem.overall.iter().map(|own| {
-        let cells = shape
-            .points
-            .iter()
-            .map(|it| rate_of(problem, it, own.contender).unwrap_or_else(not_measured));
-        [Cell::contender(problem, own.contender)]
-            .into_iter()
-            .chain(cells)
-            .collect()
-    });
-    shape
-        .points
-        .iter()
-        .any(|it| it.work.is_some())
-        .then(|| Table::new(columns, rows))
+    shape.points.iter().find_map(|it| it.work)?;
+    Some(by_size(problem, shape, None, |point, row| {
+        rate_of(problem, point, row.contender).unwrap_or_else(|| no_time(row))
+    }))
 }
 
 /// The time of each contender on each file of a corpus, with its rate if the problem has one.
@@ -62,9 +49,8 @@ pub fn files(problem: &ProblemConclusions, corpus: &str) -> Table {
                 Cell::count(point.size as u64),
             ];
             cells.extend(problem.overall.iter().map(|own| {
-                let cell = point.row(own.contender).map_or_else(not_measured, |row| {
-                    timed(point, row, |it| factor(it.ratio.median))
-                });
+                let row = point.row(own.contender);
+                let cell = row.map_or_else(not_measured, |row| timed_with_ratio(point, row));
                 match rate_of(problem, point, own.contender) {
                     Some(rate) => Cell {
                         text: rate.text,
@@ -166,7 +152,7 @@ pub fn hot(problem: &ProblemConclusions, points: &[RankedPoint], most: usize) ->
         Column::text("Contender"),
         Column::number("Size"),
         Column::number("Share"),
-        Column::text("Function"),
+        Column::long("Function"),
     ];
     let mut table = Table::new(columns, []);
     for point in points {
@@ -190,8 +176,8 @@ pub fn examples(points: &[RankedPoint]) -> Option<Table> {
     let mut table = Table::new(
         vec![
             Column::number("Size"),
-            Column::text("Input"),
-            Column::text("Output"),
+            Column::long("Input"),
+            Column::long("Output"),
         ],
         [],
     );

@@ -1,0 +1,55 @@
+// A report of many problems. `opening.bench.js` times one.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { isInView, problemNamed, reading, some, tableNamed, texts } from "./reading.js";
+
+test("tables and charts are not built until their problem is opened", reading("large", async (page) => {
+  assert.equal(await page.locator(".problem").count(), 24);
+  assert.equal(await page.locator(".problem :is(table, .chart)").count(), 0);
+  await page.locator(".card", { hasText: "sort-u17" }).click();
+  const problem = problemNamed(page, "sort-u17");
+  assert.ok(await isInView(problem.locator("h2")));
+  await problem.getByRole("button", { name: "nearly sorted" }).click();
+
+  const theirs = await page.context().newPage();
+  await theirs.goto(page.url());
+  assert.deepEqual(await texts(theirs, ".shape > h3:first-child code"), ["nearly sorted"]);
+  assert.ok(await isInView(theirs.locator(".tabs span")));
+}));
+
+for (const javaScriptEnabled of [true, false]) {
+  test(`what was deferred opens with a click (scripts: ${javaScriptEnabled})`, reading("large", async (page) => {
+    const problem = problemNamed(page, "sort-u3");
+    await problem.getByText("Tables and charts").click();
+    await some(problem, ".chart");
+    assert.equal(await tableNamed(page, "Changes since the baseline").locator("tbody tr").count(), 100);
+    await page.getByText("Show all 144").click();
+    assert.equal(await tableNamed(page, "Changes since the baseline, all").locator("tbody tr").count(), 144);
+  }, { javaScriptEnabled }));
+}
+
+test("the filter leaves the cards, links and sections with that text in their name", reading("large", async (page) => {
+  const left = () => page.locator("[data-problem]:not([hidden])").evaluateAll((all) => all.map((each) => each.dataset.problem).join());
+  await page.getByRole("searchbox").fill("T-U2");
+  const matches = Array(3).fill("sort-u2,sort-u20,sort-u21,sort-u22,sort-u23").join();
+  assert.equal(await left(), matches);
+  assert.ok(await isInView(page.getByRole("status")));
+  await page.reload();
+  assert.equal(await left(), matches);
+  await page.getByRole("searchbox").press("Enter");
+  assert.ok(await isInView(problemNamed(page, "sort-u2").locator("h2")));
+
+  await page.getByRole("searchbox").fill("<b>.*");
+  assert.equal(await left(), "");
+  assert.deepEqual(await texts(page, "[role=status]"), ["Problems with “<b>.*” in their name: 0 of 24."]);
+  await page.getByRole("searchbox").clear();
+  assert.equal((await some(page, ".card")).length, 24);
+}));
+
+test("a link to a problem that its filter hides shows the problem", reading("large", async (page) => {
+  await page.goto(`${page.url()}#problem-sort-u5?filter=u6`);
+  assert.ok(await isInView(problemNamed(page, "sort-u5").locator("h2")));
+  assert.equal(await page.getByRole("searchbox").inputValue(), "");
+}));
