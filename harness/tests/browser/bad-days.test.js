@@ -23,7 +23,11 @@ test("a failure is in the headline and on its card, which leads to the evidence"
   assert.deepEqual(await texts(page, "h1.bad"), ["The check failed for dedup."]);
   assert.deepEqual(await texts(page, "nav .bad"), ["✗ dedup"]);
   const card = page.locator(".card:has(.badge.bad)");
-  assert.match(await card.innerText(), /check failed[^]*fast failed in 2 ways and is not ranked\. The check failed to catch keeps-all/);
+  assert.deepEqual(await texts(card, ".bad"), [
+    "✗ check failed",
+    "fast failed in 2 ways and is not ranked.",
+    "The check failed to catch keeps-all, which is known to be wrong.",
+  ]);
   await card.click();
   const [wrong, panic] = await some(page, ".failure");
   assert.ok(await isInView(wrong));
@@ -67,6 +71,8 @@ test("`--against` opens with the changed answer and the slowdown", reading("agai
   assert.match((await texts(page, "#against .caveat")).join(), /no package tables/);
   const speeds = await texts(tableNamed(page, "Times against the twin's"), "td:nth-child(5)");
   assert.deepEqual(speeds, ["slower regression", "faster", "the same"]);
+  assert.equal((await texts(page, ".card"))[0], "encode ✗ regressed 1 figure regressed. Of 3 timings, 1 is slower, 1 is faster and 1 is the same.");
+  assert.equal(await page.locator(".speed-up select").inputValue(), "mine@main");
 }));
 
 test("merged runs keep their machines, and their choices, apart", reading("merged", async (page) => {

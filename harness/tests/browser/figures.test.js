@@ -48,7 +48,7 @@ for (const report of ["real", "passed"]) {
     assert.ok(ratios.some(({ mark }) => !mark));
     assert.ok(report === "real" || ratios.some(({ mark, error }) => mark && error > 0.1));
     for (const { error, mark, note } of ratios) {
-      if (mark) assert.match(note, /^† This is the median of the rounds' ratios/);
+      if (mark) assert.match(note, /^† The median of the rounds' ratios/);
       else assert.ok(error < 0.03, `an unmarked ratio is off by ${error}`);
     }
   }));
@@ -98,7 +98,7 @@ test("a figure that nobody has gets no column", reading("passed", async (page) =
   assert.deepEqual(titles, ["Contender", "Size", "Time", "Ratio to best", "Peak heap", "Allocated", "Allocations", "Peak stack"]);
 }));
 
-test("set-up, throughput, files, differences, errors, functions and slow inputs have tables", reading("passed", async (page) => {
+test("set-up, throughput, files, differences, errors, functions, programs and slow inputs have tables", reading("passed", async (page) => {
   for (const [problem, table, expected] of [
     ["lookups", "Set-up", /hash 100,000 800 ns 9.00 ms 1.53 MiB by \d+ calls, against btree/],
     ["lookups", "Throughput at each size", /hash 125 M lookups\/s/],
@@ -106,6 +106,7 @@ test("set-up, throughput, files, differences, errors, functions and slow inputs 
     ["markdown", "Known differences", /markdown-rs escaped quotes 9 .*&quot;b&quot;/],
     ["sum", "Accuracy", /in-order 3.4e-9 9.6e-14 480 100,000/],
     ["sort", "Where the instructions go", /80% radix, with all that was inlined/],
+    ["markdown", "Programs", /markdown-rs 6,750 1.15 ms 600 µs 5 MiB/],
     ["sort", "Slow inputs", /quick over 47.0× random 1,000 \[0, 1, 2/],
   ]) {
     const rows = await texts(tableNamed(problemNamed(page, String(problem)), String(table)), "tr");

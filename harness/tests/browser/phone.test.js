@@ -6,10 +6,10 @@ import { test } from "node:test";
 import { EVERY_REPORT, PHONE, isInView, problemNamed, reading, settled, some } from "./reading.js";
 
 for (const report of EVERY_REPORT) {
-  test(`only tables reach past the screen (${report})`, reading(report, async (page) => {
+  test(`only tables of numbers reach past the screen (${report})`, reading(report, async (page) => {
     await page.getByRole("button", { name: "Go to" }).tap();
     const cutOff = await page.evaluate((width) => {
-      const all = [...document.querySelectorAll("body *:not(.scroll *, .markers *, .chart *), .chart text")];
+      const all = [...document.querySelectorAll("body *:not(.scroll *, .markers *, .chart *), .chart text, .records td")];
       return all.filter((each) => each.checkVisibility() && each.getBoundingClientRect().right > width).map((each) => each.outerHTML.slice(0, 200));
     }, PHONE.viewport.width);
     assert.deepEqual(cutOff, []);
@@ -38,7 +38,14 @@ test("a tapped point's values go with whatever the reader does next", reading("p
   const tooltip = page.getByRole("tooltip");
   const touch = await page.context().newCDPSession(page);
   const steps = {
-    swipe: () => touch.send("Input.synthesizeScrollGesture", { x: 180, y: 400, yDistance: -60, gestureSourceType: "touch" }),
+    swipe: async () => {
+      const before = await page.evaluate(() => scrollY);
+      await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 180, y: 400 }] });
+      for (const y of [380, 360, 340]) await touch.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: 180, y }] });
+      // The finger rests before it lifts, so that the page does not coast on.
+      await page.waitForFunction((start) => scrollY > start, before);
+      await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [], timestamp: Date.now() / 1000 + 0.5 });
+    },
     "scroll a table": () => tableOfTimes.evaluate((table) => table.scrollBy(40, 0)),
     "tap beside it": () => sort.locator(".speed-up:visible figcaption small").tap(),
     "choose a rival": () => sort.locator(".speed-up:visible select").selectOption("quick"),

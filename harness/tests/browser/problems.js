@@ -65,7 +65,7 @@ export function sum() {
   return made;
 }
 
-/** A corpus, with a known difference. */
+/** A corpus, with a known difference and a contender that is a program. */
 export function markdown() {
   const files = ["manual/README.md", "manual/reference/a-page-with-a-very-long-name-indeed.md"];
   /** @type {Record<string, Model>} */
@@ -73,6 +73,9 @@ export function markdown() {
   const made = problem("markdown", Object.fromEntries(files.map((file) => [file, models])), [6_750]);
   Object.assign(made, { size_unit: "bytes", throughput_unit: "bytes" });
   for (const point of made.points) Object.assign(point, { corpus: "manual", work: point.size });
+  for (const [, row] of timedRows(made).filter(([, each]) => each.contender === "markdown-rs")) {
+    Object.assign(row, { instructions: null, heap: null, stack_bytes: null, program: { startup_ns: 600_000, peak_bytes: 5 << 20 } });
+  }
   const example = { input: '"a \\"b\\""', expected: '"<p>a \\"b\\"</p>\\n"', got: '"<p>a &quot;b&quot;</p>\\n"' };
   made.checked.contenders[1].allowed = [{ name: "escaped quotes", cases: 9, example }];
   return made;

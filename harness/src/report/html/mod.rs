@@ -89,9 +89,14 @@ fn script() -> String {
 
 fn problem(problem: &ProblemConclusions, conclusions: &Conclusions) -> Value {
     let shapes = problem.shapes.iter();
+    let times = conclusions.revision.iter().flat_map(|it| &it.times);
+    let twin_times = Vec::from_iter(times.filter(|it| it.title == problem.title));
     let known_wrong = problem.contenders.iter().filter(|it| it.is_known_wrong());
     context! {
-        has_regressed => conclusions.regressions().any(|it| it.title == problem.title),
+        regressions => conclusions.regressions().filter(|it| it.title == problem.title).count(),
+        // Then there is no ranking to speak of.
+        has_only_twins => !twin_times.is_empty() && problem.judged().count() == 1,
+        twin_times,
         ranking => table::overall(problem),
         verdicts => table::verdicts(problem),
         known_wrong => Vec::from_iter(known_wrong.map(|it| (it, it.check.passed()))),

@@ -52,14 +52,15 @@ pub fn section(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Value 
         Some((metric, chart?))
     });
 
+    let is_twin = |name: &str| problem.judged().all(|it| it.name != name);
     let fullest = shape.points.iter().max_by_key(|point| figures_at(point));
     context! {
         name => shape.name,
         timed,
         time => times,
         speed_ups => speed_ups.collect::<Vec<_>>(),
-        // The reference, unless it drops out and would leave the larger sizes empty.
-        default_rival => timed.iter().rev().map(|it| it.1).max_by_key(|name| timed_at(name)),
+        // The reference's twin or else the reference, unless it would leave the larger sizes empty.
+        default_rival => timed.iter().rev().map(|it| it.1).max_by_key(|name| (timed_at(name), is_twin(name))),
         counts => counts.collect::<Vec<_>>(),
         uniform,
         sizes => shape.points.iter().map(|point| point.size).collect::<Value>(),

@@ -13,10 +13,13 @@ pub fn verdicts(problem: &ProblemConclusions) -> Table {
     let mut columns = Vec::from(["Contender", "Verdict"].map(Column::text));
     columns.extend(["Cases", "Skipped"].map(Column::number));
     let rows = problem.rivals().map(|rival| {
-        let role =
-            Some(rival.check.role).filter(|it| matches!(it, Role::Reference | Role::Earlier));
+        let role = match rival.check.role {
+            Role::Reference => Some("reference"),
+            Role::Earlier => Some("twin"),
+            _ => None,
+        };
         vec![
-            Cell::contender(problem, rival.name).detail(role.map(|it| it.to_string())),
+            Cell::contender(problem, rival.name).detail(role.map(str::to_owned)),
             verdict(rival),
             Cell::count(rival.check.cases_compared),
             Cell::count(rival.check.cases_skipped),
