@@ -5,7 +5,7 @@ use comfy_table::{CellAlignment, presets};
 use super::facts;
 use super::sentences::{run_notes, say, sentences};
 use super::table::{self, Cell, Column, Table};
-use super::text::{Text, printable};
+use super::text::{self, Text, printable};
 use crate::analysis::{Conclusions, ProblemConclusions, RankedPoint, grouped};
 
 /// The columns that a terminal can be expected to have.
@@ -174,11 +174,7 @@ fn draw(table: &Table, cell: fn(&Cell) -> String) -> String {
 
 /// The page and `summary.json` have the whole of a long input or output.
 fn abridged(cell: &Cell) -> String {
-    let text = in_full(cell);
-    match text.char_indices().nth(LONGEST_CELL) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
-    }
+    text::abridged(&in_full(cell), LONGEST_CELL)
 }
 
 fn in_brief(cell: &Cell) -> String {

@@ -60,3 +60,11 @@ pub fn printable(text: impl ToString) -> String {
     }
     printable
 }
+
+/// The first `most` characters, and an ellipsis if there are more.
+pub fn abridged(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

@@ -58,7 +58,7 @@ test("a warning is at the top, on its card and in its problem", reading("passed"
 
 test("regressions against a baseline are on the first screen", reading("baseline", async (page) => {
   assert.match((await texts(page, "h1.bad")).join(), /\d+ figures regressed\./);
-  const [first] = await some(tableNamed(page, "Changes since the baseline"), "tbody tr");
+  const [first] = await some(page.locator("#baseline"), "tbody tr");
   assert.ok(await isInView(first));
   assert.match(await first.innerText(), /^regression\s+sort\s+random\s+10\s+quick\s+instructions 900 → 2,700/);
   assert.deepEqual(await texts(page, "#baseline .note"), ["sum: added since the baseline.", "Problems removed: lookups."]);
@@ -69,8 +69,9 @@ test("`--against` opens with the changed answer and the slowdown", reading("agai
   assert.match((await texts(page, "h1.bad")).join(), /^The answers of decode\/mine changed since main\./);
   assert.equal((await texts(page, "#against li"))[0], "decode/mine gives [1, 0] for [77], where it gave [0, 1].");
   assert.match((await texts(page, "#against .caveat")).join(), /no package tables/);
-  const speeds = await texts(tableNamed(page, "Times against the twin's"), "td:nth-child(5)");
+  const speeds = await texts(page, "#against td:nth-child(5)");
   assert.deepEqual(speeds, ["slower regression", "faster", "the same"]);
+  assert.deepEqual(await texts(tableNamed(problemNamed(page, "encode"), "Times against the twin's"), "td:nth-child(5)"), speeds);
   assert.equal((await texts(page, ".card"))[0], "encode ✗ regressed 1 figure regressed. Of 3 timings, 1 is slower, 1 is faster and 1 is the same.");
   assert.equal(await page.locator(".speed-up select").inputValue(), "mine@main");
 }));

@@ -20,13 +20,13 @@ test("tables and charts are not built until their problem is opened", reading("l
 }));
 
 for (const javaScriptEnabled of [true, false]) {
-  test(`what was deferred opens with a click (scripts: ${javaScriptEnabled})`, reading("large", async (page) => {
-    const problem = problemNamed(page, "sort-u3");
+  test(`a problem opens with a click, and has the changes that the top leaves out (scripts: ${javaScriptEnabled})`, reading("large", async (page) => {
+    const problem = problemNamed(page, "sort-u23");
     await problem.getByText("Tables and charts").click();
     await some(problem, ".chart");
-    assert.equal(await tableNamed(page, "Changes since the baseline").locator("tbody tr").count(), 100);
-    await page.getByText("Show all 144").click();
-    assert.equal(await tableNamed(page, "Changes since the baseline, all").locator("tbody tr").count(), 144);
+    assert.equal((await texts(page, "#baseline tbody tr")).length, 100);
+    assert.deepEqual(await texts(page, "#baseline .note"), ["These are the first 100 rows of 144. Each problem has all of its own."]);
+    assert.deepEqual(await texts(tableNamed(problem, "Changes since the baseline"), "td:nth-child(2)"), Array(6).fill("sort-u23"));
   }, { javaScriptEnabled }));
 }
 

@@ -91,7 +91,7 @@ fn each_change_of_the_lead_is_told() {
     );
     assert_snapshot!(conclusions(&results), @"
     All 3 agree on 41,200 cases.
-    a is fastest up to about 40; b from there to about 5,000; c beyond, by 20.2× at 100,000.
+    a is fastest up to about 40; b from there to about 5,000; c beyond, by 20.2× over b at 100,000.
     ");
     assert_eq!(
         analyse(&results, None).problems[0].points().count(),
@@ -112,7 +112,7 @@ fn a_long_tie_is_not_told_as_a_crossover_at_one_size() {
     }
     assert_snapshot!(conclusions(&results), @"
     Both agree on 41,200 cases.
-    Nothing is shown to beat early from size 10 to 10,000 (tied with late at 3 of 4 sizes); late is fastest at size 100,000, by 2.00×.
+    Nothing is shown to beat early from size 10 to 10,000 (tied with late at 3 of 4 sizes); late is fastest at size 100,000, by 2.00× over early.
     ");
     assert_eq!(crossovers(&results).len(), 1);
 }

@@ -168,7 +168,7 @@ fn running_out_and_unverified_outputs_are_told() {
     results.problems[0].checked.contenders[0].limits.push(limit);
     assert_snapshot!(conclusions(&results), @"
     Both agree on 41,200 cases.
-    b is fastest from size 10 to 1,000, by 3.97× at 100 (alone and unverified at 1,000).
+    b is fastest from size 10 to 1,000, by 3.97× over a at 100 (alone and unverified at 1,000).
     a runs out of stack at size 500 on t, and later on s.
     ");
     assert_eq!(analyse(&results, None).exit_code(), 0);
@@ -187,7 +187,7 @@ fn the_cheapest_is_named_only_if_it_is_so_everywhere() {
     }
     assert_snapshot!(conclusions(&results), @"
     Both agree on 41,200 cases.
-    b is fastest from size 10 to 1,000, by 3.99× at 1,000.
+    b is fastest from size 10 to 1,000, by 3.99× over a at 1,000.
     a has the lowest cost in moves at every point compared.
     ");
     row(&mut results, 1, 1)
@@ -195,7 +195,7 @@ fn the_cheapest_is_named_only_if_it_is_so_everywhere() {
         .insert("moves".to_owned(), 1.0);
     assert_snapshot!(conclusions(&results), @"
     Both agree on 41,200 cases.
-    b is fastest from size 10 to 1,000, by 3.99× at 1,000.
+    b is fastest from size 10 to 1,000, by 3.99× over a at 1,000.
     ");
 }
 

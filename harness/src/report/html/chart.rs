@@ -12,6 +12,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::axis::Axis;
 use crate::analysis::figure::{Unit, count, rough_size};
 use crate::analysis::{Crossover, ShapeConclusions};
+use crate::report::text::abridged;
 
 /// The size of a chart that is meant for half the page's width. Plotters rounds to whole units, so
 /// there are two to a CSS pixel.
@@ -21,6 +22,8 @@ pub const THIRD: (u32, u32) = (760, 540);
 
 const FONT: (&str, u32) = ("sans-serif", 30);
 const BAR_PITCH: u32 = 84;
+/// So many characters of a name leave room for its value. The legend has the rest.
+const LONGEST_LABEL: usize = 24;
 
 /// Beyond this the arithmetic of a scale overflows. Such a value is left to the tables.
 const LARGEST_VALUE: f64 = 1e100;
@@ -102,7 +105,7 @@ pub fn against_time(mut markers: Vec<(f64, Marker)>) -> Option<Value> {
             (HPos::Left, 20)
         };
         let style = TextStyle::from(FONT).pos(Pos::new(side, VPos::Center));
-        let label = Text::new(marker.contender.to_owned(), (gap, -18), style);
+        let label = Text::new(abridged(marker.contender, LONGEST_LABEL), (gap, -18), style);
         let layer = canvas.layer(|it| {
             it.plotting_area()
                 .draw(&(EmptyElement::at((*ns, marker.value)) + label))
@@ -173,7 +176,11 @@ impl Canvas {
         let series = markers.iter().enumerate().map(|(row, marker)| {
             let top = (markers.len() - row) as f64;
             let corners = [(0.0, top - 0.5), (marker.value, top - 0.8)];
-            let label = format!("{}: {}", marker.contender, marker.text);
+            let label = format!(
+                "{}: {}",
+                abridged(marker.contender, LONGEST_LABEL),
+                marker.text
+            );
             let at = |marker: &Marker| (marker.value, top - 0.65);
             let layer = self.layer(|context| {
                 let area = context.plotting_area();
@@ -207,8 +214,31 @@ impl Canvas {
             })
             .expect("drawing into a string cannot fail");
         drop(area);
-        (svg, pixels)
+        (unstyled(&svg), pixels)
     }
+}
+
+/// Without the attributes that the style sheet overrides, which are a third of what plotters writes.
+fn unstyled(svg: &str) -> String {
+    const STYLES: [&str; 5] = [
+        " font-family=",
+        " font-size=",
+        " opacity=",
+        " stroke=",
+        " stroke-width=",
+    ];
+    // Plotters escapes the quotation marks in text, so names and values come by turns.
+    let mut parts = svg.split_inclusive('"');
+    let mut kept = String::new();
+    while let Some(before) = parts.next() {
+        let value = parts.next().unwrap_or_default();
+        let name = before.strip_suffix('"');
+        match STYLES.iter().find_map(|style| name?.strip_suffix(style)) {
+            Some(rest) => kept.push_str(rest),
+            None => kept.extend([before, value]),
+        }
+    }
+    kept
 }
 
 /// One contender's layer, if it has more than a line, and where `at` puts its markers.

@@ -91,11 +91,15 @@ fn problem(problem: &ProblemConclusions, conclusions: &Conclusions) -> Value {
     let shapes = problem.shapes.iter();
     let times = conclusions.revision.iter().flat_map(|it| &it.times);
     let twin_times = Vec::from_iter(times.filter(|it| it.title == problem.title));
+    let changes = conclusions.comparison.iter().flat_map(|it| &it.changes);
+    let changes = Vec::from_iter(changes.filter(|it| it.title == problem.title));
     let known_wrong = problem.contenders.iter().filter(|it| it.is_known_wrong());
     context! {
         regressions => conclusions.regressions().filter(|it| it.title == problem.title).count(),
         // Then there is no ranking to speak of.
         has_only_twins => !twin_times.is_empty() && problem.judged().count() == 1,
+        against => table::against_of(twin_times.clone()),
+        changes => table::changes_of(&changes),
         twin_times,
         ranking => table::overall(problem),
         verdicts => table::verdicts(problem),

@@ -9,6 +9,11 @@ type Figures = fn(&Times) -> [Option<f64>; 2];
 
 /// The regressions first, then what is slower, then what is faster, and within those as measured.
 pub fn against(revision: &Revision) -> Table {
+    against_of(Vec::from_iter(&revision.times))
+}
+
+/// The same, of some of the timings.
+pub fn against_of(mut all: Vec<&Times>) -> Table {
     let mut columns = Vec::from(["Problem", "Shape"].map(Column::text));
     columns.push(Column::number("Size"));
     columns.extend(["Contender", "Speed"].map(Column::text));
@@ -24,9 +29,8 @@ pub fn against(revision: &Revision) -> Table {
             it.setup_ns
         }),
     ];
-    figures.retain(|(.., of)| revision.times.iter().any(|it| of(it) != [None; 2]));
+    figures.retain(|(.., of)| all.iter().any(|it| of(it) != [None; 2]));
 
-    let mut all = Vec::from_iter(&revision.times);
     all.sort_by_key(|it| {
         (
             !it.is_regression,

@@ -6,6 +6,11 @@ use crate::report::sentences::say;
 
 /// Every change, the regressions first and the largest of them on top.
 pub fn changes(comparison: &Comparison) -> Table {
+    changes_of(&Vec::from_iter(&comparison.changes))
+}
+
+/// The same, of some of the changes.
+pub fn changes_of(all: &[&Change]) -> Table {
     let mut columns = Vec::from(["Effect", "Problem", "Shape"].map(Column::text));
     columns.push(Column::number("Size"));
     columns.extend([Column::text("Contender"), Column::long("Change")]);
@@ -15,7 +20,11 @@ pub fn changes(comparison: &Comparison) -> Table {
         (Effect::Inconclusive, "inconclusive", Tone::Doubtful),
         (Effect::Improvement, "improvement", Tone::Good),
     ] {
-        let mut changes: Vec<_> = comparison.with(effect).collect();
+        let mut changes: Vec<_> = all
+            .iter()
+            .copied()
+            .filter(|it| it.effect == effect)
+            .collect();
         let extent = |change: &Change| change.percent.unwrap_or(f64::INFINITY).abs().round();
         changes.sort_by(|a, b| extent(b).total_cmp(&extent(a)));
         for change in changes {

@@ -3,6 +3,7 @@
 use super::grid::{Cell, Column, Table, Tone};
 use crate::analysis::figure::factor;
 use crate::analysis::{ContenderStatus, ProblemConclusions};
+use crate::report::text::abridged;
 use crate::results::{Role, Verdict};
 
 /// So many characters of a slow input show its pattern. `summary.json` has more.
@@ -55,10 +56,7 @@ pub fn slowest_inputs(problem: &ProblemConclusions) -> Option<Table> {
             Cell::number(worst.slowdown, format!("{bound}{}", factor(worst.slowdown))),
             Cell::name(&worst.shape),
             Cell::count(worst.size as u64),
-            Cell::name(&match worst.input.char_indices().nth(LONGEST_INPUT) {
-                Some((end, _)) => format!("{}…", &worst.input[..end]),
-                None => worst.input.clone(),
-            }),
+            Cell::name(&abridged(&worst.input, LONGEST_INPUT)),
         ])
     });
     Some(Table::new(columns, rows)).filter(|table| !table.rows.is_empty())

@@ -9,8 +9,8 @@ mod points;
 mod ratios;
 mod work;
 
-pub use against::against;
-pub use changes::changes;
+pub use against::{against, against_of};
+pub use changes::{changes, changes_of};
 pub use contenders::{overall, slowest_inputs, verdicts};
 pub use deviations::{accuracy, allowed, worst_inputs};
 pub use grid::{Cell, Column, Table, notes};

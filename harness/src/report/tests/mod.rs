@@ -1,6 +1,7 @@
 //! What each form of the report says, and that names stay text in all of them.
 
 mod against;
+mod figures;
 mod files;
 mod finding;
 mod page;

@@ -11,7 +11,7 @@ function arrive() {
   history.replaceState("visited", "");
   if (!target) return;
   if (target.hidden) choose(document.body, "filter", []);
-  for (const details of all(target, ".problem > .deferred", HTMLDetailsElement)) {
+  for (const details of all(target, ":scope > .deferred", HTMLDetailsElement)) {
     chooseOpen(details, true);
   }
   target.scrollIntoView();

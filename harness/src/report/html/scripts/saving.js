@@ -84,6 +84,10 @@ class Rows {
       symbol.replaceChildren();
       symbol.setAttribute("transform", "translate(11 -8)");
       const label = svgElement("text", { x: 30, "font-size": TEXT_SIZE, fill }, name);
+      if (width > this.width - MARGIN) {
+        label.setAttribute("textLength", String(this.width - 3 * MARGIN));
+        label.setAttribute("lengthAdjust", "spacingAndGlyphs");
+      }
       const place = { transform: `translate(${x} ${this.height + LINE})`, opacity: getComputedStyle(each).opacity };
       this.parts.push(svgElement("g", place, symbol, label));
       x += width;
