@@ -1,4 +1,7 @@
 //! Where the lead changes hands.
+//!
+//! The run times the two leaders at the geometric middle of the sizes on either side, again and
+//! again, and the estimate is interpolated between the last two.
 
 use serde::Serialize;
 

@@ -1,4 +1,8 @@
 //! How a contender's work grows with size.
+//!
+//! Caches bend times, so a class comes from instruction counts: `a + c * f(n)` is fitted to the
+//! larger half of the sizes, and every other curve has to fit at least twice as badly. `O(1)` needs
+//! counts that stay within `RESOLUTION` and do not end on a rise.
 
 /// A class is named only if it misses no count by more than this fraction.
 const TOLERANCE: f64 = 0.05;

@@ -2,6 +2,21 @@
 //!
 //! An interval covers the noise within one run. Between runs, a neighbour on the same core moves
 //! the ratio of two unlike pieces of code by tens of percent, so a change has to be borne out.
+//!
+//! A ratio that grew 2.5 times always is, and so is one whose contender's instructions on that
+//! shape grew past the threshold too.
+//!
+//! The load differs if every other contender's own time at that point moved the same way by over
+//! 3%, and one by over 10%. A lighter load explains a worse ratio unless the contender's own time
+//! grew past the threshold. A heavier one does unless its own time grew 2.5 times, and 1.3 times
+//! against every other's. A ratio that the load does not explain is borne out if it doubled, or if
+//! all of these hold:
+//!
+//! - Its instructions grew by 1% or more, or were not counted.
+//! - It fell behind every other contender at that point, not only the reference.
+//! - It did so at more than half of the shape's sizes.
+//!
+//! Where the load explains it, or one of the last two fails, the driver times the shape again.
 
 use super::change::{Change, Doubt, Effect};
 use super::pair::{Side, change};
@@ -33,7 +48,8 @@ pub fn ratios([old, new]: [Side; 2], comparisons: usize) -> Option<[Ratio; 2]> {
     let ratio = |side: Side| {
         let (own, reference) = (side.row.series()?, side.point.row(reference)?.series()?);
         // A slow contender has only the rounds that its point needs, and gets their whole range.
-        // Two such ranges part by chance far less often than one misses: 1 in 48,620 for 9 rounds.
+        // One interruption widens that. Two such ranges part by chance far less often than one
+        // misses: 1 in 48,620 for 9 rounds.
         let most = most_comparisons(own.samples.len().min(reference.samples.len()));
         let ratio = Ratio::between(own, reference, comparisons.min(most));
         ratio.interval.is_some().then_some(ratio)

@@ -106,7 +106,8 @@ fn the_summary_has_every_documented_key() {
             "/problems/0/points/0/rows/0",
             "contender status ran_out standing ns rounds ratio ratio_interval instructions \
              heap_bytes allocated_bytes allocations stack_bytes costs criterion_ns per_second \
-             setup_ns setup_heap_bytes setup_repaid_after max_error hot malloc_bytes",
+             setup_ns setup_heap_bytes setup_repaid_after max_error hot malloc_bytes \
+             startup_ns peak_memory_bytes",
         ),
     ] {
         let object = summary.pointer(place).unwrap().as_object().unwrap();
