@@ -98,12 +98,15 @@ fn problem(problem: &ProblemConclusions) -> Vec<String> {
     let drawn = |cell| Vec::from_iter(tables.iter().map(|table| draw(table, cell)));
     let mut times = drawn(in_full);
     let is_too_wide = |line: &str| line.chars().count() > WIDEST;
-    if times.iter().any(|table| table.lines().any(is_too_wide)) {
+    let is_brief = times.iter().any(|table| table.lines().any(is_too_wide));
+    if is_brief {
         times = drawn(in_brief);
         times.push(format!("  {}", table::BRIEF_KEY));
     }
     blocks.extend(times);
-    blocks.push(lines("  ", table::notes(&tables)));
+    let cells = tables.iter().flat_map(Table::cells);
+    let shown_in_full = cells.filter(|cell| !is_brief || cell.brief.is_none());
+    blocks.push(lines("  ", table::notes(shown_in_full)));
     if problem.points().nth(1).is_some() {
         blocks.push(draw(&table::overall(problem), in_full));
     }

@@ -3,6 +3,7 @@
 use minijinja::value::ViaDeserialize;
 use minijinja::{Value, context};
 
+use super::table::Table;
 use super::text::{Text, printable};
 use super::{facts, sentences, table, templates};
 use crate::analysis::{Conclusions, ProblemConclusions};
@@ -32,7 +33,7 @@ fn problem(problem: &ProblemConclusions) -> Value {
     context! {
         ranking => table::overall(problem),
         deviations => Value::from_iter([table::allowed(problem), table::accuracy(problem), table::slowest_inputs(problem)].iter().flatten().map(Value::from_serialize)),
-        time_notes => table::notes(times.iter().flat_map(|(_, tables)| tables)),
+        time_notes => table::notes(times.iter().flat_map(|(_, tables)| tables).flat_map(Table::cells)),
         times,
         ..facts::problem(problem)
     }

@@ -31,7 +31,7 @@ pub struct Cell {
     pub text: Text,
     /// A few words that qualify the text.
     pub detail: Option<String>,
-    /// What stands for both where there is little room.
+    /// What stands for both where there is little room. It needs no note.
     pub brief: Option<String>,
     /// What it sorts by. In a numeric column, cells without one come last.
     pub value: Option<f64>,
@@ -66,12 +66,16 @@ impl Serialize for Table {
         table.serialize_field("columns", &self.columns)?;
         table.serialize_field("rows", &self.rows)?;
         table.serialize_field("sizes", &self.sizes)?;
-        table.serialize_field("notes", &notes([self]))?;
+        table.serialize_field("notes", &notes(self.cells()))?;
         table.end()
     }
 }
 
 impl Table {
+    pub fn cells(&self) -> impl Iterator<Item = &Cell> {
+        self.rows.iter().flatten()
+    }
+
     pub fn new(columns: Vec<Column>, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
         Self {
             columns,
@@ -81,9 +85,8 @@ impl Table {
     }
 }
 
-/// The sentences that the cells of these tables need, each once.
-pub fn notes<'a>(tables: impl IntoIterator<Item = &'a Table>) -> Vec<Text> {
-    let cells = tables.into_iter().flat_map(|it| &it.rows).flatten();
+/// The sentences that these cells need, each once.
+pub fn notes<'a>(cells: impl Iterator<Item = &'a Cell>) -> Vec<Text> {
     let macros = grouped(cells.filter_map(|cell| Some((cell.note?, ()))));
     Vec::from_iter(macros.into_iter().flat_map(|(it, _)| sentences(it, ())))
 }

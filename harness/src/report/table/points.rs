@@ -1,7 +1,7 @@
 //! Tables of what was measured on one shape.
 
 use super::grid::{Cell, Column, Table, Tone};
-use super::ratios::to_best;
+use super::ratios::{MARK, to_best};
 use crate::analysis::figure::{bytes, count, interval, time};
 use crate::analysis::{
     DEFAULT_STACK_BYTES, Metric, ProblemConclusions, RankedPoint, RankedRow, ShapeConclusions,
@@ -160,7 +160,7 @@ fn timed(point: &RankedPoint, row: &RankedRow, slower: &str) -> Cell {
         Standing::Best => ("fastest", format!("* {time}"), Tone::Fastest),
         Standing::Tied => ("tied", format!("= {time}"), Tone::Tied),
         Standing::Undecided => ("undecided", format!("? {time}"), Tone::Undecided),
-        Standing::Slower => (slower, slower.to_owned(), Tone::Plain),
+        Standing::Slower => (slower, slower.replace(MARK, ""), Tone::Plain),
     };
     let doubt = match row.status {
         Status::Unverified => ", unverified",

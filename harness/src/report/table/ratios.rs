@@ -14,7 +14,7 @@ use crate::analysis::{ProblemConclusions, RankedPoint, ShapeConclusions, Timing}
 const ROUNDING: f64 = 1.015;
 
 /// What follows a ratio that needs the note.
-const MARK: &str = "†";
+pub(super) const MARK: char = '†';
 
 /// How many times as fast as `rival` each other contender is, at each size.
 pub fn speed_ups(problem: &ProblemConclusions, shape: &ShapeConclusions, rival: &str) -> Table {
@@ -57,7 +57,10 @@ pub(super) fn to_best(point: &RankedPoint, timing: Timing) -> (String, Option<&'
 
 fn marked(ratio: f64, quotient: f64) -> (String, Option<&'static str>) {
     match (ratio / quotient).max(quotient / ratio) > ROUNDING {
-        true => (factor(ratio) + MARK, Some("metric.ratio_note")),
+        true => (
+            format!("{}{MARK}", factor(ratio)),
+            Some("metric.ratio_note"),
+        ),
         false => (factor(ratio), None),
     }
 }

@@ -39,20 +39,23 @@ fn crossing() -> Results {
     )
 }
 
-/// The words of a page from the tag that `start` opens up to `end`, without markup or charts.
+/// The words of a page from the tag that `start` opens up to `end`, without markup, charts or
+/// what is hidden.
 fn text_between(page: &str, start: &str, end: &str) -> String {
     let (part, _) = page[page.find(start).unwrap()..].split_once(end).unwrap();
     let part = part.replace("</td>\n", " | ").replace("</th>\n", " | ");
     let mut text = String::new();
-    let mut open_charts = 0;
+    let (mut open_charts, mut hidden_divs) = (0, 0);
     for (tag, words) in part.split('<').filter_map(|rest| rest.split_once('>')) {
         match tag.split(' ').next().unwrap() {
             "svg" => open_charts += 1,
             "/svg" => open_charts -= 1,
+            "div" if hidden_divs > 0 || tag.ends_with(" hidden") => hidden_divs += 1,
+            "/div" if hidden_divs > 0 => hidden_divs -= 1,
             "dd" => text.push_str(": "),
             _ => {}
         }
-        if open_charts == 0 {
+        if open_charts == 0 && hidden_divs == 0 {
             text.push_str(words);
         }
     }
