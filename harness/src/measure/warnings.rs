@@ -65,7 +65,7 @@ impl Meter {
                 "is {factor} as fast after its first call with a state, as if that remembers the answer. It is ranked by the later calls, and the first counts as set-up."
             ),
             Warning::FewStates => format!(
-                "leads a rival that has no set-up by {factor}, but was timed on fewer inputs, whose branches the processor may have learnt. Give each input more work, such as more queries."
+                "leads the quickest rival that has no set-up by {factor}, but was timed on fewer inputs, whose branches the processor may have learnt. Give each input more work, such as more queries."
             ),
             Warning::SlowFirstCall => format!(
                 "is at least {factor} as fast after its first call, and is ranked by the later ones. It may build a table once, or remember its one input in a cache. Add a `shape`, so that these can be told apart."

@@ -32,7 +32,6 @@ use sealed::Close;
 pub(crate) use sealed::{Errors, Tolerance};
 
 impl Tolerance {
-    #[cfg(feature = "measure")]
     pub(crate) fn admits(self, [a, b]: [f64; 2]) -> bool {
         a.is_close(&b, self)
     }

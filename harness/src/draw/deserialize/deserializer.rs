@@ -99,7 +99,7 @@ impl<'de> Deserializer<'de> for Drawer<'_> {
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         match self.parts::<V>(Form::Enum(2))? {
             parts if parts.variant == 0 => parts.end(visitor.visit_none()),
-            parts => parts.as_whole(|it| visitor.visit_some(it)),
+            parts => parts.into_whole(|it| visitor.visit_some(it)),
         }
     }
 
@@ -108,7 +108,7 @@ impl<'de> Deserializer<'de> for Drawer<'_> {
         _: &str,
         visitor: V,
     ) -> Result<V::Value, Error> {
-        (self.parts::<V>(Form::Fields)?).as_whole(|it| visitor.visit_newtype_struct(it))
+        (self.parts::<V>(Form::Fields)?).into_whole(|it| visitor.visit_newtype_struct(it))
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -175,7 +175,7 @@ impl<'de> Deserializer<'de> for Drawer<'_> {
         }
         let parts = self.parts::<V>(Form::Any(8))?;
         let kind = parts.variant;
-        parts.as_whole(|it| match kind {
+        parts.into_whole(|it| match kind {
             0 => it.deserialize_unit(visitor),
             1 => it.deserialize_bool(visitor),
             2 => it.deserialize_u64(visitor),

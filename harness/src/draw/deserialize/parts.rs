@@ -266,7 +266,7 @@ impl<'a> Parts<'a> {
     }
 
     /// The value as a whole, for a type that only wraps another or takes any kind.
-    pub fn as_whole<T>(
+    pub fn into_whole<T>(
         mut self,
         make: impl FnOnce(Drawer<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
