@@ -90,6 +90,14 @@ fn a_build_is_made_again_after_any_change_to_a_header_a_module_or_a_flag() {
             folder.stress(&format!("--cases d --check-only {source}"), code);
         }
     }
+    folder.file(
+        "b.c",
+        "#include <stdio.h>\nint n(); int main() { printf(\"%d 끝\", n()); }",
+    );
+    for (number, code) in [(42, 0), (43, 1)] {
+        folder.file("n.c", format!("int n() {{ return {number}; }}"));
+        folder.stress("--cases d --check-only b.c --flags c=n.c", code);
+    }
     let failure = folder
         .stress("--cases d a.c --flags 'c=-O1 -DN=7'", 1)
         .says("got: 7");

@@ -13,8 +13,9 @@ use crate::tell;
 /// In a build's folder: the files that the compiler read besides the source, each with its hash.
 const INCLUDED: &str = "included.json";
 
-/// A build that nobody has used for so long is deleted.
-const KEPT_FOR: Duration = Duration::from_secs(30 * 86_400);
+/// A build that nobody has used for so long is deleted, and after a day one that cannot be used again.
+const KEPT_FOR: Duration = DAY.saturating_mul(30);
+const DAY: Duration = Duration::from_secs(86_400);
 
 /// So many lines of a compiler's complaint are shown. The first error causes most of the others.
 const SHOWN_LINES: usize = 40;
@@ -52,7 +53,11 @@ pub fn native(
     let executable = format!("program{}", env::consts::EXE_SUFFIX);
     let bytes = fs::read(source).map_err(|error| format!("cannot be read: {error}"))?;
     // A flag may name a path from the working folder.
-    let key = (source, bytes, flags, env::current_dir().ok());
+    let paths = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"].map(env::var_os);
+    let key = (source, bytes, flags, env::current_dir().ok(), paths);
+    // The compiler's list leaves out what is linked, and has room for only one source.
+    let links_more = (flags.iter().chain(&compiler.arguments))
+        .any(|it| it.starts_with("-L") || it == "--extern" || Path::new(it).is_file());
     let folder = cached(source, compiler, key, |folder| {
         let (mut command, list) = (compiler.command(), folder.join("program.d"));
         if language == Language::Rust {
@@ -60,7 +65,7 @@ pub fn native(
             command.arg(folder).arg(source);
         } else {
             let kind = if language == Language::C { "c" } else { "c++" };
-            command.args(["-MMD", "-MT", "program", "-MF"]).arg(&list);
+            command.args(["-MD", "-MT", "program", "-MF"]).arg(&list);
             command.arg("-o").arg(folder.join(&executable));
             command
                 .args(["-x", kind])
@@ -71,6 +76,7 @@ pub fn native(
         // Without the list, nothing says when the build is out of date.
         Ok(fs::read(list)
             .ok()
+            .filter(|_| !links_more)
             .map(|it| prerequisites(&String::from_utf8_lossy(&it))))
     })?;
     Ok(folder.join(executable))
@@ -177,15 +183,22 @@ fn delete_unused(cache: &Path) {
         let name = path.file_name().unwrap_or_default().as_encoded_bytes();
         name.len() == hash(0).len() && name.iter().all(u8::is_ascii_hexdigit)
     };
-    let is_old = |path: &Path| {
+    let is_older = |path: &Path, most| {
         let age = fs::metadata(path)
             .ok()
             .and_then(|it| it.modified().ok()?.elapsed().ok());
-        age.is_none_or(|it| it > KEPT_FOR)
+        age.map(|it| it > most)
     };
     for builds in entries(cache).filter(is_hash) {
-        if is_old(&builds) && entries(&builds).all(|it| is_old(&it.join(INCLUDED))) {
-            let _ = fs::remove_dir_all(builds);
+        for build in entries(&builds) {
+            let is_unused = is_older(&build.join(INCLUDED), KEPT_FOR).or(is_older(&build, DAY));
+            if is_unused == Some(true) {
+                let _ = fs::remove_dir_all(build);
+            }
+        }
+        if is_older(&builds, DAY) == Some(true) {
+            // It has to be empty.
+            let _ = fs::remove_dir(builds);
         }
     }
 }

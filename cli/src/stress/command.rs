@@ -73,6 +73,14 @@ fn split(name: &str, typed: &OsStr) -> Result<Vec<OsString>, String> {
     let words = shlex::split(&text).ok_or(format!(
         "`{name}` is no file, and as a command it has a quote that is not closed"
     ))?;
+    if let Some(sign) = words
+        .iter()
+        .find(|it| ["|", "<", ">", "&&"].contains(&it.as_str()))
+    {
+        return Err(format!(
+            "`{name}` has `{sign}`, and no shell sees it: write sh -c '…' if you want one"
+        ));
+    }
     match words.is_empty() {
         true => Err("a PROGRAM is empty".to_owned()),
         false => Ok(words.into_iter().map(OsString::from).collect()),

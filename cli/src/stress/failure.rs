@@ -39,13 +39,23 @@ pub fn present(texts: &Texts, place: usize, job: &Job, flags: &Flags, report: &m
     } else if report.expected.is_none() {
         report.expected = texts.expected.as_deref().map(shown);
     }
+    if report.got.contains("SIGSEGV") {
+        report.notes.push(
+            "If its recursion is deep, its stack may be full. `ulimit -s` raises that.".to_owned(),
+        );
+    }
     let saved = match &flags.replay {
         Some(file) => Ok(file.clone()),
         None => save(texts, &job.programs[place].name, flags),
     };
     match saved {
         Ok(file) => {
-            report.case.replay = replay_command(&file, place, job, flags);
+            // Where the reference has no answer, it was a rival's that showed the failure.
+            let is_past_reference = job.has_reference() && place > 0 && texts.expected.is_none();
+            report.case.replay = match is_past_reference {
+                true => super::own_command(),
+                false => replay_command(&file, place, job, flags),
+            };
             report.saved = flags.replay.is_none().then(|| file.display().to_string());
         }
         Err(error) => {

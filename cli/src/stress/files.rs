@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use crate::tell;
+
 const MOST_CASES: usize = 100_000;
 const MOST_BYTES: u64 = 64 << 20;
 
@@ -69,6 +71,17 @@ pub fn of_input(input: &Path, needs_answer: bool) -> Result<Vec<CaseFiles>, Stri
     require_answers(cases, needs_answer)
 }
 
+/// An input of any name, with no answer.
+pub fn alone(input: &Path) -> Result<CaseFiles, String> {
+    let text = read_text(input).map_err(|error| format!("{}: {error}", input.display()))?;
+    Ok(CaseFiles {
+        name: "replayed".to_owned(),
+        bytes: text.len(),
+        input: input.to_owned(),
+        answer: None,
+    })
+}
+
 fn require_answers(cases: Vec<CaseFiles>, are_needed: bool) -> Result<Vec<CaseFiles>, String> {
     match cases.iter().find(|it| are_needed && it.answer.is_none()) {
         Some(case) => Err(format!(
@@ -92,6 +105,7 @@ fn add_cases(
     entries.sort_by_cached_key(fs::DirEntry::file_name);
     // By stem, the inputs and the answers.
     let mut stems = BTreeMap::<OsString, [Vec<PathBuf>; 2]>::new();
+    let mut left_out = Vec::new();
     for entry in entries {
         let (path, name) = (
             entry.path(),
@@ -116,12 +130,24 @@ fn add_cases(
         {
             "in" => 0,
             "out" | "ans" => 1,
-            _ => continue,
+            "got" => continue,
+            _ => {
+                left_out.push(path);
+                continue;
+            }
         };
         stems
             .entry(path.file_stem().unwrap_or_default().to_owned())
             .or_default()[kind]
             .push(path);
+    }
+    if let [first, others @ ..] = &left_out[..] {
+        let others = (!others.is_empty()).then(|| format!(" and {} more", others.len()));
+        tell(format_args!(
+            "warning: {}{} left out: a case is NAME.in, with NAME.out or NAME.ans",
+            first.display(),
+            others.unwrap_or_default()
+        ));
     }
     let size = |path: &Path| {
         let metadata = fs::metadata(path).map_err(|error| named(path, &error))?;

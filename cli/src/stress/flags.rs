@@ -43,6 +43,10 @@ pub struct Flags {
     )]
     pub max_size: Option<NonZero<usize>>,
 
+    /// The smallest size that the generator is given [default: 1]
+    #[arg(long, value_name = "N", conflicts_with_all = ["problem", "cases"], allow_negative_numbers = true)]
+    pub min_size: Option<usize>,
+
     /// Try only this input, as a failure has saved it
     #[arg(long, value_name = "FILE.in")]
     pub replay: Option<PathBuf>,

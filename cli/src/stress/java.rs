@@ -16,11 +16,13 @@ pub fn command(
     memory_bytes: usize,
 ) -> Result<Vec<OsString>, String> {
     let bytes = files::read_text(source).map_err(|error| format!("cannot be read: {error}"))?;
-    let classes = Classes::of(&String::from_utf8_lossy(&bytes));
+    // Comments in an older encoding would not compile.
+    let text = String::from_utf8_lossy(&bytes);
+    let classes = Classes::of(&text);
     let folder = build::cached(source, javac, &bytes, |folder| {
         // A public class has to be in a file of its name.
         let name = format!("{}.java", classes.public.as_deref().unwrap_or("Main"));
-        fs::write(folder.join(&name), &bytes)
+        fs::write(folder.join(&name), &*text)
             .map_err(|error| format!("cannot be copied: {error}"))?;
         let plain = javac.command();
         let words = [plain.get_program()].into_iter().chain(plain.get_args());
@@ -29,7 +31,9 @@ pub fn command(
         command
             .args(&words[1..])
             .args(["-encoding", "UTF-8", "-d", ".", "-cp", ".", &name]);
-        build::compile(command.current_dir(folder))?;
+        let own_name = source.file_name().unwrap_or_default().to_string_lossy();
+        build::compile(command.current_dir(folder))
+            .map_err(|said| said.replace(&name, &own_name))?;
         Ok(Some(Vec::new()))
     })?;
     let main = classes.main().ok_or("has no class with a method `main`")?;

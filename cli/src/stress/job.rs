@@ -26,6 +26,8 @@ pub struct Job {
     pub replay: Option<OsString>,
     pub programs: Vec<Command>,
     pub judge: Judge,
+    /// That of a generator.
+    pub min_size: usize,
     pub max_size: usize,
     time_limit: Duration,
     memory_bytes: usize,
@@ -43,7 +45,11 @@ impl Job {
     pub fn new(flags: &Flags) -> Result<Self, String> {
         let problem = flags.problem.as_deref().map(BuiltIn::named).transpose()?;
         let max_size = max_size(problem, flags)?;
-        if problem == Some(BuiltIn::Robot) && (flags.checker.is_some() || flags.tolerance.is_some())
+        let min_size = flags.min_size.unwrap_or(1);
+        if min_size > max_size {
+            return Err(format!("--min-size is above the largest size, {max_size}"));
+        } else if problem == Some(BuiltIn::Robot)
+            && (flags.checker.is_some() || flags.tolerance.is_some())
         {
             return Err(
                 "robot judges a program's commands, so it takes no --checker or --tolerance".into(),
@@ -80,6 +86,7 @@ impl Job {
                 Some(checker) => Judge::Checker(helper(checker)?),
                 None => Judge::Words(flags.tolerance),
             },
+            min_size,
             max_size,
             time_limit: flags.time_limit,
             memory_bytes: flags.memory_limit,

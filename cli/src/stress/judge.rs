@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use bakeoff::internal::stress::ProgramError;
+use bakeoff::internal::stress::{self, ProgramError};
 use serde::{Deserialize, Serialize};
 
 use super::command::Command;
@@ -37,7 +37,7 @@ impl Judge {
 
 /// Testlib's checkers exit with 1 for a wrong answer, 2 for its form, and 3 for a fault of their own.
 fn ask(checker: &Command, texts: [&[u8]; 3]) -> Result<Option<String>, ProgramError> {
-    let folder = tempfile::tempdir()?;
+    let folder = tempfile::tempdir_in(stress::scratch_folder())?;
     let paths = ["input", "output", "answer"].map(|it| folder.path().join(it));
     (paths.iter().zip(texts)).try_for_each(|(path, text)| fs::write(path, text))?;
     let mut running = checker.program().with_arguments(paths).start()?;
@@ -46,7 +46,7 @@ fn ask(checker: &Command, texts: [&[u8]; 3]) -> Result<Option<String>, ProgramEr
         Err(ProgramError {
             code: Some(code @ (1 | 2)),
             ..
-        }) => {
+        }) if !has_crashed(&running.stderr()) => {
             let said = match running.stderr().trim() {
                 "" => String::from_utf8_lossy(running.unread_output())
                     .trim()
@@ -63,6 +63,17 @@ fn ask(checker: &Command, texts: [&[u8]; 3]) -> Result<Option<String>, ProgramEr
         }
         Err(error) => Err(error.told(|what| format!("ran `{}`, which {what}", checker.name))),
     }
+}
+
+/// Python, Java and Node exit with 1 for an exception too. A failed assertion is meant as a refusal.
+fn has_crashed(stderr: &str) -> bool {
+    let signs = [
+        "Traceback (most recent call last)",
+        "SyntaxError",
+        "Exception in thread \"",
+        "\nNode.js v",
+    ];
+    signs.iter().any(|it| stderr.contains(it)) && !stderr.contains("AssertionError")
 }
 
 /// Where two texts first differ in more than white space.

@@ -15,7 +15,8 @@ pub enum Language {
 impl Language {
     pub fn of_extension(extension: &str) -> Option<Self> {
         Some(match &*extension.to_lowercase() {
-            "c" => Self::C,
+            "c" if extension == "c" => Self::C,
+            "c" => Self::Cpp,
             "cpp" | "cc" | "cxx" | "c++" => Self::Cpp,
             "rs" => Self::Rust,
             "py" => Self::Python,
@@ -56,8 +57,8 @@ impl Language {
     /// Those of its compiler, or for a language that runs on a machine of its own, that machine's.
     pub fn flags(self) -> &'static [&'static str] {
         match self {
-            Self::C => &["-O2"],
-            Self::Cpp => &["-O2", "-std=gnu++20"],
+            Self::C => &["-O2", "-DONLINE_JUDGE"],
+            Self::Cpp => &["-O2", "-std=gnu++20", "-DONLINE_JUDGE"],
             Self::Rust => &["-O", "--edition=2021"],
             Self::Python | Self::JavaScript => &[],
             // The usual collector has threads of its own, which take the other cases' cores.

@@ -42,13 +42,9 @@ pub fn problem(job: &Job) -> Result<Problem<Input, Output>, String> {
     let needs_answers = !job.judge.is_checker();
     let problem = match (&job.source, job.replayed()) {
         (Source::Problem { problem, is_wide }, _) => built_in::inputs(job, *problem, *is_wide)?,
-        (Source::Generator(generator), None) => {
-            generated(generator).sizes(job.sizes_from((1..10).map(|it| 10_usize.pow(it))))
-        }
-        (Source::Generator(_), Some(file)) => {
-            let inputs = files::of_input(file, false)?.into_iter();
-            of_files(inputs.map(|it| CaseFiles { answer: None, ..it }).collect())
-        }
+        (Source::Generator(generator), None) => generated(generator, job.min_size)
+            .sizes(job.sizes_from((1..10).map(|it| 10_usize.pow(it)))),
+        (Source::Generator(_), Some(file)) => of_files(vec![files::alone(file)?]),
         (Source::Cases(folder), None) => {
             of_files(files::in_folder(Path::new(folder), needs_answers)?)
         }
@@ -64,7 +60,7 @@ fn call(program: &Program, input: &Input) -> Result<Output, ProgramError> {
     })
 }
 
-fn generated(generator: &Command) -> Problem<Input, Output> {
+fn generated(generator: &Command, min_size: usize) -> Problem<Input, Output> {
     let (program, name) = (generator.program(), generator.name.clone());
     let generate = move |seed: u64, size: usize| {
         // It fits whichever integer a generator reads it as.
@@ -77,7 +73,7 @@ fn generated(generator: &Command) -> Problem<Input, Output> {
         }
     };
     stress::with_generator(
-        Problem::new("stress").min_size(1),
+        Problem::new("stress").min_size(min_size),
         generator.name.clone(),
         generate,
     )

@@ -25,10 +25,11 @@ fn files_are_read_as_people_save_them() {
     folder.script("sum", "set -e; read a b; read c; echo $((a + b + c))");
     folder
         .stress("--cases d sum --check-only", 0)
-        .says("on 4 cases");
+        .says("on 4 cases")
+        .says("README left out");
     folder
         .stress("--cases d sum --check-only --count 3", 0)
-        .says("Only 3 cases of 4 were tried");
+        .says("ended after 3 of 4 cases");
 }
 
 #[test]
@@ -47,6 +48,14 @@ fn the_shortest_failing_file_is_named_and_a_tolerance_is_for_decimals() {
         .stress("--cases d cat --tolerance 1e-5", 0)
         .says("Start-up");
     folder.stress("--cases d cat --tolerance 1e-6", 1);
+}
+
+#[test]
+fn an_input_is_a_file_that_has_its_length() {
+    let folder = Folder::new();
+    folder.file("d/a.in", "1 2").file("d/a.out", "regular");
+    folder.script("asks", "[ -f /dev/stdin -a -s /dev/stdin ] && echo regular");
+    folder.stress("--cases d asks", 0);
 }
 
 #[test]

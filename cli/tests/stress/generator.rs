@@ -161,7 +161,45 @@ fn a_checker_gets_the_input_the_output_and_the_answer_and_judges_the_reference_t
         .says("zero (the reference): wrong-answer")
         .says("code 2: too small");
     stress("broken ref more", 2).says("ran `broken`, which exited with code 3");
+    folder.script(
+        "raises",
+        "echo 'Traceback (most recent call last):' >&2; exit 1",
+    );
+    stress("raises ref ref", 2).says("ran `raises`");
     stress("broken ref ref", 2).says("ran `broken`, which exited with code 3");
+}
+
+#[test]
+fn past_a_slow_reference_nothing_is_verified_and_below_it_everything_is() {
+    let folder = sums();
+    folder.script("same", "cmp -s \"$2\" \"$3\"");
+    folder
+        .script("large", &unless("a >= 90", "echo 0"))
+        .script("rare", &unless("a == 13 && b == 3", "echo 0"));
+    // Its time grows with the size, so it is slow and not stuck.
+    folder.script("slow", "read a b; [ $a -lt 14 ] || sleep $(printf 0.%02d $((a < 30 ? 3 * a - 36 : 99))); echo $((a + b))");
+    let flags = "--generator gen --time-limit 0.6 --max-size 100";
+    let passed = folder.stress(&format!("{flags} --checker same slow large --count 60"), 0);
+    passed.says("unverified").says("The reference is slow");
+    folder
+        .stress(&format!("{flags} slow rare --budget 100"), 1)
+        .says("input: 13 3");
+}
+
+#[test]
+fn a_flaky_reference_is_the_one_that_fails() {
+    let folder = sums();
+    folder.script("flaky", "read a b; echo $((a + b + $$))");
+    folder
+        .stress("--generator gen flaky ref", 1)
+        .says("flaky (the reference): flaky");
+}
+
+#[test]
+fn agreement_on_no_output_is_none() {
+    sums()
+        .stress("--generator gen true true --count 20", 2)
+        .says("no program printed anything");
 }
 
 #[test]
@@ -263,6 +301,11 @@ fn bad_usage_is_named_before_anything_runs() {
             "is not executable, and is no source",
         ),
         ("--generator gen ref .", "is a folder"),
+        ("--generator gen ref 'ref | cat'", "no shell sees it"),
+        (
+            "--generator gen ref ref --min-size 2000",
+            "above the largest size",
+        ),
         ("--generator gen ref \"'ref\"", "quote that is not closed"),
         (
             "--generator gen ref a.py --compiler py=missing",

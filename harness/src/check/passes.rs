@@ -9,9 +9,10 @@ use super::{CHEAP_SIZE, Check, Origin, plan};
 use crate::draw::{Random, derive_seed};
 use crate::problem::{Case, Recipe};
 use crate::results::account::cases;
-use crate::run::{Participant, Stop};
+use crate::run::{Batch, Participant, Stop};
 
-/// A pass has so many cases in each of the first bands of sizes, and half as many in each later one.
+/// A pass has so many cases in each of the first bands of sizes, and half as many in each later one,
+/// though after the first pass a quarter at least.
 const SMALL_CASES: usize = 16;
 const SMALL_BANDS: u32 = 4;
 
@@ -21,6 +22,9 @@ const CASES_A_SECOND: f64 = 8.0;
 /// Cases are handed out in batches that take about this long, and are at most so many.
 const BATCH_TIME: Duration = Duration::from_millis(200);
 const LARGEST_BATCH: usize = 512;
+
+/// A reference that has run out gets no more cases of sizes that take this share of its time limit.
+const SLOW_SHARE: u32 = 10;
 
 /// So many cases are kept, to see whether all have one answer.
 const SAMPLES: usize = 32;
@@ -49,6 +53,8 @@ struct Passes<'a> {
     spent: Duration,
     /// The largest size that has passed.
     reached: usize,
+    /// The largest that is still tried.
+    largest: usize,
 }
 
 impl Check {
@@ -67,6 +73,7 @@ impl Check {
             least_batch: jobs,
             spent: Duration::ZERO,
             reached: 0,
+            largest: usize::MAX,
         };
         let outcome = self.try_passes(&mut passes);
         self.runner.restart();
@@ -80,8 +87,8 @@ impl Check {
         shapes.retain(|&it| !self.problem.shapes[it].is_fixed());
         let all = shapes.is_empty().then_some(fixed.len() as u64);
         if !self.try_in_batches(&fixed, passes, true, all)? && self.can_go_on(passes) {
-            let tried = cases(self.state.cases);
-            self.warn(format!("Only {tried} of {} were tried.", fixed.len()));
+            let (tried, all) = (self.state.cases, cases(fixed.len() as u64));
+            self.warn(format!("The check ended after {tried} of {all}."));
         }
         let mut samples = fixed;
         let Until { count, budget, .. } = passes.until;
@@ -113,11 +120,22 @@ impl Check {
                 break;
             }
         }
+        if let largest @ ..usize::MAX = passes.largest {
+            self.warn(format!(
+                "The reference is slow, so the cases went on only up to size {largest}."
+            ));
+        }
         let has_failures = (0..self.problem.contenders.len()).any(|it| self.state.has_failed(it));
         if self.can_go_on(passes) && !has_failures {
             samples.retain(|it| it.size <= passes.reached);
             samples.truncate(SAMPLES);
             self.warn_if_vacuous(&samples)?;
+            if self.problem.compares() && self.state.output_kinds == [""] {
+                self.state.fault(
+                    "no program printed anything, so nothing was compared".to_owned(),
+                    None,
+                );
+            }
         }
         self.state.is_finished = true;
         Ok(())
@@ -176,11 +194,12 @@ impl Check {
     fn try_batch(&mut self, batch: &[Case], passes: &mut Passes) -> Result<(), Stop> {
         let standing = |all: &[Participant]| Vec::from_iter(all.iter().map(|it| it.ran_out_at));
         let (before, start) = (standing(&passes.participants), self.runner.now());
-        let largest = self.largest_size(&passes.participants);
+        let largest = passes.largest;
         let batch = Vec::from_iter(batch.iter().filter(|it| it.size <= largest).cloned());
         let done = self.run_cases(&batch, &mut passes.participants, &Origin::Generated)?;
         let sizes = batch[..done.passed].iter().map(|it| it.size);
         passes.reached = sizes.fold(passes.reached, usize::max);
+        self.lower_largest_size(&batch, &done, passes);
         // Otherwise the time went into a failure, or into finding that one is only slow.
         if standing(&passes.participants) == before {
             let took = self.runner.now() - start;
@@ -192,14 +211,26 @@ impl Check {
         Ok(())
     }
 
-    /// Just below the size at which the reference ran out, each case would take all of its time.
-    fn largest_size(&self, participants: &[Participant]) -> usize {
-        let reference = participants
-            .first()
-            .filter(|it| self.problem.is_reference(it.contender));
-        reference.map_or(usize::MAX, |it| {
-            (it.ran_out_at / 2).max(self.problem.min_size)
-        })
+    /// Just below the size at which the reference ran out, a few cases would take all of the budget.
+    fn lower_largest_size(&self, batch: &[Case], done: &Batch, passes: &mut Passes) {
+        let reference = passes.participants.first();
+        let has_run_out = |it: &&Participant| {
+            self.problem.is_reference(it.contender) && it.ran_out_at < usize::MAX
+        };
+        let (Some(reference), Some(last)) = (reference.filter(has_run_out), batch.last()) else {
+            return;
+        };
+        let is_slow =
+            done.tallies[0].took / batch.len() as u32 > self.problem.limits.time / SLOW_SHARE;
+        let too_large = if is_slow {
+            last.size.min(reference.ran_out_at)
+        } else {
+            reference.ran_out_at
+        };
+        passes.largest = passes
+            .largest
+            .min(too_large.saturating_sub(1))
+            .max(self.problem.min_size);
     }
 
     /// Smallest first. The first pass has each shape at the largest size of each band.
@@ -216,7 +247,8 @@ impl Check {
             let count = small
                 .unbounded_shr(band.saturating_sub(SMALL_BANDS))
                 .min(hi.saturating_mul(4));
-            for index in 0..count.max(shapes.len()) {
+            let least = if pass == 0 { 0 } else { small / 4 };
+            for index in 0..count.max(least).max(shapes.len()) {
                 let size = match random.one_in(4) {
                     _ if pass == 0 && index < shapes.len() => hi,
                     true => random.pick(&[lo, hi]),

@@ -226,10 +226,15 @@ impl Check {
             (Party::Generator, _) if self.problem.shapes[case.shape].file().is_some() => {
                 "A parser should give `None` for bytes that it cannot take."
             }
-            (Party::Generator, _) if self.problem.is_of_stress && case.size > 1 => {
+            (Party::Generator, _)
+                if self.problem.is_of_stress && case.size > self.problem.min_size =>
+            {
                 "If that size is too large for it, set `--max-size`."
             }
-            (Party::Generator | Party::Comparison, _) if self.problem.is_of_stress => "",
+            (Party::Generator, _) if self.problem.is_of_stress => {
+                "If that size is too small for it, set `--min-size`."
+            }
+            (Party::Comparison, _) if self.problem.is_of_stress => "",
             (Party::Generator, verdict) if verdict.ran_out() => {
                 "If that size is too large for it, set `sizes` or `check_up_to`."
             }

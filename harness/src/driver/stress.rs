@@ -194,7 +194,9 @@ fn conclude(
     if let Some(page) = page.transpose()? {
         print(&format!("\nReport: {}\n", page.display()))?;
     }
-    if let Err(Stop::Unavailable(cause)) = &outcome {
+    if results.problems.is_empty() && matches!(outcome, Err(Stop::Interrupted)) {
+        say("The run was stopped before any program had failed.");
+    } else if let Err(Stop::Unavailable(cause)) = &outcome {
         say(&format!("error: {cause}"));
     }
     let mut contenders = results

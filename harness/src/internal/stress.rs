@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 pub use crate::check::Until;
 pub use crate::driver::{Evidence, Stress, stress};
-pub use crate::run::program::{Program, ProgramError, Running};
+pub use crate::run::program::{Program, ProgramError, Running, scratch_folder};
 
 use crate::problem::{Shape, Source, Value};
 use crate::{Contender, Entry, Problem};

@@ -181,7 +181,13 @@ impl AnyProblem {
 
     /// Whether a contender's answers can be found wrong with no rival present.
     pub fn is_judged_alone(&self, contender: usize) -> bool {
-        self.checker.is_some() || self.twin(contender).is_some()
+        self.checker_vouches() || self.twin(contender).is_some()
+    }
+
+    /// Whether an output that the checker accepts is right. Beside a reference, that of `bakeoff stress`
+    /// is shown an output as its own answer, so it can only refuse.
+    pub fn checker_vouches(&self) -> bool {
+        self.checker.is_some() && !(self.is_of_stress && self.is_reference(0))
     }
 
     pub fn twin(&self, contender: usize) -> Option<usize> {

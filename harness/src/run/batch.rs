@@ -156,7 +156,7 @@ impl Batch {
 pub(super) fn is_compared(problem: &AnyProblem, contender: usize, [all, real]: [usize; 2]) -> bool {
     // Only the reference can be vouched for by nothing but a planted mistake.
     match problem.contenders[contender].role {
-        _ if problem.checker.is_some() => true,
+        _ if problem.checker_vouches() => true,
         Role::Reference => all > 1,
         Role::Contender => real > 1,
         Role::KnownWrong | Role::Earlier | Role::Unknown => real > 0,

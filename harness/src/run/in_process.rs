@@ -222,6 +222,7 @@ impl Runner for InProcess {
 
     fn reload(&mut self, case: &Case) -> Result<(), Stop> {
         self.inputs.clear();
+        self.call_programs_for(Purpose::Checking);
         let made = self.generate(case)?;
         self.inputs.extend(made.map(|(input, _)| input));
         go_on()

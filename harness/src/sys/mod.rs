@@ -66,3 +66,14 @@ pub(crate) fn memory_in_use() -> usize {
     let resident = || Some(usage(std::process::id())?.1);
     own_data_bytes().or_else(resident).unwrap_or(0)
 }
+
+/// An empty file to write and to read, which is gone once it is closed.
+pub(crate) fn nameless_file() -> std::io::Result<std::fs::File> {
+    #[cfg(target_os = "linux")]
+    if let Ok(memory) = rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC) {
+        return Ok(memory.into());
+    }
+    let path = crate::files::unused_path(&std::env::temp_dir());
+    let file = std::fs::File::create_new(&path)?;
+    std::fs::remove_file(path).map(|()| file)
+}

@@ -1,5 +1,6 @@
 //! A program's process where pipes cannot be polled, so that each has a thread.
 
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
@@ -17,14 +18,18 @@ pub(crate) struct Piped {
 }
 
 impl Piped {
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
-        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    pub fn spawn(mut command: Command, file: Option<&File>) -> io::Result<Self> {
+        let input = file.map(File::try_clone).transpose()?;
+        command
+            .stdin(input.map_or_else(Stdio::piped, Stdio::from))
+            .stdout(Stdio::piped());
         let mut child = command.stderr(Stdio::piped()).spawn()?;
         let (stdin, to_write) = mpsc::channel::<Vec<u8>>();
         let (sender, printed) = mpsc::sync_channel(4);
-        let mut pipe = child.stdin.take().expect("it is piped");
-        thread::Builder::new()
-            .spawn(move || to_write.iter().try_for_each(|it| pipe.write_all(&it)))?;
+        if let Some(mut pipe) = child.stdin.take() {
+            thread::Builder::new()
+                .spawn(move || to_write.iter().try_for_each(|it| pipe.write_all(&it)))?;
+        }
         forward(0, child.stdout.take().expect("it is piped"), sender.clone())?;
         forward(1, child.stderr.take().expect("it is piped"), sender)?;
         Ok(Self {

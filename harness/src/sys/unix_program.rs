@@ -1,5 +1,6 @@
 //! A program's process on a Unix: its pipes, its process group and its end.
 
+use std::fs::File;
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
@@ -29,11 +30,15 @@ pub(crate) struct Piped {
 }
 
 impl Piped {
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
+    /// With a `file`, that is its stdin.
+    pub fn spawn(mut command: Command, file: Option<&File>) -> io::Result<Self> {
         let (unread, stdin) = io::pipe()?;
         let ((stdout, its_stdout), (stderr, its_stderr)) = (io::pipe()?, io::pipe()?);
         rustix::io::ioctl_fionbio(&stdin, true)?;
-        command.stdin(unread.try_clone()?);
+        match file {
+            Some(file) => command.stdin(file.try_clone()?),
+            None => command.stdin(unread.try_clone()?),
+        };
         command.stdout(its_stdout).stderr(its_stderr);
         Ok(Self {
             id: command.process_group(0).spawn()?.id(),

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -38,6 +38,10 @@ pub(in crate::run) struct Context {
     pub purpose: Cell<Purpose>,
     has_reference: bool,
     remembered: Option<Remembered>,
+    /// Whether a quick reference is asked again where a failure is looked into, to see if it is flaky.
+    doubts_reference: bool,
+    /// Whether it has been asked for the input that is loaded.
+    pub has_asked: Cell<bool>,
     /// What the calls that were answered from memory took when they were made.
     pub remembered_time: Cell<Duration>,
     /// What the last call found, if that was its purpose.
@@ -50,6 +54,7 @@ impl Context {
     pub fn new(problem: &AnyProblem, activity: Activity, folder: Option<PathBuf>) -> Self {
         Self {
             has_reference: !problem.contenders.is_empty() && problem.is_reference(0),
+            doubts_reference: problem.is_of_stress,
             remembered: folder.map(Remembered::new),
             ..Self::with_limits(problem.limits, activity)
         }
@@ -63,6 +68,8 @@ impl Context {
             purpose: Purpose::Checking.into(),
             has_reference: false,
             remembered: None,
+            doubts_reference: false,
+            has_asked: Cell::new(false),
             remembered_time: Cell::default(),
             startup: Cell::default(),
             peak_bytes: Cell::default(),
@@ -72,6 +79,7 @@ impl Context {
     /// Makes this the context of the programs that this thread calls from now on.
     pub fn enter(self: &Rc<Self>, purpose: Purpose) {
         self.purpose.set(purpose);
+        self.has_asked.set(false);
         CURRENT.set(Some(Rc::clone(self)));
     }
 
@@ -108,6 +116,16 @@ impl Context {
                 .filter(|_| is_wanted)?
                 .entry(words, input),
         )
+    }
+
+    /// Whether the reference is called for the second time in a row, and has to answer anew if it is quick.
+    pub(super) fn is_doubting(&self) -> bool {
+        self.doubts_reference && self.party() == Party::Contender(0) && self.has_asked.replace(true)
+    }
+
+    /// A folder that goes when the run ends, however that happens to this process.
+    pub(super) fn folder(&self) -> Option<&Path> {
+        self.remembered.as_ref().map(|it| &*it.folder)
     }
 
     pub(super) fn add_remembered(&self, took: Duration, stderr: &str) {

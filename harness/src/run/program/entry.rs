@@ -7,6 +7,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::context::Purpose;
+use super::running::Stdin;
 use super::{Context, Program, ProgramError, Running};
 use crate::problem::{Contender, Entry, Started};
 use crate::results::Verdict;
@@ -101,7 +102,11 @@ impl Caller {
         kept.take_if(|_| context.purpose.get() == Purpose::StartUp);
         let running = match &mut *kept {
             Some(running) => running,
-            none => none.insert(Running::start(&self.program, Rc::clone(&context), true)?),
+            none => none.insert(Running::start(
+                &self.program,
+                Rc::clone(&context),
+                Stdin::Kept,
+            )?),
         };
         // Taken for an answer, a line that is left over could be right by chance.
         require_silence(running, b"")?;

@@ -18,9 +18,21 @@ pub(super) use remembered::Folder;
 pub use running::Running;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use remembered::Answer;
+use running::Stdin;
+
+/// A reference that answers sooner may be asked again.
+const QUICK: Duration = Duration::from_millis(100);
+
+/// Where files for a program belong.
+pub fn scratch_folder() -> PathBuf {
+    Context::current()
+        .folder()
+        .map_or_else(std::env::temp_dir, PathBuf::from)
+}
 
 /// A command, which no shell ever sees.
 #[derive(Clone, Debug)]
@@ -60,7 +72,7 @@ impl Program {
     ///
     /// If it cannot be started.
     pub fn start(&self) -> Result<Running, ProgramError> {
-        Running::start(self, Context::current(), false)
+        Running::start(self, Context::current(), Stdin::Pipe)
     }
 
     /// All that it prints for `input`. A reference and a generator are asked only once.
@@ -70,8 +82,7 @@ impl Program {
     /// Unless it exits with 0, within its limits.
     pub fn run(&self, input: &[u8]) -> Result<Vec<u8>, ProgramError> {
         self.remembering(input, Duration::ZERO, || {
-            let mut running = self.start()?;
-            running.write(input);
+            let mut running = Running::start(self, Context::current(), Stdin::Whole(input))?;
             let stdout = running.finish()?;
             Ok((stdout, running.stderr()))
         })
@@ -90,10 +101,15 @@ impl Program {
             return Ok(ask()?.0);
         };
         let earlier = (slow.is_zero() || entry.exists()).then(|| entry.read());
+        let least = if context.is_doubting() {
+            QUICK
+        } else {
+            Duration::ZERO
+        };
         // One that took longer than it has now is asked again, and may then run out of time.
         if let Some(answer) = earlier
             .flatten()
-            .filter(|it| it.took <= context.time_limits()[0])
+            .filter(|it| (least..=context.time_limits()[0]).contains(&it.took))
         {
             context.add_remembered(answer.took, &answer.stderr);
             return Ok(answer.stdout);

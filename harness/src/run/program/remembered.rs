@@ -56,7 +56,7 @@ pub(super) struct Answer {
 }
 
 pub(super) struct Remembered {
-    folder: PathBuf,
+    pub folder: PathBuf,
     /// The files that this process has made, oldest first, with their sizes.
     made: RefCell<VecDeque<(PathBuf, usize)>>,
     bytes: Cell<usize>,

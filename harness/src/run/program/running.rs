@@ -1,5 +1,7 @@
 //! A program that has been started: talking to it, and holding it to its limits.
 
+use std::fs::File;
+use std::io::{self, Seek, Write};
 use std::process::{Command, ExitStatus};
 use std::rc::Rc;
 use std::thread;
@@ -38,6 +40,16 @@ const STDERR_END: usize = 4 << 10;
 /// What a launcher may have resident.
 const LAUNCHER_BYTES: usize = 64 << 20;
 
+/// How a program gets its input.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stdin<'a> {
+    /// As a file, which it may map, or read in one call of the length that it asks for.
+    Whole(&'a [u8]),
+    Pipe,
+    /// Through a pipe, for case after case. It is asked for its memory while it lives, and needs no launcher.
+    Kept,
+}
+
 /// A program's process. Dropping it kills the program and all that it started.
 pub struct Running {
     piped: Piped,
@@ -45,6 +57,8 @@ pub struct Running {
     /// Once it has been waited for.
     status: Option<ExitStatus>,
     memory_bytes: usize,
+    /// Its stdin, if that is no pipe.
+    file: Option<File>,
     /// What is to be written, of which so much has been.
     input: (Vec<u8>, usize),
     written: usize,
@@ -62,11 +76,10 @@ pub struct Running {
 }
 
 impl Running {
-    /// One that `is_kept` can be asked for its memory while it lives, and needs no launcher.
     pub(super) fn start(
         program: &Program,
         context: Rc<Context>,
-        is_kept: bool,
+        stdin: Stdin,
     ) -> Result<Self, ProgramError> {
         let (words, started) = (&program.words, Instant::now());
         let cannot_start = |error| {
@@ -76,7 +89,7 @@ impl Running {
             ))
         };
         let (peak_file, mut command) = match context.purpose.get() {
-            Purpose::PeakMemory if !is_kept => {
+            Purpose::PeakMemory if stdin != Stdin::Kept => {
                 let (file, command) = PeakFile::new(words).map_err(cannot_start)?;
                 (Some(file), command)
             }
@@ -87,14 +100,21 @@ impl Running {
             }
         };
         worker::hide_role(&mut command);
-        let piped = Piped::spawn(command).map_err(cannot_start)?;
+        let (file, input) = match stdin {
+            // Only a pipe shows the first read of a program that opens `/dev/stdin` for itself.
+            Stdin::Whole(input) if context.purpose.get() == Purpose::StartUp => (None, input),
+            Stdin::Whole(input) => (Some(file_of(input).map_err(cannot_start)?), &[][..]),
+            Stdin::Pipe | Stdin::Kept => (None, &[][..]),
+        };
+        let piped = Piped::spawn(command, file.as_ref()).map_err(cannot_start)?;
         context.activity.add_program(piped.id());
         Ok(Self {
             piped,
             status: None,
             memory_bytes: (program.memory_bytes).unwrap_or(context.declared.memory_bytes),
             context,
-            input: Default::default(),
+            file,
+            input: (input.to_vec(), 0),
             written: 0,
             was_answered: false,
             stdout: Default::default(),
@@ -194,7 +214,10 @@ impl Running {
             false => (is_due || !has_news) && self.piped.has_exited(),
         };
         if self.startup.is_none() && (is_due || times_startup || !self.stdout.0.is_empty()) {
-            let has_read = (self.piped.unread_bytes()).is_some_and(|it| it < self.written);
+            let has_read = match &mut self.file {
+                Some(file) => file.stream_position().is_ok_and(|it| it > 0),
+                None => (self.piped.unread_bytes()).is_some_and(|it| it < self.written),
+            };
             let has_started = has_read || has_exited || !self.stdout.0.is_empty();
             self.startup = has_started.then(|| self.started.elapsed());
         }
@@ -331,7 +354,10 @@ impl Running {
     }
 
     fn require_success(&self) -> Result<(), ProgramError> {
-        match self.status.filter(|it| !it.success()) {
+        // Java exits with 0 if the thread that dies is not its first.
+        let has_died =
+            || self.stdout.0.is_empty() && self.stderr().contains("Exception in thread \"");
+        match self.status.filter(|it| !it.success() || has_died()) {
             Some(status) => Err(ProgramError::of_exit(
                 &self.context,
                 status,
@@ -341,6 +367,13 @@ impl Running {
             None => Ok(()),
         }
     }
+}
+
+fn file_of(input: &[u8]) -> io::Result<File> {
+    let mut file = sys::nameless_file()?;
+    file.write_all(input)?;
+    file.rewind()?;
+    Ok(file)
 }
 
 impl Drop for Running {
