@@ -2,6 +2,7 @@
 
 mod bound;
 mod cases;
+mod exhaustive;
 mod frontier;
 mod laws;
 #[cfg(feature = "problems")]

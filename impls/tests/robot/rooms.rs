@@ -25,6 +25,16 @@ pub fn clean(room: &Room, contender: impl FnOnce(&mut Simulator)) -> Cleaning {
     cleaning
 }
 
+/// The four neighbours of a cell, clockwise from the one above.
+pub fn around(cell: Cell) -> [Cell; 4] {
+    [(-1, 0), (0, 1), (1, 0), (0, -1)].map(|(down, right)| {
+        Cell::new(
+            cell.row().wrapping_add_signed(down),
+            cell.col().wrapping_add_signed(right),
+        )
+    })
+}
+
 /// A room whose start is open, as are the cells that `is_open` names by row and column.
 pub fn build(
     (height, width): (usize, usize),
