@@ -1,7 +1,4 @@
-//! What the kernels share: all their reads and writes of memory.
-
-use std::arch::x86_64::{__m256i, __m512i};
-use std::mem::transmute;
+//! What the kernels share: cutting slices into blocks.
 
 use crate::hilbert::Step;
 
@@ -16,10 +13,6 @@ pub(super) const WAYS: usize = 2;
 /// It has no padding, and any bytes make a valid value.
 pub(super) unsafe trait Vector: Copy {}
 
-// SAFETY: 32 plain bytes.
-unsafe impl Vector for __m256i {}
-// SAFETY: 64 plain bytes.
-unsafe impl Vector for __m512i {}
 // SAFETY: an array has no padding between its elements.
 unsafe impl<V: Vector, const N: usize> Vector for [V; N] {}
 
@@ -53,26 +46,4 @@ pub(super) fn for_each_block<S: Step, G: Vector>(
         }
         (start, next) = (next.min(last), next + len);
     }
-}
-
-/// The bitwise OR of the points in a vector.
-#[inline]
-#[target_feature(enable = "avx2")]
-pub(super) fn union_of<S: Step>(points: __m256i) -> S {
-    // SAFETY: both types are 32 plain bytes.
-    let [a, b, c, d] = unsafe { transmute::<__m256i, [u64; 4]>(points) };
-    let word = a | b | c | d;
-    S::truncate(word) | S::truncate(word.unbounded_shr(2 * S::MAX_ORDER))
-}
-
-/// A table as a vector for AVX2.
-pub(super) const fn narrow(bytes: [u8; 32]) -> __m256i {
-    // SAFETY: both types are 32 plain bytes.
-    unsafe { transmute(bytes) }
-}
-
-/// A table as a vector for AVX-512.
-pub(super) const fn wide(bytes: [u8; 64]) -> __m512i {
-    // SAFETY: both types are 64 plain bytes.
-    unsafe { transmute(bytes) }
 }

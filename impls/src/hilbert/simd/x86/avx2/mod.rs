@@ -9,6 +9,6 @@ mod transpose;
 pub(super) use decode::decode;
 pub(super) use encode::encode;
 
-pub(super) fn is_available() -> bool {
+pub(in crate::hilbert::simd) fn is_available() -> bool {
     is_x86_feature_detected!("avx2")
 }

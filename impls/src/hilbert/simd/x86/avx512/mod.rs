@@ -11,7 +11,6 @@ use std::arch::x86_64::{
 pub(super) use decode::decode;
 pub(super) use encode::encode;
 
-use super::blocks;
 use crate::hilbert::Step;
 
 pub(super) fn is_available() -> bool {
@@ -32,5 +31,5 @@ fn select(mask: u8, ones: __m512i, zeros: __m512i) -> __m512i {
 #[target_feature(enable = "avx512vbmi")]
 fn union_of<S: Step>(points: __m512i) -> S {
     let upper = _mm512_extracti64x4_epi64::<1>(points);
-    blocks::union_of(_mm256_or_si256(upper, _mm512_castsi512_si256(points)))
+    super::union_of(_mm256_or_si256(upper, _mm512_castsi512_si256(points)))
 }

@@ -18,7 +18,7 @@ pub(super) type Table = __m256i;
 /// The [`Table`] whose entry `$index` is `$entry`.
 macro_rules! table {
     (|$index:ident| $entry:expr) => {
-        $crate::hilbert::simd::blocks::narrow($crate::hilbert::frame::tabulate!([0; 32], |byte| {
+        $crate::hilbert::simd::kernels::narrow($crate::hilbert::frame::tabulate!([0; 32], |byte| {
             let $index = byte as u8 % 16;
             $entry
         }))

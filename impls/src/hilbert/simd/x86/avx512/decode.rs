@@ -12,7 +12,8 @@ use std::arch::x86_64::{
 
 use super::{select, union_of};
 use crate::hilbert::frame::tabulate;
-use crate::hilbert::simd::blocks::{Unaligned, for_each_block, wide};
+use crate::hilbert::simd::blocks::{Unaligned, for_each_block};
+use crate::hilbert::simd::kernels::wide;
 use crate::hilbert::{Curve, Step};
 
 /// Decodes steps of `N` bytes, and returns their bitwise OR. `None` if there are too few.

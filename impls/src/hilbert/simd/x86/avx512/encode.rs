@@ -13,7 +13,8 @@ use std::hint::black_box;
 
 use super::{select, union_of};
 use crate::hilbert::frame::{Frame, tabulate};
-use crate::hilbert::simd::blocks::{WAYS, for_each_block, wide};
+use crate::hilbert::simd::blocks::{WAYS, for_each_block};
+use crate::hilbert::simd::kernels::wide;
 use crate::hilbert::{Curve, Step};
 
 /// Encodes cells of `N` bytes, and returns their bitwise OR. `None` if there are too few.

@@ -8,7 +8,8 @@ use std::hint::black_box;
 
 use super::plane::{Plane, Table, table};
 use crate::hilbert::Step;
-use crate::hilbert::simd::blocks::{Unaligned, for_each_block, union_of};
+use crate::hilbert::simd::blocks::{Unaligned, for_each_block};
+use crate::hilbert::simd::kernels::union_of;
 
 /// Sorts the bytes of a lane's four points by their place in the point.
 const BY_BYTE: Table = table!(|place| place % 4 * 4 + place / 4);
