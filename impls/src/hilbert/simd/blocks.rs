@@ -47,3 +47,9 @@ pub(super) fn for_each_block<S: Step, G: Vector>(
         (start, next) = (next.min(last), next + len);
     }
 }
+
+/// The bitwise OR of the points in a word.
+#[inline]
+pub(super) fn union_in<S: Step>(word: u64) -> S {
+    S::truncate(word) | S::truncate(word.unbounded_shr(2 * S::MAX_ORDER))
+}

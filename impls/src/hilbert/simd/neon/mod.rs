@@ -14,7 +14,7 @@ use std::arch::aarch64::{
 use std::mem::transmute;
 
 use super::Widest;
-use super::blocks::{Vector, WAYS, for_each_block};
+use super::blocks::{Unaligned, Vector, WAYS, for_each_block, union_in};
 use crate::hilbert::frame::Frame;
 use crate::hilbert::{Curve, Step};
 
@@ -46,8 +46,12 @@ fn in_planes<S: Step, const N: usize, const ENCODE: bool>(
 ) -> Option<S> {
     let table = const { table(ENCODE) };
     let top = splat(Frame::transposed_if(curve.is_transposed()).index() << 4);
-    let mut unions = [splat(0); N];
+    let mut union = splat(0);
     for_each_block::<S, [uint8x16_t; N]>(input, output, |from, to| {
+        // Reading the points twice is cheaper than a register for the union of each plane.
+        for &Unaligned(points) in from {
+            union = points.into_iter().fold(union, |a, b| or(a, b));
+        }
         let planes = [transpose::load(&from[0]), transpose::load(&from[1])];
         let (mut converted, mut frames) = (planes, [top; WAYS]);
         for i in (0..N / 2).rev() {
@@ -60,19 +64,15 @@ fn in_planes<S: Step, const N: usize, const ENCODE: bool>(
                 let bytes = [planes[way][a], planes[way][b]];
                 [converted[way][c], converted[way][d]] =
                     descend::<ENCODE>(table, &mut frames[way], bytes);
-                (unions[a], unions[b]) = (or(unions[a], bytes[0]), or(unions[b], bytes[1]));
             }
         }
         for (planes, to) in converted.into_iter().zip(to) {
             transpose::store(planes, to);
         }
     })?;
-    let union = unions.into_iter().rev().fold(0, |union, plane| {
-        // SAFETY: both types are 16 plain bytes.
-        let bytes = unsafe { transmute::<uint8x16_t, [u8; 16]>(plane) };
-        union << 8 | u64::from(bytes.into_iter().fold(0, |a, b| a | b))
-    });
-    Some(S::truncate(union))
+    // SAFETY: both types are 16 plain bytes.
+    let [a, b] = unsafe { transmute::<uint8x16_t, [u64; 2]>(union) };
+    Some(union_in(a | b))
 }
 
 /// Eight levels: from a byte of `x` and one of `y` to the high and low bytes of their digits, or

@@ -7,7 +7,7 @@ use std::arch::x86_64::{__m256i, __m512i};
 use std::mem::transmute;
 
 use super::Widest;
-use super::blocks::Vector;
+use super::blocks::{Vector, union_in};
 use crate::hilbert::{Curve, Step};
 
 /// Runs the widest kernel that the processor has and the input fills, if there is one.
@@ -51,8 +51,7 @@ unsafe impl Vector for __m512i {}
 fn union_of<S: Step>(points: __m256i) -> S {
     // SAFETY: both types are 32 plain bytes.
     let [a, b, c, d] = unsafe { transmute::<__m256i, [u64; 4]>(points) };
-    let word = a | b | c | d;
-    S::truncate(word) | S::truncate(word.unbounded_shr(2 * S::MAX_ORDER))
+    union_in(a | b | c | d)
 }
 
 /// A table as a vector for AVX2.
