@@ -1,5 +1,5 @@
 //! Every slice form at every length, alignment and order. On a machine with AVX-512 that is three
-//! kernels; a form whose kernel is missing runs its fallback.
+//! kernels, and on AArch64 two; a form whose kernel is missing runs its fallback.
 
 use std::fmt::Debug;
 
@@ -7,8 +7,8 @@ use bakeoff_impls::hilbert::{Cell, Curve, Error, Step, recursive, simd, simd_avx
 
 use crate::{Width, narrow};
 
-/// Past two blocks of the widest kernel, so that there is a first, a middle and a last.
-const LONGEST: usize = 300;
+/// A block of the widest kernel past 512 points, the most whose stores are left unaligned.
+const LONGEST: usize = 650;
 
 /// Offsets, in integers, that reach every place in a cache line.
 const OFFSETS: usize = 32;
@@ -156,7 +156,7 @@ fn one_point_off<S: Width>(order: u32, len: usize, again: bool) {
 
 #[test]
 fn the_first_point_off_the_curve_is_named_wherever_it_is() {
-    for len in [1, 17, 64, 100, 128, LONGEST] {
+    for len in [1, 17, 64, 100, 128, 300, LONGEST] {
         for again in [false, true] {
             for order in [0, 7, 15] {
                 one_point_off::<u32>(order, len, again);

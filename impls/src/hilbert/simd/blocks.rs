@@ -6,6 +6,9 @@ use crate::hilbert::Step;
 /// a chain, which alone would leave the processor waiting.
 pub(super) const WAYS: usize = 2;
 
+/// Up to this many bytes, aligning the stores does not repay the block that it costs.
+const SHORT: usize = 2048;
+
 /// A type that is nothing but bytes.
 ///
 /// # Safety
@@ -24,8 +27,8 @@ pub(super) struct Unaligned<V: Vector>(pub(super) V);
 /// Converts points of type `S` from `input` to `output`, in blocks of [`WAYS`] groups `G`.
 /// Returns `None`, with nothing done, if they do not fill one block.
 ///
-/// Blocks may overlap. The second steps back so that stores are aligned from there on, and the last
-/// so that it ends with the slice.
+/// Blocks may overlap. The second of a long slice steps back so that stores are aligned from there
+/// on, and the last so that it ends with the slice.
 #[inline(always)]
 pub(super) fn for_each_block<S: Step, G: Vector>(
     input: &[u8],
@@ -35,7 +38,8 @@ pub(super) fn for_each_block<S: Step, G: Vector>(
     let len = WAYS * size_of::<G>();
     let last = input.len().checked_sub(len)?;
     let misalignment = output.as_ptr().addr() % align_of::<G>() / size_of::<S>() * size_of::<S>();
-    let (mut start, mut next) = (0, len - misalignment);
+    let step_back = if input.len() > SHORT { misalignment } else { 0 };
+    let (mut start, mut next) = (0, len - step_back);
     loop {
         let (from, to) = (&input[start..][..len], &mut output[start..][..len]);
         // SAFETY: both slices are exactly as long as a block, which is plain bytes at any address.

@@ -11,7 +11,7 @@ use super::blocks::{Vector, union_in};
 use crate::hilbert::{Curve, Step};
 
 /// Runs the widest kernel that the processor has and the input fills, if there is one.
-/// Returns the bitwise OR of the input's points.
+/// Returns the bitwise OR of the input's points, or zero if none can be off the curve.
 pub(super) fn convert<S: Step, const ENCODE: bool>(
     widest: Widest,
     curve: Curve<S>,
@@ -89,12 +89,15 @@ mod tests {
 
     #[test]
     fn avx512_runs_only_where_it_is_allowed() {
-        // Only its decoder takes so few points.
+        // At the largest order, only its decoder looks for steps off the curve.
+        let curve = Curve::<u32>::new(16).unwrap();
+        let gathers_a_union = |widest| {
+            convert::<_, false>(widest, curve, &[1; 128], &mut [0; 128]) == Some(0x0101_0101)
+        };
         let avx512 = is_x86_feature_detected!("avx512vbmi") && is_x86_feature_detected!("gfni");
-        assert_eq!(runs_a_kernel::<false>(Widest::Any, 16), avx512);
-        assert!(!runs_a_kernel::<false>(Widest::Avx2, 16));
+        assert_eq!(gathers_a_union(Widest::Any), avx512);
+        assert!(!gathers_a_union(Widest::Avx2));
         if avx512 {
-            let curve = Curve::<u32>::new(16).unwrap();
             // SAFETY: the processor has the features that the kernel is compiled for.
             let union = unsafe { avx512::encode::<_, 4>(curve, &[1; 512], &mut [0; 512]) };
             assert_eq!(union, Some(0x0101_0101));

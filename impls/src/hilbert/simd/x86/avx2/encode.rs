@@ -17,7 +17,7 @@ pub(in crate::hilbert::simd) fn encode<S: Step, const N: usize>(
     output: &mut [u8],
 ) -> Option<S> {
     let top = Plane::splat(twice(Frame::transposed_if(curve.is_transposed())));
-    in_planes::<S, _, N, true>(input, output, top, |frames, [x, y]| {
+    in_planes::<S, N>(input, output, top, |frames, [x, y]| {
         let mut descend = |nibble| {
             let high = HIGH.descend(frames, [x, x.xor(y)], nibble);
             high.or(LOW.descend(frames, [x, x.xor(y)], nibble))

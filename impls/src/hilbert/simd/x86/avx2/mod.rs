@@ -1,5 +1,4 @@
-//! The AVX2 kernels. Both transpose 64 points into planes, each holding the same byte of all of
-//! them, and look up two levels of every point with each byte shuffle.
+//! The AVX2 kernels, which look up two levels for each byte of a vector with one shuffle.
 
 mod decode;
 mod encode;

@@ -1,9 +1,9 @@
-//! One byte for each point of a block.
+//! Bytes that all get the same treatment, such as one from each point of a block.
 
 use std::arch::asm;
 use std::arch::x86_64::{
-    __m256i, _mm256_and_si256, _mm256_cmpeq_epi8, _mm256_or_si256, _mm256_set1_epi8,
-    _mm256_shuffle_epi8, _mm256_srli_epi16, _mm256_xor_si256,
+    __m256i, _mm256_and_si256, _mm256_or_si256, _mm256_set1_epi8, _mm256_shuffle_epi8,
+    _mm256_srli_epi16, _mm256_xor_si256,
 };
 
 use crate::hilbert::simd::blocks::WAYS;
@@ -52,13 +52,6 @@ impl Plane {
         self.zip(other, |a, b| _mm256_or_si256(a, b))
     }
 
-    /// All ones where the bytes are equal, and zero elsewhere.
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    pub(super) fn equals(self, other: Self) -> Self {
-        self.zip(other, |a, b| _mm256_cmpeq_epi8(a, b))
-    }
-
     /// The bits of `mask` in each byte's low nibble (0) or high one (1).
     #[inline]
     #[target_feature(enable = "avx2")]
@@ -74,8 +67,15 @@ impl Plane {
         self.zip(self, |indices, _| _mm256_shuffle_epi8(table, indices))
     }
 
+    /// The bytes at the `places` of each lane.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub(super) fn pick(self, places: Table) -> Self {
+        self.zip(self, |bytes, _| _mm256_shuffle_epi8(bytes, places))
+    }
+
     /// The same bytes, with both ways ready here. Without such a point the compiler, to save
-    /// registers, finishes one way before it starts the other, and that is a tenth slower.
+    /// registers, finishes one way before it starts the other, and that is up to a tenth slower.
     #[inline]
     #[target_feature(enable = "avx2")]
     pub(super) fn in_step(self) -> Self {
@@ -88,7 +88,7 @@ impl Plane {
     }
 
     #[inline(always)]
-    fn zip(self, other: Self, operation: impl Fn(__m256i, __m256i) -> __m256i) -> Self {
+    pub(super) fn zip(self, other: Self, operation: impl Fn(__m256i, __m256i) -> __m256i) -> Self {
         let ([a, b], [c, d]) = (self.0, other.0);
         Self([operation(a, c), operation(b, d)])
     }

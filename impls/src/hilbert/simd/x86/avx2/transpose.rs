@@ -1,4 +1,4 @@
-//! From points of `N` bytes to `N` planes, and back.
+//! From cells of `N` bytes to `N` planes, each holding the same byte of all of them, and on to steps.
 
 use std::arch::x86_64::{
     __m256i, _mm256_or_si256, _mm256_setzero_si256, _mm256_shuffle_epi8, _mm256_unpackhi_epi8,
@@ -17,15 +17,15 @@ const BY_BYTE: Table = table!(|place| place % 4 * 4 + place / 4);
 /// Converts each block eight levels at a time, from the `top` frames down. Returns the bitwise OR of
 /// the input's points, or `None` if there are too few.
 ///
-/// A pair of planes holds eight levels: two bytes of the steps, the lower first, or one each of `x`
-/// and `y`.
+/// A pair of planes holds eight levels: a byte each of `x` and `y`, and after `descend` two bytes of
+/// the steps, the lower first.
 #[inline]
 #[target_feature(enable = "avx2")]
-pub(super) fn in_planes<S: Step, Frames: Copy, const N: usize, const ENCODE: bool>(
+pub(super) fn in_planes<S: Step, const N: usize>(
     input: &[u8],
     output: &mut [u8],
-    top: Frames,
-    descend: impl Fn(&mut Frames, [Plane; 2]) -> [Plane; 2],
+    top: Plane,
+    descend: impl Fn(&mut Plane, [Plane; 2]) -> [Plane; 2],
 ) -> Option<S> {
     // If the compiler can see this, it rewrites the transposition with a third more instructions.
     let by_byte = black_box(BY_BYTE);
@@ -46,7 +46,7 @@ pub(super) fn in_planes<S: Step, Frames: Copy, const N: usize, const ENCODE: boo
                 riffle::<N, 1>(points, 4)
             };
             for (i, plane) in planes.iter_mut().enumerate() {
-                plane.0[way] = bytes[if ENCODE { cell_byte::<N>(i) } else { i }];
+                plane.0[way] = bytes[cell_byte::<N>(i)];
             }
         }
         let mut frames = top;
@@ -57,7 +57,7 @@ pub(super) fn in_planes<S: Step, Frames: Copy, const N: usize, const ENCODE: boo
         for (way, points) in to.iter_mut().enumerate() {
             let mut bytes = [_mm256_setzero_si256(); N];
             for (i, plane) in planes.iter().enumerate() {
-                bytes[if ENCODE { i } else { cell_byte::<N>(i) }] = plane.0[way];
+                bytes[i] = plane.0[way];
             }
             points.0 = riffle::<N, 1>(bytes, N.ilog2());
         }
