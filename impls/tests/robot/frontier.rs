@@ -27,7 +27,7 @@ fn an_empty_room_is_one_spiral() {
 fn a_winding_corridor_is_walked_once() {
     let is_open = |row, col| row % 2 == 0 || col == if row % 4 == 1 { 99 } else { 0 };
     let room = build((99, 100), (0, 0), is_open);
-    assert_commands(&room, 21_085, 1.4);
+    assert_commands(&room, 21_085, 1.05);
     assert!(clean(&room, FRONTIER).moves() < room.reachable() as u64 * 105 / 100);
 }
 
@@ -43,9 +43,9 @@ fn obstacles_cost_under_1_7_times_the_bound() {
 }
 
 #[test]
-fn a_maze_costs_under_1_6_times_the_bound() {
+fn a_maze_costs_under_1_35_times_the_bound() {
     let room = text::parse(include_str!("../cases/maze.map")).unwrap();
-    assert_commands(&room, 2_243, 1.6);
+    assert_commands(&room, 2_243, 1.35);
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! is NEON. With none of them, or for less than a block, the work goes to [`simd_portable`]. A kernel
 //! gathers the bitwise OR of its input as it goes, so one comparison checks the whole slice.
 //!
-//! Time O(1) a point. Space O(1): the tables live in registers.
+//! Time O(1) a point. Space O(1).
 
 #[cfg(any(
     target_arch = "x86_64",
