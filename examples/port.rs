@@ -14,7 +14,7 @@ fn check_digit(digits: &str) -> u8 {
     (10 - sum) % 10
 }
 
-pub fn luhn() -> Problem<String, u8> {
+fn luhn() -> Problem<String, u8> {
     let original = [
         "python3",
         concat!(env!("CARGO_MANIFEST_DIR"), "/programs/port/luhn.py"),

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::figure::Unit;
 use super::gate::{Change, Effect, Side, status_change};
 use super::metric::Metric;
-use super::paired::{FLOOR, Ratio, median, most_comparisons};
+use super::paired::{FLOOR, Ratio, median};
 use super::problem::ProblemConclusions;
 use crate::results::{Against, FailureReport, ProblemResults, Verdict};
 
@@ -207,8 +207,7 @@ impl<'a> Times<'a> {
     ) -> Option<Self> {
         let (then, now) = (old.row.series()?, new.row.series()?);
         // A slow contender has few samples, and gets their whole range.
-        let most = most_comparisons(then.samples.len().min(now.samples.len()));
-        let ratio = Ratio::between(now, then, comparisons.min(most));
+        let ratio = Ratio::at_most_its_range(now, then, comparisons);
         let speed = match ratio.order() {
             Some(Ordering::Less) => Speed::Faster,
             Some(Ordering::Greater) => Speed::Slower,

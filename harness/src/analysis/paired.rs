@@ -21,6 +21,9 @@ const SHORTEST_NS: f64 = 1e-3;
 #[derive(Clone, Copy)]
 pub struct Series<'a> {
     pub samples: &'a [f64],
+    /// At how many lengths they could have ended by what they showed. An interval holds at all of
+    /// those at once, and so wherever they did end.
+    pub looks: usize,
     /// The least and the most that the true times may be, as factors of these.
     pub uncertainty: [f64; 2],
 }
@@ -31,6 +34,7 @@ impl<'a> Series<'a> {
         let [least, most] = row.uncertainty.unwrap_or([1.0; 2]);
         Self {
             samples: &row.samples,
+            looks: row.looks.map_or(1, usize::from).max(1),
             uncertainty: [least.clamp(WIDEST.recip(), 1.0), most.clamp(1.0, WIDEST)],
         }
     }
@@ -70,6 +74,16 @@ impl Ratio {
 
     /// The same, with an interval that takes in the uncertainty of both.
     pub fn between(a: Series, b: Series, comparisons: usize) -> Self {
+        Self::widened(a, b, comparisons * a.looks.min(b.looks))
+    }
+
+    /// The same, but where the rounds are too few for so many comparisons, it has their whole range.
+    pub(super) fn at_most_its_range(a: Series, b: Series, comparisons: usize) -> Self {
+        let most = most_comparisons(a.samples.len().min(b.samples.len()));
+        Self::widened(a, b, most.min(comparisons * a.looks.min(b.looks)))
+    }
+
+    fn widened(a: Series, b: Series, comparisons: usize) -> Self {
         let ratio = Self::of(a.samples, b.samples, comparisons);
         let ([a_least, a_most], [b_least, b_most]) = (a.uncertainty, b.uncertainty);
         let widen = |[low, high]: [f64; 2]| [low * a_least / b_most, high * a_most / b_least];
@@ -102,12 +116,14 @@ pub fn median(values: &[f64]) -> f64 {
 }
 
 /// The fewest rounds that give an interval at a point with this many timed contenders.
-pub fn rounds_needed(contenders: usize) -> usize {
-    (2.0 * pairs(contenders) as f64 / RISK).log2().ceil() as usize
+pub fn rounds_needed(contenders: usize, looks: usize) -> usize {
+    (2.0 * (pairs(contenders) * looks) as f64 / RISK)
+        .log2()
+        .ceil() as usize
 }
 
 /// The most comparisons that this many rounds give an interval for. It is then their whole range.
-pub(super) fn most_comparisons(rounds: usize) -> usize {
+fn most_comparisons(rounds: usize) -> usize {
     (RISK / 2.0 * (rounds as f64).exp2()) as usize
 }
 

@@ -91,9 +91,28 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
     let interim = (!is_replay).then(|| Interim::begin(&folder, results(&[], false)));
     let mut interim = interim.transpose().map_err(cannot_write(&folder))?;
     let gate = baseline.as_ref().map(|baseline| gate(baseline, &flags));
-    let outcome = run_stages(&mut runs, &flags, gate, &folder, deadline, &mut |runs| {
-        (interim.iter_mut()).for_each(|interim| interim.update(&results(runs, false)));
-    });
+    let mut shown = None;
+    let outcome = run_stages(
+        &mut runs,
+        &flags,
+        gate,
+        &folder,
+        deadline,
+        &mut |runs, is_ranked| {
+            let results = results(runs, false);
+            match is_ranked {
+                // If it cannot be printed, neither can the rest, which will say why.
+                true => {
+                    shown = print(&report::ranking(&analyse(&results, None)))
+                        .ok()
+                        .map(|()| results)
+                }
+                false => interim
+                    .iter_mut()
+                    .for_each(|interim| interim.update(&results)),
+            }
+        },
+    );
     let results = results(&runs, outcome.is_ok());
     let code = match interim {
         Some(interim) if results.problems.is_empty() && stopping::was_signalled() => {
@@ -102,7 +121,7 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
             stopping::INTERRUPTED
         }
         Some(interim) => {
-            let code = conclude(&results, baseline.as_ref(), &flags, &folder)?;
+            let code = conclude(&results, shown.as_ref(), baseline.as_ref(), &flags, &folder)?;
             // A report of nothing is no reason to lose the last results.
             if !results.problems.is_empty() {
                 interim.end();
@@ -111,6 +130,9 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
         }
         None => {
             let conclusions = analyse(&results, None);
+            for problem in &results.problems {
+                print(&problem.checked.replayed_mistakes(&problem.name))?;
+            }
             print(&report::terminal(&conclusions))?;
             conclusions.exit_code()
         }
@@ -192,14 +214,15 @@ fn list(selected: &[Selected], quick: bool) -> String {
 }
 
 /// Runs the stages, the most needed first. What is finished is in `runs`, however it ends, and
-/// `keep` is shown them each time a problem has been through a stage.
+/// `keep` is shown them each time a problem has been through a stage. It is shown them once more, with
+/// `true`, if the ranking is ready and has to wait for nothing but second opinions.
 fn run_stages(
     runs: &mut [ProblemRun],
     flags: &Flags,
     gate: Option<Gate>,
     folder: &Path,
     deadline: Option<Instant>,
-    keep: &mut dyn FnMut(&[ProblemRun]),
+    keep: &mut dyn FnMut(&[ProblemRun], bool),
 ) -> Result<(), Stop> {
     let wants_counts = !flags.no_instructions && !flags.check_only;
     let can_count = wants_counts && run::has_valgrind();
@@ -216,23 +239,32 @@ fn run_stages(
         runs.len() as u32,
     );
 
-    let mut stage = |step: &mut dyn FnMut(&mut ProblemRun) -> Result<(), Stop>| {
-        (0..runs.len()).try_for_each(|index| step(&mut runs[index]).map(|()| keep(runs)))
-    };
-    stage(&mut |run| run.check(&mut progress))?;
+    let mut stage =
+        |runs: &mut [ProblemRun], step: &mut dyn FnMut(&mut ProblemRun) -> Result<(), Stop>| {
+            (0..runs.len()).try_for_each(|index| step(&mut runs[index]).map(|()| keep(runs, false)))
+        };
+    stage(runs, &mut |run| run.check(&mut progress))?;
     if flags.check_only {
         return Ok(());
     }
-    stage(&mut |run| run.measure(&mut progress))?;
+    stage(runs, &mut |run| run.measure(&mut progress))?;
+    // A change may be timed again, and its verdict waits for the counts.
+    let compares = gate.is_some() || flags.against.is_some();
+    if !compares && (!tools.is_empty() || !flags.no_worst_case) {
+        progress.above(|| keep(runs, true));
+    }
     // The budget may end in any of these, and the ranking stands without them.
     let mut optional = |what: &str, step: &mut dyn FnMut(&mut ProblemRun) -> Result<(), Stop>| {
-        stage(&mut |run| match step(run) {
-            Err(Stop::Interrupted) if !stopping::was_signalled() => {
-                (run.meter).note(format!("The budget left no time {what}."));
-                Ok(())
+        for index in 0..runs.len() {
+            match step(&mut runs[index]) {
+                Err(Stop::Interrupted) if !stopping::was_signalled() => {
+                    (runs[index].meter).note(format!("The budget left no time {what}."));
+                }
+                outcome => outcome?,
             }
-            outcome => outcome,
-        })
+            keep(runs, false);
+        }
+        Ok::<_, Stop>(())
     };
     if can_count {
         optional("for some instruction counts", &mut |run| {
@@ -240,7 +272,7 @@ fn run_stages(
         })?;
     }
     // After the counts, which settle most changes.
-    if gate.is_some() || flags.against.is_some() {
+    if compares {
         optional("to time inconclusive changes again", &mut |run| {
             run.time_again(gate, &mut progress)
         })?;
@@ -271,9 +303,10 @@ fn gate<'a>(baseline: &'a Baseline, flags: &Flags) -> Gate<'a> {
     }
 }
 
-/// Writes the report, prints the ranking, and returns the exit code of the conclusions.
+/// Writes the report, prints what has not been `shown`, and returns the exit code of the conclusions.
 fn conclude(
     results: &Results,
+    shown: Option<&Results>,
     baseline: Option<&Baseline>,
     flags: &Flags,
     folder: &Path,
@@ -282,7 +315,8 @@ fn conclude(
     let code = conclusions.exit_code();
     let page = report::write(folder, &conclusions);
     // Even if the report could not be written, so that the run is not lost.
-    print(&report::terminal(&conclusions))?;
+    let shown = shown.map(|it| analyse(it, None));
+    print(&report::terminal_after(shown.as_ref(), &conclusions))?;
     let page = page.map_err(cannot_write(folder))?;
 
     if let Some(name) = &flags.save_baseline {

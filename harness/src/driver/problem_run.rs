@@ -72,13 +72,10 @@ impl ProblemRun {
             }
             None => run::isolated(problem.into(), Vec::new(), index, settings.in_process),
         };
-        Ok(Self::on(
-            runner,
-            selection,
-            settings,
-            info,
-            !flags.check_only,
-        ))
+        let mut run = Self::on(runner, selection, settings, info, !flags.check_only);
+        // A gate holds intervals against each other, and so needs narrower ones than a ranking does.
+        run.meter.ends_early = flags.baseline.is_none() && flags.save_baseline.is_none();
+        Ok(run)
     }
 
     /// That of the problem which `runner` calls.
@@ -298,24 +295,28 @@ impl ProblemRun {
     }
 
     pub fn apply(&mut self, tool: Tool, progress: &mut Progress) -> Result<(), Stop> {
-        let mut is_working = true;
-        for (shape, size, step) in self.steps_of(tool) {
-            let place = self.meter.label(shape, size);
-            let outcome = match tool {
-                _ if !is_working || !self.meter.has_timed(shape, size) => {
-                    progress.skip(step);
-                    continue;
-                }
-                Tool::Callgrind => {
-                    progress.begin(step, &format!("counting instructions of {place}"));
-                    self.meter.count_instructions(shape, size)
-                }
-                Tool::Criterion(report) => {
-                    progress.begin(step, &format!("running criterion on {place}"));
-                    self.meter.run_criterion(shape, size, report).map(|()| true)
-                }
-            };
-            is_working = self.tell_failures(progress, outcome)?;
+        let steps = self.steps_of(tool).into_iter();
+        let (steps, skipped): (Vec<_>, Vec<_>) =
+            steps.partition(|it| self.meter.has_timed(it.0, it.1));
+        skipped
+            .into_iter()
+            .for_each(|(.., step)| progress.skip(step));
+        let Tool::Criterion(report) = tool else {
+            let label = format!("counting instructions of {}", self.problem.name);
+            progress.relabel(&label);
+            let places = Vec::from_iter(steps.iter().map(|it| (it.0, it.1)));
+            let outcome = (self.meter).count_instructions(&places, &mut |done| {
+                _ = progress.begin(steps[done].2, &label)
+            });
+            return self.tell_failures(progress, outcome);
+        };
+        for (shape, size, step) in steps {
+            progress.begin(
+                step,
+                &format!("running criterion on {}", self.meter.label(shape, size)),
+            );
+            let outcome = self.meter.run_criterion(shape, size, report);
+            self.tell_failures(progress, outcome)?;
         }
         Ok(())
     }

@@ -136,7 +136,11 @@ impl Progress {
 
     /// Prints above the bar.
     pub fn tell(&self, text: &str) {
-        self.bar.suspend(|| say(text));
+        self.above(|| say(text));
+    }
+
+    pub fn above(&self, print: impl FnOnce()) {
+        self.bar.suspend(print);
     }
 
     fn budget_left(&self) -> Option<Duration> {

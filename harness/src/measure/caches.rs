@@ -216,7 +216,7 @@ impl Meter {
         let time = point.effort.time_each(all.len()) * all.len() as u32;
         let has_time = |meter: &Self| meter.check.runner.now() - start < time;
         let mut round = 0;
-        while round < rounds_needed(all.len()) || (round < ROUNDS && has_time(self)) {
+        while round < rounds_needed(all.len(), 1) || (round < ROUNDS && has_time(self)) {
             for it in all.iter().cycle().skip(round).take(all.len()) {
                 let ([new, ..], _) = self.passes(point, inputs, it, round)?;
                 samples.entry(it.timed.contender).or_default().push(new);

@@ -38,8 +38,18 @@ impl Effort {
         (usual.min(self.share / 8).div_duration_f64(case) as usize).max(1)
     }
 
-    pub(super) fn most_rounds(self) -> usize {
+    /// The rounds that a point has if it cannot end early.
+    pub(super) fn usual_rounds(self) -> usize {
         if self.quick { 45 } else { 100 }
+    }
+
+    /// After how many rounds it is looked at if it can, besides the fewest that show anything.
+    pub(super) fn later_looks(self) -> &'static [usize] {
+        if self.quick {
+            &[24, 45]
+        } else {
+            &[30, 100, 300]
+        }
     }
 
     /// The processes that share the rounds. In the odd one, some code is slow throughout. If rivals

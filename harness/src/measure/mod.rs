@@ -39,6 +39,8 @@ pub(crate) struct Meter {
     /// It has the runner, and every failure.
     pub check: Check,
     seed: u64,
+    /// Whether a point's rounds end once its ranking is settled.
+    pub ends_early: bool,
     pub points: Vec<Point>,
     pub pictures: Vec<Picture>,
     /// What the reader should know, a sentence each.
@@ -109,6 +111,7 @@ impl Meter {
             problem: Rc::clone(check.runner.problem()),
             check,
             seed,
+            ends_early: true,
             points: Vec::new(),
             pictures: Vec::new(),
             notes: Vec::new(),

@@ -204,6 +204,7 @@ impl Row {
             status,
             ran_out,
             samples: Vec::new(),
+            looks: None,
             uncertainty: None,
             instructions: None,
             heap: None,

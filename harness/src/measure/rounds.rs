@@ -2,10 +2,11 @@
 //! whatever the machine does to one it does to all.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::time::Duration;
 
 use super::{Meter, TimedContender, TimedPoint};
-use crate::analysis::{median, rounds_needed};
+use crate::analysis::{Series, Standing, Timing, median, rounds_needed, standings};
 use crate::draw::{Random, derive_seed};
 use crate::problem::Started;
 use crate::run::{Mode, Sample, Stop, Turn};
@@ -14,7 +15,15 @@ use crate::run::{Mode, Sample, Stop, Turn};
 const SLICE: Duration = Duration::from_micros(500);
 
 /// A call this long refills any cache in a small part of its time, so nothing precedes it.
-const SELF_WARMING: Duration = Duration::from_millis(100);
+const SELF_WARMING: Duration = Duration::from_millis(20);
+
+/// A ratio whose interval is wider than this factor gets more rounds, though it shows who is slower.
+const ROUGH: f64 = 1.2;
+
+/// A contender makes so many calls in one process, if they fit in this time. Each takes this much longer to judge.
+const MANY_CALLS: f64 = 100_000.0;
+const LONGEST_RUN_OF_CALLS: Duration = Duration::from_millis(30);
+const JUDGING_NS: f64 = 40.0;
 
 /// A slow contender has a turn in so many workers, if there are as many.
 const FEWEST_WORKERS: usize = 10;
@@ -23,58 +32,148 @@ const FEWEST_WORKERS: usize = 10;
 /// apart, the rounds between two restarts are not independent, and count as one.
 pub(super) type Samples = BTreeMap<usize, Vec<Sample>>;
 
+/// The rounds of a point so far.
+struct Rounds {
+    /// By contender, with a place for each round that there may be.
+    samples: BTreeMap<usize, Vec<Option<Sample>>>,
+    /// By contender, the time of its turns.
+    spent: BTreeMap<usize, Duration>,
+    random: Random,
+    /// How many workers have had their share.
+    workers: usize,
+}
+
+impl Rounds {
+    /// Those of a contender up to the first that it missed.
+    fn unbroken(&self, contender: usize) -> Vec<Sample> {
+        self.samples[&contender]
+            .iter()
+            .map_while(|&it| it)
+            .collect()
+    }
+}
+
 impl Meter {
+    /// The numbers of rounds after which a point's ranking is looked at.
+    pub(super) fn looks(&self, point: &TimedPoint) -> Vec<usize> {
+        let (effort, count) = (point.effort, point.timed.len());
+        if !self.ends_early || self.check.runner.times_apart() {
+            return vec![effort.usual_rounds().max(rounds_needed(count, 1))];
+        }
+        // Every worker has two rounds at least, so that no verdict rests on one process.
+        let (later, workers) = (effort.later_looks(), effort.workers(false));
+        let first = rounds_needed(count, later.len() + 1)
+            .next_multiple_of(workers)
+            .max(2 * workers);
+        [first]
+            .into_iter()
+            .chain(later.iter().map(|&it| it.max(first)))
+            .collect()
+    }
+
     /// It leaves the point's pool loaded.
     pub(super) fn rounds(&mut self, point: &TimedPoint) -> Result<Samples, Stop> {
+        let (looks, contenders) = (self.looks(point), point.contenders());
+        let most = *looks.last().expect("there is a look");
+        let mut rounds = Rounds {
+            samples: contenders
+                .iter()
+                .map(|&it| (it, vec![None; most]))
+                .collect(),
+            spent: contenders.iter().map(|&it| (it, Duration::ZERO)).collect(),
+            random: Random::new(derive_seed(self.seed, point.index as u64)),
+            workers: 0,
+        };
+        let (mut timed, mut done) = (point.timed.clone(), 0);
+        for &end in &looks {
+            self.take_rounds(point, &timed, done..end, &mut rounds)?;
+            (timed, done) = (unsettled(point, &rounds, end, looks.len()), end);
+        }
+        self.call_again_and_again(point)?;
+        let workers = point.effort.workers(true);
+        let samples = |&it: &usize| match self.check.runner.times_apart() {
+            true => (0..workers)
+                .map_while(|worker| {
+                    middle(rounds.samples[&it].iter().skip(worker).step_by(workers))
+                })
+                .collect(),
+            false => rounds.unbroken(it),
+        };
+        Ok(contenders.iter().map(|it| (*it, samples(it))).collect())
+    }
+
+    /// Deals the rounds with these numbers out to new workers, so that even the first few are spread over all.
+    fn take_rounds(
+        &mut self,
+        point: &TimedPoint,
+        timed: &[TimedContender],
+        numbers: Range<usize>,
+        rounds: &mut Rounds,
+    ) -> Result<(), Stop> {
         let (effort, count) = (point.effort, point.timed.len());
-        let is_apart = self.check.runner.times_apart();
-        let (fewest, workers) = (rounds_needed(count), effort.workers(is_apart));
-        let most = effort.most_rounds().max(fewest);
-        let time_each = effort.time_each(count) / workers as u32;
-        let mut random = Random::new(derive_seed(self.seed, point.index as u64));
-        let mut samples: BTreeMap<_, _> = (point
-            .timed
-            .iter()
-            .map(|it| (it.contender, vec![None; most])))
-        .collect();
-        let mut total = vec![Duration::ZERO; self.problem.contenders.len()];
-        for worker in 0..workers {
-            let mut spent = vec![Duration::ZERO; self.problem.contenders.len()];
+        let (fewest, workers) = (
+            rounds_needed(count, 1),
+            effort.workers(self.check.runner.times_apart()),
+        );
+        let (time_each, before) = (effort.time_each(count), rounds.spent.clone());
+        for worker in 0..workers.min(numbers.len()) {
+            let at_start = rounds.spent.clone();
             let has_time = |it: &&TimedContender| {
-                worker < fewest.max(FEWEST_WORKERS)
-                    || total[it.contender] < 2 * effort.time_each(count)
+                worker < fewest.max(FEWEST_WORKERS) || at_start[&it.contender] < 2 * time_each
             };
-            let timed: Vec<_> = point.timed.iter().filter(has_time).collect();
+            let timed: Vec<_> = timed.iter().filter(has_time).collect();
             if timed.is_empty() {
                 break;
             }
-            self.load_point(point, worker)?;
-            // Dealt out in turn, so that even the first few rounds are spread over all workers.
-            for round in (worker..most).step_by(workers) {
-                let is_in =
-                    |it: &&TimedContender| round < fewest || spent[it.contender] < time_each;
-                let turns =
-                    shuffled_turns(timed.iter().copied().filter(is_in), point.mode, &mut random);
+            self.load_point(point, rounds.workers)?;
+            rounds.workers += 1;
+            for round in numbers.clone().skip(worker).step_by(workers) {
+                let is_in = |it: &&TimedContender| {
+                    let (spent, left) = (
+                        rounds.spent[&it.contender],
+                        time_each.saturating_sub(before[&it.contender]),
+                    );
+                    round < fewest || spent - at_start[&it.contender] < left / workers as u32
+                };
+                let turns = shuffled_turns(
+                    timed.iter().copied().filter(is_in),
+                    point.mode,
+                    &mut rounds.random,
+                );
                 if turns.is_empty() {
                     break;
                 }
                 for (turn, sample) in turns.iter().zip(self.round(point, &turns)?) {
-                    spent[turn.contender] += sample.took;
-                    total[turn.contender] += sample.took;
-                    samples.get_mut(&turn.contender).expect("it is timed")[round] = Some(sample);
+                    *rounds.spent.get_mut(&turn.contender).expect("it is timed") += sample.took;
+                    rounds
+                        .samples
+                        .get_mut(&turn.contender)
+                        .expect("it is timed")[round] = Some(sample);
                 }
             }
         }
-        let unbroken = |rounds: Vec<Option<Sample>>| match is_apart {
-            true => (0..workers)
-                .map_while(|it| middle(rounds[it..].iter().step_by(workers)))
-                .collect(),
-            false => rounds.into_iter().map_while(|it| it).collect(),
+        Ok(())
+    }
+
+    /// A few rounds may not show a contender that goes wrong on an input that it has met, or once
+    /// a counter has wrapped. So each meets its first input again, and a quick one makes many calls.
+    fn call_again_and_again(&mut self, point: &TimedPoint) -> Result<(), Stop> {
+        let is_affordable = |it: &&TimedContender| {
+            it.call < SELF_WARMING && it.started != Some(Started::ForEachCase)
         };
-        Ok((samples
-            .into_iter()
-            .map(|(it, rounds)| (it, unbroken(rounds))))
-        .collect())
+        for it in point.timed.iter().filter(is_affordable) {
+            let mut turn = Turn {
+                warm_up: Duration::from_nanos(1),
+                ..it.turn(point.mode, 0)
+            };
+            let ns = self.round(point, &[turn])?[0].ns;
+            let needed = Duration::from_nanos(((ns + JUDGING_NS) * MANY_CALLS) as u64);
+            if needed <= LONGEST_RUN_OF_CALLS {
+                turn.warm_up = needed;
+                self.round(point, &[turn])?;
+            }
+        }
+        Ok(())
     }
 
     /// One round on the point's pool, which is loaded. It restarts before a leak can do harm.
@@ -107,6 +206,39 @@ impl TimedContender {
             shared_offset: offset,
         }
     }
+}
+
+/// Those that take part in the next rounds, after so many: all whose place is open, and the best with them.
+fn unsettled(
+    point: &TimedPoint,
+    rounds: &Rounds,
+    done: usize,
+    looks: usize,
+) -> Vec<TimedContender> {
+    let times =
+        |it: &TimedContender| Vec::from_iter(rounds.unbroken(it.contender).iter().map(|it| it.ns));
+    let times = Vec::from_iter(point.timed.iter().map(times));
+    let series = times.iter().map(|samples| Series {
+        samples,
+        looks,
+        uncertainty: [1.0; 2],
+    });
+    let timings = standings(&Vec::from_iter(series));
+    let is_open = |timing: &Timing| {
+        let is_rough = timing
+            .ratio
+            .interval
+            .is_none_or(|[low, high]| high > low * ROUGH);
+        timing.standing == Standing::Undecided || (is_rough && done < point.effort.usual_rounds())
+    };
+    let present = (0..times.len()).filter(|&it| times[it].len() == done);
+    let next = Vec::from_iter(
+        present.filter(|&it| timings[it].standing == Standing::Best || is_open(&timings[it])),
+    );
+    next.iter()
+        .filter(|_| next.len() > 1)
+        .map(|&it| point.timed[it])
+        .collect()
 }
 
 /// One sample for all that were taken, with their median time.

@@ -215,7 +215,9 @@ fn a_failure_in_any_stage_is_the_contenders_verdict() {
         for (verdict, mishap) in mishaps {
             let problem = sizes().contender("flawed", failing_in(stage, mishap));
             let mut meter = measure(problem.contender("right", taking(|_| 7)));
-            assert!(meter.count_instructions(0, 1_000).unwrap());
+            meter
+                .count_instructions(&[(0, 1_000)], &mut |_| {})
+                .unwrap();
             meter.run_criterion(0, 1_000, folder.path()).unwrap();
             let (found, statuses) = outcome(&meter, 1);
             assert_eq!((found, statuses[1]), (verdict, Failed), "in {stage}");
@@ -230,7 +232,7 @@ fn a_failure_in_any_stage_is_the_contenders_verdict() {
 fn a_slow_contender_leaves_the_rounds_early_but_has_enough_for_a_verdict() {
     let meter = measure(sizes().contender("slow", taking(|_| 900_000_000)));
     let rounds = |contender: usize| meter.points[0].rows[contender].samples.len();
-    assert_eq!((rounds(0), rounds(1)), (100, rounds_needed(2)));
+    assert_eq!((rounds(0), rounds(1)), (100, rounds_needed(2, 1)));
 }
 
 fn digits() -> Meter {

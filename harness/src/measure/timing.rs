@@ -78,11 +78,14 @@ impl Meter {
             return Ok(false);
         };
         self.examine_caches(point, &mut samples, &mut uncertainties)?;
+        let looks = self.looks(point);
         for (&contender, samples) in &samples {
             let started = self.problem.contenders[contender].started();
             let row = self.row(point.index, contender);
             row.samples = samples.iter().map(|sample| sample.ns).collect();
             row.uncertainty = None;
+            // One with fewer was stopped by its time, whatever the rounds showed.
+            row.looks = (looks.len() > 1 && samples.len() >= looks[0]).then_some(looks.len() as u8);
             // It is a part of each call, though it was timed apart, and maybe under more load.
             if let Some(startup) = row.program.as_mut().and_then(|it| it.startup_ns.as_mut())
                 && started == Some(Started::ForEachCase)

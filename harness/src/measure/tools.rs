@@ -8,7 +8,7 @@ use super::Meter;
 use crate::analysis::median;
 use crate::problem::Limits;
 use crate::run::timing::criterion;
-use crate::run::{Failure, Mode, Party, Stop, Turn, catch};
+use crate::run::{CountJob, Counted, Failure, Mode, Party, Stop, Turn, catch};
 
 /// Under valgrind, a call longer than this takes seconds.
 const LONGEST_COUNTED_CALL: Duration = Duration::from_millis(20);
@@ -21,54 +21,76 @@ const COUNTED_SIZE: usize = 4_096;
 const MOST_COUNTED_INPUTS: usize = 8;
 
 impl Meter {
-    /// Adds instruction counts to a declared point. It says whether valgrind is worth another try.
-    pub fn count_instructions(&mut self, shape: usize, size: usize) -> Result<bool, Stop> {
-        let Some(mut ranked) = self.ranked_at(shape, size) else {
-            return Ok(true);
-        };
-        (ranked.pool).truncate(
-            (COUNTED_SIZE / size.max(1))
-                .clamp(1, MOST_COUNTED_INPUTS)
-                .min(ranked.most_states),
+    /// Adds instruction counts to the declared points at these shapes and sizes, and says when it is done with one.
+    pub fn count_instructions(
+        &mut self,
+        places: &[(usize, usize)],
+        is_done: &mut dyn FnMut(usize),
+    ) -> Result<(), Stop> {
+        let jobs = Vec::from_iter(
+            places
+                .iter()
+                .map(|&(shape, size)| self.count_job(shape, size)),
         );
-        let (point, pool, mut calls) = (ranked.index, &ranked.pool, ranked.timed.clone());
+        let (all, mut outcome) = (self.check.runner.instructions(&jobs, is_done), Ok(()));
+        // What has been counted is kept, however the rest ended.
+        for (job, counts) in jobs.iter().zip(all) {
+            for (&contender, count) in job.contenders.iter().zip(counts) {
+                outcome = outcome.and(self.add_count(job, contender, count));
+            }
+        }
+        self.check.runner.restart();
+        outcome
+    }
+
+    fn count_job(&mut self, shape: usize, size: usize) -> CountJob {
+        let mut ranked = self.ranked_at(shape, size).expect("it has been timed");
+        let inputs = (COUNTED_SIZE / size.max(1)).clamp(1, MOST_COUNTED_INPUTS);
+        ranked.pool.truncate(inputs.min(ranked.most_states));
         // The untimed stages run under valgrind too.
-        calls.retain(|it| {
-            let ns = median(&self.row(point, it.contender).samples);
+        ranked.timed.retain(|it| {
+            let ns = median(&self.row(ranked.index, it.contender).samples);
             ns <= LONGEST_COUNTED_CALL.as_nanos() as f64
                 && it.call + it.setup <= 10 * LONGEST_COUNTED_CALL
                 && !it.has_cache
                 && it.started.is_none()
         });
-        let mut unsupported = 0;
-        for contender in calls.iter().map(|it| it.contender) {
-            let failure = match catch(self.check.runner.instructions(pool, contender)) {
-                Ok(Ok(count)) => {
-                    let (row, (count, hot)) = (self.row(point, contender), count.unzip());
-                    (row.instructions, row.hot) = (count, hot.unwrap_or_default());
-                    continue;
-                }
-                Ok(Err(failure)) => failure,
-                Err(Stop::Unavailable(cause)) => {
-                    self.note(format!("Instructions were not measured: {cause}."));
-                    return Ok(false);
-                }
-                Err(stop) => return Err(stop),
-            };
-            if failure.party == Party::Contender(contender) && failure.verdict.is_failure() {
-                self.record_at(&ranked, contender, failure, pool)?;
-            } else {
+        CountJob {
+            contenders: ranked.contenders(),
+            cases: ranked.pool,
+        }
+    }
+
+    fn add_count(&mut self, job: &CountJob, contender: usize, count: Counted) -> Result<(), Stop> {
+        let ranked = self.ranked_at(job.cases[0].shape, job.cases[0].size);
+        // It may have failed at another point.
+        let Some(ranked) = ranked.filter(|it| it.contenders().contains(&contender)) else {
+            return Ok(());
+        };
+        match catch(count) {
+            Ok(Ok(count)) => {
+                let (row, (count, hot)) = (self.row(ranked.index, contender), count.unzip());
+                (row.instructions, row.hot) = (count, hot.unwrap_or_default());
+            }
+            Ok(Err(failure))
+                if failure.party == Party::Contender(contender) && failure.verdict.is_failure() =>
+            {
+                self.record_at(&ranked, contender, failure, &job.cases)?;
+            }
+            Ok(Err(failure)) => {
                 let (problem, name) =
                     (&self.problem.name, &self.problem.contenders[contender].name);
                 self.note(format!(
                     "In {problem}, `{name}` lacks instruction counts: under valgrind it {}.",
                     failure.detail
                 ));
-                unsupported += 1;
             }
+            Err(Stop::Unavailable(cause)) => {
+                self.note(format!("Instructions were not measured: {cause}."))
+            }
+            Err(stop) => return Err(stop),
         }
-        self.check.runner.restart();
-        Ok(calls.is_empty() || unsupported < calls.len())
+        Ok(())
     }
 
     /// Adds criterion's estimates to a declared point. Its pages go into the folder `report`.

@@ -16,7 +16,7 @@ mod text;
 
 pub use criterion_pages::gather_criterion_pages;
 pub use file::{load, save};
-pub use terminal::terminal;
+pub use terminal::{ranking, terminal, terminal_after};
 
 use std::io;
 use std::path::{Path, PathBuf};

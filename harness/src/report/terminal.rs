@@ -17,8 +17,32 @@ const SHOWN_EACH: usize = 3;
 
 /// The conclusions as plain text.
 pub fn terminal(conclusions: &Conclusions) -> String {
+    terminal_after(None, conclusions)
+}
+
+/// The first part of that, which can be printed before the second opinions have been had.
+pub fn ranking(conclusions: &Conclusions) -> String {
+    joined(conclusions.problems.iter().flat_map(problem).collect()) + "\n"
+}
+
+/// The conclusions, without what the [`ranking`] of those that were `shown` has said and still holds.
+pub fn terminal_after(shown: Option<&Conclusions>, conclusions: &Conclusions) -> String {
     let report = facts::report(conclusions, facts::problem);
-    let mut blocks: Vec<_> = conclusions.problems.iter().flat_map(problem).collect();
+    let rest = |(place, now)| match shown.and_then(|it| it.problems.get(place)) {
+        Some(then) if has_same_ranking(then, now) => additions(then, now),
+        Some(_) => [
+            vec!["The ranking above has changed:".to_owned()],
+            problem(now),
+        ]
+        .concat(),
+        None => problem(now),
+    };
+    let mut blocks: Vec<_> = conclusions
+        .problems
+        .iter()
+        .enumerate()
+        .flat_map(rest)
+        .collect();
     if let Some(comparison) = &conclusions.comparison {
         blocks.extend([
             say("baseline.headline", comparison).to_string(),
@@ -63,11 +87,47 @@ pub fn terminal(conclusions: &Conclusions) -> String {
     last.extend(sentences("run.caveats", &report));
     last.push(say("run.headline", &report));
     blocks.push(lines("", last));
+    joined(blocks)
+}
+
+fn joined(mut blocks: Vec<String>) -> String {
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
 }
 
-fn problem(problem: &ProblemConclusions) -> Vec<String> {
+fn has_same_ranking(then: &ProblemConclusions, now: &ProblemConclusions) -> bool {
+    let [then, now] = [then, now].map(|it| {
+        let rows = it.results.points.iter().flat_map(|point| &point.rows);
+        let times = Vec::from_iter(rows.map(|row| (row.status, &row.samples, row.uncertainty)));
+        (it.results.checked.account(&it.title), times)
+    });
+    then == now
+}
+
+/// What instruction counts and the search for slow inputs have added.
+fn additions(then: &ProblemConclusions, now: &ProblemConclusions) -> Vec<String> {
+    let (said, mut new) = (
+        Vec::from_iter(sentences_on(then).iter().map(printable)),
+        sentences_on(now),
+    );
+    new.retain(|it| !said.contains(&printable(it)));
+    let tables = [table::slowest_inputs(now), table::growth_classes(now)];
+    let mut blocks = vec![lines("  ", new)];
+    blocks.extend(
+        tables
+            .iter()
+            .flatten()
+            .map(|it| draw(it, abridged))
+            .chain(hot(now)),
+    );
+    blocks.retain(|block| !block.is_empty());
+    if let Some(first) = blocks.first_mut() {
+        *first = format!("More on {}\n{first}", printable(&now.title));
+    }
+    blocks
+}
+
+fn sentences_on(problem: &ProblemConclusions) -> Vec<Text> {
     let checked = &problem.results.checked;
     let facts = facts::problem(problem);
     let mut conclusions = Vec::from_iter(problem.results.words.description.iter().map(Text::from));
@@ -79,9 +139,13 @@ fn problem(problem: &ProblemConclusions) -> Vec<String> {
     conclusions.extend(checked.notes.iter().map(Text::from));
     let warning = |warning| Text::of_note(&format!("Warning: {warning}"));
     conclusions.extend(checked.warnings.iter().map(warning));
+    conclusions
+}
+
+fn problem(problem: &ProblemConclusions) -> Vec<String> {
     let mut blocks = vec![
-        printable(&problem.title) + "\n" + &lines("  ", conclusions),
-        lines("", checked.account(&problem.title).lines()),
+        printable(&problem.title) + "\n" + &lines("  ", sentences_on(problem)),
+        lines("", problem.results.checked.account(&problem.title).lines()),
     ];
     let deviations = [
         table::allowed(problem),
@@ -110,7 +174,8 @@ fn problem(problem: &ProblemConclusions) -> Vec<String> {
     if problem.points().nth(1).is_some() {
         blocks.push(draw(&table::overall(problem), in_full));
     }
-    blocks.extend(glimpses(problem));
+    blocks.push(inputs(problem));
+    blocks.extend(hot(problem));
     blocks
 }
 
@@ -125,8 +190,8 @@ fn shapes(problem: &ProblemConclusions) -> Vec<Table> {
     all
 }
 
-/// A little of what the page has for every point: inputs, and where the instructions go.
-fn glimpses(problem: &ProblemConclusions) -> Vec<String> {
+/// A few of those that the page has for every point.
+fn inputs(problem: &ProblemConclusions) -> String {
     let mut inputs = Table::new(
         ["Measured on", "Input", "Output"].map(Column::text).into(),
         [],
@@ -141,6 +206,11 @@ fn glimpses(problem: &ProblemConclusions) -> Vec<String> {
         (inputs.rows)
             .extend(examples.map(|it| [shape.name, &it.input, &it.output].map(Cell::name).into()));
     }
+    draw(&inputs, abridged)
+}
+
+/// Where the instructions go, at one point.
+fn hot(problem: &ProblemConclusions) -> Option<String> {
     let counted = |it: &&RankedPoint| {
         it.rows
             .iter()
@@ -150,12 +220,11 @@ fn glimpses(problem: &ProblemConclusions) -> Vec<String> {
         .shapes
         .iter()
         .find_map(|it| it.points.iter().rfind(counted));
-    let hot = point.and_then(|point| {
+    point.and_then(|point| {
         let mut hot = table::hot(problem, std::slice::from_ref(point), SHOWN_EACH)?;
         hot.columns[0].title = format!("Instructions on {}", point.shape).into();
         Some(draw(&hot, in_full))
-    });
-    [draw(&inputs, abridged)].into_iter().chain(hot).collect()
+    })
 }
 
 fn draw(table: &Table, cell: fn(&Cell) -> String) -> String {

@@ -23,6 +23,16 @@ impl Checked {
         Vec::from_iter(paragraphs.map(|lines| lines.join("\n") + "\n")).join("\n")
     }
 
+    /// A paragraph on each known-wrong contender that was caught by the case that was asked for.
+    pub fn replayed_mistakes(&self, problem: &str) -> String {
+        let is_replayed = |it: &FailureReport| it.case.found_by == "BAKEOFF_REPLAY";
+        let caught = (self.contenders.iter())
+            .filter(|it| it.role == Role::KnownWrong && it.failure.iter().any(is_replayed));
+        caught
+            .map(|it| it.account(problem)[0].join("\n") + "\n\n")
+            .collect()
+    }
+
     /// A line on each thing that went well, and on each limit of the check.
     pub fn coverage(&self, problem: &str) -> String {
         let mut lines = Vec::new();

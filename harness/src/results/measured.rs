@@ -65,6 +65,9 @@ pub struct Row {
     /// Nanoseconds a call, one for each round. Equal indices in two rows of a point are the same
     /// round, and so a pair. A slow contender stops early and has fewer.
     pub samples: Vec<f64>,
+    /// At how many numbers of rounds they could have been ended by what they showed, if at several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub looks: Option<u8>,
     /// The least and the most that the true time may be, as factors of the samples, if a cause
     /// other than noise leaves that open.
     #[serde(default, skip_serializing_if = "Option::is_none")]

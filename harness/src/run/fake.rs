@@ -264,13 +264,22 @@ impl Runner for Fake {
     #[cfg(feature = "measure")]
     fn instructions(
         &mut self,
-        cases: &[Case],
-        contender: usize,
-    ) -> Result<Option<super::Counted>, Stop> {
-        self.load_pool(cases, None)?;
-        Ok(Some((
-            self.timed("callgrind", contender, 0)?.as_nanos() as u64,
-            Vec::new(),
-        )))
+        jobs: &[super::CountJob],
+        _: &mut dyn FnMut(usize),
+    ) -> Vec<Vec<super::Counted>> {
+        let mut count = |cases, contender| {
+            self.load_pool(cases, None)?;
+            Ok(Some((
+                self.timed("callgrind", contender, 0)?.as_nanos() as u64,
+                Vec::new(),
+            )))
+        };
+        let all = jobs.iter().map(|job| {
+            job.contenders
+                .iter()
+                .map(|&it| count(&job.cases, it))
+                .collect()
+        });
+        all.collect()
     }
 }

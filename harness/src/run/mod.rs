@@ -219,16 +219,18 @@ pub(crate) trait Runner {
         mode: Mode,
     ) -> Result<(), Stop>;
 
-    /// The mean instructions of a call on `cases`, unless the contender declines under valgrind.
-    /// The cases have to be the same until the next restart. A failure that may be valgrind's own
-    /// doing has the verdict `Skipped`.
+    /// For each job, what was counted of each of its contenders. It says when a job `is_done`. A
+    /// failure that may be valgrind's own doing has the verdict `Skipped`.
     #[cfg(feature = "measure")]
     fn instructions(
         &mut self,
-        _cases: &[Case],
-        _contender: usize,
-    ) -> Result<Option<Counted>, Stop> {
-        Err(Stop::Unavailable("callgrind needs a worker".to_owned()))
+        jobs: &[CountJob],
+        _is_done: &mut dyn FnMut(usize),
+    ) -> Vec<Vec<Counted>> {
+        let lacking = |_| Err(Stop::Unavailable("callgrind needs a worker".to_owned()));
+        jobs.iter()
+            .map(|it| it.contenders.iter().map(lacking).collect())
+            .collect()
     }
 }
 
@@ -245,9 +247,17 @@ pub(crate) fn isolated(
     }
 }
 
-/// The instructions of a call, and the functions that run most of them.
+/// Contenders whose instructions are counted in one process, on these inputs.
 #[cfg(feature = "measure")]
-pub(crate) type Counted = (u64, Vec<crate::results::Hot>);
+pub(crate) struct CountJob {
+    pub cases: Vec<Case>,
+    pub contenders: Vec<usize>,
+}
+
+/// The mean instructions of a call, and the functions that run most of them, unless the contender
+/// declines under valgrind.
+#[cfg(feature = "measure")]
+pub(crate) type Counted = Result<Option<(u64, Vec<crate::results::Hot>)>, Stop>;
 
 /// An output that a runner holds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

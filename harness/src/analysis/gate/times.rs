@@ -22,7 +22,7 @@ use super::change::{Change, Doubt, Effect};
 use super::pair::{Side, change};
 use crate::analysis::figure::Unit;
 use crate::analysis::metric::Metric;
-use crate::analysis::paired::{FLOOR, Ratio, median, most_comparisons};
+use crate::analysis::paired::{FLOOR, Ratio, median};
 use crate::analysis::point::RankedPoint;
 
 /// A factor that stands without more evidence, if the load on the machine was the same.
@@ -50,8 +50,7 @@ pub fn ratios([old, new]: [Side; 2], comparisons: usize) -> Option<[Ratio; 2]> {
         // A slow contender has only the rounds that its point needs, and gets their whole range.
         // One interruption widens that. Two such ranges part by chance far less often than one
         // misses: 1 in 48,620 for 9 rounds.
-        let most = most_comparisons(own.samples.len().min(reference.samples.len()));
-        let ratio = Ratio::between(own, reference, comparisons.min(most));
+        let ratio = Ratio::at_most_its_range(own, reference, comparisons);
         ratio.interval.is_some().then_some(ratio)
     };
     Some([ratio(old)?, ratio(new)?])

@@ -251,7 +251,7 @@ fn a_percentage_is_a_finite_number_of_0_or_more() {
 fn a_slow_contender_is_gated_on_the_few_rounds_that_its_point_needs() {
     let few = |seed, rival| {
         let results = uncounted(run(seed, 2.0, rival));
-        each_row(results, |row| row.samples.truncate(rounds_needed(2)))
+        each_row(results, |row| row.samples.truncate(rounds_needed(2, 1)))
     };
     for seed in 1..=20 {
         assert_eq!(gate(&few(0, 1.0), &few(seed, 1.0)).exit_code, 0);

@@ -77,6 +77,7 @@ impl Simulator {
                     hot: Vec::new(),
                     max_error: None,
                     program: None,
+                    looks: None,
                     criterion: None,
                     uncertainty: None,
                 }

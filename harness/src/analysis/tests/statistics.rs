@@ -10,6 +10,7 @@ fn rank(series: &[Vec<f64>]) -> Vec<Timing> {
             .iter()
             .map(|it| Series {
                 samples: it,
+                looks: 1,
                 uncertainty: [1.0; 2],
             })
             .collect::<Vec<_>>(),
@@ -115,8 +116,8 @@ fn no_gap_is_shown_one_round_short_of_those_needed() {
                 .collect();
             rank(&series)[contenders - 1].standing
         };
-        assert_eq!(last(rounds_needed(contenders)), Standing::Slower);
-        assert_eq!(last(rounds_needed(contenders) - 1), Standing::Undecided);
+        assert_eq!(last(rounds_needed(contenders, 1)), Standing::Slower);
+        assert_eq!(last(rounds_needed(contenders, 1) - 1), Standing::Undecided);
     }
 }
 

@@ -77,7 +77,7 @@ fn two_caches_do_not_excuse_each_other() {
 #[test]
 fn a_cache_gets_no_instruction_count() {
     let mut meter = measure(numbers().contender("remembers", learning(12_000, 100)));
-    meter.count_instructions(0, 8).unwrap();
+    meter.count_instructions(&[(0, 8)], &mut |_| {}).unwrap();
     let counts: Vec<_> = meter.points[0]
         .rows
         .iter()
@@ -200,7 +200,7 @@ fn timing_again_replaces_the_times_and_keeps_the_counts() {
     let ns = std::rc::Rc::new(std::cell::Cell::new(500));
     let now = std::rc::Rc::clone(&ns);
     let mut meter = measure(numbers().contender("varies", move |&n| (spend(now.get()), n).1));
-    meter.count_instructions(0, 8).unwrap();
+    meter.count_instructions(&[(0, 8)], &mut |_| {}).unwrap();
     ns.set(700);
     meter.time_again(0, 8).unwrap();
     let row = &meter.points[0].rows[1];

@@ -19,8 +19,8 @@ use std::time::Duration;
 use super::answers::Answer;
 use super::worker::{Lacking, Worker};
 use super::{
-    Batch, Call, Excerpt, Judging, Mode, Output, Participant, Preview, Profile, Relation, Runner,
-    Sample, Shown, Stop, Turn,
+    Batch, Call, CountJob, Counted, Excerpt, Judging, Mode, Output, Participant, Preview, Profile,
+    Relation, Runner, Sample, Shown, Stop, Turn,
 };
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits};
@@ -352,10 +352,42 @@ impl Runner for Twins {
 
     fn instructions(
         &mut self,
-        cases: &[Case],
-        contender: usize,
-    ) -> Result<Option<super::Counted>, Stop> {
-        let (side, contender) = self.side_of(contender);
-        side.ask(|worker| worker.instructions(cases, contender))
+        jobs: &[CountJob],
+        is_done: &mut dyn FnMut(usize),
+    ) -> Vec<Vec<Counted>> {
+        let [mut today, mut earlier] = [false, true].map(|of_twins| {
+            let own = jobs.iter().map(|job| {
+                let own = job
+                    .contenders
+                    .iter()
+                    .filter(|&&it| self.is_twin(it) == of_twins);
+                CountJob {
+                    cases: job.cases.clone(),
+                    contenders: own.map(|&it| self.problem.original(it)).collect(),
+                }
+            });
+            let own = Vec::from_iter(own);
+            let side = if of_twins {
+                &mut self.earlier
+            } else {
+                &mut self.today
+            };
+            let counts = side.worker.instructions(&own, &mut |job| {
+                if of_twins {
+                    is_done(job)
+                }
+            });
+            Vec::from_iter(counts.into_iter().flatten().map(|it| side.ask(|_| it))).into_iter()
+        });
+        let mut next = |&it: &usize| {
+            if self.is_twin(it) {
+                earlier.next()
+            } else {
+                today.next()
+            }
+        };
+        jobs.iter()
+            .map(|job| job.contenders.iter().filter_map(&mut next).collect())
+            .collect()
     }
 }

@@ -2,17 +2,21 @@
 
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::{Mutex, mpsc};
+use std::thread;
 use std::time::Duration;
 use std::{env, fs, io};
 
+use super::Worker;
 use super::hot::Functions;
+use super::names::Names;
 use super::process::Process;
 use super::requests::Request;
 use super::wire::Assignment;
-use crate::problem::{AnyProblem, Case, Limits};
+use crate::problem::{Case, Limits};
 use crate::results::Verdict;
 use crate::run::timing::STACK_SLACK;
-use crate::run::{Counted, Stop, catch};
+use crate::run::{CountJob, Counted, Stop, catch, go_on};
 use crate::{files, sys};
 
 const UNKNOWN_INSTRUCTION: &str =
@@ -23,8 +27,60 @@ pub(crate) fn has_valgrind() -> bool {
     Command::new("valgrind").arg("--version").output().is_ok()
 }
 
+/// See [`Runner::instructions`](crate::run::Runner::instructions). A count needs no quiet machine. Each job
+/// has a process of its own, so that none depends on what came before it.
+pub(super) fn count_on_all_cores(
+    worker: &Worker,
+    jobs: &[CountJob],
+    is_done: &mut dyn FnMut(usize),
+) -> Vec<Vec<Counted>> {
+    let (command, assignment, problem) = (worker.command(), &worker.assignment, &worker.problem);
+    let (names, limits) = (Names::of(problem), problem.limits);
+    let labels = Vec::from_iter(
+        problem
+            .contenders
+            .iter()
+            .map(|it| it.name.clone() + &assignment.suffix),
+    );
+    let run = |job: &CountJob| {
+        let mut running = None;
+        let count = |&contender: &usize| {
+            go_on()?;
+            let command = command
+                .as_ref()
+                .map_err(|error| Stop::Unavailable(error.to_string()))?;
+            let mut callgrind = running
+                .take()
+                .map_or_else(|| Callgrind::start(command, assignment, &names, limits), Ok)?;
+            // After an error it is dropped, and the next contender gets another.
+            let count = callgrind.count(&job.cases, contender, &labels[contender])?;
+            running = Some(callgrind);
+            Ok(count)
+        };
+        Vec::from_iter(job.contenders.iter().map(count))
+    };
+    // The largest are taken first, so that no core is left with one at the end.
+    let mut order = Vec::from_iter(0..jobs.len());
+    order.sort_by_key(|&it| jobs[it].cases[0].size);
+    let (order, (sender, results)) = (Mutex::new(order), mpsc::channel());
+    let mut all = Vec::from_iter(jobs.iter().map(|_| Vec::new()));
+    thread::scope(|scope| {
+        for sender in vec![sender; thread::available_parallelism().map_or(1, usize::from)] {
+            let (next, run) = (|| order.lock().ok()?.pop(), &run);
+            scope.spawn(move || {
+                std::iter::from_fn(next).try_for_each(|it| sender.send((it, run(&jobs[it]))).ok())
+            });
+        }
+        for (job, counts) in results {
+            all[job] = counts;
+            is_done(job);
+        }
+    });
+    all
+}
+
 /// A worker under callgrind.
-pub(super) struct Callgrind {
+struct Callgrind {
     process: Option<Process>,
     /// Where callgrind writes.
     folder: PathBuf,
@@ -37,7 +93,8 @@ impl Callgrind {
     pub fn start(
         worker: &Command,
         assignment: &Assignment,
-        problem: &AnyProblem,
+        names: &Names,
+        limits: Limits,
     ) -> Result<Self, Stop> {
         let mut callgrind = Self {
             process: None,
@@ -62,17 +119,11 @@ impl Callgrind {
             stack_bytes: assignment.stack_bytes.saturating_add(STACK_SLACK),
             ..assignment.clone()
         };
-        callgrind.process = Some(Process::start(valgrind, &assignment, problem)?.0);
+        callgrind.process = Some(Process::start(valgrind, &assignment, names, limits)?.0);
         Ok(callgrind)
     }
 
-    /// See [`crate::run::Runner::instructions`].
-    pub fn count(
-        &mut self,
-        cases: &[Case],
-        contender: usize,
-        name: &str,
-    ) -> Result<Option<Counted>, Stop> {
+    pub fn count(&mut self, cases: &[Case], contender: usize, name: &str) -> Counted {
         let request = Request::counted_calls(cases.to_vec(), contender);
         let process = self.process.as_mut().expect("it has started");
         let limits = Limits::only_time(Duration::from_secs(300));

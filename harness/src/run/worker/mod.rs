@@ -45,6 +45,7 @@ use super::{
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits};
 use crate::sys;
+use names::Names;
 use process::Process;
 use requests::{Request, ask, with_requests};
 use wire::Assignment;
@@ -65,8 +66,6 @@ pub(crate) struct Worker {
     jobs: usize,
     /// It outlasts the processes, whose programs remember answers in it.
     _folder: Option<Arc<Folder>>,
-    #[cfg(feature = "measure")]
-    callgrind: Option<callgrind::Callgrind>,
 }
 
 impl Worker {
@@ -89,8 +88,6 @@ impl Worker {
             process: None,
             others: Vec::new(),
             cores: None,
-            #[cfg(feature = "measure")]
-            callgrind: None,
         }
     }
 
@@ -126,7 +123,12 @@ impl Worker {
     fn try_to_start(&self, assignment: &Assignment) -> Result<Process, Stop> {
         super::go_on()?;
         let other = "the problem's function gave it other shapes, contenders, costs or pictures";
-        let (process, lacking) = Process::start(self.command()?, assignment, &self.problem)?;
+        let (process, lacking) = Process::start(
+            self.command()?,
+            assignment,
+            &Names::of(&self.problem),
+            self.problem.limits,
+        )?;
         // The twins' build has been asked what it lacks.
         match lacking.differs && self.assignment.suffix.is_empty() {
             true => Err(Stop::Unavailable(other.to_owned())),
@@ -162,8 +164,6 @@ impl Runner for Worker {
     fn restart(&mut self) {
         self.process = None;
         self.others.clear();
-        #[cfg(feature = "measure")]
-        drop(self.callgrind.take());
     }
 
     with_requests!(ask);
@@ -211,17 +211,9 @@ impl Runner for Worker {
     #[cfg(feature = "measure")]
     fn instructions(
         &mut self,
-        cases: &[Case],
-        contender: usize,
-    ) -> Result<Option<super::Counted>, Stop> {
-        let mut callgrind = match self.callgrind.take() {
-            Some(callgrind) => callgrind,
-            None => callgrind::Callgrind::start(&self.command()?, &self.assignment, &self.problem)?,
-        };
-        // After an error it is dropped, and the next contender gets another.
-        let name = self.problem.contenders[contender].name.clone() + &self.assignment.suffix;
-        let count = callgrind.count(cases, contender, &name)?;
-        self.callgrind = Some(callgrind);
-        Ok(count)
+        jobs: &[super::CountJob],
+        is_done: &mut dyn FnMut(usize),
+    ) -> Vec<Vec<super::Counted>> {
+        callgrind::count_on_all_cores(self, jobs, is_done)
     }
 }

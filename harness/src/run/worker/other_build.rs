@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
+use super::names::Names;
 use super::process::Process;
 use super::requests::Request;
 use super::wire::Assignment;
@@ -22,7 +23,7 @@ impl Lacking {
         let assignment = Assignment::new(index, problem);
         let mut command = Command::new(executable);
         command.args(arguments);
-        Ok(Process::start(command, &assignment, problem)?.1)
+        Ok(Process::start(command, &assignment, &Names::of(problem), problem.limits)?.1)
     }
 }
 

@@ -15,7 +15,7 @@ use super::requests::Request;
 use super::stderr_tail::StderrTail;
 use super::watchdog::Watchdog;
 use super::wire::{self, ASSIGNMENT, Assignment};
-use crate::problem::{AnyProblem, Limits};
+use crate::problem::Limits;
 use crate::results::Verdict;
 use crate::run::activity::{self, Activity};
 use crate::run::{Stop, catch, go_on, strict};
@@ -44,15 +44,16 @@ impl Process {
     pub fn start(
         command: Command,
         assignment: &Assignment,
-        problem: &AnyProblem,
+        names: &Names,
+        declared: Limits,
     ) -> Result<(Self, Lacking), Stop> {
         let assignment = Assignment {
             activity: files::unused_path(&env::temp_dir()),
             ..assignment.clone()
         };
         let start = || {
-            let mut process = Self::spawn(command, &assignment, problem.limits)?;
-            process.send_message(&Names::of(problem));
+            let mut process = Self::spawn(command, &assignment, declared)?;
+            process.send_message(names);
             match catch(process.receive(Limits::only_time(STARTUP)))? {
                 Ok(lacking) => Ok((process, lacking)),
                 Err(failure) => Err(Stop::Unavailable(format!("it {}", failure.detail))),
