@@ -39,7 +39,7 @@ pub use shape::ShapeConclusions;
 pub use stack::DEFAULT_STACK_BYTES;
 #[cfg(feature = "measure")]
 pub use {
-    paired::{Series, median},
+    paired::{Ratio, Series, median},
     point::standings,
 };
 

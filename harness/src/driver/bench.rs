@@ -215,7 +215,7 @@ fn list(selected: &[Selected], quick: bool) -> String {
 
 /// Runs the stages, the most needed first. What is finished is in `runs`, however it ends, and
 /// `keep` is shown them each time a problem has been through a stage. It is shown them once more, with
-/// `true`, if the ranking is ready and has to wait for nothing but second opinions.
+/// `true`, if the ranking is ready and has to wait for nothing but finer figures and second opinions.
 fn run_stages(
     runs: &mut [ProblemRun],
     flags: &Flags,
@@ -266,6 +266,9 @@ fn run_stages(
         }
         Ok::<_, Stop>(())
     };
+    optional("to place some crossovers", &mut |run| {
+        run.place_crossovers(&mut progress)
+    })?;
     if can_count {
         optional("for some instruction counts", &mut |run| {
             run.apply(Tool::Callgrind, &mut progress)

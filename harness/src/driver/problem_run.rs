@@ -204,7 +204,7 @@ impl ProblemRun {
         }
     }
 
-    /// Times every point, places the crossovers, and adds the pictures.
+    /// Times every declared point, and adds the pictures.
     pub fn measure(&mut self, progress: &mut Progress) -> Result<(), Stop> {
         let start = Instant::now();
         for index in 0..self.sweeps.len() {
@@ -223,7 +223,6 @@ impl ProblemRun {
                 }
             }
             sizes.for_each(|&size| progress.skip(sweep.timing(size)));
-            self.bisect(&sweep, progress)?;
         }
         self.measuring_took = start.elapsed();
         let problem = Rc::clone(&self.problem);
@@ -240,6 +239,10 @@ impl ProblemRun {
             }
         }
         Ok(())
+    }
+
+    pub fn place_crossovers(&mut self, progress: &mut Progress) -> Result<(), Stop> {
+        (self.sweeps.clone().iter()).try_for_each(|sweep| self.bisect(sweep, progress))
     }
 
     fn bisect(&mut self, sweep: &Sweep, progress: &mut Progress) -> Result<(), Stop> {

@@ -135,7 +135,10 @@ fn check_and_time(
     let has_reference = !run.problem.is_reference(0) || checked.contenders[0].passed();
     if checked.passed() || (checked.faults.is_empty() && has_reference && agree > 1) {
         let steps = run.steps(&[]).split_off(1);
-        let measured = run.measure(&mut Progress::new(&steps, true, None));
+        let mut progress = Progress::new(&steps, true, None);
+        let measured = run
+            .measure(&mut progress)
+            .and_then(|()| run.place_crossovers(&mut progress));
         after_step(&mut run.meter.check);
         measured?;
     }

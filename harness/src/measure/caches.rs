@@ -11,6 +11,7 @@ use super::timing::Uncertainties;
 use super::{Meter, TimedContender, TimedPoint, Warning};
 use crate::analysis::rounds_needed;
 use crate::problem::{Case, Recipe, Started};
+use crate::results::Purpose;
 use crate::run::{Mode, Sample, Stop};
 
 /// A pass takes about this long, on at most so many inputs.
@@ -92,7 +93,10 @@ impl Meter {
         samples: &mut Samples,
         uncertainties: &mut Uncertainties,
     ) -> Result<(), Stop> {
-        if (point.timed.iter()).all(|it| it.started == Some(Started::ForEachCase)) {
+        // The sizes on both sides of a bisection have been looked at.
+        let is_cleared = self.points[point.index].purpose != Purpose::Declared
+            && (self.timed.iter().flat_map(|it| &it.timed)).all(|it| !it.has_cache);
+        if is_cleared || (point.timed.iter()).all(|it| it.started == Some(Started::ForEachCase)) {
             return Ok(());
         }
         // The rounds' worker has little memory to spare.

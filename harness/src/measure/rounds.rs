@@ -6,9 +6,10 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::{Meter, TimedContender, TimedPoint};
-use crate::analysis::{Series, Standing, Timing, median, rounds_needed, standings};
+use crate::analysis::{Ratio, Series, Standing, median, rounds_needed, standings};
 use crate::draw::{Random, derive_seed};
 use crate::problem::Started;
+use crate::results::Purpose;
 use crate::run::{Mode, Sample, Stop, Turn};
 
 /// A turn is one slice off the record, then one on it.
@@ -17,8 +18,8 @@ const SLICE: Duration = Duration::from_micros(500);
 /// A call this long refills any cache in a small part of its time, so nothing precedes it.
 const SELF_WARMING: Duration = Duration::from_millis(20);
 
-/// A ratio whose interval is wider than this factor gets more rounds, though it shows who is slower.
-const ROUGH: f64 = 1.2;
+/// A ratio whose interval is wider than this factor gets a second look, though it shows who is slower.
+const ROUGH: f64 = 1.25;
 
 /// A contender makes so many calls in one process, if they fit in this time. Each takes this much longer to judge.
 const MANY_CALLS: f64 = 100_000.0;
@@ -65,6 +66,9 @@ impl Meter {
         let first = rounds_needed(count, later.len() + 1)
             .next_multiple_of(workers)
             .max(2 * workers);
+        // Near a crossover no number of rounds settles anything, and it is placed by the medians.
+        let is_declared = self.points[point.index].purpose == Purpose::Declared;
+        let later = if is_declared { later } else { &later[..1] };
         [first]
             .into_iter()
             .chain(later.iter().map(|&it| it.max(first)))
@@ -89,7 +93,9 @@ impl Meter {
             self.take_rounds(point, &timed, done..end, &mut rounds)?;
             (timed, done) = (unsettled(point, &rounds, end, looks.len()), end);
         }
-        self.call_again_and_again(point)?;
+        if self.points[point.index].purpose == Purpose::Declared {
+            self.call_again_and_again(point)?;
+        }
         let workers = point.effort.workers(true);
         let samples = |&it: &usize| match self.check.runner.times_apart() {
             true => (0..workers)
@@ -224,17 +230,19 @@ fn unsettled(
         uncertainty: [1.0; 2],
     });
     let timings = standings(&Vec::from_iter(series));
-    let is_open = |timing: &Timing| {
-        let is_rough = timing
-            .ratio
-            .interval
-            .is_none_or(|[low, high]| high > low * ROUGH);
-        timing.standing == Standing::Undecided || (is_rough && done < point.effort.usual_rounds())
+    let best = timings
+        .iter()
+        .position(|it| it.standing == Standing::Best)
+        .unwrap_or(0);
+    let is_open = |it: usize| {
+        // At the first look the interval is the whole range, which one disturbed round widens.
+        let rough = Ratio::of(&times[it], &times[best], 1).interval;
+        let is_rough = rough.is_none_or(|[low, high]| high > low * ROUGH);
+        timings[it].standing == Standing::Undecided
+            || (is_rough && done < point.effort.later_looks()[0])
     };
     let present = (0..times.len()).filter(|&it| times[it].len() == done);
-    let next = Vec::from_iter(
-        present.filter(|&it| timings[it].standing == Standing::Best || is_open(&timings[it])),
-    );
+    let next = Vec::from_iter(present.filter(|&it| it == best || is_open(it)));
     next.iter()
         .filter(|_| next.len() > 1)
         .map(|&it| point.timed[it])

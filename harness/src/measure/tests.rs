@@ -3,12 +3,14 @@
 mod misleading;
 mod worst;
 
+use std::cell::RefCell;
 use std::time::Duration;
 
 use super::{Effort, Meter, PointJob};
 use crate::Problem;
 use crate::analysis::{analyse, rounds_needed};
 use crate::check::{Check, Settings};
+use crate::draw::Random;
 use crate::results::Status::{Failed, Measured, RanOut, Skipped, TooSlow, Unverified};
 use crate::results::{FORMAT, ProblemResults, Purpose, Results, Status, Verdict};
 use crate::run::fake::{self, Fake};
@@ -223,7 +225,7 @@ fn a_failure_in_any_stage_is_the_contenders_verdict() {
             assert_eq!((found, statuses[1]), (verdict, Failed), "in {stage}");
             assert_eq!(outcome(&meter, 2), (Verdict::Agrees, vec![Measured; 3]));
             assert_eq!(meter.points[1].rows[2].instructions, Some(7));
-            assert_eq!(meter.points[1].rows[2].samples.len(), 100);
+            assert_eq!(meter.points[1].rows[2].samples.len(), 10);
         }
     }
 }
@@ -232,7 +234,30 @@ fn a_failure_in_any_stage_is_the_contenders_verdict() {
 fn a_slow_contender_leaves_the_rounds_early_but_has_enough_for_a_verdict() {
     let meter = measure(sizes().contender("slow", taking(|_| 900_000_000)));
     let rounds = |contender: usize| meter.points[0].rows[contender].samples.len();
-    assert_eq!((rounds(0), rounds(1)), (100, rounds_needed(2, 1)));
+    assert_eq!((rounds(0), rounds(1)), (10, rounds_needed(2, 1)));
+    assert_eq!(
+        Vec::from_iter(meter.points[0].rows.iter().map(|it| it.looks)),
+        [Some(4), None]
+    );
+}
+
+#[test]
+fn the_rounds_go_to_the_close_calls() {
+    let noisy = |least: u64, spread: u64| {
+        let random = RefCell::new(Random::new(spread));
+        move |&n: &usize| {
+            let ns = least + random.borrow_mut().below(spread as usize) as u64;
+            (fake::spend(Duration::from_nanos(ns)), n).1
+        }
+    };
+    let problem = (sizes().sizes([100]))
+        .contender("far", noisy(200, 10))
+        .contender("tied", noisy(101, 2))
+        .contender("far-and-noisy", noisy(200, 400))
+        .contender("at-the-floor", noisy(98, 11));
+    let meter = measure(problem);
+    let rounds = Vec::from_iter(meter.points[0].rows.iter().map(|it| it.samples.len()));
+    assert_eq!(rounds, [300, 15, 15, 30, 300]);
 }
 
 fn digits() -> Meter {

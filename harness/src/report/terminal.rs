@@ -7,6 +7,7 @@ use super::sentences::{run_notes, say, sentences};
 use super::table::{self, Cell, Column, Table};
 use super::text::{self, Text, printable};
 use crate::analysis::{Conclusions, ProblemConclusions, RankedPoint, grouped};
+use crate::results::Purpose;
 
 /// The columns that a terminal can be expected to have.
 const WIDEST: usize = 100;
@@ -97,14 +98,19 @@ fn joined(mut blocks: Vec<String>) -> String {
 
 fn has_same_ranking(then: &ProblemConclusions, now: &ProblemConclusions) -> bool {
     let [then, now] = [then, now].map(|it| {
-        let rows = it.results.points.iter().flat_map(|point| &point.rows);
+        let declared = it
+            .results
+            .points
+            .iter()
+            .filter(|point| point.purpose == Purpose::Declared);
+        let rows = declared.flat_map(|point| &point.rows);
         let times = Vec::from_iter(rows.map(|row| (row.status, &row.samples, row.uncertainty)));
         (it.results.checked.account(&it.title), times)
     });
     then == now
 }
 
-/// What instruction counts and the search for slow inputs have added.
+/// What finer crossovers, instruction counts and the search for slow inputs have added.
 fn additions(then: &ProblemConclusions, now: &ProblemConclusions) -> Vec<String> {
     let (said, mut new) = (
         Vec::from_iter(sentences_on(then).iter().map(printable)),

@@ -29,13 +29,13 @@ pub(in crate::run) fn run(
 }
 
 fn measure(subjects: &[Subject], mode: Mode, report: &Path, group: &str) -> Result<(), Stop> {
-    // Its defaults take 17 s a benchmark.
+    // Its defaults take 12 s a benchmark. The resamples are most of what its plots cost.
     let mut criterion = Criterion::default()
         .output_directory(&report.join(FOLDER))
         .plotting_backend(PlottingBackend::Plotters)
-        .warm_up_time(Duration::from_millis(20))
-        .measurement_time(Duration::from_millis(100))
-        .nresamples(2_000);
+        .warm_up_time(Duration::from_millis(5))
+        .measurement_time(Duration::from_millis(30))
+        .nresamples(500);
     let mut group = criterion.benchmark_group(group);
     for &subject in subjects {
         let mut pacer = Pacer::default();

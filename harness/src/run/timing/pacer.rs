@@ -20,7 +20,7 @@ const CALLS_IN_A_PASS: usize = 64;
 
 /// So much is written before a pass. Then the processor's own caches hold the inputs of none, and
 /// the heap has pages to spare for the first.
-const EVICTING_BYTES: usize = 16 << 20;
+const EVICTING_BYTES: usize = 4 << 20;
 
 // Judging may take so many times a block's own time, and so much more a call. A `finish` or a
 // checker that takes longer gets some of the outputs, and leaves the rounds time for timing.
