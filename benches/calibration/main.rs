@@ -51,6 +51,7 @@ fn subject() -> ExitCode {
     bakeoff::main!(
         twins = ranking::twins,
         gap = ranking::gap,
+        narrow = ranking::narrow,
         crossover = crossover::crossover,
         growth = growth::growth,
         memory = memory::memory,

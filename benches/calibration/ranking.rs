@@ -1,6 +1,7 @@
 //! False winners and missed gaps on a busy machine: ours, and plain criterion's in the same time.
 
 use std::env;
+use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
@@ -9,7 +10,7 @@ use criterion::Criterion;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use crate::kernels::{kernels, on_parts};
+use crate::kernels::kernels;
 use crate::lab::{Lab, beside_busy_loops, cores, items, json, succeed};
 
 /// The role in which this executable is a plain criterion benchmark.
@@ -21,8 +22,9 @@ const MILLISECONDS: &str = "BAKEOFF_CALIBRATION_MS";
 const TRIALS: usize = 100;
 const SIZE: usize = 1_300;
 
-/// The second contender does this many parts of the work where the first does ten.
-const PROBLEMS: [(&str, usize); 2] = [("twins", 10), ("gap", 11)];
+/// The second contender does this many parts of the work where the first does twenty.
+const PROBLEMS: [(&str, usize); 3] = [("twins", 20), ("gap", 22), ("narrow", 21)];
+const PART: usize = 50;
 
 /// A gap below this is no gap to the harness. Criterion is judged with it and without.
 const FLOOR: f64 = 1.03;
@@ -38,6 +40,10 @@ pub fn gap() -> Problem<Trial, ()> {
     pair(PROBLEMS[1])
 }
 
+pub fn narrow() -> Problem<Trial, ()> {
+    pair(PROBLEMS[2])
+}
+
 /// A shape for each trial.
 fn pair((name, parts): (&str, usize)) -> Problem<Trial, ()> {
     let add_trial = |problem: Problem<Trial, ()>, trial: usize| {
@@ -49,12 +55,14 @@ fn pair((name, parts): (&str, usize)) -> Problem<Trial, ()> {
         .fold(Problem::new(name), add_trial)
         .sizes([SIZE])
         .check_up_to(4)
-        .reference("first", |trial| run::<0>(trial, 10))
+        .reference("first", |trial| run::<0>(trial, 20))
         .contender("second", move |trial| run::<1>(trial, parts))
 }
 
 fn run<const COPY: u32>((kernel, words): &Trial, parts: usize) {
-    on_parts(kernels::<COPY>()[*kernel], words, parts);
+    for part in words.chunks(PART).take(parts) {
+        black_box(kernels::<COPY>()[*kernel](part));
+    }
 }
 
 /// The same trials one after the other, on as many inputs.
@@ -75,7 +83,7 @@ pub fn run_criterion() -> ExitCode {
             let mut inputs = pool.iter().cycle();
             let mut next = || inputs.next().expect("a cycle has no end");
             criterion.bench_function(&format!("{name}-{trial}-first"), |bencher| {
-                bencher.iter(|| run::<0>(next(), 10));
+                bencher.iter(|| run::<0>(next(), 20));
             });
             criterion.bench_function(&format!("{name}-{trial}-second"), |bencher| {
                 bencher.iter(|| run::<1>(next(), parts));
@@ -96,26 +104,23 @@ pub fn calibrate(lab: &mut Lab) {
 
 fn under_load(lab: &mut Lab, loops: usize) {
     let start = Instant::now();
-    let [twins, gap] = PROBLEMS.map(|(name, _)| {
-        let summary = lab.summary(name, &["--no-instructions"]);
+    let [twins, gap, narrow] = PROBLEMS.map(|(name, _)| {
+        let summary = lab.summary(name, &["--no-instructions", "--no-worst-case"]);
         let winners = items(&summary["points"]).iter().map(|point| {
             let fastest = items(&point["fastest"]);
             (fastest.len() == 1).then(|| fastest[0] == "first")
         });
         winners.collect::<Vec<_>>()
     });
-    // The rounds call for 100 ms. Criterion also gets all that we spend around them.
-    let milliseconds = start.elapsed().as_millis() / (4 * TRIALS) as u128;
+    // Criterion also gets all that we spend around the rounds.
+    let milliseconds = start.elapsed().as_millis() / (2 * PROBLEMS.len() * TRIALS) as u128;
     println!("  time for each contender, with checking and setting up: {milliseconds} ms");
-    let (wrong, found) = tally(&twins, &gap);
+    let wrong = twins.iter().flatten().count();
     let is_whole = twins.len() == TRIALS;
-    lab.score(
-        "false winners in 100",
-        wrong,
-        "at most 2",
-        is_whole && wrong <= 2,
-    );
-    lab.score("10% gaps found in 100", found, "at least 95", found >= 95);
+    lab.score("false winners in 100", wrong, "0", is_whole && wrong == 0);
+    let [gap, narrow] = [gap, narrow].map(|it| found(&it));
+    lab.score("10% gaps found in 100", gap, "100", gap == 100);
+    lab.score("5% gaps found in 100", narrow, "at least 95", narrow >= 95);
 
     let home = lab.folder().join(format!("criterion-{loops}"));
     let mut rival = lab.command(RIVAL);
@@ -128,7 +133,7 @@ fn under_load(lab: &mut Lab, loops: usize) {
         ["lower_bound", "upper_bound"].map(|end| interval[end].as_f64().expect("a number"))
     };
     for (rule, floor) in [("apart", 1.0), ("3% apart", FLOOR)] {
-        let [twins, gap] = PROBLEMS.map(|(name, _)| {
+        let [twins, gap, narrow] = PROBLEMS.map(|(name, _)| {
             let winner = |trial| {
                 let [first, second] = ["first", "second"].map(|c| interval(name, trial, c));
                 let (wins, loses) = (first[1] * floor < second[0], second[1] * floor < first[0]);
@@ -136,13 +141,17 @@ fn under_load(lab: &mut Lab, loops: usize) {
             };
             (0..TRIALS).map(winner).collect::<Vec<_>>()
         });
-        let (wrong, found) = tally(&twins, &gap);
-        println!("  criterion, intervals {rule}: {wrong} false winners, {found} gaps found");
+        let (wrong, gap, narrow) = (twins.iter().flatten().count(), found(&gap), found(&narrow));
+        println!(
+            "  criterion, intervals {rule}: {wrong} false winners, {gap} gaps of 10% found, {narrow} of 5%"
+        );
     }
 }
 
-/// The false winners and the gaps found. A trial is whether the first won, if either did.
-fn tally(twins: &[Option<bool>], gap: &[Option<bool>]) -> (usize, usize) {
-    let found = gap.iter().filter(|&&winner| winner == Some(true));
-    (twins.iter().flatten().count(), found.count())
+/// A trial is whether the first won, if either did.
+fn found(trials: &[Option<bool>]) -> usize {
+    trials
+        .iter()
+        .filter(|&&winner| winner == Some(true))
+        .count()
 }

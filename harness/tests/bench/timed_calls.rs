@@ -9,6 +9,9 @@ use serde_json::{Value, json};
 
 use crate::run::{BRIEF, Scratch, Test, column, find, named};
 
+/// With this flag no point ends early.
+const ALL_ROUNDS: &str = "--save-baseline kept";
+
 pub fn tests() -> Vec<Test> {
     named![
         an_output_that_goes_wrong_while_it_is_timed_fails_its_maker,
@@ -107,11 +110,13 @@ fn assert_warns(problem: &Value, text: &str) {
 }
 
 fn an_output_that_goes_wrong_while_it_is_timed_fails_its_maker() {
-    let problem = run("wearing", BRIEF, 1);
-    assert_eq!(
-        verdicts(&problem),
-        json!(["agrees", "flaky", "flaky", "flaky", "agrees"])
-    );
+    let problem = run("wearing", &format!("{BRIEF} {ALL_ROUNDS}"), 1);
+    for problem in [&problem, &run("wearing", BRIEF, 1)] {
+        assert_eq!(
+            verdicts(problem),
+            json!(["agrees", "flaky", "flaky", "flaky", "agrees"])
+        );
+    }
     assert!(find(&problem["contenders"], "name", "called")["input"].is_string());
     assert_eq!(column(&problem, "called", "ns"), json!([null]));
     assert_eq!(column(&problem, "twin", "rounds"), json!([45]));
@@ -127,7 +132,11 @@ fn a_buffer_that_prepare_shares_is_timed_one_call_at_a_time() {
 }
 
 fn a_leak_is_a_warning_and_no_failure() {
-    let problem = run("leaking", "--quick --no-instructions", 0);
+    let problem = run(
+        "leaking",
+        &format!("--quick --no-instructions {ALL_ROUNDS}"),
+        0,
+    );
     assert_warns(
         &problem,
         "`leaks` seems to leak: each call that was watched left about 64 KiB",

@@ -206,7 +206,7 @@ fn timing_again_replaces_the_times_and_keeps_the_counts() {
     let row = &meter.points[0].rows[1];
     assert_eq!(
         (&row.samples[..], row.instructions),
-        (&[700.0; 100][..], Some(500))
+        (&[700.0; 10][..], Some(500))
     );
 }
 
