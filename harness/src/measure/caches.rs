@@ -3,6 +3,7 @@
 //! In a new process, it makes a pass over inputs that it has not met, and then two more. A cache
 //! shows as a gap between the first pass and the others, beyond the gap that a rival has.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -74,7 +75,7 @@ impl WarmUp {
 /// A contender that is looked into.
 struct Suspect {
     timed: TimedContender,
-    /// The nanoseconds of its call in the rounds.
+    /// The nanoseconds of its call in the rounds, or after them if that is less.
     usual: f64,
     warm_up: WarmUp,
     /// The least gap that it has shown.
@@ -87,9 +88,11 @@ struct Suspect {
 
 impl Meter {
     /// Follows the rounds. If someone has a cache, it replaces their samples or makes them uncertain.
+    /// `later` has the times of those that have been through the pool since.
     pub(super) fn examine_caches(
         &mut self,
         point: &mut TimedPoint,
+        later: &BTreeMap<usize, f64>,
         samples: &mut Samples,
         uncertainties: &mut Uncertainties,
     ) -> Result<(), Stop> {
@@ -107,7 +110,8 @@ impl Meter {
         for &timed in &point.timed {
             all.push(Suspect {
                 timed,
-                usual: typical(&samples[&timed.contender], |it| it.ns),
+                usual: typical(&samples[&timed.contender], |it| it.ns)
+                    .min(later.get(&timed.contender).copied().unwrap_or(f64::MAX)),
                 warm_up: self.warm_up(&inputs, timed.contender)?,
                 gap: f64::INFINITY,
                 gain: f64::INFINITY,

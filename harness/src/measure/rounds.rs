@@ -93,9 +93,6 @@ impl Meter {
             self.take_rounds(point, &timed, done..end, &mut rounds)?;
             (timed, done) = (unsettled(point, &rounds, end, looks.len()), end);
         }
-        if self.points[point.index].purpose == Purpose::Declared {
-            self.call_again_and_again(point)?;
-        }
         let workers = point.effort.workers(true);
         let samples = |&it: &usize| match self.check.runner.times_apart() {
             true => (0..workers)
@@ -161,25 +158,39 @@ impl Meter {
         Ok(())
     }
 
-    /// A few rounds may not show a contender that goes wrong on an input that it has met, or once
-    /// a counter has wrapped. So each meets its first input again, and a quick one makes many calls.
-    fn call_again_and_again(&mut self, point: &TimedPoint) -> Result<(), Stop> {
+    /// A few rounds may not show what a contender does on inputs that it has met, or once a counter
+    /// has wrapped. So one that is quick enough goes through the pool, which is loaded, or makes many
+    /// calls, and then meets its first input again. It gives the nanoseconds of a call after that.
+    pub(super) fn call_at_length(
+        &mut self,
+        point: &TimedPoint,
+        samples: &Samples,
+    ) -> Result<BTreeMap<usize, f64>, Stop> {
+        let is_declared = self.points[point.index].purpose == Purpose::Declared;
         let is_affordable = |it: &&TimedContender| {
-            it.call < SELF_WARMING && it.started != Some(Started::ForEachCase)
+            is_declared && it.call < SELF_WARMING && it.started != Some(Started::ForEachCase)
         };
+        let mut times = BTreeMap::new();
         for it in point.timed.iter().filter(is_affordable) {
-            let mut turn = Turn {
-                warm_up: Duration::from_nanos(1),
-                ..it.turn(point.mode, 0)
+            let ns = typical(&samples[&it.contender], |it| it.ns) + JUDGING_NS;
+            let [many, pool] = [MANY_CALLS, 1.5 * point.pool.len() as f64]
+                .map(|calls| Duration::from_nanos((ns * calls) as u64));
+            let needed = if many <= LONGEST_RUN_OF_CALLS {
+                many
+            } else {
+                pool.min(LONGEST_RUN_OF_CALLS)
             };
-            let ns = self.round(point, &[turn])?[0].ns;
-            let needed = Duration::from_nanos(((ns + JUDGING_NS) * MANY_CALLS) as u64);
-            if needed <= LONGEST_RUN_OF_CALLS {
-                turn.warm_up = needed;
-                self.round(point, &[turn])?;
-            }
+            let turn = it.turn(point.mode, 0);
+            let turns = [
+                Turn {
+                    warm_up: needed,
+                    ..turn
+                },
+                turn,
+            ];
+            times.insert(it.contender, self.round(point, &turns)?[1].ns);
         }
-        Ok(())
+        Ok(times)
     }
 
     /// One round on the point's pool, which is loaded. It restarts before a leak can do harm.

@@ -73,11 +73,12 @@ impl Meter {
     /// Says whether the times stand. If not, they have to be taken one call at a time.
     fn take_times(&mut self, point: &mut TimedPoint) -> Result<bool, Stop> {
         let mut samples = self.rounds(point)?;
+        let later = self.call_at_length(point, &samples)?;
         self.add_preview(point)?;
         let Some(mut uncertainties) = self.examine_stages(point, &samples)? else {
             return Ok(false);
         };
-        self.examine_caches(point, &mut samples, &mut uncertainties)?;
+        self.examine_caches(point, &later, &mut samples, &mut uncertainties)?;
         let looks = self.looks(point);
         for (&contender, samples) in &samples {
             let started = self.problem.contenders[contender].started();
