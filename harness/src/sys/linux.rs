@@ -119,6 +119,9 @@ pub(crate) fn keep_freed_memory() {
     }
 }
 
+/// Linux gives a busy thread a fast core unasked.
+pub(crate) fn prefer_fast_cores() {}
+
 #[cfg(feature = "measure")]
 pub(crate) fn cpu_name() -> Option<String> {
     cpu_in(&fs::read_to_string("/proc/cpuinfo").ok()?)

@@ -1,11 +1,16 @@
 //! Every system call, and all else that differs between operating systems.
 
 #[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(not(unix), path = "windows.rs")]
+#[cfg_attr(windows, path = "win32/mod.rs")]
+#[cfg_attr(not(any(unix, windows)), path = "other_family.rs")]
 mod family;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
-#[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "other.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+#[cfg_attr(
+    not(any(target_os = "linux", target_os = "macos", windows)),
+    path = "other.rs"
+)]
 mod os;
 #[cfg_attr(unix, path = "unix_program.rs")]
 #[cfg_attr(not(unix), path = "other_program.rs")]
@@ -37,10 +42,18 @@ pub(crate) use os::*;
 pub(crate) use program::*;
 
 use std::sync::atomic::AtomicU64;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 /// What a worker and its parent both see.
 pub(crate) type Words = [AtomicU64; 32];
+
+/// It is to be held from making a child's pipes until it has started. On macOS a pipe can be
+/// inherited for a moment, and another thread's child that got one would keep it from ever ending.
+pub(crate) fn hold_other_spawns() -> Option<MutexGuard<'static, ()>> {
+    static SPAWNING: Mutex<()> = Mutex::new(());
+    cfg!(target_vendor = "apple").then(|| SPAWNING.lock().unwrap_or_else(PoisonError::into_inner))
+}
 
 /// Has the desktop show a page, and does not wait for it.
 #[cfg(feature = "measure")]

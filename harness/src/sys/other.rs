@@ -10,11 +10,7 @@ pub(crate) const HAS_WORKERS: bool = false;
 #[cfg(feature = "measure")]
 pub(crate) const LINKS_ELF: bool = false;
 #[cfg(feature = "measure")]
-pub(super) const OPENER: &str = if cfg!(windows) {
-    "explorer"
-} else {
-    "xdg-open"
-};
+pub(super) const OPENER: &str = "xdg-open";
 
 pub(crate) fn wait_for_parent_to_end(_: &Channel) {}
 
@@ -48,8 +44,9 @@ pub(crate) fn thread_usage() -> Option<ThreadUsage> {
 
 pub(crate) fn keep_freed_memory() {}
 
-/// Windows sets it.
+pub(crate) fn prefer_fast_cores() {}
+
 #[cfg(feature = "measure")]
 pub(crate) fn cpu_name() -> Option<String> {
-    std::env::var("PROCESSOR_IDENTIFIER").ok()
+    None
 }

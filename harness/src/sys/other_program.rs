@@ -1,14 +1,16 @@
 //! A program's process where pipes cannot be polled, so that each has a thread.
 
 use std::io::{self, Read, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 use std::thread;
 use std::time::Duration;
 
+use super::{Group, kill_group, peak_resident, spawn_group};
+
 /// A process with a pipe for each of its streams. Nothing here blocks for longer than it is told to.
 pub(crate) struct Piped {
-    child: Child,
+    child: Group,
     id: u32,
     stdin: Option<Sender<Vec<u8>>>,
     /// From stdout, which is 0, and from stderr. A stream ends with no bytes.
@@ -19,7 +21,8 @@ pub(crate) struct Piped {
 impl Piped {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut child = command.stderr(Stdio::piped()).spawn()?;
+        command.stderr(Stdio::piped());
+        let mut child = spawn_group(command)?;
         let (stdin, to_write) = mpsc::channel::<Vec<u8>>();
         let (sender, printed) = mpsc::sync_channel(4);
         let mut pipe = child.stdin.take().expect("it is piped");
@@ -74,13 +77,16 @@ impl Piped {
         !matches!(self.child.try_wait(), Ok(None))
     }
 
+    /// Kills it and all that it started. One that has exited keeps its own status.
     pub fn kill(&mut self) {
+        kill_group(&self.child);
         // It fails only if it has ended.
         let _ = self.child.kill();
     }
 
+    /// Waits for it. The bytes are the most that it had resident.
     pub fn reap(&mut self) -> io::Result<(ExitStatus, Option<usize>)> {
-        Ok((self.child.wait()?, None))
+        Ok((self.child.wait()?, peak_resident(self.id)))
     }
 }
 
@@ -101,10 +107,13 @@ fn forward(
     thread::Builder::new().spawn(forward).map(drop)
 }
 
+/// A worker's programs are inside its job, and end with that.
 pub(crate) fn kill_program(_: u32) {}
 
+/// Runs a command to its end, and gives the most that it had resident.
 pub(crate) fn run_for_peak(mut command: Command) -> io::Result<(ExitStatus, Option<usize>)> {
-    Ok((command.status()?, None))
+    let mut child = command.spawn()?;
+    Ok((child.wait()?, peak_resident(child.id())))
 }
 
 pub(crate) fn exit_like(status: ExitStatus) -> ! {

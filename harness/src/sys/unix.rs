@@ -5,7 +5,8 @@ use std::fs::File;
 use std::ops::Deref;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, ExitStatus};
+use std::path::Path;
+use std::process::{Command, ExitStatus};
 use std::time::Duration;
 use std::{io, mem, ptr};
 
@@ -17,12 +18,15 @@ use super::Words;
 /// What a parent and its worker talk over.
 pub(crate) use std::os::unix::net::UnixStream as Channel;
 
+/// A child that leads a process group.
+pub(crate) use std::process::Child as Group;
+
 /// Whether all of a new stack can be written to.
 #[cfg(feature = "measure")]
 pub(crate) const CAN_PAINT_STACKS: bool = true;
 
 /// Starts a process with a channel as its stdin. Reading from our end gives up after `tick`.
-pub(crate) fn spawn(mut command: Command, tick: Duration) -> io::Result<(Child, Channel)> {
+pub(crate) fn spawn(mut command: Command, tick: Duration) -> io::Result<(Group, Channel)> {
     let (ours, theirs) = Channel::pair()?;
     ours.set_read_timeout(Some(tick))?;
     // In a group of its own, Ctrl-C reaches only us, and we can end it with all that it started.
@@ -44,7 +48,7 @@ pub(crate) fn take_channel() -> io::Result<Channel> {
 }
 
 /// Kills a process from [`spawn`], and all that it started. Nobody may have waited for it yet.
-pub(crate) fn kill_group(child: &Child) {
+pub(crate) fn kill_group(child: &Group) {
     // It fails only if all of them have ended.
     let _ = process::kill_process_group(Pid::from_child(child), Signal::KILL);
 }
@@ -53,6 +57,11 @@ pub(crate) fn kill_group(child: &Child) {
 pub(crate) fn kill_own_group() -> ! {
     let _ = process::kill_process_group(process::getpid(), Signal::KILL);
     std::process::abort()
+}
+
+/// What ended a process that did not exit by itself.
+pub(crate) fn ended_by(status: ExitStatus) -> Option<String> {
+    status.code().is_none().then(|| status.to_string())
 }
 
 pub(crate) fn has_aborted(status: ExitStatus) -> bool {
@@ -201,7 +210,7 @@ fn lower_limit(resource: Resource, limit: u64) {
 }
 
 /// Waits until nobody else holds `path`, which it creates. It is held until the file is closed.
-pub(crate) fn lock(path: &std::path::Path) -> io::Result<File> {
+pub(crate) fn lock(path: &Path) -> io::Result<File> {
     use rustix::fs::{FlockOperation, flock};
     let file = File::options()
         .read(true)
@@ -214,7 +223,7 @@ pub(crate) fn lock(path: &std::path::Path) -> io::Result<File> {
 
 /// Whether [`lock`] would have to wait.
 #[cfg(feature = "measure")]
-pub(crate) fn is_locked(path: &std::path::Path) -> bool {
+pub(crate) fn is_locked(path: &Path) -> bool {
     use rustix::fs::{FlockOperation, flock};
     File::open(path).is_ok_and(|file| flock(&file, FlockOperation::NonBlockingLockShared).is_err())
 }
@@ -246,9 +255,20 @@ pub(crate) unsafe fn forbid_page(address: usize) {
     let _ = unsafe { mm::mprotect(page, page_size(), mm::MprotectFlags::empty()) };
 }
 
-/// Words that every process which maps the same file sees. They start as zeros.
-pub(crate) fn map_shared_words(file: &File) -> io::Result<SharedWords> {
+/// Words that start as zeros, and that another process can open by `path`, until that is removed.
+pub(crate) fn create_shared_words(path: &Path) -> io::Result<SharedWords> {
+    let folder = path.parent().unwrap_or(path).display();
+    let cause = |error| io::Error::other(format!("no file can be made in {folder}: {error}"));
+    let file = File::create_new(path).map_err(cause)?;
     file.set_len(SHARED_BYTES as u64)?;
+    map_shared_words(&file)
+}
+
+pub(crate) fn open_shared_words(path: &Path) -> io::Result<SharedWords> {
+    map_shared_words(&File::options().read(true).write(true).open(path)?)
+}
+
+fn map_shared_words(file: &File) -> io::Result<SharedWords> {
     let (access, flags) = (ProtFlags::READ | ProtFlags::WRITE, MapFlags::SHARED);
     // SAFETY: a new mapping at an address of the system's choice disturbs no other memory.
     let start = unsafe { mm::mmap(ptr::null_mut(), SHARED_BYTES, access, flags, file, 0)? };

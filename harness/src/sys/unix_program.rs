@@ -30,6 +30,7 @@ pub(crate) struct Piped {
 
 impl Piped {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
+        let _alone = super::hold_other_spawns();
         let (unread, stdin) = io::pipe()?;
         let ((stdout, its_stdout), (stderr, its_stderr)) = (io::pipe()?, io::pipe()?);
         rustix::io::ioctl_fionbio(&stdin, true)?;

@@ -1,104 +1,107 @@
-//! Windows, and any other system that is no Unix. No worker starts here, so few of these are called.
+//! Windows: what a process has used, and how it is scheduled.
 
-use std::fs::File;
-use std::io::{self, ErrorKind::Unsupported};
-use std::process::{Child, Command, ExitStatus};
+use std::os::windows::io::{AsRawHandle, OwnedHandle};
 use std::time::Duration;
 
-pub(crate) use std::net::TcpStream as Channel;
+use windows_sys::Win32::Foundation::FILETIME;
+use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
+use windows_sys::Win32::System::Threading::*;
 
-/// A new stack has guard pages, which have to be touched in order.
+use super::family::job::Job;
+use super::family::owned;
+use super::{Channel, ThreadUsage};
+
+pub(crate) use std::env::current_exe as executable;
+
+pub(crate) const HAS_WORKERS: bool = !cfg!(miri);
 #[cfg(feature = "measure")]
-pub(crate) const CAN_PAINT_STACKS: bool = false;
-
-pub(crate) fn spawn(_: Command, _: Duration) -> io::Result<(Child, Channel)> {
-    Err(Unsupported.into())
-}
-
+pub(crate) const LINKS_ELF: bool = false;
 #[cfg(feature = "measure")]
-pub(crate) fn become_program(_: Command) -> io::Error {
-    Unsupported.into()
-}
+pub(super) const OPENER: &str = "explorer";
 
-pub(crate) fn take_channel() -> io::Result<Channel> {
-    Err(Unsupported.into())
-}
-
-/// Only a worker has the variables that are asked for.
-pub(crate) fn has_variable(_: &std::ffi::CStr) -> bool {
-    false
-}
-
-pub(crate) fn page_size() -> usize {
-    4 << 10
-}
-
-pub(crate) fn map_pages(_: usize) -> Option<usize> {
-    None
-}
-
-pub(crate) unsafe fn forbid_page(_: usize) {}
-
-pub(crate) fn map_shared_words(_: &File) -> io::Result<Box<super::Words>> {
-    Err(Unsupported.into())
-}
-
-/// On Windows a file that is open without sharing is a lock. Other systems get none.
-pub(crate) fn lock(path: &std::path::Path) -> io::Result<File> {
-    const SHARING_VIOLATION: i32 = 32;
-    let mut options = File::options();
-    #[cfg(windows)]
-    std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 0);
+/// It never returns: the parent's end closes the job, which kills this process.
+pub(crate) fn wait_for_parent_to_end(_: &Channel) {
     loop {
-        match options.read(true).create(true).append(true).open(path) {
-            Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION) => {
-                std::thread::sleep(Duration::from_millis(10));
-            }
-            opened => return opened,
-        }
+        std::thread::park();
     }
 }
 
+/// The CPU time of all of a process's threads, and its resident bytes.
+pub(crate) fn usage(pid: u32) -> Option<(Duration, usize)> {
+    let process = open(pid)?;
+    Some((cpu(&process)?, memory(&process)?.WorkingSetSize))
+}
+
+fn open(pid: u32) -> Option<OwnedHandle> {
+    // SAFETY: it takes no pointer, and the handle is new.
+    let open = || unsafe { owned(OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, 0, pid)) };
+    (!cfg!(miri)).then(open)?.ok()
+}
+
+/// It moves on in steps of the scheduler's clock, which are usually 16 ms.
+fn cpu(process: &OwnedHandle) -> Option<Duration> {
+    let mut times = [FILETIME::default(); 4];
+    let [start, end, kernel, user] = &mut times;
+    // SAFETY: the handle is open, and the pointers are to live values.
+    let outcome = unsafe { GetProcessTimes(process.as_raw_handle(), start, end, kernel, user) };
+    let units = |it: &FILETIME| u64::from(it.dwHighDateTime) << 32 | u64::from(it.dwLowDateTime);
+    (outcome != 0).then(|| Duration::from_nanos(units(kernel) + units(user)) * 100)
+}
+
+fn memory(process: &OwnedHandle) -> Option<PROCESS_MEMORY_COUNTERS> {
+    let mut counters = PROCESS_MEMORY_COUNTERS::default();
+    let size = size_of_val(&counters) as u32;
+    // SAFETY: the handle is open, and the call writes at most `size` bytes of plain integers.
+    let outcome = unsafe { K32GetProcessMemoryInfo(process.as_raw_handle(), &mut counters, size) };
+    (outcome != 0).then_some(counters)
+}
+
+/// The memory that this process has committed, which is what a job limits.
+pub(crate) fn own_data_bytes() -> Option<usize> {
+    Some(memory(&open(std::process::id())?)?.PagefileUsage)
+}
+
+/// A program, and all that it has started.
+pub(crate) fn with_descendants(pid: u32) -> Vec<u32> {
+    let others = Job::of(pid).map(|job| job.processes()).unwrap_or_default();
+    let others = others.into_iter().filter(|&it| it != pid);
+    [pid].into_iter().chain(others).collect()
+}
+
+/// The CPU time of those that a program has started, and that have ended.
+pub(crate) fn cpu_of_reaped_children(pid: u32) -> Duration {
+    let Some(all) = Job::of(pid).map(|job| job.cpu()) else {
+        return Duration::ZERO;
+    };
+    let living = with_descendants(pid).into_iter();
+    all.saturating_sub(living.filter_map(|it| cpu(&open(it)?)).sum())
+}
+
+/// The most that a process has had resident. One that has ended is known while its handle is held.
+pub(crate) fn peak_resident(pid: u32) -> Option<usize> {
+    Some(memory(&open(pid)?)?.PeakWorkingSetSize).filter(|&bytes| bytes > 0)
+}
+
+pub(crate) fn thread_usage() -> Option<ThreadUsage> {
+    None
+}
+
+pub(crate) fn keep_freed_memory() {}
+
+/// Windows may move a process whose window is not in front to the efficiency cores, unless it objects.
+pub(crate) fn prefer_fast_cores() {
+    let never = PROCESS_POWER_THROTTLING_STATE {
+        Version: PROCESS_POWER_THROTTLING_CURRENT_VERSION,
+        ControlMask: PROCESS_POWER_THROTTLING_EXECUTION_SPEED,
+        StateMask: 0,
+    };
+    let (state, size) = ((&raw const never).cast(), size_of_val(&never) as u32);
+    // SAFETY: the pointer is to a live value of that class and size. A Windows that refuses is too
+    // old to throttle.
+    unsafe { SetProcessInformation(GetCurrentProcess(), ProcessPowerThrottling, state, size) };
+}
+
 #[cfg(feature = "measure")]
-pub(crate) fn is_locked(path: &std::path::Path) -> bool {
-    path.exists() && File::open(path).is_err()
+pub(crate) fn cpu_name() -> Option<String> {
+    std::env::var("PROCESSOR_IDENTIFIER").ok()
 }
-
-pub(crate) fn kill_group(_: &Child) {}
-
-pub(crate) fn kill_own_group() -> ! {
-    std::process::abort()
-}
-
-pub(crate) fn has_aborted(_: ExitStatus) -> bool {
-    false
-}
-
-pub(crate) fn was_asked_to_end(_: ExitStatus) -> bool {
-    false
-}
-
-#[cfg(feature = "measure")]
-pub(crate) fn on_request_to_end(handler: extern "C" fn(i32)) {
-    // This fails only if the program has called `ctrlc` itself. Ctrl-C then stays its business.
-    let _ = ctrlc::set_handler(move || handler(0));
-}
-
-#[cfg(feature = "measure")]
-pub(crate) fn exit_at_once(code: u8) -> ! {
-    std::process::exit(code.into())
-}
-
-pub(crate) fn handle_faults_on_another_stack() {}
-
-pub(crate) fn forbid_core_files() {}
-
-#[cfg(feature = "measure")]
-pub(crate) fn forbid_valgrind_core_files(_: &mut Command) {}
-
-#[cfg(feature = "measure")]
-pub(crate) fn with_overflow_named<T>(_: usize, code: impl FnOnce() -> T) -> T {
-    code()
-}
-
-pub(crate) fn limit_own_data(_: usize) {}

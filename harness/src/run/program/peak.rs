@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs, io};
 
+use crate::run::worker;
 use crate::{files, sys};
 
 /// It holds the program's words, and the file for the figure.
@@ -20,7 +21,7 @@ impl PeakFile {
     /// It comes with the command that runs `words` through a launcher.
     pub fn new(words: &[OsString]) -> io::Result<(Self, Command)> {
         let path = files::unused_path(&env::temp_dir());
-        let mut command = Command::new(sys::executable()?);
+        let mut command = worker::command_for(&sys::executable()?);
         command.args(env::args_os().skip(1));
         command.env(VARIABLE, serde_json::to_string(&(words, path.as_os_str()))?);
         Ok((Self(path), command))

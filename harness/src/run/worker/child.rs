@@ -1,6 +1,5 @@
 //! The worker's side: answer requests until the parent is gone.
 
-use std::fs::File;
 use std::hint::black_box;
 use std::io::{self, Read};
 use std::rc::Rc;
@@ -47,8 +46,7 @@ pub(crate) fn serve_if_worker(build: impl FnOnce(usize) -> AnyProblem + Send) {
 }
 
 fn activity_in(assignment: &Assignment) -> io::Result<Activity> {
-    let file = (File::options().read(true).write(true)).open(&assignment.activity)?;
-    Ok(Activity::new(sys::map_shared_words(&file)?))
+    Ok(Activity::new(sys::open_shared_words(&assignment.activity)?))
 }
 
 fn quit(error: impl std::fmt::Display) -> ! {
@@ -62,6 +60,7 @@ fn answer(
     assignment: &Assignment,
     build: impl FnOnce(usize) -> AnyProblem,
 ) -> io::Result<()> {
+    sys::prefer_fast_cores();
     let activity = activity_in(assignment)?;
     let names: Names = receive(|bytes| channel.read_exact(bytes))?;
     let mut problem = build(assignment.problem);

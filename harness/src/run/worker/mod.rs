@@ -6,6 +6,7 @@
 #[cfg(feature = "measure")]
 mod callgrind;
 mod child;
+mod command;
 #[cfg(feature = "measure")]
 mod hot;
 mod names;
@@ -22,6 +23,7 @@ mod wire;
 #[cfg(feature = "measure")]
 pub(crate) use callgrind::has_valgrind;
 pub(crate) use child::serve_if_worker;
+pub(super) use command::command_for;
 #[cfg(feature = "measure")]
 pub(super) use names::Lacking;
 pub(super) use process::hide_role;
@@ -103,7 +105,7 @@ impl Worker {
     }
 
     fn command(&self) -> io::Result<Command> {
-        let mut command = Command::new(self.executable.clone().map_or_else(sys::executable, Ok)?);
+        let mut command = command_for(&self.executable.clone().map_or_else(sys::executable, Ok)?);
         command.args(&self.arguments);
         Ok(command)
     }

@@ -1,11 +1,10 @@
 //! The parent's side: start a worker, ask it, watch it, and say how it ended.
 
-use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::net::Shutdown;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
-use std::{env, thread};
+use std::{env, fs, thread};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -29,7 +28,7 @@ const STARTUP: Duration = Duration::from_secs(120);
 const SHUTDOWN: Duration = Duration::from_secs(1);
 
 pub(super) struct Process {
-    child: Child,
+    child: sys::Group,
     /// Until it has been waited for. From then on its id may be another process's.
     pub is_alive: bool,
     channel: sys::Channel,
@@ -65,11 +64,8 @@ impl Process {
     }
 
     fn spawn(mut command: Command, assignment: &Assignment, declared: Limits) -> io::Result<Self> {
-        let folder = env::temp_dir();
-        let cause = |error| format!("no file can be made in {}: {error}", folder.display());
-        let file =
-            File::create_new(&assignment.activity).map_err(|e| io::Error::other(cause(e)))?;
-        let activity = Activity::new(sys::map_shared_words(&file)?);
+        let activity = Activity::new(sys::create_shared_words(&assignment.activity)?);
+        let _alone = sys::hold_other_spawns();
         let (stderr, their_stderr) = io::pipe()?;
         let stderr = StderrTail::listen(stderr)?;
         let their_stdout = match assignment.keeps_stdout {

@@ -138,9 +138,9 @@ impl StderrTail {
 
 /// What to say of a process whose stderr ends with `lines`.
 pub(in crate::run) fn how_it_ended(status: ExitStatus, lines: &[&str]) -> String {
-    let mut detail = match status.code() {
-        Some(code) => format!("exited with code {code}"),
-        None => format!("was ended by {status}"),
+    let mut detail = match sys::ended_by(status) {
+        Some(cause) => format!("was ended by {cause}"),
+        None => format!("exited with code {}", status.code().unwrap_or_default()),
     };
     if !lines.is_empty() {
         detail += &format!(", after printing {:?}", quote(lines));

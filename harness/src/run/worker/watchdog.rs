@@ -48,8 +48,11 @@ impl Watchdog {
                 let elapsed = (now - then).min(LONGEST_GAP);
                 // A worker that wants a core answers only for the time it had one, so that a busy
                 // machine is no timeout. One that sleeps or is deadlocked answers for all of it.
-                self.charged += match usage.is_some() && sys::is_runnable(pid) {
-                    true => cpu.saturating_sub(cpu_then).min(elapsed),
+                let on_core = cpu.saturating_sub(cpu_then).min(elapsed);
+                // Asking costs enough to disturb a time, on Windows above all.
+                let was_busy = on_core > elapsed * 9 / 10;
+                self.charged += match was_busy || (usage.is_some() && sys::is_runnable(pid)) {
+                    true => on_core,
                     false => elapsed,
                 };
                 if resident > resident_then {

@@ -17,7 +17,7 @@ pub(super) struct Assignment {
     /// Which of the executable's problems it builds.
     pub problem: usize,
     pub stack_bytes: usize,
-    /// The file in which it shows its activity.
+    /// Names the shared words in which it shows its activity.
     pub activity: PathBuf,
     /// What it adds to the names of its contenders.
     pub suffix: String,
