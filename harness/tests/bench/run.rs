@@ -54,8 +54,11 @@ impl Scratch {
 
     /// The target as `cargo test` starts it.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = self.command_of(env::current_exe().unwrap());
-        command.args(arguments.split_whitespace());
+        let runner = env::var("BAKEOFF_RUNNER").unwrap_or_default();
+        let mut words =
+            (runner.split_whitespace().map(PathBuf::from)).chain([env::current_exe().unwrap()]);
+        let mut command = self.command_of(words.next().unwrap());
+        command.args(words).args(arguments.split_whitespace());
         command
     }
 

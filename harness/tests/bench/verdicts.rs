@@ -13,7 +13,7 @@ pub fn tests() -> Vec<Test> {
         a_generator_that_fails_at_a_measured_size_is_reported,
         a_fixed_input_is_one_case_though_it_is_measured_too,
     ];
-    if cfg!(any(target_os = "linux", target_os = "macos")) {
+    if cfg!(any(target_os = "linux", target_os = "macos", windows)) {
         tests.extend(named![contenders_drop_out_each_for_its_own_reason]);
     }
     tests

@@ -6,6 +6,7 @@ use std::{process, thread};
 use bakeoff::internal::results::Verdict;
 
 use crate::fixtures::{check, checks, failure, lengths, settings};
+use crate::processes::ABORTED;
 
 struct PanicsOnDrop;
 
@@ -75,7 +76,7 @@ fn an_abort_is_not_told_with_a_panic_that_was_survived() {
     });
     let message = &checked.faults[0].message;
     assert!(
-        message.contains("SIGABRT") && !message.contains("long ago"),
+        message.contains(ABORTED) && !message.contains("long ago"),
         "{message}"
     );
 }

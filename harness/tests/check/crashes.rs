@@ -1,7 +1,7 @@
 //! Contenders that crash or hang in a real worker.
 
 use std::hint::black_box;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 use std::{fs, process, thread};
 
@@ -10,6 +10,7 @@ use bakeoff::internal::results::Verdict;
 use crate::fixtures::{
     TRIGGER, assert_agrees, assert_says, check, contender, failure, is_trigger, lengths,
 };
+use crate::processes::{ABORTED, FAULTED, eventually, has_ended, own_command};
 
 fn recurse(depth: u64) -> usize {
     let frame = black_box([0u8; 256]);
@@ -67,9 +68,9 @@ fn each_crash_gets_its_own_verdict_and_the_others_are_still_checked() {
     let crashes = [
         ("panics", Verdict::Panic, "boom"),
         ("overflows", Verdict::StackOverflow, "2 MiB"),
-        ("aborts", Verdict::Abort, "SIGABRT"),
+        ("aborts", Verdict::Abort, ABORTED),
         ("exits", Verdict::Abort, "exited with code 0"),
-        ("segfaults", Verdict::Abort, "SIGSEGV"),
+        ("segfaults", Verdict::Abort, FAULTED),
         ("allocates", Verdict::OutOfMemory, "64 MiB"),
     ];
     for (name, verdict, detail) in crashes {
@@ -118,6 +119,19 @@ fn endless_allocation_that_meets_the_time_limit_first_is_out_of_memory() {
             .case
             .input,
         TRIGGER
+    );
+}
+
+#[cfg(any(target_os = "linux", windows))]
+#[test]
+fn the_system_refuses_a_block_past_the_limit_though_it_is_never_touched() {
+    let checked = check(|| {
+        let ask = || drop(black_box(Vec::<u8>::with_capacity(256 << 20)));
+        lengths().memory_limit(64 << 20).contender("asks", but(ask))
+    });
+    assert_eq!(
+        failure(&checked, "asks", Verdict::OutOfMemory).got,
+        "asked for more than 64 MiB of memory"
     );
 }
 
@@ -200,7 +214,7 @@ fn a_killed_parent_leaves_no_worker_behind() {
     }
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("pid");
-    let mut parent = Command::new(std::env::current_exe().unwrap())
+    let mut parent = own_command()
         .args([
             "--exact",
             "crashes::a_killed_parent_leaves_no_worker_behind",
@@ -213,21 +227,10 @@ fn a_killed_parent_leaves_no_worker_behind() {
         fs::read_to_string(&path)
             .ok()?
             .strip_suffix('\n')?
-            .parse::<i32>()
+            .parse::<u32>()
             .ok()
     });
     parent.kill().unwrap();
     parent.wait().unwrap();
-    // An orphan that has ended stays a zombie until somebody adopts it.
-    let is_zombie = || {
-        fs::read_to_string(format!("/proc/{worker}/stat")).is_ok_and(|stat| stat.contains(") Z "))
-    };
-    // SAFETY: signal 0 only asks whether the process exists.
-    eventually(|| (unsafe { libc::kill(worker, 0) } != 0 || is_zombie()).then_some(()));
-}
-
-#[track_caller]
-fn eventually<T>(look: impl Fn() -> Option<T>) -> T {
-    let looks = (0..3_000).map(|_| (thread::sleep(Duration::from_millis(10)), look()).1);
-    looks.flatten().next().expect("it did not happen")
+    eventually(|| has_ended(worker).then_some(()));
 }

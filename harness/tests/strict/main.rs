@@ -1,5 +1,5 @@
 //! Checking under the strict allocator. `benches/finding/tools.rs` has a bug for each of its causes.
-#![cfg(any(target_os = "linux", target_os = "macos"))]
+#![cfg(any(target_os = "linux", target_os = "macos", windows))]
 
 #[expect(dead_code, reason = "only part of it is needed here")]
 #[path = "../check/fixtures.rs"]
