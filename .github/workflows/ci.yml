@@ -25,6 +25,19 @@ jobs:
             bakeoff-regressions/
             fuzz/artifacts/
 
+  # What `.ci/platforms` can only emulate or compile.
+  worker:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [ubuntu-24.04-arm, macos-latest, windows-latest]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
+      - run: cargo test --locked --no-fail-fast -p bakeoff --test check --test strict --test bench
+      - run: cargo bench --locked -- --quick
+
   oldest-rust:
     runs-on: ubuntu-latest
     timeout-minutes: 15

@@ -172,12 +172,15 @@ fn each_file_is_a_point_up_to_a_limit() {
         .exits(1)
         .says("texts, cannot be read");
     fs::create_dir(scratch.path("texts")).unwrap();
+    // The page has to escape these names. Windows allows no angle brackets in them.
+    let [open, close] = if cfg!(windows) {
+        ["&", ";"]
+    } else {
+        ["<", ">"]
+    };
+    let name = |count| format!("texts/{open}{count}{close}");
     for count in 1..=10 {
-        fs::write(
-            scratch.path(&format!("texts/<{count}>")),
-            "a  b".repeat(count),
-        )
-        .unwrap();
+        fs::write(scratch.path(&name(count)), "a  b".repeat(count)).unwrap();
     }
     fs::write(scratch.path("texts/image"), [0xff; 100]).unwrap();
     let run = scratch.bench(&format!("filed/ {BRIEF}")).exits(0);
@@ -187,7 +190,7 @@ fn each_file_is_a_point_up_to_a_limit() {
     let points = problem["points"].as_array().unwrap();
     assert_eq!(
         [&points[0], &points[7]].map(|it| (it["shape"].as_str(), it["size"].as_u64())),
-        [(Some("texts/<1>"), Some(4)), (Some("texts/<10>"), Some(40))]
+        [(Some(&*name(1)), Some(4)), (Some(&*name(10)), Some(40))]
     );
     assert_eq!(problem["declined_files"], json!(["texts/image"]));
     let split = find(&problem["contenders"], "name", "split");
@@ -205,7 +208,7 @@ fn each_file_is_a_point_up_to_a_limit() {
     assert!(
         !fs::read_to_string(scratch.path("out/index.html"))
             .unwrap()
-            .contains("<10>")
+            .contains(&format!("{open}10{close}"))
     );
 }
 

@@ -47,10 +47,8 @@ fn endless(depth: u64) -> u64 {
 fn an_abort_is_told_with_the_message_that_led_to_it() {
     type Abort = (fn(), &'static [&'static str]);
     let aborts: &[Abort] = &[
-        (panic_twice, &["first cause", "second thoughts"]),
         (|| callback(), &["crash_messages.rs", "no way out of CCC"]),
         (print_and_abort, &["the table is corrupt", "at row 7"]),
-        (|| drop(thread::spawn(panic_twice).join()), &["first cause"]),
         #[cfg(debug_assertions)]
         (read_past_the_end, &["unsafe precondition", "get_unchecked"]),
     ];
@@ -62,6 +60,25 @@ fn an_abort_is_told_with_the_message_that_led_to_it() {
         let checked = check(index, settings());
         let got = &failure(&checked, "aborts", Verdict::Abort).got;
         assert!(phrases.iter().all(|it| got.contains(it)), "{got}");
+    }
+}
+
+#[test]
+fn a_panic_during_a_panic_is_told_with_the_first() {
+    let checked = check(|| {
+        lengths()
+            .contender("here", |_| (panic_twice(), 0).1)
+            .contender("on-a-thread", |_| {
+                thread::spawn(panic_twice).join().map_or(0, |()| 1)
+            })
+    });
+    let got = |name| &failure(&checked, name, Verdict::Abort).got;
+    for (name, phrase) in [
+        ("here", "first cause"),
+        ("here", "second thoughts"),
+        ("on-a-thread", "first cause"),
+    ] {
+        assert!(got(name).contains(phrase), "{}", got(name));
     }
 }
 

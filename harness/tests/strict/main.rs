@@ -5,7 +5,7 @@
 #[path = "../check/fixtures.rs"]
 mod fixtures;
 
-use std::collections::{BTreeMap, HashMap, LinkedList};
+use std::collections::{BTreeMap, HashMap};
 use std::hint::black_box;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
@@ -209,6 +209,8 @@ fn an_ordinary_bug_is_not_put_down_to_memory() {
 #[cfg(target_os = "linux")]
 #[test]
 fn code_that_fits_its_memory_only_without_padding_passes() {
+    use std::collections::LinkedList;
+
     let checked = check(|| {
         Problem::new("p")
             .input("many", 1, || 150_000)
