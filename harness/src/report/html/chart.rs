@@ -1,5 +1,5 @@
-//! Charts. Plotters draws the frame and each series as a layer of its own, and the page's style
-//! sheet colours the layers, so that one drawing serves both themes.
+//! Charts. Plotters draws the frame, bars and labels as layers, and places the markers. The page's
+//! style sheet colours them, so that one drawing serves both themes.
 
 use std::io;
 
@@ -12,6 +12,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::axis::Axis;
 use crate::analysis::figure::{Unit, count, rough_size};
 use crate::analysis::{Crossover, ShapeConclusions};
+use crate::report::text::abridged;
 
 /// The size of a chart that is meant for half the page's width. Plotters rounds to whole units, so
 /// there are two to a CSS pixel.
@@ -21,6 +22,8 @@ pub const THIRD: (u32, u32) = (760, 540);
 
 const FONT: (&str, u32) = ("sans-serif", 30);
 const BAR_PITCH: u32 = 84;
+/// So many characters of a name leave room for its value. The legend has the rest.
+const LONGEST_LABEL: usize = 24;
 
 /// Beyond this the arithmetic of a scale overflows. Such a value is left to the tables.
 const LARGEST_VALUE: f64 = 1e100;
@@ -46,10 +49,11 @@ struct Canvas {
 }
 
 /// A chart for the template, unless there is nothing to draw. The markers come series by series.
-/// A shape of one size gets bars instead of lines, and a chart of times gets the crossovers.
+/// A shape of one size gets bars instead of lines, and no crossovers.
 pub fn draw(
     shape: &ShapeConclusions,
     mut markers: Vec<Marker>,
+    crossovers: &[&Crossover],
     unit: Unit,
     size: (u32, u32),
     size_unit: &str,
@@ -75,7 +79,6 @@ pub fn draw(
             x: Axis::of_sizes(&sizes),
             y: Axis::of_values(&values, unit),
         };
-        let crossovers = shape.crossovers().filter(|_| unit == Unit::Nanoseconds);
         Some(canvas.lines(&markers, crossovers, size_unit))
     }
 }
@@ -102,17 +105,22 @@ pub fn against_time(mut markers: Vec<(f64, Marker)>) -> Option<Value> {
             (HPos::Left, 20)
         };
         let style = TextStyle::from(FONT).pos(Pos::new(side, VPos::Center));
-        let label = Text::new(marker.contender.to_owned(), (gap, -18), style);
+        let label = Text::new(abridged(marker.contender, LONGEST_LABEL), (gap, -18), style);
         let layer = canvas.layer(|it| {
             it.plotting_area()
                 .draw(&(EmptyElement::at((*ns, marker.value)) + label))
         });
-        series(std::slice::from_ref(marker), |it| (*ns, it.value), layer)
+        series(
+            std::slice::from_ref(marker),
+            |it| (*ns, it.value),
+            &layer.0,
+            &layer.1,
+        )
     });
     (!markers.is_empty()).then(|| {
         context! {
             size => HALF,
-            frame => canvas.frame("time of a call"),
+            frame => canvas.frame("time of a call").0,
             series => series.collect::<Value>(),
         }
     })
@@ -120,39 +128,28 @@ pub fn against_time(mut markers: Vec<(f64, Marker)>) -> Option<Value> {
 
 impl Canvas {
     /// Value against size.
-    fn lines<'a>(
-        &self,
-        markers: &[Marker],
-        crossovers: impl Iterator<Item = &'a Crossover<'a>>,
-        size_unit: &str,
-    ) -> Value {
+    fn lines(&self, markers: &[Marker], crossovers: &[&Crossover], size_unit: &str) -> Value {
         let rules = (0..)
             .zip(crossovers)
             .map(|(index, it)| self.rule(index, it));
+        let (frame, pixels) = self.frame(size_unit);
         let at = |marker: &Marker| (marker.size as f64, marker.value);
-        let series = markers.chunk_by(|a, b| a.series == b.series).map(|own| {
-            let layer = self.layer(|context| {
-                let line = LineSeries::new(own.iter().map(at), BLACK);
-                context.draw_series(line).map(drop)
-            });
-            series(own, at, layer)
-        });
+        let each = markers.chunk_by(|a, b| a.series == b.series);
         context! {
             size => self.size,
-            frame => self.frame(size_unit),
+            frame,
             rules => rules.collect::<Value>(),
-            series => series.collect::<Value>(),
+            series => each.map(|own| series(own, at, "", &pixels)).collect::<Value>(),
         }
     }
 
     /// The axes, of which the lower has this title.
-    fn frame(&self, title: &str) -> String {
-        let (frame, _) = self.layer(|context| {
+    fn frame(&self, title: &str) -> (String, Cartesian2d<Axis, Axis>) {
+        self.layer(|context| {
             let mut mesh = context.configure_mesh();
             mesh.label_style(FONT).set_all_tick_mark_size(8);
             mesh.x_desc(title).draw()
-        });
-        frame
+        })
     }
 
     /// A vertical line at a crossover.
@@ -179,14 +176,18 @@ impl Canvas {
         let series = markers.iter().enumerate().map(|(row, marker)| {
             let top = (markers.len() - row) as f64;
             let corners = [(0.0, top - 0.5), (marker.value, top - 0.8)];
-            let label = format!("{}: {}", marker.contender, marker.text);
+            let label = format!(
+                "{}: {}",
+                abridged(marker.contender, LONGEST_LABEL),
+                marker.text
+            );
             let at = |marker: &Marker| (marker.value, top - 0.65);
             let layer = self.layer(|context| {
                 let area = context.plotting_area();
                 area.draw(&Rectangle::new(corners, BLACK.filled()))?;
                 area.draw(&Text::new(label, (self.x.range().start, top - 0.12), FONT))
             });
-            series(&markers[row..=row], at, layer)
+            series(&markers[row..=row], at, &layer.0, &layer.1)
         });
         context! { size => self.size, series => series.collect::<Value>() }
     }
@@ -213,15 +214,39 @@ impl Canvas {
             })
             .expect("drawing into a string cannot fail");
         drop(area);
-        (svg, pixels)
+        (unstyled(&svg), pixels)
     }
 }
 
-/// One contender's layer, and where on it `at` puts its markers.
+/// Without the attributes that the style sheet overrides, which are a third of what plotters writes.
+fn unstyled(svg: &str) -> String {
+    const STYLES: [&str; 5] = [
+        " font-family=",
+        " font-size=",
+        " opacity=",
+        " stroke=",
+        " stroke-width=",
+    ];
+    // Plotters escapes the quotation marks in text, so names and values come by turns.
+    let mut parts = svg.split_inclusive('"');
+    let mut kept = String::new();
+    while let Some(before) = parts.next() {
+        let value = parts.next().unwrap_or_default();
+        let name = before.strip_suffix('"');
+        match STYLES.iter().find_map(|style| name?.strip_suffix(style)) {
+            Some(rest) => kept.push_str(rest),
+            None => kept.extend([before, value]),
+        }
+    }
+    kept
+}
+
+/// One contender's layer, if it has more than a line, and where `at` puts its markers.
 fn series(
     own: &[Marker],
     at: impl Fn(&Marker) -> (f64, f64),
-    (layer, pixels): (String, Cartesian2d<Axis, Axis>),
+    layer: &str,
+    pixels: &Cartesian2d<Axis, Axis>,
 ) -> Value {
     let markers = own.iter().map(|marker| {
         let (x, y) = pixels.translate(&at(marker));

@@ -3,6 +3,7 @@
 use super::grid::{Cell, Column, Table, Tone};
 use crate::analysis::figure::factor;
 use crate::analysis::{ContenderStatus, ProblemConclusions};
+use crate::report::text::abridged;
 use crate::results::{Role, Verdict};
 
 /// So many characters of a slow input show its pattern. `summary.json` has more.
@@ -13,10 +14,13 @@ pub fn verdicts(problem: &ProblemConclusions) -> Table {
     let mut columns = Vec::from(["Contender", "Verdict"].map(Column::text));
     columns.extend(["Cases", "Skipped"].map(Column::number));
     let rows = problem.rivals().map(|rival| {
-        let role =
-            Some(rival.check.role).filter(|it| matches!(it, Role::Reference | Role::Earlier));
+        let role = match rival.check.role {
+            Role::Reference => Some("reference"),
+            Role::Earlier => Some("twin"),
+            _ => None,
+        };
         vec![
-            Cell::contender(problem, rival.name).detail(role.map(|it| it.to_string())),
+            Cell::contender(problem, rival.name).detail(role.map(str::to_owned)),
             verdict(rival),
             Cell::count(rival.check.cases_compared),
             Cell::count(rival.check.cases_skipped),
@@ -35,27 +39,6 @@ fn verdict(rival: &ContenderStatus) -> Cell {
     }
 }
 
-/// The known-wrong contenders, each with the smallest input that caught it.
-pub fn known_wrong(problem: &ProblemConclusions) -> Table {
-    let columns = ["Contender", "Verdict", "Smallest input", "Expected", "Got"].map(Column::text);
-    let known_wrong = problem.contenders.iter().filter(|it| it.is_known_wrong());
-    let rows = known_wrong.map(|contender| {
-        let failure = contender.check.failure.as_ref();
-        let evidence = |text: Option<&String>| text.map(|it| Cell::name(it)).unwrap_or_default();
-        vec![
-            Cell::name(contender.name),
-            match contender.check.passed() {
-                true => Cell::text(contender.verdict.to_string()),
-                false => Cell::text("not caught").tone(Tone::Bad),
-            },
-            evidence(failure.map(|failure| &failure.case.input)),
-            evidence(failure.and_then(|failure| failure.expected.as_ref())),
-            evidence(failure.map(|failure| &failure.got)),
-        ]
-    });
-    Table::new(columns.into(), rows)
-}
-
 /// For each contender that has one, the input on which it is much slower than usual.
 pub fn slowest_inputs(problem: &ProblemConclusions) -> Option<Table> {
     let columns = vec![
@@ -63,7 +46,7 @@ pub fn slowest_inputs(problem: &ProblemConclusions) -> Option<Table> {
         Column::number("Slowdown"),
         Column::text("Shape"),
         Column::number("Size"),
-        Column::text("Slowest input found"),
+        Column::long("Slowest input found"),
     ];
     let rows = problem.rivals().filter_map(|rival| {
         let worst = rival.check.worst.as_ref()?;
@@ -73,10 +56,7 @@ pub fn slowest_inputs(problem: &ProblemConclusions) -> Option<Table> {
             Cell::number(worst.slowdown, format!("{bound}{}", factor(worst.slowdown))),
             Cell::name(&worst.shape),
             Cell::count(worst.size as u64),
-            Cell::name(&match worst.input.char_indices().nth(LONGEST_INPUT) {
-                Some((end, _)) => format!("{}…", &worst.input[..end]),
-                None => worst.input.clone(),
-            }),
+            Cell::name(&abridged(&worst.input, LONGEST_INPUT)),
         ])
     });
     Some(Table::new(columns, rows)).filter(|table| !table.rows.is_empty())

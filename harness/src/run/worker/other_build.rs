@@ -1,8 +1,8 @@
 //! What a worker can do besides, so that two builds can be compared.
 
 use std::path::Path;
-use std::process::Command;
 
+use super::names::Names;
 use super::process::Process;
 use super::requests::Request;
 use super::wire::Assignment;
@@ -20,9 +20,9 @@ impl Lacking {
         problem: &AnyProblem,
     ) -> Result<Self, Stop> {
         let assignment = Assignment::new(index, problem);
-        let mut command = Command::new(executable);
+        let mut command = super::command_for(executable);
         command.args(arguments);
-        Ok(Process::start(command, &assignment, problem)?.1)
+        Ok(Process::start(command, &assignment, &Names::of(problem), problem.limits)?.1)
     }
 }
 
