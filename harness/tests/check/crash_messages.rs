@@ -26,7 +26,9 @@ extern "C" fn callback() {
 }
 
 fn print_and_abort() {
-    (0..5_000).for_each(|step| eprintln!("step {step}"));
+    // At once, because Wine may take a millisecond for each write.
+    let steps = String::from_iter((0..5_000).map(|step| format!("step {step}\n")));
+    eprint!("{steps}");
     eprintln!("the table is corrupt\n  at row 7\n");
     process::abort()
 }
