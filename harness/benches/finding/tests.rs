@@ -45,7 +45,7 @@ fn every_planted_bug_is_found() {
     }
 }
 
-#[cfg(any(target_os = "linux", target_os = "macos"))]
+#[cfg(any(target_os = "linux", target_os = "macos", windows))]
 #[test]
 fn every_tool_finds_its_bugs() {
     let bugs = tools::all();

@@ -95,10 +95,10 @@ pub fn all() -> Vec<Bug> {
         bug(
             "a read past the end is ignored",
             strict,
-            // SAFETY: it has none, on purpose.
             || {
                 bytes(|v| {
                     (
+                        // SAFETY: it has none, on purpose.
                         black_box(unsafe { v.as_ptr_range().end.read_volatile() }),
                         v.len(),
                     )
@@ -111,10 +111,10 @@ pub fn all() -> Vec<Bug> {
         bug(
             "a read before the start is ignored",
             strict,
-            // SAFETY: as above.
             || {
                 bytes(|v| {
                     (
+                        // SAFETY: as above.
                         black_box(unsafe { v.as_ptr().sub(1).read_volatile() }),
                         v.len(),
                     )
