@@ -32,6 +32,7 @@ pub(crate) struct Piped {
 impl Piped {
     /// With a `file`, that is its stdin.
     pub fn spawn(mut command: Command, file: Option<&File>) -> io::Result<Self> {
+        let _alone = super::hold_other_spawns();
         let (unread, stdin) = io::pipe()?;
         let ((stdout, its_stdout), (stderr, its_stderr)) = (io::pipe()?, io::pipe()?);
         rustix::io::ioctl_fionbio(&stdin, true)?;

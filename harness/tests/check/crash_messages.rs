@@ -6,6 +6,7 @@ use std::{process, thread};
 use bakeoff::internal::results::Verdict;
 
 use crate::fixtures::{check, checks, failure, lengths, settings};
+use crate::processes::ABORTED;
 
 struct PanicsOnDrop;
 
@@ -25,7 +26,9 @@ extern "C" fn callback() {
 }
 
 fn print_and_abort() {
-    (0..5_000).for_each(|step| eprintln!("step {step}"));
+    // At once, because Wine may take a millisecond for each write.
+    let steps = String::from_iter((0..5_000).map(|step| format!("step {step}\n")));
+    eprint!("{steps}");
     eprintln!("the table is corrupt\n  at row 7\n");
     process::abort()
 }
@@ -46,10 +49,8 @@ fn endless(depth: u64) -> u64 {
 fn an_abort_is_told_with_the_message_that_led_to_it() {
     type Abort = (fn(), &'static [&'static str]);
     let aborts: &[Abort] = &[
-        (panic_twice, &["first cause", "second thoughts"]),
         (|| callback(), &["crash_messages.rs", "no way out of CCC"]),
         (print_and_abort, &["the table is corrupt", "at row 7"]),
-        (|| drop(thread::spawn(panic_twice).join()), &["first cause"]),
         #[cfg(debug_assertions)]
         (read_past_the_end, &["unsafe precondition", "get_unchecked"]),
     ];
@@ -65,6 +66,25 @@ fn an_abort_is_told_with_the_message_that_led_to_it() {
 }
 
 #[test]
+fn a_panic_during_a_panic_is_told_with_the_first() {
+    let checked = check(|| {
+        lengths()
+            .contender("here", |_| (panic_twice(), 0).1)
+            .contender("on-a-thread", |_| {
+                thread::spawn(panic_twice).join().map_or(0, |()| 1)
+            })
+    });
+    let got = |name| &failure(&checked, name, Verdict::Abort).got;
+    for (name, phrase) in [
+        ("here", "first cause"),
+        ("here", "second thoughts"),
+        ("on-a-thread", "first cause"),
+    ] {
+        assert!(got(name).contains(phrase), "{}", got(name));
+    }
+}
+
+#[test]
 fn an_abort_is_not_told_with_a_panic_that_was_survived() {
     let checked = check(|| {
         lengths()
@@ -75,7 +95,7 @@ fn an_abort_is_not_told_with_a_panic_that_was_survived() {
     });
     let message = &checked.faults[0].message;
     assert!(
-        message.contains("SIGABRT") && !message.contains("long ago"),
+        message.contains(ABORTED) && !message.contains("long ago"),
         "{message}"
     );
 }

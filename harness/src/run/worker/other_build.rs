@@ -1,7 +1,6 @@
 //! What a worker can do besides, so that two builds can be compared.
 
 use std::path::Path;
-use std::process::Command;
 
 use super::names::Names;
 use super::process::Process;
@@ -21,7 +20,7 @@ impl Lacking {
         problem: &AnyProblem,
     ) -> Result<Self, Stop> {
         let assignment = Assignment::new(index, problem);
-        let mut command = Command::new(executable);
+        let mut command = super::command_for(executable);
         command.args(arguments);
         Ok(Process::start(command, &assignment, &Names::of(problem), problem.limits)?.1)
     }
