@@ -24,6 +24,11 @@
 //! [`Problem::from_strategy`], quickcheck in [`Problem::from_quickcheck`] and arbitrary in
 //! [`Draw::arbitrary`]. A type from another major version does not fit there.
 
+#![cfg_attr(
+    not(feature = "measure"),
+    allow(dead_code, reason = "only a build with every caller can tell")
+)]
+
 #[cfg(feature = "report")]
 mod analysis;
 mod cases_bar;

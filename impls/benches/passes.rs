@@ -15,7 +15,8 @@ fn main() {
         panic!("usage: passes PROBLEM CONTENDER POINTS PASSES");
     };
     let [points, passes] = [points, passes].map(|count| count.parse().expect("a count"));
-    let (run, order, encode): (fn(&str, u32, bool, usize, usize), _, _) = match problem.as_str() {
+    type Run = fn(&str, u32, bool, usize, usize);
+    let (run, order, encode): (Run, _, _) = match problem.as_str() {
         "hilbert" => (run::<u32>, 15, false),
         "hilbert-encode" => (run::<u32>, 15, true),
         "hilbert-64" => (run::<u64>, 32, false),
@@ -26,7 +27,8 @@ fn main() {
 }
 
 fn run<S: Step>(contender: &str, order: u32, encode: bool, points: usize, passes: usize) {
-    let (decoder, encoder): (Convert<S, S, Cell<S>>, Convert<S, Cell<S>, S>) = match contender {
+    type Both<S> = (Convert<S, S, Cell<S>>, Convert<S, Cell<S>, S>);
+    let (decoder, encoder): Both<S> = match contender {
         "simd" => (simd::decode_slice, simd::encode_slice),
         "simd-portable" => (simd_portable::decode_slice, simd_portable::encode_slice),
         _ => panic!("no contender is called {contender}"),

@@ -28,7 +28,7 @@ const FINDING: u8 = 1;
 
 /// The search for slow inputs gets this share of the time that all else has taken. With its last
 /// calls, it stays under a fifth.
-const SEARCH_SHARE: f64 = 0.15;
+const SEARCH_SHARE: f64 = 0.12;
 
 /// A problem, after its place in `main!`.
 type Selected = (usize, AnyProblem, Selection);
