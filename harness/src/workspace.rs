@@ -1,4 +1,7 @@
 //! Where Cargo keeps the workspace that is being run.
+//!
+//! Without Cargo, the root is the nearest folder, from the package's upwards, that has
+//! `bakeoff-regressions/` or a manifest with `[workspace]`, or else the package's own.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -1,4 +1,15 @@
 //! Cases made of a fuzzer's bytes, judged in the fuzzer's own process.
+//!
+//! - Byte 0 picks the shape by its place, so an artifact means another case once shapes are
+//!   reordered.
+//! - Byte 1 says how far above `min_size` the size may go. If it is odd, choices past the end of
+//!   the bytes are random, and otherwise the simplest.
+//! - Bytes 2 and 3 are the size.
+//! - The rest are the shape's choices. An integer is read at its type's width, little-endian, and
+//!   kept as it is if it is in range, so that the fuzzer can plant a magic value. A range within 0
+//!   to 255 takes one byte.
+//! - For a corpus or examples, the rest goes to the parser. If byte 1 is 128 or more, it is first
+//!   put into the example that byte 2 picks, at the place that byte 3 picks.
 
 use std::fs;
 

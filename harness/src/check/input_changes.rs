@@ -1,4 +1,14 @@
 //! Finding who changes an input, through a `Cell`, a clone that shares its contents, or the like.
+//!
+//! - On a sample of the cases, the first 4 KiB of the input's `Debug` text is compared before and
+//!   after the calls.
+//! - On every wrong answer or panic, and the last case of each band, the first 16 MiB are. A small
+//!   input of the outputs' type is also compared with a second copy.
+//! - On a few of the smallest cases, one of each band, each fixed input and each measured size
+//!   above the checked ones, the contenders have to agree when each gets an input that is made
+//!   anew.
+//!
+//! Fuzzing looks only after a failure.
 
 use std::time::Duration;
 

@@ -1,4 +1,9 @@
 //! Deciding who is wrong on one input.
+//!
+//! If the reference answers, everyone is compared with it. Otherwise the majority decides, and a
+//! tie fails both sides. Known-wrong contenders have no vote. Those that a filter left out are
+//! called in to vote, and are reported only if they fail. A reference is the flaky one if, in a new
+//! process, its output changes and that of the contender it contradicted does not.
 
 use std::rc::Rc;
 use std::time::Duration;

@@ -3,6 +3,9 @@
 //! No tool can tell whether two failures share a cause. Here they differ in kind if their verdicts
 //! do, or the places of their panics, or the variants of their outputs (`Ok` against `Err`), or if
 //! they shrink to inputs that look nothing alike.
+//!
+//! Inputs look alike if they are of one shape and differ only in which letters and digits they
+//! have. A contender that is flaky or out of memory gets no second look.
 
 use std::collections::HashSet;
 use std::time::Duration;

@@ -1,4 +1,9 @@
 //! Which random cases a shape gets. It depends on the seed and the generator, never on the clock.
+//!
+//! Each power-of-two band of sizes gets the same total size, and includes its ends, the size just
+//! above its power of two, and the sizes that are measured. Cases take turns between proptest's
+//! random words and words like quickcheck's, of which one in ten is an extreme. The few in mixed
+//! and falling order catch a buffer left over from a longer input.
 
 use std::ops::RangeInclusive;
 

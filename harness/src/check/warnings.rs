@@ -1,4 +1,9 @@
 //! Reasons why a check that passes may mean little.
+//!
+//! One output throughout counts above size 0, as do outputs that are all an `Err`. A shape varies
+//! if the same choices give another `Debug` text, at a small size or at the largest, or other
+//! outputs where every case was tried. Warnings of equal outputs, of a reference that declines and
+//! of an unused `allow` are given only if nothing failed, and the last only without a filter.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;

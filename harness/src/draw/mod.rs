@@ -60,6 +60,13 @@ pub struct Draw {
 impl Draw {
     /// An integer in `range`. It shrinks toward zero.
     ///
+    /// ```
+    /// # use bakeoff::Draw;
+    /// fn die(d: &mut Draw) -> u8 {
+    ///     d.int(1..=6)
+    /// }
+    /// ```
+    ///
     /// # Panics
     ///
     /// If the range is empty.
@@ -80,16 +87,37 @@ impl Draw {
     ///
     /// While checking, a float may be NaN, infinite or -0.0, and a `String` or `Vec` is at most as
     /// long as the size. While measuring, a float lies in -1..1 and the length is the size.
+    ///
+    /// ```
+    /// # use bakeoff::Draw;
+    /// fn record(d: &mut Draw) -> (u32, Option<String>) {
+    ///     d.any()
+    /// }
+    /// ```
     pub fn any<T: Drawable>(&mut self) -> T {
         T::draw(self)
     }
 
     /// `true` or `false`. It shrinks toward `false`.
+    ///
+    /// ```
+    /// # use bakeoff::Draw;
+    /// fn mask(d: &mut Draw, n: usize) -> Vec<bool> {
+    ///     d.vec(n, |d| d.bool())
+    /// }
+    /// ```
     pub fn bool(&mut self) -> bool {
         self.choose(Domain::indices(0, 1)) == 1
     }
 
     /// A finite float in `range`. It shrinks toward small whole numbers.
+    ///
+    /// ```
+    /// # use bakeoff::Draw;
+    /// fn angle(d: &mut Draw) -> f64 {
+    ///     d.float(0.0..360.0)
+    /// }
+    /// ```
     ///
     /// # Panics
     ///
@@ -120,6 +148,13 @@ impl Draw {
 
     /// One of `options`. It shrinks toward the first.
     ///
+    /// ```
+    /// # use bakeoff::Draw;
+    /// fn method(d: &mut Draw) -> &'static str {
+    ///     d.pick(&["GET", "PUT", "POST"])
+    /// }
+    /// ```
+    ///
     /// # Panics
     ///
     /// If there are none.
@@ -137,6 +172,13 @@ impl Draw {
     /// Prefer this to a loop of your own, and a list of rows to one list of `w * h` cells: shrinking
     /// can only delete an element if it knows where the element begins and ends.
     ///
+    /// ```
+    /// # use bakeoff::Draw;
+    /// fn grid(d: &mut Draw, n: usize) -> Vec<Vec<u8>> {
+    ///     d.vec(n, |d| d.vec(0..=8, |d| d.any()))
+    /// }
+    /// ```
+    ///
     /// # Panics
     ///
     /// If `len` is an empty range.
@@ -148,6 +190,13 @@ impl Draw {
 
     /// A string of `len` characters from `alphabet`. They shrink toward its first.
     ///
+    /// ```
+    /// # use bakeoff::Draw;
+    /// fn genome(d: &mut Draw, n: usize) -> String {
+    ///     d.string(n, "ACGT")
+    /// }
+    /// ```
+    ///
     /// # Panics
     ///
     /// If `len` is an empty range, or a character is needed and `alphabet` has none.
@@ -158,6 +207,13 @@ impl Draw {
     }
 
     /// `len` different integers from `range`, in any order.
+    ///
+    /// ```
+    /// # use bakeoff::Draw;
+    /// fn keys(d: &mut Draw, n: usize) -> Vec<u64> {
+    ///     d.distinct(n, 0..1 << 40)
+    /// }
+    /// ```
     ///
     /// # Panics
     ///
@@ -188,6 +244,15 @@ impl Draw {
     }
 
     /// Puts `items` in any order. It shrinks toward the order they came in.
+    ///
+    /// ```
+    /// # use bakeoff::Draw;
+    /// fn permutation(d: &mut Draw, n: usize) -> Vec<usize> {
+    ///     let mut order = Vec::from_iter(0..n);
+    ///     d.shuffle(&mut order);
+    ///     order
+    /// }
+    /// ```
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         // A sort key for each item, so that deleting an item leaves the others in their order.
         let keys: Vec<u32> = match self.fill {
@@ -209,6 +274,19 @@ impl Draw {
 
     /// Marks what `part` draws as one unit, such as a subtree. Shrinking can then put a group in the
     /// place of the group that holds it, or swap two.
+    ///
+    /// ```
+    /// # use bakeoff::Draw;
+    /// fn brackets(d: &mut Draw, n: usize) -> String {
+    ///     d.group(|d| match n {
+    ///         0 => String::new(),
+    ///         _ => {
+    ///             let inside = d.int(0..n);
+    ///             format!("({}){}", brackets(d, inside), brackets(d, n - 1 - inside))
+    ///         }
+    ///     })
+    /// }
+    /// ```
     pub fn group<T>(&mut self, part: impl FnOnce(&mut Self) -> T) -> T {
         let start = self.position();
         let value = part(self);
@@ -218,6 +296,13 @@ impl Draw {
 
     /// A value of a type that implements `Arbitrary` of arbitrary 1, made from drawn bytes: as
     /// many as the type can use, or for a type without a bound, 16 and 8 more for each unit of size.
+    ///
+    /// ```
+    /// # use bakeoff::Draw;
+    /// fn pause(d: &mut Draw) -> std::time::Duration {
+    ///     d.arbitrary()
+    /// }
+    /// ```
     ///
     /// # Panics
     ///

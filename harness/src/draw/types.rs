@@ -6,16 +6,40 @@ use super::Draw;
 use super::tape::{Domain, Kind, Precision};
 
 /// A primitive integer type, for [`Draw::int`] and [`Draw::distinct`]. It is sealed.
+///
+/// ```
+/// fn below<T: bakeoff::Int>(d: &mut bakeoff::Draw, end: T) -> T {
+///     d.int(..end)
+/// }
+/// ```
 pub trait Int: Copy + sealed::Arithmetic {}
 
 /// `f32` or `f64`, for [`Draw::float`]. It is sealed.
+///
+/// ```
+/// fn between<T: bakeoff::Float>(d: &mut bakeoff::Draw, low: T, high: T) -> T {
+///     d.float(low..=high)
+/// }
+/// ```
 pub trait Float: Copy + sealed::Widening {}
 
 /// The length of a list: a `usize`, or a range of them that has an end. It is sealed.
+///
+/// ```
+/// fn digits(d: &mut bakeoff::Draw, len: impl bakeoff::Len) -> String {
+///     d.string(len, "0123456789")
+/// }
+/// ```
 pub trait Len: sealed::Bounds {}
 
 /// A type that [`Draw::any`] can make: an integer, float, `bool`, `char` or `String`, or a tuple,
 /// array, `Option` or `Vec` of such types. It is sealed.
+///
+/// ```
+/// fn list<T: bakeoff::Drawable>(d: &mut bakeoff::Draw, n: usize) -> Vec<T> {
+///     d.vec(n, |d| d.any())
+/// }
+/// ```
 pub trait Drawable: sealed::Drawn {}
 
 pub(super) mod sealed {

@@ -2,6 +2,12 @@
 //!
 //! In a new process, it makes a pass over inputs that it has not met, and then two more. A cache
 //! shows as a gap between the first pass and the others, beyond the gap that a rival has.
+//!
+//! If it has one, all are ranked by such first passes, which are timed on cold data, and it gets no
+//! instruction count and no estimate of criterion's. Where the pool has one input, its time may be
+//! anything up to twice that of its first call. Where the problem has no other input there is only
+//! a warning, since a table that is built once looks the same. Without a worker, a cache is seen
+//! only on a shape that has inputs to spare.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;

@@ -1,5 +1,8 @@
 //! The pool of inputs that a point is measured on. One repeated input would be learnt by the
 //! branch predictor.
+//!
+//! Making it stops early at 1 MiB or 100 ms. A fixed input is a pool of one. Contenders with a
+//! set-up take only some of it, so they have one large table at a time, and another in each worker.
 
 use super::Meter;
 use crate::draw::derive_seed;

@@ -1,5 +1,10 @@
 //! What can go wrong with a contender whose stages the user wrote: outputs that were never finished,
 //! state that its calls share, and a drop on the clock.
+//!
+//! `finish` can be called once a block, so the rounds judge only a block's last output. State is
+//! shared if the first call of a prepared block gives another output than it does alone, or fails
+//! only in blocks, or is slower alone. A drop is not seen if what `time` returns takes as long to
+//! drop, and work that frees much of the prepared value, as `retain` may, looks like one.
 
 use std::time::Duration;
 

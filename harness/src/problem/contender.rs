@@ -43,6 +43,13 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
     }
 
     /// A function of the input. Its output is dropped off the clock.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("count")
+    ///     .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///     .contender_with("len", |c| c.call(|v| v.len()));
+    /// ```
     pub fn call(self, function: impl Fn(&I) -> O + 'static) -> Contender<I, O> {
         let (function, shared) = twice(function);
         let mut contender = self.with_stages(false, move |run| {
@@ -90,6 +97,17 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
 
     /// A call in stages: an optional [`prepare`](Run::prepare), then `time` or `time_mut`, then
     /// `finish`. Only the middle one is measured.
+    ///
+    /// Many calls are prepared before the first is made, so each needs a value of its own.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("runs")
+    ///     .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///     .contender_with("dedup", |c| {
+    ///         c.staged(|run| run.prepare(|v| v.clone()).time_mut(|v| v.dedup()).finish(|(v, ())| v.len()))
+    ///     });
+    /// ```
     pub fn staged(
         self,
         stages: impl for<'a> Fn(Run<'a, I, O>) -> Done<O> + 'static,
@@ -126,6 +144,16 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
 impl<I: Clone + Debug + 'static> Entry<I, I> {
     /// A function that turns the input into the output. Every call gets a fresh clone, made off the
     /// clock.
+    ///
+    /// `Clone` has to make a deep copy. If it shares an `Rc`, make one in
+    /// [`prepare`](Run::prepare).
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, Vec<u8>> = Problem::new("reverse")
+    ///     .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///     .contender_with("reverse", |c| c.in_place(|v| v.reverse()));
+    /// ```
     pub fn in_place(self, function: impl Fn(&mut I) + 'static) -> Contender<I, I> {
         let (function, shared) = twice(function);
         let mut contender = self.with_stages(false, move |run| {
@@ -168,12 +196,31 @@ pub struct Contender<I, O> {
 
 impl<I: 'static, O> Contender<I, O> {
     /// Skips the cases larger than `size`. They are counted.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("distinct")
+    ///     .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///     .contender_with("quadratic", |c| {
+    ///         c.call(|v| (0..v.len()).filter(|&i| !v[..i].contains(&v[i])).count()).max_size(4_096)
+    ///     });
+    /// ```
     pub fn max_size(mut self, size: usize) -> Self {
         self.erased.max_size = size;
         self
     }
 
     /// Skips the inputs for which `condition` is false. They are counted.
+    ///
+    /// When a point is measured, they are left out for all contenders. If that would be more than
+    /// half of its inputs, this one is skipped instead.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("characters")
+    ///     .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///     .contender_with("ascii", |c| c.call(|v| v.len()).accepts(|v| v.is_ascii()));
+    /// ```
     pub fn accepts(mut self, condition: impl Fn(&I) -> bool + 'static) -> Self {
         self.erased
             .conditions
@@ -183,12 +230,32 @@ impl<I: 'static, O> Contender<I, O> {
 
     /// Above `size`, running out of stack, memory or time is a limit to report and not a failure.
     /// Fuzzing skips those sizes.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// fn total(bytes: &[u8]) -> usize {
+    ///     bytes.split_first().map_or(0, |(&first, rest)| usize::from(first) + total(rest))
+    /// }
+    ///
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("total")
+    ///     .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///     .contender_with("recursive", |c| c.call(|v| total(v)).may_run_out_above(4_096));
+    /// ```
     pub fn may_run_out_above(mut self, size: usize) -> Self {
         self.erased.may_run_out_above = size;
         self
     }
 
     /// Tests the test: the check fails unless this contender is caught. It is never ranked.
+    ///
+    /// It has no vote, and a filter that leaves out a shape leaves it out too.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("count")
+    ///     .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///     .contender_with("wraps", |c| c.call(|v| usize::from(v.len() as u8)).known_wrong());
+    /// ```
     pub fn known_wrong(mut self) -> Self {
         self.erased.role = Role::KnownWrong;
         self

@@ -10,6 +10,16 @@ use crate::draw::Draw;
 
 impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     /// Adds a generator of valid inputs of a given size. A scalar problem ignores the size.
+    ///
+    /// Take all randomness from the [`Draw`]. A shape that varies without drawing gets a warning,
+    /// and is never said to have had every case tried.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("zeros")
+    ///     .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///     .shape("mostly-zero", |d, n| d.vec(n, |d| d.pick(&[0, 0, 0, 1])));
+    /// ```
     pub fn shape(
         self,
         name: impl Into<String>,
@@ -19,6 +29,13 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     }
 
     /// Adds a shape that is checked and fuzzed, but not measured.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("zeros")
+    ///     .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///     .check_shape("all-ones", |_, n| vec![u8::MAX; n]);
+    /// ```
     pub fn check_shape(
         self,
         name: impl Into<String>,
@@ -28,6 +45,14 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     }
 
     /// Adds one fixed input, such as a real file. It is loaded when needed, checked and measured.
+    ///
+    /// It is not shrunk. `size` says where to plot it.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("zeros")
+    ///     .input("zero-page", 4_096, || vec![0; 4_096]);
+    /// ```
     pub fn input(
         self,
         name: impl Into<String>,
@@ -51,6 +76,12 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     /// `parse` gives `None` for bytes that are no valid input. Such a file is listed and left out.
     /// All files are checked and mutated as [`examples`](Self::examples) are, and up to 24 are
     /// measured. Cargo runs tests and benchmarks in the package's folder.
+    ///
+    /// Hidden files and links to folders are left out. There may be 100,000 files, each of up to a
+    /// quarter of the [`memory_limit`](Self::memory_limit). A folder that is missing or empty fails
+    /// the check. A file that fails is cut in halves, by lines, and along its brackets, quotes and
+    /// commas, never within a character if it is UTF-8. One that has to stay valid in a format
+    /// without those may shrink little.
     ///
     /// ```
     /// use bakeoff::Problem;
@@ -150,6 +181,11 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     /// Adds the inputs of a `Strategy` of proptest 1 for a given size. Proptest shrinks them. They
     /// are measured only if the problem has no [`shape`](Self::shape).
     ///
+    /// They do not lean toward awkward values as a [`Draw`] does. A failure is saved as a seed and
+    /// proptest's shrinking steps, so a new version of proptest may change it, which the check
+    /// reports as it would a changed shape. `PROPTEST_*` variables do not change an input, except
+    /// `PROPTEST_MAX_DEFAULT_SIZE_RANGE` where contenders run without a worker.
+    ///
     /// ```
     /// use bakeoff::Problem;
     /// use proptest::{collection::vec, prelude::any};
@@ -175,6 +211,16 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     /// Adds the inputs of `I`'s `Arbitrary` of quickcheck 1, checked up to quickcheck's usual size
     /// of 100. Quickcheck shrinks them. They are measured only if the problem has no
     /// [`shape`](Self::shape).
+    ///
+    /// Its generator differs between 32-bit and 64-bit platforms. It shrinks a `HashMap` or a
+    /// `HashSet` in the order of its entries, which differs every time, so such an input is often
+    /// shown unshrunk, and is saved as it was generated.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("zeros")
+    ///     .from_quickcheck("arbitrary");
+    /// ```
     pub fn from_quickcheck(self, name: impl Into<String>) -> Self
     where
         I: ::quickcheck::Arbitrary,

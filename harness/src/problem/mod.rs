@@ -78,6 +78,12 @@ pub struct Problem<I, O> {
 
 impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     /// A problem whose outputs are compared by `==`.
+    ///
+    /// Saved failures go by this name, so give the problems of a workspace different ones.
+    ///
+    /// ```
+    /// let problem = bakeoff::Problem::<String, usize>::new("count-words");
+    /// ```
     pub fn new(name: impl Into<String>) -> Self
     where
         O: PartialEq,
@@ -89,6 +95,14 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     }
 
     /// A problem whose outputs are compared by `agree`, for a type without `PartialEq`.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// type Read = std::io::Result<u8>;
+    ///
+    /// let problem: Problem<String, Read> =
+    ///     Problem::with_compare("read", |a: &Read, b| a.as_ref().ok() == b.as_ref().ok());
+    /// ```
     pub fn with_compare(name: impl Into<String>, agree: impl Fn(&O, &O) -> bool + 'static) -> Self {
         Self::named(name.into()).compare(agree)
     }
@@ -102,34 +116,79 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
 
     /// Sets the sizes to measure. The default is 16, 256, 4,096 and 65,536. Any below
     /// [`min_size`](Self::min_size) are left out.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("count")
+    ///     .sizes([10, 1_000, 100_000]);
+    /// ```
     pub fn sizes(mut self, sizes: impl IntoIterator<Item = usize>) -> Self {
         self.erased.sizes = Some(sizes.into_iter().collect());
         self
     }
 
     /// Sets the smallest size that a shape is asked for. The default is 0.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, u8> = Problem::new("first")
+    ///     .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///     .min_size(1)
+    ///     .reference("first", |v| v[0]);
+    /// ```
     pub fn min_size(mut self, size: usize) -> Self {
         self.erased.min_size = size;
         self
     }
 
     /// Sets the largest size to check. The default is the largest size measured, up to 8,192.
+    ///
+    /// Without it, a shape whose inputs grow faster than the size, such as an n × n matrix, is left
+    /// off at about two million choices a case.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("count")
+    ///     .sizes([1 << 20])
+    ///     .check_up_to(100_000);
+    /// ```
     pub fn check_up_to(mut self, size: usize) -> Self {
         self.erased.check_up_to = Some(size);
         self
     }
 
     /// Adds the contender that the others are compared with: the one that you trust.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("zeros")
+    ///     .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///     .reference("filter", |v| v.iter().filter(|&&b| b == 0).count());
+    /// ```
     pub fn reference(self, name: impl Into<String>, function: impl Fn(&I) -> O + 'static) -> Self {
         self.reference_with(name, |entry| entry.call(function))
     }
 
     /// Adds a contender.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("zeros")
+    ///     .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///     .contender("sum", |v| v.iter().map(|&b| usize::from(b == 0)).sum());
+    /// ```
     pub fn contender(self, name: impl Into<String>, function: impl Fn(&I) -> O + 'static) -> Self {
         self.contender_with(name, |entry| entry.call(function))
     }
 
     /// Adds the reference in the full form: see [`Entry`].
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, Vec<u8>> = Problem::new("sort")
+    ///     .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///     .reference_with("stable", |c| c.in_place(|v| v.sort()).max_size(4_096));
+    /// ```
     pub fn reference_with(
         mut self,
         name: impl Into<String>,
@@ -145,6 +204,13 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     }
 
     /// Adds a contender in the full form: see [`Entry`].
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, Vec<u8>> = Problem::new("sort")
+    ///     .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///     .contender_with("unstable", |c| c.in_place(|v| v.sort_unstable()));
+    /// ```
     pub fn contender_with(
         mut self,
         name: impl Into<String>,
@@ -157,6 +223,12 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     }
 
     /// Compares outputs by `agree`. Its first argument is the expected one.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, String> = Problem::new("hex")
+    ///     .compare(|expected: &String, got| expected.eq_ignore_ascii_case(got));
+    /// ```
     pub fn compare(mut self, agree: impl Fn(&O, &O) -> bool + 'static) -> Self {
         self.erased.compare = Some(Box::new(move |a, b| agree(a.get(), b.get())));
         (self.erased.tolerance, self.erased.errors) = (None, None);
@@ -194,6 +266,10 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
 
     /// Lets floats differ by `relative` times the larger, or by `absolute`. NaN and each infinity
     /// match only themselves.
+    ///
+    /// The report gives each contender's largest errors against the reference, on the cases that
+    /// were checked or verified. A relative error is a share of the reference's value, or 1 where
+    /// that is 0. A `relative` of 1 or more would pass nearly anything, and is refused.
     ///
     /// ```
     /// use bakeoff::Problem;
@@ -280,6 +356,15 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     }
 
     /// Adds a figure of the problem's own, such as moves made. Lower is better.
+    ///
+    /// It is taken from one call at each point, and a baseline gates it.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, Vec<u8>> = Problem::new("compress")
+    ///     .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///     .cost("ratio", |plain, packed: &Vec<u8>| packed.len() as f64 / plain.len().max(1) as f64);
+    /// ```
     pub fn cost(mut self, name: impl Into<String>, cost: impl Fn(&I, &O) -> f64 + 'static) -> Self {
         let of = Box::new(move |input: &Value, output: &Value| cost(input.get(), output.get()));
         self.erased.costs.push((name.into(), of));
@@ -289,6 +374,15 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     /// Says how much `work` one call on an input does, so that the report can give a rate.
     ///
     /// The `unit` is a plural such as `"lookups"`. With `"bytes"`, rates are in MB/s and GB/s.
+    ///
+    /// A rate is the mean work of a point's inputs over the time of a call.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("count")
+    ///     .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///     .throughput("bytes", |v| v.len());
+    /// ```
     pub fn throughput(
         mut self,
         unit: impl Into<String>,
@@ -299,12 +393,24 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     }
 
     /// Gives the report a sentence or two on what the problem is.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("zeros")
+    ///     .describe("How many bytes are zero.");
+    /// ```
     pub fn describe(mut self, text: impl Into<String>) -> Self {
         self.erased.description = Some(text.into());
         self
     }
 
     /// Tells the report what a size counts, such as `"keys"`.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("zeros")
+    ///     .size_unit("bytes");
+    /// ```
     pub fn size_unit(mut self, unit: impl Into<String>) -> Self {
         self.erased.size_unit = Some(unit.into());
         self
@@ -312,6 +418,18 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
 
     /// Puts a picture in the report: one case of `shape` at `size`, drawn as an SVG document for
     /// each contender's output. Equal pictures are shown once.
+    ///
+    /// Its input is verified as a measured one is.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("zeros")
+    ///     .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///     .picture("bytes", 64, |_, zeros| {
+    ///         let bar = format!(r#"<rect width="{zeros}" height="8"/>"#);
+    ///         format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 64 8">{bar}</svg>"#)
+    ///     });
+    /// ```
     pub fn picture(
         mut self,
         shape: impl Into<String>,
@@ -329,18 +447,52 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
 
     /// Sets how long one call may take. The default is 3 seconds. Time spent waiting for a free
     /// core does not count.
+    ///
+    /// A generator, checker or other code of the problem gets four times as long.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("count")
+    ///     .time_limit(std::time::Duration::from_secs(30));
+    /// ```
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.erased.limits = self.erased.limits.with_time(limit);
         self
     }
 
     /// Sets the stack that calls run on. The default is 2 MiB, as for any thread that Rust spawns.
+    ///
+    /// It does not apply to threads that a contender starts.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("count")
+    ///     .stack_limit(64 << 20);
+    /// ```
     pub fn stack_limit(mut self, bytes: usize) -> Self {
         self.erased.limits.stack_bytes = bytes;
         self
     }
 
     /// Sets the memory that the worker may use, inputs included. The default is 1 GiB.
+    ///
+    /// The worker holds a case's input and every contender's output at once, so the default has
+    /// room for eight outputs of 120 MB. If they fit only one at a time, each contender is tried
+    /// alone with the reference, and then the check asks for a higher limit. A wrong output is
+    /// shown from the first 16 MiB of its text, or from a 64th of the limit if that is less.
+    ///
+    /// On Linux and Windows, an allocation past the limit fails even if it is never touched. On
+    /// Linux the stacks of threads count too, and a program that a contender starts inherits the
+    /// limit. If a contender fails in another way for that reason alone, only the memory in use is
+    /// limited from then on, and a note says so.
+    ///
+    /// A leak is no failure. A worker that has kept a quarter of the limit is replaced.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("count")
+    ///     .memory_limit(4 << 30);
+    /// ```
     pub fn memory_limit(mut self, bytes: usize) -> Self {
         self.erased.limits.memory_bytes = bytes;
         self

@@ -58,6 +58,14 @@ pub(crate) enum Stage {
 }
 
 /// The start of a [staged](crate::Entry::staged) call. The stages may borrow the input for `'a`.
+///
+/// ```
+/// use bakeoff::{Done, Run};
+///
+/// fn words(run: Run<String, usize>) -> Done<usize> {
+///     run.time(|s| s.split(' ').collect::<Vec<&str>>()).finish(|words| words.len())
+/// }
+/// ```
 #[must_use = "call `time`, or `prepare` first"]
 pub struct Run<'a, I, O> {
     block: Block<'a>,
@@ -73,6 +81,14 @@ impl<'a, I: 'static, O> Run<'a, I, O> {
     }
 
     /// Makes what one call needs, off the clock: a copy to mutate, say, or a buffer to fill.
+    ///
+    /// ```
+    /// use bakeoff::{Done, Run};
+    ///
+    /// fn sort(run: Run<Vec<u8>, Vec<u8>>) -> Done<Vec<u8>> {
+    ///     run.prepare(|v| v.clone()).time_mut(|v| v.sort()).finish(|(v, ())| v)
+    /// }
+    /// ```
     pub fn prepare<P>(self, prepare: impl FnMut(&'a I) -> P) -> Prepared<'a, P, O> {
         self.block.has_prepare.set(true);
         self.with_values(prepare)
@@ -92,6 +108,14 @@ impl<'a, I: 'static, O> Run<'a, I, O> {
     }
 
     /// Times `work` on the input. What it returns is dropped off the clock.
+    ///
+    /// ```
+    /// use bakeoff::{Done, Run};
+    ///
+    /// fn trim(run: Run<String, String>) -> Done<String> {
+    ///     run.time(|s| s.trim()).finish(String::from)
+    /// }
+    /// ```
     pub fn time<R>(self, work: impl FnMut(&'a I) -> R) -> Timed<R, O> {
         self.with_values(|input| input).time(work)
     }
@@ -124,6 +148,14 @@ impl<'a, I: 'static, O> Run<'a, I, O> {
 }
 
 /// A staged call whose [`prepare`](Run::prepare) stage has made a `P`.
+///
+/// ```
+/// use bakeoff::{Prepared, Run};
+///
+/// fn copied(run: Run<'_, String, String>) -> Prepared<'_, String, String> {
+///     run.prepare(|s| s.clone())
+/// }
+/// ```
 #[must_use = "call `time` or `time_mut`"]
 pub struct Prepared<'a, P, O> {
     values: Vec<P>,
@@ -133,6 +165,14 @@ pub struct Prepared<'a, P, O> {
 
 impl<P, O> Prepared<'_, P, O> {
     /// Times `work`, which owns the prepared value. If it drops the value, that is on the clock.
+    ///
+    /// ```
+    /// use bakeoff::{Done, Run};
+    ///
+    /// fn bytes(run: Run<String, Vec<u8>>) -> Done<Vec<u8>> {
+    ///     run.prepare(|s| s.clone()).time(String::into_bytes).finish(|bytes| bytes)
+    /// }
+    /// ```
     pub fn time<R>(mut self, work: impl FnMut(P) -> R) -> Timed<R, O> {
         let mut results = Vec::new();
         if self.block.calls.observed != Stage::PreparedDrop {
@@ -148,6 +188,14 @@ impl<P, O> Prepared<'_, P, O> {
     }
 
     /// Times `work`, which borrows the prepared value. `finish` gets the value and the result.
+    ///
+    /// ```
+    /// use bakeoff::{Done, Run};
+    ///
+    /// fn last(run: Run<String, Option<char>>) -> Done<Option<char>> {
+    ///     run.prepare(|s| s.clone()).time_mut(|s| s.pop()).finish(|(_rest, last)| last)
+    /// }
+    /// ```
     pub fn time_mut<R>(mut self, work: impl FnMut(&mut P) -> R) -> Timed<(P, R), O> {
         let (count, mut results) = (self.block.calls.count, Vec::new());
         if self.block.calls.observed == Stage::Timed {
@@ -206,6 +254,14 @@ fn rehearsed(observer: Observer<'_>, mut calls: impl FnMut()) {
 }
 
 /// A staged call whose timed stage has given an `R`.
+///
+/// ```
+/// use bakeoff::{Run, Timed};
+///
+/// fn trimmed<'a>(run: Run<'a, String, String>) -> Timed<&'a str, String> {
+///     run.time(|s| s.trim())
+/// }
+/// ```
 #[must_use = "call `finish`"]
 pub struct Timed<R, O> {
     results: Vec<R>,
@@ -214,6 +270,15 @@ pub struct Timed<R, O> {
 
 impl<R, O> Timed<R, O> {
     /// Turns the result into the problem's output, off the clock.
+    ///
+    /// ```
+    /// use bakeoff::{Done, Run};
+    ///
+    /// fn lines(run: Run<String, Vec<String>>) -> Done<Vec<String>> {
+    ///     run.time(|s| s.lines().collect::<Vec<_>>())
+    ///         .finish(|lines| lines.into_iter().map(String::from).collect())
+    /// }
+    /// ```
     pub fn finish(mut self, finish: impl FnOnce(R) -> O) -> Done<O> {
         Done(Vec::from_iter(self.results.pop().map(finish)))
     }
@@ -225,5 +290,13 @@ impl<R, O> Timed<R, O> {
 }
 
 /// The proof that a staged call went through its stages. Only [`Timed::finish`] makes one.
+///
+/// ```
+/// use bakeoff::{Done, Run};
+///
+/// fn length(run: Run<String, usize>) -> Done<usize> {
+///     run.time(|s| s.len()).finish(|length| length)
+/// }
+/// ```
 #[must_use = "return it from the closure given to `staged`"]
 pub struct Done<O>(pub(super) Vec<O>);

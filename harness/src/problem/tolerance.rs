@@ -3,6 +3,11 @@
 /// An output that [`Problem::tolerance`](crate::Problem::tolerance) can compare: `f32`, `f64`, and
 /// tuples, arrays, `Vec`s and `Option`s of them. Integers and `bool`s among them must be equal.
 /// It is sealed.
+///
+/// ```
+/// # use bakeoff::Problem;
+/// let problem = Problem::<Vec<f32>, Option<(usize, f32)>>::new("nearest").tolerance(1e-5, 0.0);
+/// ```
 #[diagnostic::on_unimplemented(
     note = "for an output of your own type, give `Problem::compare` a function instead"
 )]

@@ -225,7 +225,9 @@ pub struct CaseReport {
     pub size: usize,
     /// Its `Debug` text, cut short if very long.
     pub input: String,
-    /// The engine that found it, before shrinking.
+    /// What found it, before shrinking: `exhaustive search`, `random search`, `proptest`,
+    /// `quickcheck`, `a fixed input`, `a file`, `a measured input`, `the generator`, `an example`,
+    /// `mutation`, `libFuzzer`, `a saved failure` or `BAKEOFF_REPLAY`.
     pub found_by: String,
     /// A command that replays it.
     pub replay: String,

@@ -93,7 +93,8 @@ pub struct Row {
     /// What its process uses, if it is a program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub program: Option<ProgramUse>,
-    /// The problem's own costs, by name. They may be infinite or NaN.
+    /// The problem's own costs, by name. Those that are not finite are stored under
+    /// `non_finite_costs`, as `"inf"`, `"-inf"` or `"NaN"`.
     #[serde(flatten, with = "super::costs")]
     pub costs: BTreeMap<String, f64>,
     /// Criterion's own estimate.

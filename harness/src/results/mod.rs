@@ -1,4 +1,8 @@
 //! What a run found, as plain data. This is `results.json`, and every report is rebuilt from it.
+//!
+//! A field's name is its key, and those of `words` and `code` stand directly in the object that
+//! holds them. A key that has nothing to say may be absent. Notes and warnings are sentences, in
+//! which backticks set off names and code.
 
 pub(crate) mod account;
 mod checked;

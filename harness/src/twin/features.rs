@@ -1,5 +1,8 @@
 //! The features that were asked for. What the manifests make of them is part of the code, and may
 //! differ between commits.
+//!
+//! One that only another member of the workspace turns on reaches the twin's direct dependencies,
+//! and not theirs.
 
 use std::collections::{BTreeMap, BTreeSet};
 

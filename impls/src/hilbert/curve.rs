@@ -21,6 +21,13 @@ pub struct Curve<S> {
 impl<S: Step> Curve<S> {
     /// The curve that fills a square of side `2^order`.
     ///
+    /// ```
+    /// # use bakeoff_impls::hilbert::Curve;
+    /// assert!(Curve::<u64>::new(32).is_ok());
+    /// assert!(Curve::<u32>::new(32).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If `order` is above [`Step::MAX_ORDER`].
@@ -34,16 +41,34 @@ impl<S: Step> Curve<S> {
     }
 
     /// How many times the square is cut into quadrants.
+    ///
+    /// ```
+    /// # use bakeoff_impls::hilbert::Curve;
+    /// assert_eq!(Curve::<u32>::new(2)?.order(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn order(self) -> u32 {
         self.order
     }
 
     /// The side of the square, `2^order`.
+    ///
+    /// ```
+    /// # use bakeoff_impls::hilbert::Curve;
+    /// assert_eq!(Curve::<u32>::new(2)?.side(), 4);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn side(self) -> u64 {
         1 << self.order
     }
 
     /// The step at which the curve leaves, `4^order - 1`.
+    ///
+    /// ```
+    /// # use bakeoff_impls::hilbert::Curve;
+    /// assert_eq!(Curve::<u32>::new(2)?.last_step(), 15);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn last_step(self) -> S {
         self.last_step
     }

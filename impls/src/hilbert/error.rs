@@ -3,6 +3,12 @@
 use std::fmt::{self, Display};
 
 /// Why a curve could not be made, or a point converted.
+///
+/// ```
+/// # use bakeoff_impls::hilbert::{Curve, Error};
+/// assert_eq!(Curve::<u32>::new(2)?.decode(16), Err(Error::StepOffCurve { step: 16, last: 15 }));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {

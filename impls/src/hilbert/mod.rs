@@ -42,6 +42,12 @@ pub use walk::Walk;
 impl<S: Step> Curve<S> {
     /// The cell that the curve visits at `step`.
     ///
+    /// ```
+    /// # use bakeoff_impls::hilbert::Curve;
+    /// assert_eq!(Curve::<u32>::new(2)?.decode(9)?, [2, 3]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the step is past the end of the curve.
@@ -51,6 +57,12 @@ impl<S: Step> Curve<S> {
     }
 
     /// The step at which the curve visits `cell`.
+    ///
+    /// ```
+    /// # use bakeoff_impls::hilbert::Curve;
+    /// assert_eq!(Curve::<u32>::new(2)?.encode([2, 3])?, 9);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///

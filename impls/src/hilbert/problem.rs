@@ -1,6 +1,9 @@
 //! The curve as four `bakeoff` problems: decoding and encoding, with `u32` and with `u64` steps.
 //!
 //! A case is a [`Batch`] of points on one curve, and its size is their number.
+//!
+//! Every contender writes to the same kind of buffer, which is allocated and written to before the
+//! clock starts.
 
 mod batch;
 mod calls;
@@ -21,24 +24,46 @@ use calls::{each, slices};
 use direction::{Decode, Direction, Encode};
 
 /// A problem that converts points `P`, on a curve with steps `S`, to as many `Q`.
+///
+/// ```
+/// use bakeoff_impls::hilbert::problem::{Conversion, hilbert};
+///
+/// let decoding: Conversion<u32, u32, [u16; 2]> = hilbert();
+/// ```
 pub type Conversion<S, P, Q> = Problem<Batch<S, P>, Result<Vec<Q>, Error>>;
 
 /// `hilbert`: steps to cells, up to order 16.
+///
+/// ```
+/// let problem = bakeoff_impls::hilbert::problem::hilbert().sizes([1_000]);
+/// ```
 pub fn hilbert() -> Conversion<u32, u32, Cell<u32>> {
     define::<u32, Decode>("hilbert", 15)
 }
 
 /// `hilbert-encode`: cells to steps, up to order 16.
+///
+/// ```
+/// let problem = bakeoff_impls::hilbert::problem::hilbert_encode().sizes([1_000]);
+/// ```
 pub fn hilbert_encode() -> Conversion<u32, Cell<u32>, u32> {
     define::<u32, Encode>("hilbert-encode", 15)
 }
 
 /// `hilbert-64`: steps to cells, up to order 32.
+///
+/// ```
+/// let problem = bakeoff_impls::hilbert::problem::hilbert_64().sizes([1_000]);
+/// ```
 pub fn hilbert_64() -> Conversion<u64, u64, Cell<u64>> {
     define::<u64, Decode>("hilbert-64", 32)
 }
 
 /// `hilbert-encode-64`: cells to steps, up to order 32.
+///
+/// ```
+/// let problem = bakeoff_impls::hilbert::problem::hilbert_encode_64().sizes([1_000]);
+/// ```
 pub fn hilbert_encode_64() -> Conversion<u64, Cell<u64>, u64> {
     define::<u64, Encode>("hilbert-encode-64", 32)
 }

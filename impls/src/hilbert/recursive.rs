@@ -8,6 +8,12 @@ use super::step::cell;
 use super::{Cell, Curve, Error, Step};
 
 /// The cell at `step`. It fails as [`Curve::decode`] does.
+///
+/// ```
+/// # use bakeoff_impls::hilbert::{Curve, recursive};
+/// assert_eq!(recursive::decode(Curve::<u32>::new(2)?, 9)?, [2, 3]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[inline]
 pub fn decode<S: Step>(curve: Curve<S>, step: S) -> Result<Cell<S>, Error> {
     curve.check_step(step)?;
@@ -16,6 +22,12 @@ pub fn decode<S: Step>(curve: Curve<S>, step: S) -> Result<Cell<S>, Error> {
 }
 
 /// The step at `cell`. It fails as [`Curve::encode`] does.
+///
+/// ```
+/// # use bakeoff_impls::hilbert::{Curve, recursive};
+/// assert_eq!(recursive::encode(Curve::<u32>::new(2)?, [2, 3])?, 9);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[inline]
 pub fn encode<S: Step>(curve: Curve<S>, cell: Cell<S>) -> Result<S, Error> {
     curve.check_cell(cell)?;

@@ -14,6 +14,14 @@ use super::{Cell, Curve, Error, Step, table};
 const BLOCK: usize = 128;
 
 /// The cell of each step. It fails as [`Curve::decode_slice`] does.
+///
+/// ```
+/// # use bakeoff_impls::hilbert::{Curve, simd_portable};
+/// let mut cells = [[0; 2]; 2];
+/// simd_portable::decode_slice(Curve::<u32>::new(2)?, &[9, 15], &mut cells)?;
+/// assert_eq!(cells, [[2, 3], [3, 0]]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn decode_slice<S: Step>(
     curve: Curve<S>,
     steps: &[S],
@@ -33,6 +41,14 @@ pub fn decode_slice<S: Step>(
 }
 
 /// The step of each cell. It fails as [`Curve::encode_slice`] does.
+///
+/// ```
+/// # use bakeoff_impls::hilbert::{Curve, simd_portable};
+/// let mut steps = [0; 2];
+/// simd_portable::encode_slice(Curve::<u32>::new(2)?, &[[2, 3], [3, 0]], &mut steps)?;
+/// assert_eq!(steps, [9, 15]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn encode_slice<S: Step>(
     curve: Curve<S>,
     cells: &[Cell<S>],

@@ -5,9 +5,19 @@ use std::hash::Hash;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 /// A cell as `[x, y]`: two `u16` for `u32` steps, two `u32` for `u64` steps.
+///
+/// ```
+/// let corner: bakeoff_impls::hilbert::Cell<u32> = [u16::MAX, 0];
+/// ```
 pub type Cell<S> = [<S as Step>::Coordinate; 2];
 
 /// A type that counts steps along a curve: `u32` or `u64`. It cannot be implemented elsewhere.
+///
+/// ```
+/// use bakeoff_impls::hilbert::Step;
+///
+/// assert_eq!((u32::MAX_ORDER, u64::MAX_ORDER), (16, 32));
+/// ```
 pub trait Step: Word {
     /// The type of `x` and `y`, half as wide as the step.
     type Coordinate: Word;

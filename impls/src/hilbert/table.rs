@@ -12,6 +12,12 @@ use super::step::cell;
 use super::{Cell, Curve, Error, Step};
 
 /// The cell at `step`. It fails as [`Curve::decode`] does.
+///
+/// ```
+/// # use bakeoff_impls::hilbert::{Curve, table};
+/// assert_eq!(table::decode(Curve::<u32>::new(2)?, 9)?, [2, 3]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[inline]
 pub fn decode<S: Step>(curve: Curve<S>, step: S) -> Result<Cell<S>, Error> {
     curve.check_step(step)?;
@@ -87,6 +93,12 @@ static BYTES: [[Levels; 256]; 4] = tabulate!([[Levels(0); 256]; 4], |place| {
 });
 
 /// The step at `cell`. It fails as [`Curve::encode`] does.
+///
+/// ```
+/// # use bakeoff_impls::hilbert::{Curve, table};
+/// assert_eq!(table::encode(Curve::<u32>::new(2)?, [2, 3])?, 9);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[inline]
 pub fn encode<S: Step>(curve: Curve<S>, cell: Cell<S>) -> Result<S, Error> {
     const HIGH_NIBBLES: u32 = 0xF0F0_F0F0;

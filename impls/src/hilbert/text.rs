@@ -13,6 +13,13 @@ use crate::text::{ParseError, Scanner};
 
 /// Reads a curve and a step on it. The step returned counts from 0.
 ///
+/// ```
+/// # use bakeoff_impls::hilbert::text;
+/// let (curve, step) = text::parse("4 10")?;
+/// assert_eq!((curve.order(), step), (2, 9));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 ///
 /// Unless the text is two whole numbers: a power of two up to 2³², then one from 1 to its square.
@@ -43,6 +50,10 @@ pub fn parse(text: &str) -> Result<(Curve<u64>, u64), ParseError> {
 }
 
 /// Writes a cell as the judge expects it, counted from 1.
+///
+/// ```
+/// assert_eq!(bakeoff_impls::hilbert::text::answer([2, 3]), "3 4");
+/// ```
 pub fn answer([x, y]: Cell<u64>) -> String {
     format!("{} {}", u64::from(x) + 1, u64::from(y) + 1)
 }

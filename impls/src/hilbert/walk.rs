@@ -92,6 +92,12 @@ pub(super) fn fill<S: Step>(
 }
 
 /// The cells of a curve in order, from [`Curve::walk`]. `nth` and `skip` take constant time.
+///
+/// ```
+/// # use bakeoff_impls::hilbert::Curve;
+/// assert_eq!(Curve::<u32>::new(2)?.walk().nth(9), Some([2, 3]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use = "iterators are lazy"]
 pub struct Walk<S: Step> {

@@ -3,6 +3,11 @@
 use std::fmt::{self, Display};
 
 /// Why rotations could not be counted. An `index` counts from 0.
+///
+/// ```
+/// # use bakeoff_impls::queue::{Error, count_rotations};
+/// assert_eq!(count_rotations(10, &[2, 2]), Err(Error::Repeated { index: 1, target: 2 }));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {

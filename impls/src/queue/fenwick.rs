@@ -13,6 +13,11 @@ use super::{Error, MAX_RING};
 const DENSE: u64 = 4;
 
 /// The fewest rotations. It fails as [`queue::count_rotations`](super::count_rotations) does.
+///
+/// ```
+/// # use bakeoff_impls::queue::fenwick;
+/// assert_eq!(fenwick::count_rotations(10, &[2, 9, 5]), Ok(8));
+/// ```
 pub fn count_rotations(ring: u64, targets: &[u64]) -> Result<u128, Error> {
     checked(ring, targets, MAX_RING, count)
 }

@@ -8,6 +8,11 @@ use super::validate::{checked, place};
 use super::{Error, MAX_RING};
 
 /// The fewest rotations. It fails as [`queue::count_rotations`](super::count_rotations) does.
+///
+/// ```
+/// # use bakeoff_impls::queue::index_arithmetic;
+/// assert_eq!(index_arithmetic::count_rotations(10, &[2, 9, 5]), Ok(8));
+/// ```
 pub fn count_rotations(ring: u64, targets: &[u64]) -> Result<u128, Error> {
     checked(ring, targets, MAX_RING, count)
 }

@@ -28,12 +28,27 @@ pub use error::Error;
 pub use task::Task;
 
 /// The largest ring, 10¹⁸.
+///
+/// ```
+/// # use bakeoff_impls::queue::{MAX_RING, count_rotations};
+/// assert!(count_rotations(MAX_RING + 1, &[1]).is_err());
+/// ```
 pub const MAX_RING: u64 = 1_000_000_000_000_000_000;
 
 /// The most elements that can be removed in one call, 10⁷.
+///
+/// ```
+/// # use bakeoff_impls::queue::{MAX_RING, MAX_TARGETS, text};
+/// assert!(text::parse(&format!("{MAX_RING} {}", MAX_TARGETS + 1)).is_err());
+/// ```
 pub const MAX_TARGETS: usize = 10_000_000;
 
 /// The largest ring for the contenders that really build it, [`linked_list`] and [`vecdeque`]: 10⁷.
+///
+/// ```
+/// # use bakeoff_impls::queue::{MAX_BUILT_RING, vecdeque};
+/// assert!(vecdeque::count_rotations(MAX_BUILT_RING + 1, &[1]).is_err());
+/// ```
 pub const MAX_BUILT_RING: u64 = 10_000_000;
 
 /// The fewest rotations that remove `targets`, in order, from the ring `1..=ring`.

@@ -11,6 +11,10 @@ use super::{fenwick, index_arithmetic, linked_list, rank_tree, vecdeque};
 type Count = Result<u128, Error>;
 
 /// `queue`: the fewest rotations for a [`Task`].
+///
+/// ```
+/// let problem = bakeoff_impls::queue::problem::queue().sizes([1_000]);
+/// ```
 pub fn queue() -> Problem<Task, Result<u128, Error>> {
     let problem = Problem::new("queue")
         .check_shape("part", shapes::part)

@@ -21,6 +21,11 @@ pub struct Task {
 impl Task {
     /// Checks the input without solving it.
     ///
+    /// ```
+    /// # use bakeoff_impls::queue::Task;
+    /// assert!(Task::new(10, vec![2, 11]).is_err());
+    /// ```
+    ///
     /// # Errors
     ///
     /// As [`count_rotations`](super::count_rotations).
@@ -30,11 +35,23 @@ impl Task {
     }
 
     /// The size of the ring, N.
+    ///
+    /// ```
+    /// # use bakeoff_impls::queue::Task;
+    /// assert_eq!(Task::new(10, vec![2, 9])?.ring(), 10);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn ring(&self) -> u64 {
         self.ring
     }
 
     /// The M elements to remove, in order.
+    ///
+    /// ```
+    /// # use bakeoff_impls::queue::Task;
+    /// assert_eq!(Task::new(10, vec![2, 9])?.targets(), [2, 9]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn targets(&self) -> &[u64] {
         &self.targets
     }

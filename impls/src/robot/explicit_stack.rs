@@ -12,6 +12,15 @@ use super::marks::{BitGrid, Marks};
 use super::recursive::back_up;
 
 /// Cleans every cell that `robot` can reach.
+///
+/// ```
+/// # use bakeoff_impls::robot::{Simulator, explicit_stack, text};
+/// let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+/// let mut simulator = Simulator::new(&room);
+/// simulator.run(explicit_stack::clean_room);
+/// assert_eq!(simulator.finish().cleaned(), 5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn clean_room(robot: &mut impl Robot) {
     let mut marks = BitGrid::new();
     let (mut here, mut heading) = (Point::START, Heading::Up);

@@ -44,6 +44,17 @@ pub use room::{Cell, Room, RoomError};
 pub use simulator::{Cleaning, Simulator};
 
 /// All that a contender can do. It never sees the room.
+///
+/// ```
+/// use bakeoff_impls::robot::Robot;
+///
+/// fn clean_to_the_wall(robot: &mut impl Robot) {
+///     robot.clean();
+///     while robot.step() {
+///         robot.clean();
+///     }
+/// }
+/// ```
 pub trait Robot {
     /// Steps one cell forward. At a wall it stays where it is and returns `false`.
     fn step(&mut self) -> bool;
@@ -59,6 +70,15 @@ pub trait Robot {
 }
 
 /// Cleans every cell that `robot` can reach, with the contender that needs the fewest commands.
+///
+/// ```
+/// # use bakeoff_impls::robot::{Simulator, clean_room, text};
+/// let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+/// let mut simulator = Simulator::new(&room);
+/// simulator.run(clean_room);
+/// assert_eq!(simulator.finish().cleaned(), 5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn clean_room(robot: &mut impl Robot) {
     frontier::clean_room(robot);
 }

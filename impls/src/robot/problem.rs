@@ -13,6 +13,10 @@ const SAFE_DEPTH: usize = 4_096;
 const PICTURED: usize = 15 * 15;
 
 /// Clean every cell that can be reached. Any route will do.
+///
+/// ```
+/// let problem = bakeoff_impls::robot::problem::robot().sizes([400]);
+/// ```
 #[rustfmt::skip]
 pub fn robot() -> Problem<Room, Cleaning> {
     rooms_and_rules()

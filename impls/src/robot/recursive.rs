@@ -11,6 +11,15 @@ use super::compass::{Heading, Point};
 use super::marks::{BitGrid, Marks};
 
 /// Cleans every cell that `robot` can reach. It may recurse once for each of them.
+///
+/// ```
+/// # use bakeoff_impls::robot::{Simulator, recursive, text};
+/// let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+/// let mut simulator = Simulator::new(&room);
+/// simulator.run(recursive::clean_room);
+/// assert_eq!(simulator.finish().cleaned(), 5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn clean_room(robot: &mut impl Robot) {
     explore(robot, &mut BitGrid::new(), Point::START, Heading::Up);
 }

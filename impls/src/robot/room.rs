@@ -9,6 +9,11 @@ use super::compass::Heading;
 const MOST_DRAWN: usize = 1_024;
 
 /// A place in a room, counted from 0 at the top left.
+///
+/// ```
+/// # use bakeoff_impls::robot::Cell;
+/// assert_eq!(Cell::new(1, 2).to_string(), "row 1, column 2");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cell {
     row: usize,
@@ -17,16 +22,31 @@ pub struct Cell {
 
 impl Cell {
     /// The cell `row` down and `col` across.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::Cell;
+    /// let top_left = Cell::new(0, 0);
+    /// ```
     pub fn new(row: usize, col: usize) -> Self {
         Self { row, col }
     }
 
     /// How far down it is.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::Cell;
+    /// assert_eq!(Cell::new(1, 2).row(), 1);
+    /// ```
     pub fn row(self) -> usize {
         self.row
     }
 
     /// How far across it is.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::Cell;
+    /// assert_eq!(Cell::new(1, 2).col(), 2);
+    /// ```
     pub fn col(self) -> usize {
         self.col
     }
@@ -62,9 +82,20 @@ pub struct Room {
 
 impl Room {
     /// The most rows, and the most columns, that a room may have.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::{Cell, Room};
+    /// assert!(Room::new(&[[true; Room::MAX_SIDE + 1]], Cell::new(0, 0)).is_err());
+    /// ```
     pub const MAX_SIDE: usize = 4_096;
 
     /// A room from its rows, in which `true` is open.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::{Cell, Room};
+    /// let corner = Room::new(&[[true, true], [true, false]], Cell::new(1, 0))?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -106,31 +137,73 @@ impl Room {
     }
 
     /// The number of rows.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::text;
+    /// let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+    /// assert_eq!(room.height(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn height(&self) -> usize {
         self.height
     }
 
     /// The number of columns.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::text;
+    /// let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+    /// assert_eq!(room.width(), 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn width(&self) -> usize {
         self.width
     }
 
     /// The number of cells, open or not.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::text;
+    /// let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+    /// assert_eq!(room.size(), 6);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn size(&self) -> usize {
         self.height * self.width
     }
 
     /// Where the robot starts, facing up.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::{Cell, text};
+    /// let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+    /// assert_eq!(room.start(), Cell::new(1, 0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn start(&self) -> Cell {
         self.start
     }
 
     /// Whether `cell` is inside the grid and not a wall.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::{Cell, text};
+    /// let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+    /// assert!(!room.is_open(Cell::new(1, 1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn is_open(&self, cell: Cell) -> bool {
         cell.row < self.height && cell.col < self.width && self.open[self.index(cell)]
     }
 
     /// How many cells the robot can reach, the start among them.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::text;
+    /// let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+    /// assert_eq!(room.reachable(), 5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn reachable(&self) -> usize {
         self.flood_fill().into_iter().filter(|&wet| wet).count()
     }
@@ -200,6 +273,12 @@ impl Debug for Room {
 }
 
 /// Why a grid and a start do not make a [`Room`].
+///
+/// ```
+/// # use bakeoff_impls::robot::{Cell, Room, RoomError};
+/// let start = Cell::new(0, 0);
+/// assert_eq!(Room::new(&[[false]], start), Err(RoomError::StartOnWall { start }));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RoomError {

@@ -41,6 +41,14 @@ pub struct Simulator<'a> {
 
 impl<'a> Simulator<'a> {
     /// A robot at the start of `room`, facing up, with a budget of 64 calls a cell.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::{Robot, Simulator, text};
+    /// let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+    /// let mut simulator = Simulator::new(&room);
+    /// assert!(simulator.step());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn new(room: &'a Room) -> Self {
         let floor = |&open: &bool| if open { Floor::Dirty } else { Floor::Wall };
         Self {
@@ -60,6 +68,14 @@ impl<'a> Simulator<'a> {
     }
 
     /// Also keeps the [route](Cleaning::route) from here on.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::{Simulator, text};
+    /// let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+    /// let simulator = Simulator::new(&room).with_route();
+    /// assert_eq!(simulator.finish().route(), Some(&[room.start()][..]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn with_route(mut self) -> Self {
         self.cleaning.route = Some(vec![self.room.cell(self.index)]);
@@ -70,6 +86,17 @@ impl<'a> Simulator<'a> {
     ///
     /// The calls of [`Robot`] cannot fail, so the first one past the budget unwinds, silently, to
     /// here. A panic of the contender's own goes on its way.
+    ///
+    /// Under `panic = "abort"`, a robot that never stops therefore ends the process.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::{Robot, Simulator, text};
+    /// let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+    /// let mut simulator = Simulator::new(&room);
+    /// simulator.run(|robot| robot.clean());
+    /// assert_eq!(simulator.finish().cleaned(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn run(&mut self, contender: impl FnOnce(&mut Self)) {
         match panic::catch_unwind(AssertUnwindSafe(|| contender(self))) {
             Err(payload) if !payload.is::<OverBudget>() => panic::resume_unwind(payload),
@@ -78,6 +105,13 @@ impl<'a> Simulator<'a> {
     }
 
     /// What the robot has done.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::{Simulator, text};
+    /// let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+    /// assert_eq!(Simulator::new(&room).finish().commands(), 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn finish(self) -> Cleaning {
         self.cleaning
     }
@@ -153,6 +187,16 @@ enum Floor {
 }
 
 /// What a robot did in a [`Simulator`].
+///
+/// ```
+/// # use bakeoff_impls::robot::{Cleaning, Simulator, clean_room, text};
+/// let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+/// let mut simulator = Simulator::new(&room);
+/// simulator.run(clean_room);
+/// let cleaning: Cleaning = simulator.finish();
+/// assert_eq!(cleaning.first_missed(&room), None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Cleaning {
     /// By the room's indices.
@@ -166,6 +210,16 @@ pub struct Cleaning {
 
 impl Cleaning {
     /// How many different cells were cleaned.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::{Robot, Simulator, text};
+    /// # let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+    /// # let mut simulator = Simulator::new(&room);
+    /// simulator.clean();
+    /// simulator.clean();
+    /// assert_eq!(simulator.finish().cleaned(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn cleaned(&self) -> usize {
         self.floor
             .iter()
@@ -174,37 +228,103 @@ impl Cleaning {
     }
 
     /// Steps that succeeded.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::{Robot, Simulator, text};
+    /// # let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+    /// # let mut simulator = Simulator::new(&room);
+    /// while simulator.step() {}
+    /// assert_eq!(simulator.finish().moves(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn moves(&self) -> u64 {
         self.moves
     }
 
     /// Steps that failed at a wall.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::{Robot, Simulator, text};
+    /// # let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+    /// # let mut simulator = Simulator::new(&room);
+    /// while simulator.step() {}
+    /// assert_eq!(simulator.finish().bumps(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn bumps(&self) -> u64 {
         self.bumps
     }
 
     /// Turns of 90°.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::{Robot, Simulator, text};
+    /// # let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+    /// # let mut simulator = Simulator::new(&room);
+    /// simulator.turn_left();
+    /// simulator.turn_right();
+    /// assert_eq!(simulator.finish().turns(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn turns(&self) -> u64 {
         self.turns
     }
 
     /// Moves, bumps and turns together. Cleaning is not counted.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::{Robot, Simulator, text};
+    /// # let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+    /// # let mut simulator = Simulator::new(&room);
+    /// simulator.turn_left();
+    /// simulator.step();
+    /// simulator.clean();
+    /// assert_eq!(simulator.finish().commands(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn commands(&self) -> u64 {
         self.moves + self.bumps + self.turns
     }
 
     /// Whether the contender was stopped for passing its budget.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::{Robot, Simulator, text};
+    /// # let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+    /// # let mut simulator = Simulator::new(&room);
+    /// simulator.run(|robot| loop { robot.turn_left() });
+    /// assert!(simulator.finish().was_stopped());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn was_stopped(&self) -> bool {
         self.was_stopped
     }
 
     /// The cells stood on, in order, if the simulator [kept them](Simulator::with_route).
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::{Cell, Robot, Simulator, text};
+    /// let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+    /// let mut simulator = Simulator::new(&room).with_route();
+    /// simulator.step();
+    /// assert_eq!(simulator.finish().route(), Some(&[Cell::new(1, 0), Cell::new(0, 0)][..]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn route(&self) -> Option<&[Cell]> {
         self.route.as_deref()
     }
 
     /// The first cell, in reading order, that could be reached and was not cleaned.
     /// `room` is the one that was simulated.
+    ///
+    /// ```
+    /// # use bakeoff_impls::robot::{Cell, Robot, Simulator, text};
+    /// # let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+    /// # let mut simulator = Simulator::new(&room);
+    /// simulator.clean();
+    /// assert_eq!(simulator.finish().first_missed(&room), Some(Cell::new(0, 0)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn first_missed(&self, room: &Room) -> Option<Cell> {
         let mut cells = room.flood_fill().into_iter().zip(&self.floor);
         let missed = cells.position(|(reachable, &floor)| reachable && floor == Floor::Dirty)?;

@@ -10,6 +10,11 @@ const LONGEST_QUOTE: usize = 44;
 
 /// Why a text was refused. It prints as one line, such as
 /// `line 2, column 5: expected an element, found "x"`.
+///
+/// ```
+/// let error = bakeoff_impls::queue::text::parse("10 2\n2 x").unwrap_err();
+/// assert!(error.to_string().starts_with("line 2, column 3: "));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParseError {
     message: String,
@@ -43,16 +48,31 @@ impl ParseError {
     }
 
     /// The line of the fault, counted from 1.
+    ///
+    /// ```
+    /// let error = bakeoff_impls::queue::text::parse("10 2\n2 x").unwrap_err();
+    /// assert_eq!(error.line(), 2);
+    /// ```
     pub fn line(&self) -> usize {
         self.place.lines + 1
     }
 
     /// The column of the fault, in characters counted from 1.
+    ///
+    /// ```
+    /// let error = bakeoff_impls::queue::text::parse("10 2\n2 x").unwrap_err();
+    /// assert_eq!(error.column(), 3);
+    /// ```
     pub fn column(&self) -> usize {
         self.place.columns + 1
     }
 
     /// How many bytes of the decoded text come before the fault.
+    ///
+    /// ```
+    /// let error = bakeoff_impls::queue::text::parse("10 2\n2 x").unwrap_err();
+    /// assert_eq!(error.offset(), 7);
+    /// ```
     pub fn offset(&self) -> usize {
         self.place.bytes
     }

@@ -3,6 +3,9 @@
 //! A slow contender's time grows with the size, and a stuck one's jumps. So look for the smallest
 //! input that passes a short time limit, and give that input the whole limit: a slow contender then
 //! finishes, and a stuck one does not.
+//!
+//! At a measured point, a contender with times at two smaller sizes, the larger above 64, is stuck
+//! once it passes their trend by another power of the size, and at least fourfold.
 
 use std::ops::Range;
 use std::time::Duration;

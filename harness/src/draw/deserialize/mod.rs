@@ -39,6 +39,8 @@ impl Draw {
     /// to 16 characters and now and then more, or share `n` if nothing else can grow. A part that its
     /// `Deserialize` refuses, such as a 0 for a `NonZeroU8`, is drawn again.
     ///
+    /// Values nest up to 128 deep.
+    ///
     /// ```
     /// use bakeoff::Draw;
     ///

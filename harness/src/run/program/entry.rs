@@ -22,6 +22,11 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
     /// makes the output of all that it prints. It fails if that does not parse, or if it does not
     /// exit with 0. A reference is asked only once for each input that is checked.
     ///
+    /// It is held to the problem's time and memory limits, and may print a sixteenth of the latter.
+    /// A reference's last 256 MiB of answers are kept for the run, so it is never found flaky,
+    /// unless it answers [line by line](Contender::line_by_line) within a millisecond and is simply
+    /// asked again.
+    ///
     /// ```
     /// use bakeoff::Problem;
     ///

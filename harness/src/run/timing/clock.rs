@@ -1,4 +1,9 @@
 //! The time that a piece of work takes, without the clock's own.
+//!
+//! On Linux, a short call's block is dropped if another process took its core, and a long call is
+//! charged its thread's CPU time. That is not done for a contender that sleeps or has other threads
+//! work for it. A reading may be off by one step of the clock, and by two if it is under eight
+//! steps.
 
 use std::hint::black_box;
 use std::sync::LazyLock;

@@ -2,6 +2,10 @@
 //!
 //! The first output for each input is held, whoever made it, and later ones are compared with it.
 //! So a slow reference is called no more often than timing it takes.
+//!
+//! A checker sees each output that it has not accepted before. Where two differ, the reference
+//! settles it, or else the first contender that is timed. Judging may take only a few times as long
+//! as the calls, so a slow `finish`, comparison or checker gets some of the outputs.
 
 use std::collections::HashMap;
 

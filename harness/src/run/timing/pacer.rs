@@ -1,4 +1,7 @@
 //! Calling one contender over and over, in blocks of a fitting length.
+//!
+//! A block is prepared before the clock starts and dropped after it stops, and the clock's own time
+//! is subtracted. Long calls start at the same input within a round.
 
 use std::cell::{Cell, RefCell};
 use std::hint::black_box;

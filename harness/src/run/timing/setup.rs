@@ -2,6 +2,9 @@
 //!
 //! A set-up includes the first call with its state. Whatever that call builds or remembers is
 //! thereby charged to the set-up, and is never free.
+//!
+//! Its time is the median of several on the first input, with all that the first call takes beyond
+//! the second, if that is a quarter more. Its heap is what is kept after that call.
 
 use std::time::{Duration, Instant};
 

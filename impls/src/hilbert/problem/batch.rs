@@ -6,6 +6,13 @@ use crate::hilbert::step::{Word, cell};
 use crate::hilbert::{Cell, Curve, Step};
 
 /// A curve, and points to convert on it: steps or cells. They need not be on the curve.
+///
+/// ```
+/// # use bakeoff_impls::hilbert::{Curve, problem::Batch};
+/// let batch = Batch::new(Curve::<u32>::new(2)?, vec![9_u32, 15]);
+/// assert_eq!(batch.curve().decode(batch.points()[0])?, [2, 3]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Batch<S, P> {
     pub(super) curve: Curve<S>,
@@ -14,16 +21,36 @@ pub struct Batch<S, P> {
 
 impl<S: Step, P> Batch<S, P> {
     /// A batch of `points` for `curve`.
+    ///
+    /// ```
+    /// # use bakeoff_impls::hilbert::{Curve, problem::Batch};
+    /// let cells = Batch::new(Curve::<u32>::new(2)?, vec![[2_u16, 3]]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn new(curve: Curve<S>, points: Vec<P>) -> Self {
         Self { curve, points }
     }
 
     /// The curve.
+    ///
+    /// ```
+    /// # use bakeoff_impls::hilbert::{Curve, problem::Batch};
+    /// let batch = Batch::new(Curve::<u32>::new(2)?, vec![9_u32, 15]);
+    /// assert_eq!(batch.curve().order(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn curve(&self) -> Curve<S> {
         self.curve
     }
 
     /// The points to convert.
+    ///
+    /// ```
+    /// # use bakeoff_impls::hilbert::{Curve, problem::Batch};
+    /// let batch = Batch::new(Curve::<u32>::new(2)?, vec![9_u32, 15]);
+    /// assert_eq!(batch.points(), [9, 15]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn points(&self) -> &[P] {
         &self.points
     }

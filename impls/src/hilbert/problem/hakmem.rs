@@ -5,6 +5,8 @@
 //! with AVX2 alone. Its plain `decode_columns` is less than half as fast.
 //!
 //! Time O(log order) a point. Space 6 KiB of stack at most.
+//!
+//! Like `fast_hilbert` it does not check its input, so it gets only points on the curve.
 
 use ::hakmem::dispatch;
 use ::hakmem::isa::{self, Level};

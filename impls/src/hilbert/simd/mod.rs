@@ -5,6 +5,9 @@
 //! gathers the bitwise OR of its input as it goes, so one comparison checks the whole slice.
 //!
 //! Time O(1) a point. Space O(1).
+//!
+//! A block is 32 `u32` steps or 16 `u64` steps to decode on x86-64, 128 cells to encode with
+//! AVX-512 and 64 with AVX2, and 32 points either way with NEON.
 
 #[cfg(any(
     target_arch = "x86_64",
@@ -41,6 +44,14 @@ pub(super) enum Widest {
 }
 
 /// The cell of each step. It fails as [`Curve::decode_slice`] does.
+///
+/// ```
+/// # use bakeoff_impls::hilbert::{Curve, simd};
+/// let mut cells = [[0; 2]; 2];
+/// simd::decode_slice(Curve::<u32>::new(2)?, &[9, 15], &mut cells)?;
+/// assert_eq!(cells, [[2, 3], [3, 0]]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn decode_slice<S: Step>(
     curve: Curve<S>,
     steps: &[S],
@@ -50,6 +61,14 @@ pub fn decode_slice<S: Step>(
 }
 
 /// The step of each cell. It fails as [`Curve::encode_slice`] does.
+///
+/// ```
+/// # use bakeoff_impls::hilbert::{Curve, simd};
+/// let mut steps = [0; 2];
+/// simd::encode_slice(Curve::<u32>::new(2)?, &[[2, 3], [3, 0]], &mut steps)?;
+/// assert_eq!(steps, [9, 15]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn encode_slice<S: Step>(
     curve: Curve<S>,
     cells: &[Cell<S>],

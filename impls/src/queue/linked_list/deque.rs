@@ -41,6 +41,11 @@ impl<T> Node<T> {
 
 impl<T> Deque<T> {
     /// An empty deque.
+    ///
+    /// ```
+    /// # use bakeoff_impls::queue::linked_list::Deque;
+    /// assert_eq!(Deque::<u8>::new().front(), None);
+    /// ```
     pub fn new() -> Self {
         Self {
             nodes: vec![Node::UNUSED],
@@ -50,41 +55,87 @@ impl<T> Deque<T> {
     }
 
     /// The number of elements.
+    ///
+    /// ```
+    /// # use bakeoff_impls::queue::linked_list::Deque;
+    /// assert_eq!(Deque::from_iter([1, 2, 3]).len(), 3);
+    /// ```
     pub fn len(&self) -> usize {
         self.len
     }
 
     /// Whether there are no elements.
+    ///
+    /// ```
+    /// # use bakeoff_impls::queue::linked_list::Deque;
+    /// assert!(Deque::<u8>::new().is_empty());
+    /// ```
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
     /// The first element.
+    ///
+    /// ```
+    /// # use bakeoff_impls::queue::linked_list::Deque;
+    /// assert_eq!(Deque::from_iter([1, 2, 3]).front(), Some(&1));
+    /// ```
     pub fn front(&self) -> Option<&T> {
         self.nodes[self.nodes[END].next].value.as_ref()
     }
 
     /// Adds an element before the first.
+    ///
+    /// ```
+    /// # use bakeoff_impls::queue::linked_list::Deque;
+    /// let mut deque = Deque::from_iter([1, 2, 3]);
+    /// deque.push_front(0);
+    /// assert!(deque.iter().eq(&[0, 1, 2, 3]));
+    /// ```
     pub fn push_front(&mut self, value: T) {
         self.insert_after(END, value);
     }
 
     /// Adds an element after the last.
+    ///
+    /// ```
+    /// # use bakeoff_impls::queue::linked_list::Deque;
+    /// let mut deque = Deque::from_iter([1, 2, 3]);
+    /// deque.push_back(4);
+    /// assert!(deque.iter().eq(&[1, 2, 3, 4]));
+    /// ```
     pub fn push_back(&mut self, value: T) {
         self.insert_after(self.nodes[END].previous, value);
     }
 
     /// Takes the first element.
+    ///
+    /// ```
+    /// # use bakeoff_impls::queue::linked_list::Deque;
+    /// assert_eq!(Deque::from_iter([1, 2, 3]).pop_front(), Some(1));
+    /// ```
     pub fn pop_front(&mut self) -> Option<T> {
         self.remove(self.nodes[END].next)
     }
 
     /// Takes the last element.
+    ///
+    /// ```
+    /// # use bakeoff_impls::queue::linked_list::Deque;
+    /// assert_eq!(Deque::from_iter([1, 2, 3]).pop_back(), Some(3));
+    /// ```
     pub fn pop_back(&mut self) -> Option<T> {
         self.remove(self.nodes[END].previous)
     }
 
     /// Moves the first element, if any, to the back.
+    ///
+    /// ```
+    /// # use bakeoff_impls::queue::linked_list::Deque;
+    /// let mut deque = Deque::from_iter([1, 2, 3]);
+    /// deque.rotate_left();
+    /// assert!(deque.iter().eq(&[2, 3, 1]));
+    /// ```
     pub fn rotate_left(&mut self) {
         if let Some(value) = self.pop_front() {
             self.push_back(value);
@@ -92,6 +143,13 @@ impl<T> Deque<T> {
     }
 
     /// Moves the last element, if any, to the front.
+    ///
+    /// ```
+    /// # use bakeoff_impls::queue::linked_list::Deque;
+    /// let mut deque = Deque::from_iter([1, 2, 3]);
+    /// deque.rotate_right();
+    /// assert!(deque.iter().eq(&[3, 1, 2]));
+    /// ```
     pub fn rotate_right(&mut self) {
         if let Some(value) = self.pop_back() {
             self.push_front(value);
@@ -99,6 +157,11 @@ impl<T> Deque<T> {
     }
 
     /// The elements from front to back.
+    ///
+    /// ```
+    /// # use bakeoff_impls::queue::linked_list::Deque;
+    /// assert!(Deque::from_iter([1, 2, 3]).iter().rev().eq(&[3, 2, 1]));
+    /// ```
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &T> {
         Iter {
             nodes: &self.nodes,

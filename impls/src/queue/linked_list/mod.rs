@@ -12,6 +12,11 @@ use super::{Error, MAX_BUILT_RING};
 
 /// The fewest rotations. It fails as [`queue::count_rotations`](super::count_rotations) does, and
 /// for a ring above [`MAX_BUILT_RING`].
+///
+/// ```
+/// # use bakeoff_impls::queue::linked_list;
+/// assert_eq!(linked_list::count_rotations(10, &[2, 9, 5]), Ok(8));
+/// ```
 pub fn count_rotations(ring: u64, targets: &[u64]) -> Result<u128, Error> {
     checked(ring, targets, MAX_BUILT_RING, count)
 }

@@ -24,6 +24,11 @@ const DENSE: u64 = 64;
 const FEW: usize = 128;
 
 /// The fewest rotations. It fails as [`queue::count_rotations`](super::count_rotations) does.
+///
+/// ```
+/// # use bakeoff_impls::queue::rank_tree;
+/// assert_eq!(rank_tree::count_rotations(10, &[2, 9, 5]), Ok(8));
+/// ```
 pub fn count_rotations(ring: u64, targets: &[u64]) -> Result<u128, Error> {
     checked(ring, targets, MAX_RING, |ring, targets| {
         #[cfg(target_arch = "x86_64")]

@@ -19,6 +19,12 @@ use crate::text::{ParseError, Scanner};
 
 /// Reads a ring and the elements to remove from it.
 ///
+/// ```
+/// # use bakeoff_impls::queue::{Task, text};
+/// assert_eq!(text::parse("10 2\n2 9")?, Task::new(10, vec![2, 9])?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 ///
 /// If `N` or `M` is past its limit, the list is longer or shorter than `M`, or an element is outside

@@ -21,6 +21,15 @@ use map::Map;
 use search::{Command, Search};
 
 /// Cleans every cell that `robot` can reach.
+///
+/// ```
+/// # use bakeoff_impls::robot::{Simulator, frontier, text};
+/// let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+/// let mut simulator = Simulator::new(&room);
+/// simulator.run(frontier::clean_room);
+/// assert_eq!(simulator.finish().cleaned(), 5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn clean_room(robot: &mut impl Robot) {
     let mut map = Map::new();
     let mut search = Search::default();

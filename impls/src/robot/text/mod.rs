@@ -32,6 +32,13 @@ pub fn parse(text: &str) -> Result<Room, ParseError> {
 
 /// Reads a room, and puts the robot at `start` whether or not the text names a start.
 ///
+/// ```
+/// # use bakeoff_impls::robot::{Cell, text};
+/// let room = text::parse_with_start("[[1,1]] 0 0", Cell::new(0, 1))?;
+/// assert_eq!(room.start(), Cell::new(0, 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 ///
 /// As for [`parse`].
@@ -50,6 +57,16 @@ fn read(text: &str, start: Option<Cell>) -> Result<Room, ParseError> {
 
 /// The line that reports a cleaning of `room`, such as
 /// `cleaned=30 reachable=30 moves=58 bumps=46 turns=236`.
+///
+/// ```
+/// # use bakeoff_impls::robot::{Robot, Simulator, text};
+/// # let room = text::parse("[[1,1,1],[1,0,1]] 1 0")?;
+/// # let mut simulator = Simulator::new(&room);
+/// simulator.clean();
+/// let line = text::answer(&room, &simulator.finish());
+/// assert_eq!(line, "cleaned=1 reachable=5 moves=0 bumps=0 turns=0");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn answer(room: &Room, cleaning: &Cleaning) -> String {
     format!(
         "cleaned={} reachable={} moves={} bumps={} turns={}",
