@@ -1,6 +1,7 @@
 //! Lookups in a map that a set-up has built, against plain criterion on the same map.
 
 use std::collections::{BTreeMap, HashMap};
+use std::env;
 use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -8,16 +9,23 @@ use std::time::Duration;
 use bakeoff::{Draw, Problem, internal};
 use criterion::Criterion;
 
-use crate::lab::{Lab, items, json, succeed};
+use crate::lab::{Lab, first_rows, json, succeed};
 
 /// The role of plain criterion.
 pub const RIVAL: &str = "criterion-on-maps";
 
 const SHAPES: [(&str, usize); 3] = [("one", 1), ("some", 1_000), ("many", 100_000)];
 const SIZES: [usize; 3] = [1_000, 20_000, 1_000_000];
+const CONTENDERS: [&str; 2] = ["btree", "hash"];
 
-/// The two cannot take turns, and a neighbour's load comes and goes. So each has its quickest of so many runs.
-const RUNS: usize = 3;
+/// The variables that name the one point of a run, and the seed of criterion's input.
+const SHAPE: &str = "BAKEOFF_CALIBRATION_SHAPE";
+const SIZE: &str = "BAKEOFF_CALIBRATION_SIZE";
+const SEED: &str = "BAKEOFF_SEED";
+
+/// A neighbour's load comes and goes, and one lookup's time depends on its key. So the two take turns
+/// at each point, with this many seeds, and the median of their ratios counts.
+const SEEDS: usize = 9;
 
 /// Criterion repeats one input, whose branches a predictor learns. We take several small tables in
 /// turn, and get the time of a lookup that criterion gets from more queries. These have no target.
@@ -49,76 +57,80 @@ pub fn lookups() -> Problem<Input, u64> {
         })
     };
     (SHAPES.into_iter().fold(Problem::new("lookups"), shape))
-        .sizes(SIZES)
+        .sizes([number(SIZE).unwrap_or(SIZES[0])])
         .min_size(1)
         .check_up_to(16)
         .reference_with("btree", |c| c.with_setup(map, in_btree))
         .contender_with("hash", |c| c.with_setup(map, in_hash))
 }
 
+fn number(variable: &str) -> Option<usize> {
+    env::var(variable).ok()?.parse().ok()
+}
+
 pub fn run_criterion() -> ExitCode {
     let mut criterion = Criterion::default()
         .without_plots()
-        .warm_up_time(Duration::from_millis(200))
-        .measurement_time(Duration::from_secs(1));
-    for (shape, size) in SHAPES
-        .into_iter()
-        .flat_map(|(shape, _)| SIZES.map(|size| (shape, size)))
-    {
-        let input =
-            internal::measured_input(&lookups(), shape, size, 1, 0).expect("it has that shape");
-        let mut btree = map(&input);
-        criterion.bench_function(&format!("{shape}-{size}-btree"), |it| {
-            it.iter(|| in_btree(&mut btree, black_box(&input)))
-        });
-        drop(btree);
-        let mut hash = map(&input);
-        criterion.bench_function(&format!("{shape}-{size}-hash"), |it| {
-            it.iter(|| in_hash(&mut hash, black_box(&input)))
-        });
-    }
+        .nresamples(1_001)
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(30))
+        .measurement_time(Duration::from_millis(100));
+    let shape = env::var(SHAPE).expect("it is set");
+    let [size, seed] = [SIZE, SEED].map(|it| number(it).expect("it is set"));
+    let input = internal::measured_input(&lookups(), &shape, size, seed as u64, 0);
+    let input = input.expect("it has that shape");
+    let mut btree = map(&input);
+    criterion.bench_function("btree", |it| {
+        it.iter(|| in_btree(&mut btree, black_box(&input)))
+    });
+    drop(btree);
+    let mut hash = map(&input);
+    criterion.bench_function("hash", |it| {
+        it.iter(|| in_hash(&mut hash, black_box(&input)))
+    });
     ExitCode::SUCCESS
 }
 
-/// By name, the nanoseconds of one run of ours and of one of criterion's.
-fn times(lab: &Lab) -> Vec<(String, [f64; 2])> {
-    let summary = lab.summary("lookups", &["--no-instructions", "--no-worst-case"]);
-    let (home, mut times) = (lab.folder().join("maps"), Vec::new());
-    succeed(lab.command(RIVAL).env("CRITERION_HOME", &home));
-    for point in items(&summary["points"]) {
-        for row in items(&point["rows"]) {
-            let name = format!("{}-{}-{}", point["shape"], point["size"], row["contender"])
-                .replace('"', "");
-            let theirs = json(&home.join(&name).join("new/estimates.json"));
-            let both = [&row["ns"], &theirs["median"]["point_estimate"]];
-            times.push((name, both.map(|it| it.as_f64().expect("a number"))));
-        }
-    }
-    times
+/// For each contender, our time over criterion's, from a run of each.
+fn ratios(lab: &Lab, shape: &str, size: usize, seed: usize) -> [f64; 2] {
+    let variables = [
+        (SHAPE, shape),
+        (SIZE, &size.to_string()),
+        (SEED, &seed.to_string()),
+    ];
+    let mut ours = lab.bench(&format!("lookups/{shape}"));
+    succeed((ours.envs(variables)).args(["--no-instructions", "--no-worst-case"]));
+    let home = lab.folder().join("maps");
+    succeed((lab.command(RIVAL).envs(variables)).env("CRITERION_HOME", &home));
+    let summary = json(&lab.folder().join("summary.json"));
+    CONTENDERS.map(|name| {
+        let mut rows = first_rows(&summary["problems"][0]).iter();
+        let row = rows
+            .find(|it| it["contender"] == name)
+            .expect("it has a row");
+        let theirs = json(&home.join(name).join("new/estimates.json"));
+        let both = [&row["ns"], &theirs["median"]["point_estimate"]];
+        let [ours, theirs] = both.map(|it| it.as_f64().expect("a number"));
+        ours / theirs
+    })
 }
 
 pub fn calibrate(lab: &mut Lab) {
-    let runs = Vec::from_iter((0..RUNS).map(|_| times(lab)));
-    for (place, (name, _)) in runs[0].iter().enumerate() {
-        let quickest = |side: usize| {
-            runs.iter()
-                .map(|it| it[place].1[side])
-                .fold(f64::MAX, f64::min)
-        };
-        let (ours, theirs) = (quickest(0), quickest(1));
-        let figure = format!(
-            "{ours:.1} ns against {theirs:.1}, {:.2} times",
-            ours / theirs
-        );
-        if LEARNT.contains(&&**name) {
-            println!("  {name}, whose one input criterion's processor learns by heart: {figure}");
-        } else {
-            lab.score(
-                name,
-                figure,
-                "within 20%",
-                (ours / theirs - 1.0).abs() <= 0.2,
-            );
+    for (shape, size) in SHAPES.iter().flat_map(|it| SIZES.map(|size| (it.0, size))) {
+        let runs = Vec::from_iter((1..=SEEDS).map(|seed| ratios(lab, shape, size, seed)));
+        for (place, contender) in CONTENDERS.into_iter().enumerate() {
+            let mut ratios = Vec::from_iter(runs.iter().map(|it| it[place]));
+            ratios.sort_by(f64::total_cmp);
+            let [least, median, most] = [0, SEEDS / 2, SEEDS - 1].map(|it| ratios[it]);
+            let name = format!("{shape}-{size}-{contender}");
+            let figure = format!("{median:.2} times criterion's ({least:.2} to {most:.2})");
+            if LEARNT.contains(&&*name) {
+                println!(
+                    "  {name}, whose one input criterion's processor learns by heart: {figure}"
+                );
+            } else {
+                lab.score(&name, figure, "within 20%", (median - 1.0).abs() <= 0.2);
+            }
         }
     }
 }

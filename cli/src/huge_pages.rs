@@ -1,7 +1,9 @@
 //! Asking for huge pages under large blocks. Many distributions give them only on request.
 //!
 //! Without them, a robot in the largest room is on another page with every step up or down, and
-//! takes over a quarter longer. docs/command.md has the measurement.
+//! takes over a quarter longer: 2.30 s against 1.79. The largest queues gain less than the spread
+//! between runs. Those are medians of user plus system time over 9 interleaved runs, on two shared
+//! cores of an Intel Xeon (Emerald Rapids), with and without `prctl(PR_SET_THP_DISABLE)`.
 
 const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;

@@ -47,6 +47,7 @@ mod problem;
 mod report;
 mod results;
 mod run;
+mod sorting;
 mod sys;
 mod testing;
 #[cfg(feature = "measure")]

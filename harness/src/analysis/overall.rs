@@ -7,6 +7,7 @@ use super::paired::FLOOR;
 use super::point::{RankedPoint, Standing};
 use super::shape::ShapeConclusions;
 use crate::results::Status;
+use crate::sorting::Sort;
 
 /// A contender's place over all points.
 #[derive(Debug, Serialize)]
@@ -37,7 +38,7 @@ pub fn places<'a>(
     let mut places: Vec<_> = (contenders.iter().filter(|each| each.is_ranked))
         .filter_map(|each| record(each.name, &points))
         .collect();
-    places.sort_by(|a, b| {
+    places.order_by(|a, b| {
         a.missed
             .cmp(&b.missed)
             .then(a.mean_ratio.total_cmp(&b.mean_ratio))

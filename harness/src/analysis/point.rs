@@ -8,6 +8,7 @@ use super::contender::ContenderStatus;
 use super::metric::Metric;
 use super::paired::{Ratio, Series, median, pairs};
 use crate::results::{Example, Point, Purpose, Row, Status, Verdict};
+use crate::sorting::Sort;
 
 /// Below this ratio to the best, a contender's time is the best's multiplied by that ratio.
 const CLOSE: f64 = 2.0;
@@ -160,8 +161,8 @@ impl<'a> RankedPoint<'a> {
     pub fn ranking(&self) -> Vec<(&'a str, Timing)> {
         let timed = |row: &RankedRow<'a>| Some((row.contender, row.timing?));
         let mut ranking: Vec<_> = self.rows.iter().filter_map(timed).collect();
-        ranking.sort_by(|(_, a), (_, b)| a.ratio.median.total_cmp(&b.ratio.median));
-        ranking.sort_by_key(|(_, timing)| timing.standing != Standing::Best);
+        ranking.order_by(|(_, a), (_, b)| a.ratio.median.total_cmp(&b.ratio.median));
+        ranking.order_by_key(|(_, timing)| timing.standing != Standing::Best);
         ranking
     }
 

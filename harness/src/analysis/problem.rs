@@ -8,6 +8,7 @@ use super::point::RankedPoint;
 use super::setup::Repayment;
 use super::shape::ShapeConclusions;
 use crate::results::{Limit, ProblemResults, Purpose, Role};
+use crate::sorting::Sort;
 
 /// Who alone is fastest, if anyone is, and on how many files.
 type Wins<'a> = (Option<&'a str>, usize);
@@ -129,7 +130,7 @@ impl<'a> ProblemConclusions<'a> {
                     .into_iter()
                     .map(|(who, all)| (who, all.len())),
             );
-            counts.sort_by_key(|&(who, count): &(Option<_>, _)| {
+            counts.order_by_key(|&(who, count): &(Option<_>, _)| {
                 (who.is_none(), std::cmp::Reverse(count))
             });
             (corpus, counts)
@@ -175,7 +176,7 @@ impl<'a> ProblemConclusions<'a> {
                     return Some(None);
                 }
                 let mut values = point.values(cost);
-                values.sort_by(|(_, a), (_, b)| a.total_cmp(b));
+                values.order_by(|(_, a), (_, b)| a.total_cmp(b));
                 let (&(winner, lowest), &(_, second)) = (values.first()?, values.get(1)?);
                 Some((lowest < second).then_some(winner))
             });

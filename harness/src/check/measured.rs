@@ -10,6 +10,7 @@ use crate::problem::{Case, Recipe, Source};
 use crate::results::{FailureReport, MaxError, Status, Verdict, Worst};
 use crate::run::text::fingerprint;
 use crate::run::{Expected, Failure, Participant, Party, Stop};
+use crate::sorting::Sort;
 
 /// The size of the one case of [`Check::smoke`].
 const SMALL: usize = 8;
@@ -49,7 +50,7 @@ impl Check {
     ) -> Result<Vec<(Status, Option<Verdict>)>, Stop> {
         let Case { shape, size, .. } = cases[0];
         let mut participants: Vec<_> = contenders.iter().map(|&it| Participant::new(it)).collect();
-        participants.sort_by_key(|it| it.contender);
+        participants.order_by_key(|it| it.contender);
         self.runner.restart();
         let mut done = self.run_cases(cases, &mut participants, &Origin::Generated)?;
         // The check has tried a fixed input so already.

@@ -10,6 +10,7 @@ use crate::draw::{Random, derive_seed};
 use crate::problem::{Case, Recipe};
 use crate::results::account::cases;
 use crate::run::{Batch, Participant, Stop};
+use crate::sorting::Sort;
 
 /// A pass has so many cases in each of the first bands of sizes, and half as many in each later one,
 /// though after the first pass a quarter at least.
@@ -83,7 +84,7 @@ impl Check {
     fn try_passes(&mut self, passes: &mut Passes) -> Result<(), Stop> {
         let mut shapes = self.settings.shapes_of(&self.problem);
         let mut fixed = self.fixed_cases(&shapes);
-        fixed.sort_by_key(|case| case.size);
+        fixed.order_by_key(|case| case.size);
         shapes.retain(|&it| !self.problem.shapes[it].is_fixed());
         let all = shapes.is_empty().then_some(fixed.len() as u64);
         if !self.try_in_batches(&fixed, passes, true, all)? && self.can_go_on(passes) {
@@ -259,7 +260,7 @@ impl Check {
                 cases.push(Case::new(shapes[index % shapes.len()], size, recipe));
             }
         }
-        cases.sort_by_key(|case| case.size);
+        cases.order_by_key(|case| case.size);
         cases
     }
 }

@@ -10,6 +10,7 @@ use std::ops::RangeInclusive;
 use crate::draw::{Random, derive_seed};
 use crate::problem::{AnyProblem, Case, Placement, Recipe, Source};
 use crate::run::text;
+use crate::sorting::Sort;
 
 /// A case costs about as much as this many elements, however small it is.
 const OVERHEAD: usize = 32;
@@ -107,7 +108,7 @@ impl Plan {
         let mut pinned = vec![lo, lo.saturating_add(1), hi];
         pinned.extend(&self.declared);
         pinned.retain(|size| sizes.contains(size));
-        pinned.sort_unstable();
+        pinned.order();
         pinned.dedup();
 
         let count = self.cases * weight(&sizes) / self.total_weight / self.heaviness();
@@ -127,7 +128,7 @@ impl Plan {
         let mut sizes: Vec<_> = (0..pinned.len().max(count.round() as usize))
             .map(size)
             .collect();
-        sizes.sort_unstable();
+        sizes.order();
         self.cases_of(sizes, seed)
     }
 

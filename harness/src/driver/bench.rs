@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::path::Path;
 use std::process::ExitCode;
-use std::time::Instant;
 use std::{io, panic};
 
 use clap::Parser;
@@ -12,23 +11,19 @@ use super::against::Earlier;
 use super::flags::Flags;
 use super::folders::Baseline;
 use super::interim::Interim;
-use super::problem_run::{ProblemRun, Tool};
-use super::progress::Progress;
+use super::problem_run::ProblemRun;
 use super::selection::{self, Selection};
+use super::stages::Stages;
 use super::{BAD_USAGE, Listed, Target, environment, folders, print, profile, say, stopping};
 use crate::analysis::{Conclusions, DEFAULT_FAIL_ABOVE, Gate, analyse};
 use crate::check::{Settings, problems_with_saved_failures};
 use crate::problem::AnyProblem;
 use crate::report;
 use crate::results::{FORMAT, LeftOut, Results};
-use crate::run::{self, Stop};
+use crate::run::Stop;
 
 /// The exit code for a failed check or a regression.
 const FINDING: u8 = 1;
-
-/// The search for slow inputs gets this share of the time that all else has taken. With its last
-/// calls, it stays under a fifth.
-const SEARCH_SHARE: f64 = 0.12;
 
 /// A problem, after its place in `main!`.
 type Selected = (usize, AnyProblem, Selection);
@@ -92,27 +87,20 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
     let mut interim = interim.transpose().map_err(cannot_write(&folder))?;
     let gate = baseline.as_ref().map(|baseline| gate(baseline, &flags));
     let mut shown = None;
-    let outcome = run_stages(
-        &mut runs,
-        &flags,
+    let stages = Stages {
+        flags: &flags,
         gate,
-        &folder,
+        folder: &folder,
         deadline,
-        &mut |runs, is_ranked| {
+        keep: &mut |runs| (interim.iter_mut()).for_each(|it| it.update(&results(runs, false))),
+        show_ranking: &mut |runs| {
             let results = results(runs, false);
-            match is_ranked {
-                // If it cannot be printed, neither can the rest, which will say why.
-                true => {
-                    shown = print(&report::ranking(&analyse(&results, None)))
-                        .ok()
-                        .map(|()| results)
-                }
-                false => interim
-                    .iter_mut()
-                    .for_each(|interim| interim.update(&results)),
-            }
+            // If it cannot be printed, neither can the rest, which will say why.
+            let printed = print(&report::ranking(&analyse(&results, None)));
+            shown = printed.ok().map(|()| results);
         },
-    );
+    };
+    let outcome = stages.run(&mut runs);
     let results = results(&runs, outcome.is_ok());
     let code = match interim {
         Some(interim) if results.problems.is_empty() && stopping::was_signalled() => {
@@ -211,92 +199,6 @@ fn list(selected: &[Selected], quick: bool) -> String {
         }
     }
     lines
-}
-
-/// Runs the stages, the most needed first. What is finished is in `runs`, however it ends, and
-/// `keep` is shown them each time a problem has been through a stage. It is shown them once more, with
-/// `true`, if the ranking is ready and has to wait for nothing but finer figures and second opinions.
-fn run_stages(
-    runs: &mut [ProblemRun],
-    flags: &Flags,
-    gate: Option<Gate>,
-    folder: &Path,
-    deadline: Option<Instant>,
-    keep: &mut dyn FnMut(&[ProblemRun], bool),
-) -> Result<(), Stop> {
-    let wants_counts = !flags.no_instructions && !flags.check_only;
-    let can_count = wants_counts && run::has_valgrind();
-    if wants_counts && !can_count {
-        let note = "Instructions were not measured. To count them, install valgrind (Linux only).";
-        (runs.iter_mut()).for_each(|run| run.meter.note(note.to_owned()));
-    }
-    let mut tools = Vec::from_iter(can_count.then_some(Tool::Callgrind));
-    let wants_criterion = cfg!(feature = "bench") && !flags.no_criterion;
-    tools.extend(wants_criterion.then_some(Tool::Criterion(folder)));
-    let steps: Vec<_> = runs.iter().flat_map(|run| run.steps(&tools)).collect();
-    let (mut progress, problems) = (
-        Progress::new(&steps, flags.quick, deadline),
-        runs.len() as u32,
-    );
-
-    let mut stage =
-        |runs: &mut [ProblemRun], step: &mut dyn FnMut(&mut ProblemRun) -> Result<(), Stop>| {
-            (0..runs.len()).try_for_each(|index| step(&mut runs[index]).map(|()| keep(runs, false)))
-        };
-    stage(runs, &mut |run| run.check(&mut progress))?;
-    if flags.check_only {
-        return Ok(());
-    }
-    stage(runs, &mut |run| run.measure(&mut progress))?;
-    // A change may be timed again, and its verdict waits for the counts.
-    let compares = gate.is_some() || flags.against.is_some();
-    if !compares && (!tools.is_empty() || !flags.no_worst_case) {
-        progress.above(|| keep(runs, true));
-    }
-    // The budget may end in any of these, and the ranking stands without them.
-    let mut optional = |what: &str, step: &mut dyn FnMut(&mut ProblemRun) -> Result<(), Stop>| {
-        for index in 0..runs.len() {
-            match step(&mut runs[index]) {
-                Err(Stop::Interrupted) if !stopping::was_signalled() => {
-                    (runs[index].meter).note(format!("The budget left no time {what}."));
-                }
-                outcome => outcome?,
-            }
-            keep(runs, false);
-        }
-        Ok::<_, Stop>(())
-    };
-    optional("to place some crossovers", &mut |run| {
-        run.place_crossovers(&mut progress)
-    })?;
-    if can_count {
-        optional("for some instruction counts", &mut |run| {
-            run.apply(Tool::Callgrind, &mut progress)
-        })?;
-    }
-    // After the counts, which settle most changes.
-    if compares {
-        optional("to time inconclusive changes again", &mut |run| {
-            run.time_again(gate, &mut progress)
-        })?;
-    }
-    if wants_criterion {
-        optional("for some of criterion's estimates", &mut |run| {
-            run.apply(Tool::Criterion(folder), &mut progress)
-        })?;
-    }
-    if !flags.no_worst_case {
-        let (end, mut left) = (
-            Instant::now() + progress.elapsed().mul_f64(SEARCH_SHARE),
-            problems,
-        );
-        optional("to search for slow inputs", &mut |run| {
-            let time = end.saturating_duration_since(Instant::now()) / left;
-            left -= 1;
-            run.find_worst(time, &mut progress)
-        })?;
-    }
-    Ok(())
 }
 
 fn gate<'a>(baseline: &'a Baseline, flags: &Flags) -> Gate<'a> {

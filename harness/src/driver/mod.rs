@@ -13,6 +13,7 @@ mod problem_run;
 mod profile;
 mod progress;
 mod selection;
+mod stages;
 mod step;
 mod stopping;
 mod stress;

@@ -9,6 +9,7 @@ use crate::draw::derive_seed;
 use crate::problem::{Case, Recipe};
 use crate::results::Setup;
 use crate::run::{Failure, Stop, catch};
+use crate::sorting::Sort;
 
 /// The sizes of a pool's inputs add up to about this. A Zen 5 learns 32,000 random branches.
 const TOTAL_SIZE: usize = 262_144;
@@ -91,7 +92,7 @@ impl Meter {
         let shape = &self.problem.shapes[cases[0].shape].name;
         let mut pool: Vec<_> = cases.into_iter().zip(&survey).collect();
         let mut takers = contenders.to_vec();
-        takers.sort_by_key(|it| {
+        takers.order_by_key(|it| {
             survey
                 .iter()
                 .filter(|decliners| decliners.contains(it))

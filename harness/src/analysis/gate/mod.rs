@@ -17,6 +17,7 @@ use serde::Serialize;
 use super::metric::Metric;
 use super::problem::ProblemConclusions;
 use crate::results::{ProblemResults, Results};
+use crate::sorting::Sort;
 use gaps::Gaps;
 
 /// The percentage by which a figure may grow, unless `--fail-above` gives another.
@@ -84,7 +85,7 @@ impl Gate<'_> {
                 .filter(|old| old.results.name == *name)
                 .collect();
             // Where the baseline holds several runs of a problem, the same processor's comes first.
-            earlier.sort_by_key(|old| old.results.run.machine.cpu != *cpu);
+            earlier.order_by_key(|old| old.results.run.machine.cpu != *cpu);
             comparison.add(problem, &earlier);
         }
         comparison

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::Halt;
+use crate::sorting::Sort;
 
 /// Up to this length, every run of bytes is tried.
 const SHORT: usize = 96;
@@ -174,7 +175,7 @@ fn groups(bytes: &[u8]) -> Vec<Vec<usize>> {
             _ => {}
         }
     }
-    closed.sort_by_key(|group| std::cmp::Reverse(group[group.len() - 1] - group[0]));
+    closed.order_by_key(|group| std::cmp::Reverse(group[group.len() - 1] - group[0]));
     closed
 }
 

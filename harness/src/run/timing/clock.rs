@@ -9,6 +9,7 @@ use std::hint::black_box;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+use crate::sorting::Sort;
 use crate::sys::{self, ThreadUsage};
 
 /// No reading is shorter, so that every ratio exists.
@@ -20,7 +21,7 @@ const SKEW: Duration = Duration::from_micros(100);
 /// What the clock reads for no work at all.
 static OVERHEAD: LazyLock<Duration> = LazyLock::new(|| {
     let mut readings = [(); 255].map(|()| read(&mut || {}));
-    readings.sort_unstable();
+    readings.order();
     readings[readings.len() / 2]
 });
 

@@ -12,6 +12,7 @@ use super::{MOST_STD_MALLOC_BYTES, Profile, Subject, allocator, clock};
 use crate::problem::States;
 use crate::results::Setup;
 use crate::run::{Party, Stop};
+use crate::sorting::Sort;
 
 /// A set-up is timed so often, or for so long.
 const TIMES: usize = 15;
@@ -66,7 +67,7 @@ impl Subject<'_> {
                 (making + excess, excess, first.div_duration_f64(later))
             })?);
         }
-        times.sort_unstable_by_key(|it| it.0);
+        times.order_by_key(|it| it.0);
         let (time, excess, gain) = times[(times.len() - 1) / 2];
         profile.later_calls_gain = (gain > GREAT_GAIN && excess > LEAST_EXCESS).then_some(gain);
 

@@ -107,9 +107,13 @@ impl Side {
         &mut self,
         request: impl FnOnce(&mut Worker) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
-        let mut failure = match request(&mut self.worker) {
-            Err(Stop::Failed(failure)) if self.is_earlier => failure,
-            answer => return answer,
+        request(&mut self.worker).map_err(|stop| self.with_todays_parties(stop))
+    }
+
+    fn with_todays_parties(&self, stop: Stop) -> Stop {
+        let mut failure = match stop {
+            Stop::Failed(failure) if self.is_earlier => failure,
+            stop => return stop,
         };
         let twin = |contender| self.worker.problem().twin(contender);
         if let Some(Expected::Output(standard, _)) = &mut failure.expected {
@@ -118,7 +122,7 @@ impl Side {
         let subject = match failure.party {
             Party::Contender(contender) if twin(contender).is_some() => {
                 failure.party = Party::Contender(twin(contender).unwrap_or(contender));
-                return Err(Stop::Failed(failure));
+                return Stop::Failed(failure);
             }
             Party::Generator => "the generator",
             Party::Checker(_) => "the checker",
@@ -135,6 +139,6 @@ impl Side {
         if failure.verdict.is_failure() {
             failure.verdict = Verdict::WrongAnswer;
         }
-        Err(Stop::Failed(failure))
+        Stop::Failed(failure)
     }
 }

@@ -17,6 +17,7 @@ use crate::problem::{Case, Limits};
 use crate::results::Verdict;
 use crate::run::timing::STACK_SLACK;
 use crate::run::{CountJob, Counted, Stop, catch, go_on};
+use crate::sorting::Sort;
 use crate::{files, sys};
 
 const UNKNOWN_INSTRUCTION: &str =
@@ -61,7 +62,7 @@ pub(super) fn count_on_all_cores(
     };
     // The largest are taken first, so that no core is left with one at the end.
     let mut order = Vec::from_iter(0..jobs.len());
-    order.sort_by_key(|&it| jobs[it].cases[0].size);
+    order.order_by_key(|&it| jobs[it].cases[0].size);
     let (order, (sender, results)) = (Mutex::new(order), mpsc::channel());
     let mut all = Vec::from_iter(jobs.iter().map(|_| Vec::new()));
     thread::scope(|scope| {

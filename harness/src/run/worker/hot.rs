@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::results::Hot;
+use crate::sorting::Sort;
 
 /// So many functions are listed, if each has this share.
 const MOST_FUNCTIONS: usize = 8;
@@ -71,7 +72,7 @@ impl Functions {
     pub fn hottest(self) -> Vec<Hot> {
         let total: i64 = self.0.values().filter(|&&it| it > 0).sum();
         let mut all = Vec::from_iter(self.0);
-        all.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+        all.order_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
         let hot = |(function, count)| Hot {
             function,
             share: count as f64 / total as f64,
