@@ -128,7 +128,8 @@ impl Plan {
         let mut sizes: Vec<_> = (0..pinned.len().max(count.round() as usize))
             .map(size)
             .collect();
-        sizes.order();
+        // There may be millions, nearly all equal.
+        sizes.sort_unstable();
         self.cases_of(sizes, seed)
     }
 

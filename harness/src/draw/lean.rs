@@ -31,6 +31,16 @@ enum Lean {
     Step(i8),
 }
 
+/// Each as often as it is to be picked.
+#[rustfmt::skip]
+const LEANS: [Lean; 16] = {
+    use Lean::*;
+    [
+        Edge, Edge, Edge, Top, Power, Power, Small(0), Small(0), Small(0),
+        Magnitude, Magnitude, Repeat, Repeat, Near, Near, Step(0),
+    ]
+};
+
 /// How one class of choices leans.
 #[derive(Clone, Copy)]
 struct Mix {
@@ -55,15 +65,10 @@ impl Mix {
             ..Self::PLAIN
         };
         let mut favourites = [Lean::Plain; 4];
-        favourites.fill_with(|| match random.below(16) {
-            0..=2 => Lean::Edge,
-            3 => Lean::Top,
-            4..=5 => Lean::Power,
-            6..=8 => Lean::Small(random.pick(&[1, 2, 4, 8, 16, 64, 255])),
-            9..=10 => Lean::Magnitude,
-            11..=12 => Lean::Repeat,
-            13..=14 => Lean::Near,
-            _ => Lean::Step(random.pick(&[1, -1, 2, -2, 100, -100])),
+        favourites.fill_with(|| match random.pick(&LEANS) {
+            Lean::Small(_) => Lean::Small(random.pick(&[1, 2, 4, 8, 16, 64, 255])),
+            Lean::Step(_) => Lean::Step(random.pick(&[1, -1, 2, -2, 100, -100])),
+            lean => lean,
         });
         let variety = 1 + random.below(favourites.len());
         let leaning = random.pick(&[2, 4, 6, 8, 8, 8]);

@@ -12,6 +12,7 @@ impl Random {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
+    #[inline]
     pub fn word(&mut self) -> u64 {
         self.0.next_u64()
     }
@@ -32,6 +33,20 @@ impl Random {
     pub fn uniform(&mut self, domain: Domain) -> i128 {
         uniform(domain, || self.word())
     }
+
+    /// The same for a [narrow](Domain::is_narrow) domain.
+    #[inline]
+    pub fn narrow(&mut self, domain: Domain) -> i128 {
+        scaled(domain, self.word())
+    }
+}
+
+impl Domain {
+    /// Whether it has whole numbers, and so few that one word covers them evenly.
+    #[inline]
+    pub(super) fn is_narrow(self) -> bool {
+        !matches!(self.kind, Kind::Float(_)) && self.span() >> 48 == 0
+    }
 }
 
 /// A value spread evenly over `domain`, made from random words. Floats are even by value.
@@ -45,10 +60,15 @@ pub(super) fn uniform(domain: Domain, mut word: impl FnMut() -> u64) -> i128 {
         let share = (word() >> 11) as f64 / (1u64 << 53) as f64;
         return domain.clamp(precision.encode(lo * (1.0 - share) + hi * share));
     }
-    match domain.span() {
-        span if span >> 48 == 0 => domain.lo + ((word() as u128 * (span + 1)) >> 64) as i128,
-        _ => domain.wrap((word() as u128) << 64 | word() as u128),
+    match domain.is_narrow() {
+        true => scaled(domain, word()),
+        false => domain.wrap((word() as u128) << 64 | word() as u128),
     }
+}
+
+#[inline]
+fn scaled(domain: Domain, word: u64) -> i128 {
+    domain.lo + ((word as u128 * (domain.span() + 1)) >> 64) as i128
 }
 
 /// A seed that depends on every bit of `seed` and `salt`, by SplitMix64's finaliser.

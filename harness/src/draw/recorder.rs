@@ -44,7 +44,16 @@ impl Draw {
         self.tape.as_ref().map_or(0, |tape| tape.choices.len())
     }
 
+    #[inline]
     pub(super) fn choose(&mut self, domain: Domain) -> i128 {
+        match (&mut self.fill, &self.tape) {
+            // Every worker makes a point's inputs anew, so this case is worth inlining.
+            (Fill::Uniform(random), None) if domain.is_narrow() => random.narrow(domain),
+            _ => self.choose_any(domain),
+        }
+    }
+
+    fn choose_any(&mut self, domain: Domain) -> i128 {
         let value = self.propose(domain);
         self.record(value, domain);
         value

@@ -161,8 +161,10 @@ impl Meter {
         judging: Option<Judging>,
         most_states: usize,
     ) -> Result<(), Stop> {
-        self.restart();
         self.loaded = pool.to_vec();
+        let limits = self.roomy_limits();
+        self.check.runner.renew()?;
+        self.check.runner.set_limits(limits);
         self.check.runner.load_pool(pool, judging)?;
         self.check.runner.limit_states(most_states)
     }

@@ -85,7 +85,7 @@ impl Meter {
             &mut self.check.runner,
         );
         // The allocator's path, and so the stack's depth, depends on all that came before.
-        runner.restart();
+        runner.renew()?;
         runner.set_limits(Limits { time, ..exact });
         runner.load_pool(case, None)?;
         let first = runner.time_call(contender)?;

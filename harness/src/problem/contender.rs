@@ -55,6 +55,8 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
         let mut contender = self.with_stages(false, move |run| {
             run.time(&*function).finish_each(|output| output)
         });
+        let single = Rc::clone(&shared);
+        contender.erased.call_one = Some(Box::new(move |input| Value::new(single(input.get()))));
         contender.erased.call_each = Some(call_each(move |input| shared(input)));
         contender
     }
@@ -292,6 +294,7 @@ pub(crate) enum Started {
 }
 
 type Condition = Box<dyn Fn(Borrowed) -> bool>;
+type CallOne = Box<dyn Fn(&Value) -> Value>;
 type Setup = Box<dyn Fn(&mut States, &Value)>;
 type Stages = Box<dyn Fn(Block<'_>, Receiver<'_>)>;
 
@@ -313,6 +316,8 @@ pub(crate) struct AnyContender {
     conditions: Vec<Condition>,
     setup: Option<Setup>,
     stages: Stages,
+    /// The quick way to call it once, if it is a plain function.
+    call_one: Option<CallOne>,
     /// The quick way to call it on many inputs, unless it has stages or a set-up.
     pub call_each: Option<CallEach>,
     /// If it is a program. Its stages read this too.
@@ -335,6 +340,7 @@ impl AnyContender {
             conditions: vec![Box::new(|_| false)],
             setup: None,
             stages: Box::new(|_, _| {}),
+            call_one: None,
             call_each: None,
             program: None,
             misuse: None,
@@ -389,6 +395,9 @@ impl AnyContender {
 
     /// One call, unobserved, after any set-up.
     pub fn call(&self, input: &Value) -> Value {
+        if let Some(call) = &self.call_one {
+            return call(input);
+        }
         let mut states = States::default();
         self.set_up(&mut states, input);
         self.call_with(&mut states, input)

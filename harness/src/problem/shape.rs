@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use postcard::fixint;
 use serde::{Deserialize, Serialize};
 
 use super::corpus::CorpusFile;
@@ -82,13 +83,13 @@ impl Case {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Recipe {
     /// Evenly spread values, as used for measuring.
-    Uniform(u64),
+    Uniform(#[serde(with = "fixint::le")] u64),
     /// Leaning values, over proptest's generator.
-    Proptest(u64),
+    Proptest(#[serde(with = "fixint::le")] u64),
     /// Leaning values, over words like quickcheck's.
-    Quickcheck(u64),
+    Quickcheck(#[serde(with = "fixint::le")] u64),
     /// Lists that are pieced together from earlier ones, or whose bytes have an order.
-    Structured(u64),
+    Structured(#[serde(with = "fixint::le")] u64),
     /// These values, then the simplest.
     Tape(Vec<i128>),
     /// These values, then the lowest.

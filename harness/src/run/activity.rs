@@ -28,10 +28,10 @@ impl Activity {
 
     /// Runs `code` in `party`'s name and under its time limit. A panic is its failure.
     pub fn guard<T>(&self, party: Party, code: impl FnOnce() -> T) -> Result<T, Stop> {
-        let outer = self.stamp() as u32;
-        self.enter(encode(party));
+        let stamp = &self.0[0];
+        let outer = enter(stamp, encode(party));
         let result = panics::catch(code);
-        self.enter(outer);
+        enter(stamp, outer);
         result.map_err(|unwound| self.stop(party, unwound))
     }
 
@@ -44,7 +44,7 @@ impl Activity {
 
     /// Has a watcher time the code that is running from now.
     pub fn show_progress(&self) {
-        self.enter(self.stamp() as u32);
+        enter(&self.0[0], self.stamp() as u32);
     }
 
     /// Programs have process groups of their own, so they would outlive a worker that is killed.
@@ -87,11 +87,13 @@ impl Activity {
     pub fn stamp(&self) -> u64 {
         self.0[0].load(Relaxed)
     }
+}
 
-    fn enter(&self, party: u32) {
-        let changes = (self.stamp() >> 32) + 1;
-        self.0[0].store(changes << 32 | u64::from(party), Relaxed);
-    }
+/// Gives the party that was running before.
+fn enter(stamp: &AtomicU64, party: u32) -> u32 {
+    let before = stamp.load(Relaxed);
+    stamp.store(((before >> 32) + 1) << 32 | u64::from(party), Relaxed);
+    before as u32
 }
 
 fn encode(party: Party) -> u32 {

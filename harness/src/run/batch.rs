@@ -97,18 +97,19 @@ impl Batch {
         let real_answers = answers().filter(|call| problem.is_real(call.contender));
         let answers = [answers().count(), real_answers.count()];
         let is_compared = |call: &Call| is_compared(problem, call.contender, answers);
-        let mut calls = self.calls.drain(..).peekable();
+        let mut calls = self.calls.iter().peekable();
         for (participant, tally) in participants.iter().zip(&mut self.tallies) {
             let call = calls.next_if(|call| call.contender == participant.contender);
-            tally.took += call.as_ref().map_or(Duration::ZERO, |call| call.took);
+            tally.took += call.map_or(Duration::ZERO, |call| call.took);
             match call {
                 None if problem.contenders[participant.contender].twin_of.is_some() => {}
                 None if participant.takes(problem, size) => tally.sat_out += 1,
-                Some(call) if call.output.is_some() && is_compared(&call) => tally.compared += 1,
+                Some(call) if call.output.is_some() && is_compared(call) => tally.compared += 1,
                 Some(call) if call.output.is_some() || call.panic.is_some() => tally.alone += 1,
                 _ => tally.declined += 1,
             }
         }
+        self.calls.clear();
         self.passed += 1;
     }
 

@@ -113,9 +113,10 @@ impl InProcess {
     }
 
     /// Makes the calls that callgrind counts, and says whether the contender takes all of `cases`.
+    /// Without any, they are the last ones again.
     pub(super) fn counted_calls(&mut self, cases: &[Case], index: usize) -> Result<bool, Stop> {
         // Making an input under valgrind may take longer than all the calls.
-        if self.inputs.is_empty() {
+        if !cases.is_empty() {
             self.load_pool(cases, None)?;
         }
         for input in &self.inputs {
@@ -139,8 +140,11 @@ impl InProcess {
     }
 
     pub(super) fn accepts(&self, contender: usize, input: &Value) -> Result<bool, Stop> {
-        let accepts = || self.problem.contenders[contender].accepts(input);
-        self.activity.guard(Party::Condition(contender), accepts)
+        let own = &self.problem.contenders[contender];
+        match own.has_conditions() {
+            true => (self.activity).guard(Party::Condition(contender), || own.accepts(input)),
+            false => Ok(true),
+        }
     }
 
     /// The input that is loaded.

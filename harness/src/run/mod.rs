@@ -82,6 +82,13 @@ pub(crate) trait Runner {
     /// Forgets whatever earlier calls left behind, if it can.
     fn restart(&mut self);
 
+    /// The same, for when a request follows at once.
+    #[cfg(feature = "measure")]
+    fn renew(&mut self) -> Result<(), Stop> {
+        self.restart();
+        Ok(())
+    }
+
     /// Whether a restart makes the contenders forget the inputs that they have met.
     #[cfg(feature = "measure")]
     fn can_forget(&self) -> bool {
@@ -247,7 +254,7 @@ pub(crate) fn isolated(
     }
 }
 
-/// Contenders whose instructions are counted in one process, on these inputs.
+/// Contenders whose instructions are counted on these inputs of one point.
 #[cfg(feature = "measure")]
 pub(crate) struct CountJob {
     pub cases: Vec<Case>,

@@ -23,13 +23,15 @@ use crate::{files, sys};
 const UNKNOWN_INSTRUCTION: &str =
     "met an instruction that valgrind does not know, such as one of AVX-512 (see `target-cpu`)";
 
+/// Points up to this size share a process.
+const LARGEST_SHARING: usize = 4_096;
+
 /// Whether instructions can be counted on this machine.
 pub(crate) fn has_valgrind() -> bool {
     Command::new("valgrind").arg("--version").output().is_ok()
 }
 
-/// See [`Runner::instructions`](crate::run::Runner::instructions). A count needs no quiet machine. Each job
-/// has a process of its own, so that none depends on what came before it.
+/// See [`Runner::instructions`](crate::run::Runner::instructions). A count needs no quiet machine.
 pub(super) fn count_on_all_cores(
     worker: &Worker,
     jobs: &[CountJob],
@@ -43,8 +45,7 @@ pub(super) fn count_on_all_cores(
             .iter()
             .map(|it| it.name.clone() + &assignment.suffix),
     );
-    let run = |job: &CountJob| {
-        let mut running = None;
+    let run = |job: &CountJob, running: &mut Option<Callgrind>| {
         let count = |&contender: &usize| {
             go_on()?;
             let command = command
@@ -55,21 +56,25 @@ pub(super) fn count_on_all_cores(
                 .map_or_else(|| Callgrind::start(command, assignment, &names, limits), Ok)?;
             // After an error it is dropped, and the next contender gets another.
             let count = callgrind.count(&job.cases, contender, &labels[contender])?;
-            running = Some(callgrind);
+            *running = Some(callgrind);
             Ok(count)
         };
         Vec::from_iter(job.contenders.iter().map(count))
     };
-    // The largest are taken first, so that no core is left with one at the end.
-    let mut order = Vec::from_iter(0..jobs.len());
-    order.order_by_key(|&it| jobs[it].cases[0].size);
-    let (order, (sender, results)) = (Mutex::new(order), mpsc::channel());
+    let places = Vec::from_iter(jobs.iter().map(|it| (it.cases[0].shape, it.cases[0].size)));
+    let (order, (sender, results)) = (Mutex::new(by_process(&places)), mpsc::channel());
     let mut all = Vec::from_iter(jobs.iter().map(|_| Vec::new()));
     thread::scope(|scope| {
         for sender in vec![sender; thread::available_parallelism().map_or(1, usize::from)] {
             let (next, run) = (|| order.lock().ok()?.pop(), &run);
             scope.spawn(move || {
-                std::iter::from_fn(next).try_for_each(|it| sender.send((it, run(&jobs[it]))).ok())
+                while let Some(group) = next() {
+                    let mut running = None;
+                    for job in group {
+                        sender.send((job, run(&jobs[job], &mut running))).ok()?;
+                    }
+                }
+                Some(())
             });
         }
         for (job, counts) in results {
@@ -80,6 +85,19 @@ pub(super) fn count_on_all_cores(
     all
 }
 
+/// Groups the points with these shapes and sizes into processes, the largest last.
+///
+/// Valgrind takes longer to start than to count a small point, so those of a shape share a process.
+/// A count depends a little on the heap that earlier calls left, so no group depends on the number
+/// of cores, or on a larger point.
+fn by_process(places: &[(usize, usize)]) -> Vec<Vec<usize>> {
+    let key = |(shape, size): (usize, usize)| (size.max(LARGEST_SHARING), shape);
+    let mut order = Vec::from_iter(0..places.len());
+    order.order_by_key(|&it| (key(places[it]), places[it].1));
+    let groups = order.chunk_by(|&a, &b| key(places[a]) == key(places[b]));
+    groups.map(Vec::from).collect()
+}
+
 /// A worker under callgrind.
 struct Callgrind {
     process: Option<Process>,
@@ -87,6 +105,8 @@ struct Callgrind {
     folder: PathBuf,
     /// How many of its files have been read.
     files_read: usize,
+    /// The inputs that the worker holds.
+    loaded: Vec<Case>,
 }
 
 impl Callgrind {
@@ -101,6 +121,7 @@ impl Callgrind {
             process: None,
             folder: files::unused_path(&env::temp_dir()),
             files_read: 0,
+            loaded: Vec::new(),
         };
         fs::create_dir(&callgrind.folder)?;
         // Valgrind expands `%` in the name of its file.
@@ -125,7 +146,9 @@ impl Callgrind {
     }
 
     pub fn count(&mut self, cases: &[Case], contender: usize, name: &str) -> Counted {
-        let request = Request::counted_calls(cases.to_vec(), contender);
+        let is_new = std::mem::replace(&mut self.loaded, cases.to_vec()) != cases;
+        let new = if is_new { cases.to_vec() } else { Vec::new() };
+        let request = Request::counted_calls(new, contender);
         let process = self.process.as_mut().expect("it has started");
         let limits = Limits::only_time(Duration::from_secs(300));
         match catch(process.ask(&request, limits, false))? {
@@ -180,6 +203,13 @@ fn total(file: &str) -> Option<u64> {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn the_small_points_of_a_shape_share_a_process_from_the_smallest_on() {
+        let places = [(0, 65_536), (0, 4_096), (1, 16), (0, 16), (0, 5_000)];
+        let groups = [vec![3, 1], vec![2], vec![4], vec![0]];
+        assert_eq!(super::by_process(&places), groups);
+    }
+
     #[test]
     fn the_total_is_read_from_its_own_line() {
         let file = "events: Ir\nsummary: 12\n\nfn=(1) totals: 7\n0 12\n\ntotals: 12\n";

@@ -168,6 +168,16 @@ impl Runner for Worker {
         self.others.clear();
     }
 
+    /// The new process starts while the old one exits.
+    #[cfg(feature = "measure")]
+    fn renew(&mut self) -> Result<(), Stop> {
+        let old = self.process.take().inspect(Process::hang_up);
+        self.restart();
+        self.process = Some(self.start()?);
+        drop(old);
+        Ok(())
+    }
+
     with_requests!(ask);
 
     fn batch(
@@ -180,11 +190,7 @@ impl Runner for Worker {
             super::go_on()?;
             return self.shared_batch(cases, participants, watches);
         }
-        self.ask(Request::batch(
-            cases.to_vec(),
-            participants.to_vec(),
-            watches,
-        ))
+        self.ask(Request::batch(cases.into(), participants.into(), watches))
     }
 
     fn sweep(

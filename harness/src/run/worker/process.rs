@@ -169,11 +169,16 @@ impl Process {
         }
     }
 
+    /// It exits when the requests end.
+    pub fn hang_up(&self) {
+        let _ = self.channel.shutdown(Shutdown::Write);
+    }
+
     fn shut_down(&mut self) {
         if self.is_alive {
-            // It exits when the requests end. A killed process would write no coverage profile.
+            // A killed process would write no coverage profile.
             let mut ticks = 0..SHUTDOWN.div_duration_f64(TICK) as u32;
-            let _ = self.channel.shutdown(Shutdown::Write);
+            self.hang_up();
             let _ = read(&self.channel, &mut [0], || ticks.next().is_some());
         }
         self.kill();

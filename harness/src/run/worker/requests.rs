@@ -1,5 +1,6 @@
 //! What a parent asks of its worker: the methods of [`Runner`] that run the problem's code.
 
+use std::borrow::Cow;
 use std::io;
 use std::ops::Range;
 use std::path::Path;
@@ -49,7 +50,7 @@ macro_rules! with_requests {
 macro_rules! ask {
     ($($method:ident($($lent:ident: $Lent:ty),*; $($own:ident: $Own:ty),*) -> $Answer:ty,)*) => {$(
         fn $method(&mut self, $($lent: &$Lent,)* $($own: $Own),*) -> Result<$Answer, Stop> {
-            self.ask(Request::$method($($lent.to_owned(),)* $($own),*))
+            self.ask(Request::$method($(std::borrow::Cow::Borrowed($lent),)* $($own),*))
         }
     )*};
 }
@@ -58,9 +59,9 @@ macro_rules! define {
     ($($method:ident($($lent:ident: $Lent:ty),*; $($own:ident: $Own:ty),*) -> $Answer:ty,)*) => {
         #[derive(Serialize, Deserialize)]
         #[expect(non_camel_case_types, reason = "each is named after its method")]
-        pub(super) enum Request {
-            $($method($(<$Lent as ToOwned>::Owned,)* $($Own),*),)*
-            batch(Vec<Case>, Vec<Participant>, bool),
+        pub(super) enum Request<'a> {
+            $($method($(Cow<'a, $Lent>,)* $($Own),*),)*
+            batch(Cow<'a, [Case]>, Cow<'a, [Participant]>, bool),
             counted_calls(Vec<Case>, usize),
             answers(Vec<Case>, Vec<Participant>, Printing),
             printed(Case, usize),

@@ -27,7 +27,7 @@ impl Worker {
             processes.push(self.start()?);
         }
         for (process, part) in processes.iter_mut().zip(&parts) {
-            let request = Request::batch(part.to_vec(), participants.to_vec(), watches);
+            let request = Request::batch((*part).into(), participants.into(), watches);
             process.send(&request, self.limits, self.counts_reserved_memory);
         }
         let mut total = Batch::default();
