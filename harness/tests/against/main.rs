@@ -2,6 +2,7 @@
 //! by name: `cargo test -p bakeoff --test against`.
 
 mod layouts;
+mod real_work;
 mod refusals;
 mod repository;
 mod versions;

@@ -18,7 +18,10 @@ pub fn tests() -> Vec<Test> {
     ];
     // Without valgrind it is not listed, so it cannot pass for having nothing to look at.
     if Command::new("valgrind").arg("--version").output().is_ok() {
-        tests.extend(named![instructions_follow_the_work]);
+        tests.extend(named![
+            instructions_follow_the_work,
+            points_that_share_valgrind_have_their_own_inputs
+        ]);
     }
     tests
 }
@@ -109,6 +112,14 @@ fn instructions_follow_the_work() {
     let (once, thrice) = (count("once"), count("thrice"));
     assert!(once > 100.0, "{once}");
     assert!((2.9..3.1).contains(&(thrice / once)), "{once}, {thrice}");
+}
+
+fn points_that_share_valgrind_have_their_own_inputs() {
+    let scratch = Scratch::new();
+    (scratch.bench("sum/random/once --no-criterion --no-worst-case")).exits(0);
+    let counts = column(&scratch.problem(), "once", "instructions");
+    let [small, large] = [0, 1].map(|it| counts[it].as_f64().unwrap());
+    assert!((3.5..4.1).contains(&(large / small)), "{counts}");
 }
 
 fn missing_tools_cost_only_their_column() {
