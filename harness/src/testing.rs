@@ -35,7 +35,7 @@ use crate::run::{self, Stop};
 /// memory, and guard pages. It installs a global allocator, so a test target says it once, and all
 /// of its problems are then checked so.
 ///
-/// ```
+/// ```standalone_crate
 /// # fn sum() -> bakeoff::Problem<u8, u8> { bakeoff::Problem::new("sum") }
 /// bakeoff::tests!(allocator = strict; sum);
 /// ```

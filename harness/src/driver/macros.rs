@@ -8,7 +8,7 @@
 ///
 /// An entry is a function that returns a [`Problem`](crate::Problem): its path, or `name = path`.
 ///
-/// ```no_run
+/// ```no_run,standalone_crate
 /// use bakeoff::Problem;
 ///
 /// fn sort<T: bakeoff::Drawable + Ord + Clone + std::fmt::Debug + 'static>() -> Problem<Vec<T>, Vec<T>> {
@@ -26,14 +26,14 @@
 /// To measure the heap, and to check with the [strict allocator](crate::tests!), it installs a global
 /// allocator that wraps the system's. To wrap another, give it first, as a value or as the name of a `static`, in place of your `#[global_allocator]`:
 ///
-/// ```no_run
+/// ```no_run,standalone_crate
 /// # fn sum() -> bakeoff::Problem<u8, u8> { bakeoff::Problem::new("sum") }
 /// bakeoff::main!(allocator = std::alloc::System; sum);
 /// ```
 ///
 /// If a dependency installs one already, `allocator = none` leaves it be, and the heap unmeasured:
 ///
-/// ```no_run
+/// ```no_run,standalone_crate
 /// # fn sum() -> bakeoff::Problem<u8, u8> { bakeoff::Problem::new("sum") }
 /// bakeoff::main!(allocator = none; sum);
 /// ```

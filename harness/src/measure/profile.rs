@@ -24,11 +24,8 @@ impl Meter {
         let time_limit = self.problem.limits.time;
         let mut limit = job.effort.first_call_limit(time_limit);
         loop {
-            let failure = match catch(self.call_twice(contender, case, limit))? {
-                Ok((_, profile)) if profile.time > job.effort.call_limit(time_limit) => {
-                    return Ok(Err(TOO_SLOW));
-                }
-                Ok(profile) => return Ok(Ok(profile)),
+            let failure = match catch(self.call_twice(contender, case, job, limit))? {
+                Ok(profiled) => return Ok(profiled.ok_or(TOO_SLOW)),
                 Err(failure) if failure.party == Party::Contender(contender) => failure,
                 Err(failure) => return Err(failure.into()),
             };
@@ -73,38 +70,36 @@ impl Meter {
     }
 
     /// The first call may take `time`. The second has nothing left to set up, and is the profile.
+    /// A contender that is too slow to time has none.
     fn call_twice(
         &mut self,
         contender: usize,
         case: &[Case],
+        job: &PointJob,
         time: Duration,
-    ) -> Result<Profiled, Stop> {
-        let (exact, roomy, runner) = (
-            self.problem.limits,
-            self.roomy_limits(),
-            &mut self.check.runner,
-        );
+    ) -> Result<Option<Profiled>, Stop> {
+        let (exact, roomy) = (self.problem.limits, self.roomy_limits());
+        let longest = job.effort.call_limit(exact.time);
+        let below = self.times_below(contender, job);
+        let is_foreseen = (below.last_chunk())
+            .is_some_and(|&two| ns_by_trend(two, job.size) > longest.as_nanos() as f64);
+        let runner = &mut self.check.runner;
         // The allocator's path, and so the stack's depth, depends on all that came before.
         runner.renew()?;
         runner.set_limits(Limits { time, ..exact });
         runner.load_pool(case, None)?;
         let first = runner.time_call(contender)?;
-        if first > exact.time {
-            // It was only waited for to see whether it would end.
-            return Ok((
-                first,
-                Profile {
-                    time: first,
-                    ..Profile::default()
-                },
-            ));
+        // Past the time limit, it was only waited for to see whether it would end. And if smaller
+        // sizes foretell a slow call, the cause is no table that a first call builds.
+        if first > exact.time || (first > longest && is_foreseen) {
+            return Ok(None);
         }
         // Counting slows a call down.
         let time = exact.time.saturating_mul(3);
         runner.set_limits(Limits { time, ..roomy });
         let profile = runner.profile(contender)?;
         let time = profile.time.min(first);
-        Ok((first, Profile { time, ..profile }))
+        Ok((time <= longest).then_some((first, Profile { time, ..profile })))
     }
 
     /// A contender's time at each of the declared sizes below this one where it has one.
@@ -119,4 +114,10 @@ impl Meter {
             })
             .collect()
     }
+}
+
+/// The time of a call at `size`, if it grows on as it does between two smaller sizes.
+fn ns_by_trend(below: [(usize, Duration); 2], size: usize) -> f64 {
+    let [(small, early), (large, late)] = below.map(|it| (it.0 as f64, it.1.as_nanos() as f64));
+    late * (size as f64 / large).powf((late / early).log(large / small))
 }

@@ -18,8 +18,10 @@ const SLICE: Duration = Duration::from_micros(500);
 /// A call this long refills any cache in a small part of its time, so nothing precedes it.
 const SELF_WARMING: Duration = Duration::from_millis(20);
 
-/// A ratio whose interval is wider than this factor gets a second look, though it shows who is slower.
-const ROUGH: f64 = 1.25;
+/// A ratio whose interval is wider than this factor gets a second look, though it shows who is
+/// slower, if its calls are so short that this costs little.
+const ROUGH: f64 = 1.5;
+const CHEAP_CALL: Duration = Duration::from_millis(5);
 
 /// A contender makes so many calls in one process, if they fit in this time. Each takes this much longer to judge.
 const MANY_CALLS: f64 = 100_000.0;
@@ -249,8 +251,8 @@ fn unsettled(
         // At the first look the interval is the whole range, which one disturbed round widens.
         let rough = Ratio::of(&times[it], &times[best], 1).interval;
         let is_rough = rough.is_none_or(|[low, high]| high > low * ROUGH);
-        timings[it].standing == Standing::Undecided
-            || (is_rough && done < point.effort.later_looks()[0])
+        let is_cheap = point.timed[it].call < CHEAP_CALL && done < point.effort.later_looks()[0];
+        timings[it].standing == Standing::Undecided || (is_rough && is_cheap)
     };
     let present = (0..times.len()).filter(|&it| times[it].len() == done);
     let next = Vec::from_iter(present.filter(|&it| it == best || is_open(it)));

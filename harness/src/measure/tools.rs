@@ -13,6 +13,9 @@ use crate::run::{CountJob, Counted, Failure, Mode, Party, Stop, Turn, catch};
 /// Under valgrind, a call longer than this takes seconds.
 const LONGEST_COUNTED_CALL: Duration = Duration::from_millis(20);
 
+/// Criterion makes a dozen calls at least, which a second opinion on longer ones is not worth.
+const LONGEST_CALL_FOR_CRITERION: Duration = Duration::from_millis(100);
+
 /// Criterion's time is remarked on if it differs from ours by more than this factor.
 const FAR_APART: f64 = 1.5;
 
@@ -102,6 +105,7 @@ impl Meter {
         while let Some(ranked) = self.ranked_at(shape, size) {
             // It would time a cache's hits.
             let timed = ranked.timed.iter().filter(|it| !it.has_cache);
+            let timed = timed.filter(|it| it.call <= LONGEST_CALL_FOR_CRITERION);
             let mut contenders: Vec<_> = timed.map(|it| it.contender).collect();
             contenders.retain(|it| !left_out.contains(it));
             if contenders.is_empty() {

@@ -72,6 +72,7 @@ pub(super) fn traced<T>(traces: bool, code: impl FnOnce() -> T) -> (T, Option<St
 /// The frames of a backtrace between those that start a panic and ours.
 fn users_frames(backtrace: &str) -> String {
     const MOST_FRAMES: usize = 64;
+    const CALLERS: [&str; 2] = ["src/problem/contender.rs:", "src/problem/staged.rs:"];
     let mut frames: Vec<(&str, &str)> = Vec::new();
     for line in backtrace.lines().map(str::trim) {
         match (line.strip_prefix("at "), frames.last_mut()) {
@@ -79,7 +80,13 @@ fn users_frames(backtrace: &str) -> String {
             _ => frames.push((line.split_once(": ").map_or(line, |it| it.1), "")),
         }
     }
-    let is_ours = |name: &str| name.trim_start_matches('<').starts_with("bakeoff::");
+    // With line tables alone, an inlined frame has no path in its name.
+    let is_ours = |(name, place): &(&str, &str)| {
+        name.trim_start_matches('<').starts_with("bakeoff::")
+            || CALLERS
+                .iter()
+                .any(|file| place.replace('\\', "/").contains(file))
+    };
     let start = frames.iter().position(|it| {
         it.0.contains("rust_begin_unwind") || it.0.contains("__rust_end_short_backtrace")
     });
@@ -93,7 +100,7 @@ fn users_frames(backtrace: &str) -> String {
     // A contender that was inlined has only our frame to show for itself.
     let end = frames
         .iter()
-        .position(|it| is_ours(it.0))
+        .position(is_ours)
         .unwrap_or(frames.len())
         .max(1);
     let line = |(name, place): &(&str, &str)| match *place {
@@ -135,4 +142,14 @@ fn install_hook() {
             earlier(info);
         }
     }));
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_inlined_frame_of_ours_ends_a_backtrace() {
+        let backtrace =
+            "0: step\n at ./a.rs:1:1\n1: {closure#1}\n at ./src/problem/contender.rs:5:7\n2: main";
+        assert_eq!(super::users_frames(backtrace), "step\n    at ./a.rs:1:1");
+    }
 }
