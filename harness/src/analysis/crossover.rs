@@ -1,4 +1,4 @@
-//! Where the lead changes hands.
+//! Where the lead changes hands. Dropping out, or being caught up with, is no such change.
 //!
 //! The run times the two leaders at the geometric middle of the sizes on either side, again and
 //! again, and the estimate is interpolated between the last two.

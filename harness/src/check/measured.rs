@@ -51,7 +51,7 @@ impl Check {
         let Case { shape, size, .. } = cases[0];
         let mut participants: Vec<_> = contenders.iter().map(|&it| Participant::new(it)).collect();
         participants.order_by_key(|it| it.contender);
-        self.runner.restart();
+        self.runner.renew()?;
         let mut done = self.run_cases(cases, &mut participants, &Origin::Generated)?;
         // The check has tried a fixed input so already.
         if !self.problem.shapes[shape].is_fixed()

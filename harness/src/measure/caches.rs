@@ -109,7 +109,7 @@ impl Meter {
             return Ok(());
         }
         // The rounds' worker has little memory to spare.
-        self.restart();
+        self.restart()?;
         self.loaded = point.pool[..point.pool.len().min(MOST_INPUTS)].to_vec();
         let inputs = self.distinct_inputs()?;
         let mut all = Vec::new();

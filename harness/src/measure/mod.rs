@@ -148,10 +148,10 @@ impl Meter {
     }
 
     /// Forgets what earlier calls left behind, and sets the limits for measuring.
-    fn restart(&mut self) {
+    fn restart(&mut self) -> Result<(), Stop> {
         let limits = self.roomy_limits();
-        self.check.runner.restart();
         self.check.runner.set_limits(limits);
+        self.check.runner.renew()
     }
 
     /// Restarts, with these inputs to time on, of which a contender with a set-up takes `most_states`.
@@ -162,9 +162,7 @@ impl Meter {
         most_states: usize,
     ) -> Result<(), Stop> {
         self.loaded = pool.to_vec();
-        let limits = self.roomy_limits();
-        self.check.runner.renew()?;
-        self.check.runner.set_limits(limits);
+        self.restart()?;
         self.check.runner.load_pool(pool, judging)?;
         self.check.runner.limit_states(most_states)
     }

@@ -23,7 +23,7 @@ impl Meter {
         });
         let statuses = self.check.verify(&case, &contenders)?;
         let first = self.pictures.len();
-        self.restart();
+        self.restart()?;
         for (&contender, (status, _)) in contenders.iter().zip(statuses) {
             if !status.is_timed() {
                 continue;

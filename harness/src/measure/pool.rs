@@ -55,7 +55,7 @@ impl Meter {
 
     /// Whether a shape makes the same inputs at all of the problem's sizes.
     pub fn ignores_size(&mut self, shape: usize) -> Result<bool, Stop> {
-        self.restart();
+        self.restart()?;
         let (sizes, runner) = (self.problem.sizes(), &mut self.check.runner);
         let mut digest = |size, seed| runner.digest(&Case::new(shape, size, Recipe::Uniform(seed)));
         let mut is_always_the_same = || {
@@ -87,7 +87,7 @@ impl Meter {
         let cases: Vec<_> = cases
             .take((TOTAL_SIZE / weight.max(1)).clamp(2, MOST_INPUTS))
             .collect();
-        self.restart();
+        self.restart()?;
         let survey = self.check.runner.survey(&cases, contenders)?;
         let shape = &self.problem.shapes[cases[0].shape].name;
         let mut pool: Vec<_> = cases.into_iter().zip(&survey).collect();

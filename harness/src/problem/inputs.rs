@@ -74,8 +74,8 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     /// Adds each file in `folder`, and in the folders below it, as an input called `NAME/FILE`.
     ///
     /// `parse` gives `None` for bytes that are no valid input. Such a file is listed and left out.
-    /// All files are checked and mutated as [`examples`](Self::examples) are, and up to 24 are
-    /// measured. Cargo runs tests and benchmarks in the package's folder.
+    /// All files are checked, those of up to 96 KiB are mutated as [`examples`](Self::examples) are,
+    /// and up to 24 are measured. Cargo runs tests and benchmarks in the package's folder.
     ///
     /// Hidden files and links to folders are left out. There may be 100,000 files, each of up to a
     /// quarter of the [`memory_limit`](Self::memory_limit). A folder that is missing or empty fails

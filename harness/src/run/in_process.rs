@@ -24,6 +24,7 @@ use crate::sys;
 /// The usual look for a change in an input stops after this much of its text, so that it is cheap.
 const WATCHED_BYTES: usize = 4 << 10;
 const FINGERPRINTED_BYTES: usize = 1 << 20;
+const OPENING_BYTES: usize = 128;
 
 /// A pool far past the cache misleads, and an input may be far larger than its size suggests.
 const LARGEST_POOL: usize = 1 << 20;
@@ -388,14 +389,24 @@ impl Runner for InProcess {
     }
 
     fn distinct(&mut self, cases: &[Case]) -> Result<Vec<Case>, Stop> {
-        let (mut seen, mut distinct) = (HashSet::new(), Vec::new());
-        for (position, case) in cases.iter().enumerate() {
-            if self.load(case, position)?.is_none() {
-                continue;
+        let mut distinct = Vec::new();
+        // Most inputs differ at their very start, which is much sooner printed.
+        for bytes in [OPENING_BYTES, FINGERPRINTED_BYTES] {
+            let mut seen = HashSet::new();
+            distinct.clear();
+            for (position, case) in cases.iter().enumerate() {
+                if self.load(case, position)?.is_none() {
+                    continue;
+                }
+                self.watched_bytes = bytes;
+                if seen.insert(self.input_hash()?) {
+                    distinct.push(case.clone());
+                } else if bytes == OPENING_BYTES {
+                    break;
+                }
             }
-            self.watched_bytes = FINGERPRINTED_BYTES;
-            if seen.insert(self.input_hash()?) {
-                distinct.push(case.clone());
+            if distinct.len() == cases.len() {
+                break;
             }
         }
         Ok(distinct)

@@ -53,6 +53,8 @@ pub const MAX_BUILT_RING: u64 = 10_000_000;
 
 /// The fewest rotations that remove `targets`, in order, from the ring `1..=ring`.
 ///
+/// The count can pass 32 bits in a ring of 131,072, and 64 bits in a huge one.
+///
 /// ```
 /// use bakeoff_impls::queue::{self, Error};
 ///

@@ -3,7 +3,8 @@
 //! An interval covers the noise within one run. Between runs, a neighbour on the same core moves
 //! the ratio of two unlike pieces of code by tens of percent, so a change has to be borne out.
 //!
-//! A ratio that grew 2.5 times always is, and so is one whose contender's instructions on that
+//! None is on another processor, or against a reference that now runs fewer instructions.
+//! Otherwise a ratio that grew 2.5 times is, and so is one whose contender's instructions on that
 //! shape grew past the threshold too.
 //!
 //! The load differs if every other contender's own time at that point moved the same way by over
