@@ -1,5 +1,7 @@
 //! Every system call, and all else that differs between operating systems.
 
+#[cfg(all(feature = "measure", not(unix)))]
+mod ctrl_c;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "win32/mod.rs")]
 #[cfg_attr(not(any(unix, windows)), path = "other_family.rs")]
@@ -36,6 +38,8 @@ mod program;
 )]
 mod malloc;
 
+#[cfg(all(feature = "measure", not(unix)))]
+pub(crate) use ctrl_c::*;
 pub(crate) use family::*;
 pub(crate) use malloc::{disown, malloc_bytes};
 pub(crate) use os::*;

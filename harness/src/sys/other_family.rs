@@ -80,17 +80,6 @@ pub(crate) fn was_asked_to_end(_: ExitStatus) -> bool {
     false
 }
 
-#[cfg(feature = "measure")]
-pub(crate) fn on_request_to_end(handler: extern "C" fn(i32)) {
-    // This fails only if the program has called `ctrlc` itself. Ctrl-C then stays its business.
-    let _ = ctrlc::set_handler(move || handler(0));
-}
-
-#[cfg(feature = "measure")]
-pub(crate) fn exit_at_once(code: u8) -> ! {
-    std::process::exit(code.into())
-}
-
 pub(crate) fn handle_faults_on_another_stack() {}
 
 pub(crate) fn forbid_core_files() {}

@@ -69,17 +69,6 @@ pub(crate) fn kill_own_group() -> ! {
     std::process::abort()
 }
 
-#[cfg(feature = "measure")]
-pub(crate) fn on_request_to_end(handler: extern "C" fn(i32)) {
-    // This fails only if the program has called `ctrlc` itself. Ctrl-C then stays its business.
-    let _ = ctrlc::set_handler(move || handler(0));
-}
-
-#[cfg(feature = "measure")]
-pub(crate) fn exit_at_once(code: u8) -> ! {
-    std::process::exit(code.into())
-}
-
 /// Windows has no other stack. Rust keeps the end of each thread's own for its handler.
 pub(crate) fn handle_faults_on_another_stack() {}
 

@@ -1,5 +1,8 @@
 //! The twin's workspace: the commit's packages, with their manifests rewritten.
 
+mod bench;
+mod root;
+
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,7 +12,6 @@ use toml::{Table, Value, toml};
 use super::cache::Slot;
 use super::descriptions::Descriptions;
 use super::features::Features;
-use super::fingerprint::WITNESS;
 use super::manifest::{self, DEV, Dependency, Manifest, NORMAL, Tree, section, text_of};
 use super::{Today, cannot, files_in, write};
 
@@ -138,109 +140,6 @@ pub(super) fn earlier(today: &Manifest, tree: &Tree) -> Result<Option<Manifest>,
 }
 
 impl Writer<'_> {
-    /// Writes the package with the bench target. It also gives the folder that it has in the commit.
-    fn bench_package(&mut self, descriptions: &Descriptions) -> Result<(Member, PathBuf), String> {
-        let today = &self.today.manifest;
-        let (mut manifest, folder) = self.earlier_or_today(today)?;
-        let earlier = std::mem::take(&mut manifest.dependencies);
-        let is_new = !folder.starts_with(&self.tree.copy);
-        let mut own = Vec::from_iter(
-            earlier
-                .iter()
-                .filter(|it| it.kind != DEV)
-                .map(|it| (it.clone(), is_new)),
-        );
-        let is_built = |it: &Dependency| {
-            self.today
-                .fingerprint
-                .dependencies
-                .contains_key(it.package())
-        };
-        let is_needed = |it: &&Dependency| {
-            it.kind == DEV || (it.kind == NORMAL && descriptions.mention(&it.key) && is_built(it))
-        };
-        for now in today.dependencies.iter().filter(is_needed) {
-            let namesakes = earlier
-                .iter()
-                .filter(|it| it.key == now.key && [DEV, NORMAL].contains(&it.kind));
-            let then = namesakes
-                .max_by_key(|it| it.kind == now.kind)
-                .filter(|_| now.package() != BAKEOFF);
-            if then.is_some_and(|it| now.kind == NORMAL && it.kind == NORMAL && !it.is_optional()) {
-                continue;
-            }
-            // A rival crate is code under test too, so the commit's version of it comes first.
-            let mut spec = then.unwrap_or(now).clone();
-            let is_as_committed = spec.kind == DEV
-                && now
-                    .features()
-                    .iter()
-                    .any(|it| !spec.features().contains(it));
-            self.packages
-                .lacking_features
-                .extend(is_as_committed.then(|| now.key.clone()));
-            if !is_as_committed || self.adds_features {
-                spec.set_features(spec.features().into_iter().chain(now.features()));
-            }
-            spec.spec.remove("optional");
-            self.packages.of_today.insert(now.package().to_owned());
-            let platform = now.platform.clone();
-            own.push((
-                Dependency {
-                    kind: DEV,
-                    platform,
-                    ..spec
-                },
-                is_new || then.is_none(),
-            ));
-        }
-        own.extend(self.unlocking().map(|it| (it, true)));
-
-        manifest.dependencies = own.iter().map(|(it, _)| it.clone()).collect();
-        let unknown = &self.today.fingerprint.features - &manifest.features();
-        for feature in &unknown {
-            // A description may ask whether it is on.
-            section(&mut manifest.table, "features")
-                .insert(feature.clone(), Value::Array(Vec::new()));
-        }
-        self.packages.features = self.features.flags(unknown);
-        let library = |it: &Manifest| {
-            it.text("lib", "name")
-                .unwrap_or(it.name())
-                .replace('-', "_")
-        };
-        if library(today) != library(&manifest) && self.library_root(&manifest, &folder).is_some() {
-            section(&mut manifest.table, "lib").insert("name".into(), library(today).into());
-        }
-        let (name, path) = (
-            self.today.fingerprint.bench.clone(),
-            text_of(&descriptions.root),
-        );
-        let mut bench = toml! { name = name path = path harness = false };
-        let edition = |it: &Manifest| it.text("package", "edition").unwrap_or("2015").to_owned();
-        if edition(today) != edition(&manifest) {
-            bench.insert("edition".into(), edition(today).into());
-        }
-        let earlier_folder = manifest.folder.clone();
-        Ok((
-            self.add(manifest, folder, own, Some(bench))?,
-            earlier_folder,
-        ))
-    }
-
-    /// A dependency that the lockfile will lack. Only then does Cargo move a locked package that is
-    /// too old for bakeoff, rather than fail. It still keeps all that it can.
-    fn unlocking(&self) -> Option<Dependency> {
-        let version = format!("={}", self.today.lockfile.published(WITNESS).first()?.0);
-        let is_used = (self.today.manifest.dependencies.iter()).any(|it| it.package() == WITNESS);
-        (!is_used).then(|| Dependency {
-            platform: None,
-            kind: DEV,
-            key: "bakeoff-unlocking".into(),
-            spec: toml! { package = WITNESS version = version default-features = false },
-        })
-    }
-
     /// The manifest that stands for one of today's, and the folder that it goes into.
     fn earlier_or_today(&mut self, today: &Manifest) -> Result<(Manifest, PathBuf), String> {
         if let Some(manifest) = earlier(today, self.tree)? {
@@ -411,82 +310,5 @@ impl Writer<'_> {
             .map(|it| (it.clone(), is_new))
             .collect();
         self.add(manifest, folder, dependencies, None)
-    }
-
-    /// Writes the workspace's own manifest: today's profiles and resolver, and the commit's patches.
-    fn root(&mut self, bench: &Member, earlier_folder: &Path) -> Result<(), String> {
-        let today = manifest::raw(&self.today.workspace, None)?.unwrap_or_default();
-        let (earlier_root, earlier) = manifest::workspace_of(earlier_folder, Some(self.tree))?;
-        let text = |section, key| today.get(section)?.get(key)?.as_str();
-        let edition = match today.contains_key("package") {
-            true => Manifest::read(&self.today.workspace, None)?
-                .text("package", "edition")
-                .map(str::to_owned),
-            false => None,
-        };
-        let resolver = text("workspace", "resolver").or(text("package", "resolver"));
-        let resolver = resolver.unwrap_or(match edition.as_deref() {
-            None | Some("2015" | "2018") => "1",
-            Some("2021") => "2",
-            Some(_) => "3",
-        });
-        let within = |folder: &PathBuf| {
-            text_of(
-                folder
-                    .strip_prefix(&self.slot.folder)
-                    .expect("it lies in the slot"),
-            )
-        };
-        // As a pattern, since nothing below a member that is named outright can be excluded.
-        let member = within(&bench.folder).replacen("twin", "t[w]in", 1);
-        let exclude = Vec::from_iter(
-            self.excluded
-                .iter()
-                .filter(|it| !bench.folder.starts_with(it))
-                .map(within),
-        );
-        let mut root =
-            toml! { [workspace] members = [member] exclude = exclude resolver = resolver };
-        root.extend(
-            today
-                .get("profile")
-                .map(|it| ("profile".to_owned(), it.clone())),
-        );
-
-        for (table, folder, is_todays) in [
-            (&earlier, &earlier_root, false),
-            (&today, &self.today.workspace, true),
-        ] {
-            let patches = table
-                .get("patch")
-                .and_then(Value::as_table)
-                .into_iter()
-                .flatten();
-            let lists = patches
-                .map(|(source, list)| (Some(source), list))
-                .chain(table.get("replace").map(|it| (None, it)));
-            for (source, list) in lists {
-                for (key, value) in list.as_table().into_iter().flatten() {
-                    let patch = Dependency {
-                        platform: None,
-                        kind: "build-dependencies",
-                        key: key.clone(),
-                        spec: manifest::spec(value, folder),
-                    };
-                    let spec = match (patch.package() == BAKEOFF, is_todays) {
-                        (true, true) => patch.spec,
-                        (false, false) => self.redirect(patch, false)?.spec,
-                        _ => continue,
-                    };
-                    match source {
-                        Some(source) => section(section(&mut root, "patch"), source),
-                        None => section(&mut root, "replace"),
-                    }
-                    .insert(key.clone(), spec.into());
-                }
-            }
-        }
-        self.packages.text += &root.to_string();
-        write(&self.slot.folder.join(manifest::NAME), root.to_string())
     }
 }

@@ -1,8 +1,9 @@
 //! Calling closures in this process. It survives only panics, and holds only programs to a limit.
 
+mod survey;
+
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -11,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use super::activity::Activity;
 use super::program::{Context, Folder, Purpose};
-use super::timing::{self, Judging, Mode, Outputs, Pacer, Sample, Subject, allocator};
+use super::timing::{self, Judging, Mode, Outputs, Pacer, Sample, Subject};
 use super::{
     Batch, Call, Excerpt, Output, Participant, Party, Preview, Profile, Relation, Runner, Shown,
     Stop, Turn, catch, go_on, strict, sweep, text,
@@ -24,11 +25,6 @@ use crate::sys;
 /// The usual look for a change in an input stops after this much of its text, so that it is cheap.
 const WATCHED_BYTES: usize = 4 << 10;
 const FINGERPRINTED_BYTES: usize = 1 << 20;
-const OPENING_BYTES: usize = 128;
-
-/// A pool far past the cache misleads, and an input may be far larger than its size suggests.
-const LARGEST_POOL: usize = 1 << 20;
-const LONGEST_GENERATION: Duration = Duration::from_millis(100);
 
 pub(crate) struct InProcess {
     problem: Rc<AnyProblem>,
@@ -358,58 +354,15 @@ impl Runner for InProcess {
     }
 
     fn digest(&mut self, case: &Case) -> Result<u64, Stop> {
-        let generate = || self.problem.shapes[case.shape].generate(case.size, &case.recipe);
-        self.activity.guard(Party::Generator, || {
-            let (made, bytes) = allocator::weigh(generate);
-            let parts = made
-                .map(|(input, tape)| (text::hash_of_start(&input, self.extent(usize::MAX)), tape));
-            BuildHasherDefault::<DefaultHasher>::new().hash_one((bytes, parts))
-        })
+        self.digest_of(case)
     }
 
     fn survey(&mut self, cases: &[Case], contenders: &[usize]) -> Result<Vec<Vec<usize>>, Stop> {
-        let (start, mut total_bytes, mut survey) = (Instant::now(), 0, Vec::new());
-        for case in cases {
-            let (made, bytes) = allocator::weigh(|| self.generate(case));
-            let Some((input, _)) = made? else { break };
-            let mut decliners = Vec::new();
-            for &contender in contenders {
-                decliners.extend((!self.accepts(contender, &input)?).then_some(contender));
-            }
-            survey.push(decliners);
-            total_bytes += bytes;
-            let is_fixed = self.problem.shapes[case.shape].is_fixed();
-            let is_huge = bytes > self.problem.limits.memory_bytes / 4;
-            let is_enough = total_bytes >= LARGEST_POOL || start.elapsed() > LONGEST_GENERATION;
-            if is_fixed || is_huge || (is_enough && survey.len() >= 2) {
-                break;
-            }
-        }
-        Ok(survey)
+        self.survey_of(cases, contenders)
     }
 
     fn distinct(&mut self, cases: &[Case]) -> Result<Vec<Case>, Stop> {
-        let mut distinct = Vec::new();
-        // Most inputs differ at their very start, which is much sooner printed.
-        for bytes in [OPENING_BYTES, FINGERPRINTED_BYTES] {
-            let mut seen = HashSet::new();
-            distinct.clear();
-            for (position, case) in cases.iter().enumerate() {
-                if self.load(case, position)?.is_none() {
-                    continue;
-                }
-                self.watched_bytes = bytes;
-                if seen.insert(self.input_hash()?) {
-                    distinct.push(case.clone());
-                } else if bytes == OPENING_BYTES {
-                    break;
-                }
-            }
-            if distinct.len() == cases.len() {
-                break;
-            }
-        }
-        Ok(distinct)
+        self.distinct_among(cases)
     }
 
     fn load_pool(&mut self, cases: &[Case], judging: Option<Judging>) -> Result<(), Stop> {
