@@ -46,8 +46,8 @@ pub(crate) use os::*;
 pub(crate) use program::*;
 
 use std::sync::atomic::AtomicU64;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 /// What a worker and its parent both see.
 pub(crate) type Words = [AtomicU64; 32];
@@ -76,6 +76,22 @@ pub(crate) struct ThreadUsage {
     pub waits: u64,
     pub preemptions: u64,
     pub page_faults: u64,
+}
+
+/// The time since some moment.
+pub(crate) fn now() -> Duration {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed()
+}
+
+/// Another such clock, which may move only every few milliseconds, and is then far quicker to read.
+pub(crate) fn coarse_now() -> Duration {
+    #[cfg(all(target_os = "linux", not(miri)))]
+    if let Ok(time) = rustix::time::clock_gettime(rustix::time::ClockId::MonotonicCoarse).try_into()
+    {
+        return time;
+    }
+    now()
 }
 
 /// The bytes of this process that count toward its memory limit.

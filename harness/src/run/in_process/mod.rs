@@ -8,14 +8,14 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::activity::Activity;
 use super::program::{Context, Folder, Purpose};
 use super::timing::{self, Judging, Mode, Outputs, Pacer, Sample, Subject};
 use super::{
     Batch, Call, Excerpt, Output, Participant, Party, Preview, Profile, Relation, Runner, Shown,
-    Stop, Turn, catch, go_on, strict, sweep, text,
+    Stop, Turn, batch, catch, go_on, strict, sweep, text,
 };
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits, Recipe, States, Value};
@@ -25,6 +25,10 @@ use crate::sys;
 /// The usual look for a change in an input stops after this much of its text, so that it is cheap.
 const WATCHED_BYTES: usize = 4 << 10;
 const FINGERPRINTED_BYTES: usize = 1 << 20;
+
+/// The times of so many cases' calls are only summed, and held against a budget of seconds. A coarse
+/// clock does for that, where a precise one takes longer to read than a cheap call does.
+const MANY_CASES: usize = 2_000;
 
 pub(crate) struct InProcess {
     problem: Rc<AnyProblem>,
@@ -45,6 +49,8 @@ pub(crate) struct InProcess {
     timed_outputs: Option<RefCell<Outputs>>,
     /// The memory that this process had before its first case.
     resting_bytes: usize,
+    /// It times the calls of the check.
+    clock: fn() -> Duration,
     /// If the problem has any.
     programs: Option<Rc<Context>>,
     /// Where they remember answers, if this process owns that.
@@ -89,6 +95,7 @@ impl InProcess {
             is_file: false,
             timed_outputs: None,
             resting_bytes: sys::memory_in_use(),
+            clock: sys::now,
         }
     }
 
@@ -284,9 +291,9 @@ impl Runner for InProcess {
                 .sum::<Duration>()
         };
         remembered_time();
-        let start = Instant::now();
+        let start = (self.clock)();
         let result = self.output_of(contender);
-        call.took = start.elapsed() + remembered_time();
+        call.took = (self.clock)() - start + remembered_time();
         match catch(result)? {
             Err(it) if (it.party, it.verdict) == (Party::Contender(contender), Verdict::Panic) => {
                 call.panic = Some(it.detail);
@@ -333,6 +340,20 @@ impl Runner for InProcess {
             (self.activity).guard(Party::Contender(maker), || drop(output))?;
         }
         Ok(())
+    }
+
+    fn batch(
+        &mut self,
+        cases: &[Case],
+        participants: &[Participant],
+        watches: bool,
+    ) -> Result<Batch, Stop> {
+        if cases.len() >= MANY_CASES {
+            self.clock = sys::coarse_now;
+        }
+        let batch = batch::run(self, cases, participants, watches);
+        self.clock = sys::now;
+        batch
     }
 
     fn sweep(
@@ -426,5 +447,31 @@ impl Runner for InProcess {
     ) -> Result<(), Stop> {
         let subjects: Vec<_> = contenders.iter().map(|&c| self.subject(c)).collect();
         timing::run_criterion(&subjects, mode, report, group)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Problem;
+
+    #[test]
+    fn a_slow_contender_uses_up_its_time_in_a_batch_of_any_length() {
+        let problem = Problem::<u8, ()>::new("p")
+            .shape("any", |d, _| d.any())
+            .reference("quick", |_| ())
+            .contender("slow", |_| std::thread::sleep(Duration::from_millis(1)));
+        let mut runner = InProcess::new(Rc::new(problem.erased));
+        let slow = Participant {
+            time: Duration::from_millis(40),
+            ..Participant::new(1)
+        };
+        for count in [100, MANY_CASES] {
+            let cases = vec![Case::new(0, 1, Recipe::Uniform(0)); count];
+            let batch = runner.batch(&cases, &[Participant::new(0), slow.clone()], true);
+            let tally = batch.unwrap().tallies[1];
+            assert!((1..=60).contains(&tally.compared), "{tally:?}");
+            assert_eq!(tally.compared + tally.sat_out, count as u64);
+        }
     }
 }
