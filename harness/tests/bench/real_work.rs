@@ -145,7 +145,8 @@ pub fn mixed() -> Problem<u64, u64> {
 
 fn a_large_state_narrows_nobody_elses_inputs() {
     let scratch = Scratch::new();
-    scratch.bench(&format!("mixed/ {BRIEF}")).exits(0);
+    // The search for slow inputs is meant to time one input at a time.
+    (scratch.bench(&format!("mixed/ {BRIEF} --no-worst-case"))).exits(0);
     assert_eq!(
         column(&scratch.problem(), "table", "status"),
         json!(["measured"])
