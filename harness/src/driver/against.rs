@@ -5,7 +5,7 @@ use super::{Target, say};
 use crate::analysis::DEFAULT_FAIL_ABOVE;
 use crate::check::Settings;
 use crate::problem::AnyProblem;
-use crate::results::Against;
+use crate::results::{Against, Code};
 use crate::run::{Stop, Twins};
 use crate::twin::{self, Builds};
 
@@ -40,6 +40,16 @@ impl Earlier {
             notes: builds.notes.clone(),
         };
         Ok(Some(Self { builds, against }))
+    }
+
+    /// A sentence for whoever has committed a change, and then names that very commit.
+    pub fn note_on_same_code(&self, today: &Code) -> Option<String> {
+        let Against {
+            revision, commit, ..
+        } = &self.against;
+        (today.commit.as_ref() == Some(commit) && today.dirty == Some(false)).then(|| format!(
+            "Nothing has changed since `{revision}`, so the code was compared with itself. To judge the last commit, use `--against HEAD^`."
+        ))
     }
 
     /// The runner of a problem with this `index` and of its twins, and what its results say of them.

@@ -5,8 +5,6 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::{io, panic};
 
-use clap::Parser;
-
 use super::against::Earlier;
 use super::flags::Flags;
 use super::folders::Baseline;
@@ -29,7 +27,7 @@ const FINDING: u8 = 1;
 type Selected = (usize, AnyProblem, Selection);
 
 pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, String> {
-    let flags = Flags::parse();
+    let flags = Flags::of(target);
     let folder = folders::report(flags.out.as_deref());
     let (selected, left_out) = select(problems, &flags)?;
     if flags.list {
@@ -57,6 +55,11 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
     let mut info = environment::run_info(target, &flags, settings.seed);
     let names = (selected.iter().map(|(_, problem, _)| &problem.name)).chain(left_out.keys());
     info.notes.extend(note_on_other_failures(&settings, names));
+    info.notes.extend(
+        earlier
+            .as_ref()
+            .and_then(|it| it.note_on_same_code(&info.code)),
+    );
     // It is the command of a `replay:` line, which the report itself may have just supplied.
     let is_replay = settings.replay.is_some() && flags.check_only;
     say(&format!("seed {}", settings.seed));

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
-use clap::{Args, Parser};
+use clap::{Args, CommandFactory, FromArgMatches, Parser};
 
+use super::Target;
 use crate::analysis::parse_percent;
 
 const AFTER_HELP: &str = "\
@@ -16,7 +17,7 @@ const LONGEST_BUDGET_SECONDS: f64 = 1e8;
 
 /// Check the contenders against each other, measure them, and write a report.
 #[derive(Debug, Parser)]
-#[command(name = "cargo bench --", bin_name = "cargo bench --", after_help = AFTER_HELP)]
+#[command(name = "cargo bench --", after_help = AFTER_HELP)]
 #[command(args_override_self = true)]
 pub(super) struct Flags {
     /// Run only what has one of these in its `problem/shape/contender`. The reference always runs
@@ -141,6 +142,12 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Flags {
+    /// Those of this process. The usage line names the target, since any other would refuse them.
+    pub fn of(target: Target) -> Self {
+        let matches = Self::command().bin_name(target.command(&[])).get_matches();
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+
     /// All that narrows the run, as it was typed.
     pub fn filter(&self) -> Option<String> {
         Some(self.narrowing().join(" ")).filter(|filter| !filter.is_empty())

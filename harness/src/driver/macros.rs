@@ -3,7 +3,7 @@
 /// Makes problems into the `main` of a bench target that has `harness = false`.
 ///
 /// Under `cargo bench` it checks the contenders, measures them, prints the ranking and writes the
-/// report; `cargo bench -- --help` lists the flags. Under `cargo test` or nextest it is a test
+/// report; `cargo bench --bench NAME -- --help` lists the flags. Under `cargo test` or nextest it is a test
 /// binary that gives each contender one small case, and writes no files.
 ///
 /// An entry is a function that returns a [`Problem`](crate::Problem): its path, or `name = path`.
@@ -78,6 +78,11 @@ macro_rules! __main {
             };
             $crate::internal::driver::main(target, &$crate::__listed!($($entries)*))
         }
+
+        // It exists only if libtest has replaced `main`, and would otherwise say nothing.
+        #[test]
+        #[ignore = "`bakeoff::main!` runs only in a `[[bench]]` with `harness = false` in Cargo.toml"]
+        fn bakeoff_main() {}
     };
 }
 

@@ -19,7 +19,7 @@ const DEFAULT_SIZES: [usize; 4] = [16, 256, 4_096, 65_536];
 const DEFAULT_CHECK_UP_TO: usize = 8_192;
 
 /// The one mistake that `--against` makes up for.
-const ALONE: &str = "there is nothing to compare with: add a second contender or a `checker`, or use `cargo bench -- --against REV`";
+const ALONE: &str = "there is nothing to compare with: add a second contender or a `checker`, or use `cargo bench --bench NAME -- --against REV`";
 
 /// A function of an input and an output, or of two outputs.
 pub(crate) type OfCall<T> = Box<dyn Fn(&Value, &Value) -> T>;

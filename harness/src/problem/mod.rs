@@ -235,7 +235,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         self
     }
 
-    /// Gives what is compared of an output under `cargo bench -- --against REV`.
+    /// Gives what is compared of an output under `cargo bench --bench NAME -- --against REV`.
     ///
     /// Outputs of two builds share no type, so their `Debug` texts are compared, with maps and sets
     /// in any order and floats within the [`tolerance`](Self::tolerance). Where that text shows too

@@ -53,19 +53,23 @@ pub fn terminal_after(shown: Option<&Conclusions>, conclusions: &Conclusions) ->
     }
     if let Some(revision) = &conclusions.revision {
         let (name, commit) = (&revision.against.revision, &revision.against.commit);
+        let title = match commit.starts_with(name) {
+            true => format!("Against {name}"),
+            false => format!("Against {name} ({commit:.12})"),
+        };
         let notes = revision
             .notes
             .iter()
             .map(|note| Text::from(format!("Note: {note}")));
         blocks.extend([
-            printable(format!("Against {name} ({commit:.12})"))
-                + "
-" + &lines(
-                "  ",
-                sentences("against.details", revision)
-                    .into_iter()
-                    .chain(notes),
-            ),
+            printable(title)
+                + "\n"
+                + &lines(
+                    "  ",
+                    sentences("against.details", revision)
+                        .into_iter()
+                        .chain(notes),
+                ),
             draw(&table::against(revision), in_full),
         ]);
     }

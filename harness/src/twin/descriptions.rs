@@ -102,7 +102,7 @@ impl Descriptions {
             .try_for_each(|(path, contents)| write(path, contents))?;
         let note = |files: String| {
             format!(
-                "Both builds have today's `{files}`, which changed too. Only library code and dependencies are compared, and no function that is written there."
+                "Edits to `{files}` were not compared, since both builds have today's copy. To compare a function that is written there, move it to the library and commit that first."
             )
         };
         Ok(Self {

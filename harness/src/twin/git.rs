@@ -44,6 +44,8 @@ impl Repository {
             format!(
                 "this clone is shallow, and lacks the revision `{revision}`. Get the whole history with `git fetch --unshallow`, or one branch with `git fetch --depth=1 origin BRANCH` and then use `--against FETCH_HEAD`. For actions/checkout, raise `fetch-depth`"
             )
+        } else if (self.git(&["rev-list", "--all", "--max-count=1"], None)?).is_empty() {
+            "this repository has no commit to compare with. Commit the earlier code first, and then make your change".to_owned()
         } else {
             format!(
                 "unknown revision `{revision}`: it names no commit in {}. See `git branch --all` and `git tag`, or run `git fetch`",

@@ -214,7 +214,7 @@ fn code_that_the_bench_target_takes_from_src_is_the_commits() {
     it.check()
         .exits(1)
         .says("input: [0, 0]")
-        .never_says("changed too");
+        .never_says("were not compared");
 
     let absolute =
         r#"mod count { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/count/mod.rs")); }"#;
@@ -230,10 +230,17 @@ fn a_function_that_is_written_in_the_description_is_said_to_be_todays() {
         .write("src/lib.rs", "");
     it.write("benches/problems.rs", &bench_of("|v| v.len()"))
         .commit();
+    let alike = "Nothing has changed since `main`";
+    it.check().exits(0).says(alike);
     it.edit("benches/problems.rs", "v.len()", "v.len() + 1");
     it.check()
         .exits(0)
-        .says("Both builds have today's `benches/problems.rs`, which changed too");
+        .says("Edits to `benches/problems.rs` were not compared")
+        .never_says(alike);
+    it.commit().git("branch earlier HEAD^");
+    it.bench("", "--against earlier --check-only")
+        .exits(0)
+        .never_says("Nothing has changed");
 }
 
 #[test]

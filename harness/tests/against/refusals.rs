@@ -46,6 +46,9 @@ fn a_revision_or_a_repository_that_is_not_there() {
         .exits(2)
         .says("this clone is shallow")
         .says("fetch-depth");
+    fs::remove_dir_all(it.path(".git")).unwrap();
+    it.git("init");
+    it.check().exits(2).says("has no commit to compare with");
 }
 
 #[test]

@@ -41,6 +41,7 @@ fn bad_usage_is_refused_before_anything_runs() {
     let scratch = Scratch::new();
     let refusals = [
         ("--quik", "--quick"),
+        ("--quik", "Usage: cargo bench -p bakeoff --bench bench -- "),
         ("nothing", "no problem/shape/contender contains `nothing`"),
         ("--budget 0", "seconds above 0"),
         ("--budget -1", "seconds above 0"),

@@ -83,8 +83,8 @@ fn the_lowest_time_is_not_called_fastest_without_the_rounds_to_show_it() {
 
 #[test]
 fn a_lead_at_a_minority_of_sizes_is_not_told_as_a_win() {
-    let level_from = |size: f64| {
-        let rival = |n| if n < size { 2.0 * n } else { n };
+    let level_at = |sizes: std::ops::RangeInclusive<f64>| {
+        let rival = |n| if sizes.contains(&n) { n } else { 2.0 * n };
         let mut results =
             Simulator::new(0).run(&[1, 10, 100, 1_000], &[("a", &|n| n), ("b", &rival)]);
         for point in &mut results.problems[0].points {
@@ -95,11 +95,15 @@ fn a_lead_at_a_minority_of_sizes_is_not_told_as_a_win() {
         }
         conclusions(&results)
     };
-    assert_snapshot!(level_from(1_000.0), @"
+    assert_snapshot!(level_at(1_000.0..=1_000.0), @"
     Both agree on 41,200 cases.
-    a is fastest from size 1 to 1,000 (tied with b at 1,000).
+    a is fastest from size 1 to 100 (tied with b at 1,000).
     ");
-    assert_snapshot!(level_from(10.0), @"
+    assert_snapshot!(level_at(1.0..=1.0), @"
+    Both agree on 41,200 cases.
+    a is fastest from size 10 to 1,000, by 2.00× over b at 1,000 (tied with b at 1).
+    ");
+    assert_snapshot!(level_at(10.0..=1_000.0), @"
     Both agree on 41,200 cases.
     Nothing is shown to beat a from size 1 to 1,000 (tied with b at 3 of 4 sizes).
     ");
