@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::rounds::{Samples, typical};
 use super::{Meter, TimedContender, TimedPoint, Warning};
-use crate::analysis::{Series, Standing, standings};
+use crate::analysis::{Series, Standing, Timing, standings};
 use crate::problem::{Case, Started};
 use crate::results::{Purpose, Row, Status, Verdict};
 use crate::run::{Failure, Mode, Party, Stop, catch};
@@ -81,25 +81,31 @@ impl Meter {
         self.examine_caches(point, &later, &mut samples, &mut uncertainties)?;
         let looks = self.looks(point);
         for (&contender, samples) in &samples {
-            let started = self.problem.contenders[contender].started();
             let row = self.row(point.index, contender);
             row.samples = samples.iter().map(|sample| sample.ns).collect();
             row.uncertainty = None;
             // One with fewer was stopped by its time, whatever the rounds showed.
             row.looks = (looks.len() > 1 && samples.len() >= looks[0]).then_some(looks.len() as u8);
-            // It is a part of each call, though it was timed apart, and maybe under more load.
-            if let Some(startup) = row.program.as_mut().and_then(|it| it.startup_ns.as_mut())
-                && started == Some(Started::ForEachCase)
-            {
-                *startup = startup.min(typical(samples, |it| it.ns));
-            }
         }
+        self.cap_startups(point);
         self.add_clock_errors(point, &samples);
         self.warn_of_few_states(point, &samples);
         for (contender, factors) in uncertainties {
             self.row(point.index, contender).widen(factors);
         }
         Ok(true)
+    }
+
+    /// A start-up is a part of each call, though it was timed apart, and maybe under more load.
+    fn cap_startups(&mut self, point: &TimedPoint) {
+        for (it, timing) in point.timed.iter().zip(self.timings(point)) {
+            let program = self.row(point.index, it.contender).program.as_mut();
+            if let Some(startup) = program.and_then(|it| it.startup_ns.as_mut())
+                && it.started == Some(Started::ForEachCase)
+            {
+                *startup = startup.min(timing.ns);
+            }
+        }
     }
 
     fn warn_of_few_states(&mut self, point: &TimedPoint, samples: &Samples) {
@@ -164,12 +170,16 @@ impl Meter {
         }
     }
 
-    /// In the order of the point's contenders.
     fn standings(&mut self, point: &TimedPoint) -> Vec<Standing> {
+        self.timings(point).iter().map(|it| it.standing).collect()
+    }
+
+    /// In the order of the point's contenders.
+    fn timings(&mut self, point: &TimedPoint) -> Vec<Timing> {
         let row = |contender| self.row(point.index, contender).clone();
         let rows: Vec<_> = point.contenders().into_iter().map(row).collect();
         let series: Vec<_> = rows.iter().map(Series::of).collect();
-        standings(&series).iter().map(|it| it.standing).collect()
+        standings(&series)
     }
 
     /// Records a failure on `pool` at a point, and takes out whoever turns out to have failed.
