@@ -228,8 +228,10 @@ fn a_function_that_is_written_in_the_description_is_said_to_be_todays() {
     it.write("Cargo.toml", &package("inline", &with_bakeoff()))
         .lock()
         .write("src/lib.rs", "");
-    it.write("benches/problems.rs", &bench_of("|v| v.len()"))
-        .commit();
+    it.write("benches/problems.rs", &bench_of("|v| v.len()"));
+    // Cargo trims the lockfile, which would count as a change.
+    it.bench("", "--list").exits(0);
+    it.commit();
     let alike = "Nothing has changed since `main`";
     it.check().exits(0).says(alike);
     it.edit("benches/problems.rs", "v.len()", "v.len() + 1");

@@ -45,7 +45,9 @@ fn real_work_is_compared_with_its_twin() {
     let (lines, times) = (&summary["problems"][0], &summary["against"]["times"][0]);
     assert!(lines["points"][0]["rows"][0]["per_second"].is_f64());
     assert_eq!(times["contender"], "indexed");
-    assert!(times["setup_ns"]["before"].is_f64() && times["setup_ns"]["after"].is_f64());
+    for side in ["before", "after"] {
+        assert!(times["setup_ns"][side].as_f64() > Some(0.0), "{times}");
+    }
     let mut contenders = lines["contenders"].as_array().unwrap().iter();
     let rival = contenders.find(|it| it["name"] == "std").unwrap();
     assert!(rival["allowed"]["no last line end"].as_u64() > Some(0));
