@@ -1,6 +1,6 @@
 //! Choosing values that all differ.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::random::Random;
 use super::tape::{Domain, Kind};
@@ -9,9 +9,11 @@ use super::tape::{Domain, Kind};
 pub(super) struct Remaining {
     last: u128,
     /// For each taken offset, a later one with nothing free between them.
-    skip: HashMap<u128, u128>,
+    skip: FxHashMap<u128, u128>,
     /// A Fisher–Yates shuffle of the offsets that stores only the places it has changed.
-    swapped: HashMap<u128, u128>,
+    swapped: FxHashMap<u128, u128>,
+    /// No lower place is among them. In a wide range, that spares nearly every look for one.
+    lowest_swapped: u128,
     dealt: u128,
     highest_free: u128,
 }
@@ -20,11 +22,17 @@ impl Remaining {
     pub fn new(last: u128) -> Self {
         Self {
             last,
-            skip: HashMap::new(),
-            swapped: HashMap::new(),
+            skip: FxHashMap::default(),
+            swapped: FxHashMap::default(),
+            lowest_swapped: u128::MAX,
             dealt: 0,
             highest_free: last,
         }
+    }
+
+    /// Makes room to deal so many.
+    pub fn reserve(&mut self, count: usize) {
+        self.swapped.reserve(count);
     }
 
     pub fn is_taken(&self, offset: u128) -> bool {
@@ -75,12 +83,16 @@ impl Remaining {
             kind: Kind::Int(16),
         };
         let place = random.uniform(undealt).abs_diff(i128::MIN);
-        let first = self.swapped.remove(&self.dealt).unwrap_or(self.dealt);
+        let first = match self.dealt < self.lowest_swapped {
+            true => self.dealt,
+            false => self.swapped.remove(&self.dealt).unwrap_or(self.dealt),
+        };
         let is_first = place == self.dealt;
         self.dealt += 1;
         if is_first {
             first
         } else {
+            self.lowest_swapped = self.lowest_swapped.min(place);
             self.swapped.insert(place, first).unwrap_or(place)
         }
     }

@@ -238,6 +238,10 @@ impl Draw {
             kind: Kind::Int(16),
         });
         let mut remaining = distinct::Remaining::new(domain.span());
+        // In a narrow range, dealing frees as many places as it fills.
+        if matches!(self.fill, Fill::Uniform(_)) && available / 2 > shortest {
+            remaining.reserve(shortest);
+        }
         self.list(shortest, longest.min(available), |draw| {
             lo.plus(draw.choose_unused(domain, &mut remaining))
         })
@@ -259,16 +263,8 @@ impl Draw {
             Fill::Counting(_) => self.distinct(items.len(), ..items.len() as u32),
             _ => self.vec(items.len(), Self::any),
         };
-        let mut sources: Vec<usize> = (0..items.len()).collect();
-        sources.sort_by_key(|&index| keys[index]);
-        for start in 0..items.len() {
-            let mut place = start;
-            while sources[place] != start {
-                let source = std::mem::replace(&mut sources[place], place);
-                items.swap(place, source);
-                place = source;
-            }
-            sources[place] = place;
+        for (place, other) in swaps_to_sort(&keys).into_iter().enumerate() {
+            items.swap(place, other);
         }
     }
 
@@ -320,6 +316,22 @@ impl Draw {
             .find_map(attempt)
             .expect("`Arbitrary` refused every list of bytes")
     }
+}
+
+/// For each place in turn, the place to swap it with, so that `keys` end up sorted, with equal ones
+/// in the order they had. Following the cycles instead would wait for memory at every step.
+fn swaps_to_sort(keys: &[u32]) -> Vec<usize> {
+    let mut sorted =
+        Vec::from_iter((keys.iter().zip(0..)).map(|(&key, index)| u64::from(key) << 32 | index));
+    sorted.sort_unstable();
+    let count = u32::try_from(keys.len()).expect("`Draw::shuffle` takes fewer than 2^32 items");
+    let (mut place_of, mut item_at) = (Vec::from_iter(0..count), Vec::from_iter(0..count));
+    let swap = |(place, entry): (usize, u64)| {
+        let (other, moved) = (place_of[entry as u32 as usize], item_at[place]);
+        (item_at[other as usize], place_of[moved as usize]) = (moved, other);
+        other as usize
+    };
+    sorted.into_iter().enumerate().map(swap).collect()
 }
 
 impl fmt::Debug for Draw {

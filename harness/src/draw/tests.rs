@@ -59,6 +59,32 @@ fn distinct_values_differ_and_a_shuffle_keeps_its_items() {
     });
 }
 
+/// A saved failure holds the keys, so this is what they have to go on meaning.
+#[test]
+fn a_shuffle_is_a_stable_sort_by_its_keys() {
+    for seed in 0..50 {
+        let (mut draw, mut items) = (leaning(seed), Vec::from_iter(0..seed as usize));
+        let mut sorted = items.clone();
+        draw.shuffle(&mut items);
+        let keys = draw.into_tape().values();
+        sorted.sort_by_key(|&item| keys[item]);
+        assert_eq!(items, sorted, "{keys:?}");
+    }
+}
+
+#[test]
+fn dealing_is_a_fisher_yates_shuffle_in_narrow_and_wide_ranges() {
+    for (seed, count) in (0..).zip([1, 2, 40, 41, 100, 3_000]) {
+        let (mut random, mut all) = (Random::new(seed), Vec::from_iter(0..count));
+        let dealt = count.min(40);
+        for place in 0..dealt {
+            all.swap(place, place + random.below(count - place));
+        }
+        let mut draw = Draw::unrecorded(Fill::uniform(seed), 0);
+        assert_eq!(draw.distinct(dealt, 0..count), all[..dealt]);
+    }
+}
+
 #[test]
 fn a_tape_gives_its_input_again() {
     let shape = |d: &mut Draw| {

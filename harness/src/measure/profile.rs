@@ -1,9 +1,11 @@
 //! A contender's first calls at a point: what one uses, and whether it is quick enough to time.
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use super::{Meter, PointJob, Warning};
 use crate::analysis::median;
+use crate::check::Check;
 use crate::problem::{Case, Limits};
 use crate::results::{Status, Verdict};
 use crate::run::{Party, Profile, Stop, catch};
@@ -22,33 +24,45 @@ impl Meter {
     ) -> Result<Result<Profiled, (Status, Option<Verdict>)>, Stop> {
         const TOO_SLOW: (Status, Option<Verdict>) = (Status::TooSlow, None);
         let time_limit = self.problem.limits.time;
+        let below = self.times_below(contender, job);
+        let two = below.last_chunk().copied();
+        let trend = two.and_then(|two| self.check.longest_by_trend(two, job.size));
+        let needed = trend.unwrap_or_default().max(time_limit);
+        // Shrinking a hang takes about as long again.
+        let has_time = job.effort.left > needed.saturating_add(time_limit.saturating_mul(3) / 2);
+        let longest = job.effort.call_limit(time_limit);
+        let is_foreseen =
+            two.is_some_and(|two| ns_by_trend(two, job.size) > longest.as_nanos() as f64);
+        let problem = Rc::clone(&self.problem);
+        let may_run_out = |verdict| problem.contenders[contender].may_run_out(verdict, job.size);
+        let is_explained = |check: &Check, limit| {
+            (below.last())
+                .is_some_and(|&(size, took)| check.explains_timeout(took, size..job.size, limit))
+        };
         let mut limit = job.effort.first_call_limit(time_limit);
-        loop {
-            let failure = match catch(self.call_twice(contender, case, job, limit))? {
-                Ok(profiled) => return Ok(profiled.ok_or(TOO_SLOW)),
-                Err(failure) if failure.party == Party::Contender(contender) => failure,
-                Err(failure) => return Err(failure.into()),
+        if is_foreseen && !may_run_out(Verdict::Timeout) {
+            // It gets its chance to be timed, and more only if waiting can show that it is stuck.
+            limit = match trend {
+                None if is_explained(&self.check, limit) => limit.min(longest),
+                Some(_) if has_time && limit == time_limit => needed,
+                _ => limit,
             };
-            let may_run_out =
-                self.problem.contenders[contender].may_run_out(failure.verdict, job.size);
-            if failure.verdict != Verdict::Timeout || may_run_out {
+        }
+        loop {
+            let failure =
+                match catch(self.call_twice(contender, case, [limit, longest], is_foreseen))? {
+                    Ok(profiled) => return Ok(profiled.ok_or(TOO_SLOW)),
+                    Err(failure) if failure.party == Party::Contender(contender) => failure,
+                    Err(failure) => return Err(failure.into()),
+                };
+            if failure.verdict != Verdict::Timeout || may_run_out(failure.verdict) {
                 match self.record(contender, failure, case, rivals)? {
                     status if status.0.is_timed() => continue,
                     status => return Ok(Err(status)),
                 }
             }
-            let below = self.times_below(contender, job);
-            let trend =
-                (below.last_chunk()).and_then(|&two| self.check.longest_by_trend(two, job.size));
-            let is_explained = |&(size, took): &(usize, _)| {
-                self.check.explains_timeout(took, size..job.size, limit)
-            };
-            let needed = trend.unwrap_or_default().max(time_limit);
-            // Shrinking a hang takes about as long again.
-            let has_time =
-                job.effort.left > needed.saturating_add(time_limit.saturating_mul(3) / 2);
             let cannot_tell = |longest| limit < longest && (limit < time_limit || !has_time);
-            if trend.is_none_or(cannot_tell) && below.last().is_some_and(is_explained) {
+            if trend.is_none_or(cannot_tell) && is_explained(&self.check, limit) {
                 return Ok(Err(TOO_SLOW));
             } else if limit < needed && has_time {
                 limit = needed;
@@ -70,19 +84,15 @@ impl Meter {
     }
 
     /// The first call may take `time`. The second has nothing left to set up, and is the profile.
-    /// A contender that is too slow to time has none.
+    /// A contender whose call takes more than `longest` has none.
     fn call_twice(
         &mut self,
         contender: usize,
         case: &[Case],
-        job: &PointJob,
-        time: Duration,
+        [time, longest]: [Duration; 2],
+        is_foreseen: bool,
     ) -> Result<Option<Profiled>, Stop> {
         let (exact, roomy) = (self.problem.limits, self.roomy_limits());
-        let longest = job.effort.call_limit(exact.time);
-        let below = self.times_below(contender, job);
-        let is_foreseen = (below.last_chunk())
-            .is_some_and(|&two| ns_by_trend(two, job.size) > longest.as_nanos() as f64);
         let runner = &mut self.check.runner;
         // The allocator's path, and so the stack's depth, depends on all that came before.
         runner.renew()?;

@@ -47,19 +47,23 @@ fn measure_with<I, O>(problem: Problem<I, O>, effort: Effort) -> Meter {
     };
     let mut meter = Meter::new(Check::new(Fake::new(problem), settings), 1);
     meter.check.run(&mut |_| {}).unwrap();
-    let contenders: Vec<_> = (0..meter.problem.contenders.len()).collect();
     for size in meter.problem.sizes() {
-        let job = PointJob {
-            shape: 0,
-            size,
-            ignores_size: false,
-            contenders: &contenders,
-            purpose: Purpose::Declared,
-            effort,
-        };
-        assert!(meter.measure(&job).unwrap());
+        measure_size(&mut meter, size, effort);
     }
     meter
+}
+
+fn measure_size(meter: &mut Meter, size: usize, effort: Effort) {
+    let contenders: Vec<_> = (0..meter.problem.contenders.len()).collect();
+    let job = PointJob {
+        shape: 0,
+        size,
+        ignores_size: false,
+        contenders: &contenders,
+        purpose: Purpose::Declared,
+        effort,
+    };
+    assert!(meter.measure(&job).unwrap());
 }
 
 fn measure<I, O>(problem: Problem<I, O>) -> Meter {
@@ -180,6 +184,21 @@ fn a_hang_is_told_from_slowness_by_the_trend_of_the_smaller_sizes() {
         outcome(&meter, 2),
         (Verdict::Timeout, vec![Measured, Measured, Failed])
     );
+}
+
+#[test]
+fn a_call_that_is_foreseen_to_be_far_too_slow_gets_only_its_chance_to_be_timed() {
+    // Each takes 200 ms at size 1,000, which leads up to 20 s.
+    let at_10_000 = |ns| {
+        let problem = sizes().sizes([100, 1_000]);
+        let mut meter = measure(problem.contender("quadratic", taking(ns)));
+        let start = meter.check.runner.now();
+        measure_size(&mut meter, 10_000, UNHURRIED);
+        let seconds = (meter.check.runner.now() - start).as_secs();
+        (outcome(&meter, 1).1[2], seconds)
+    };
+    assert_eq!(at_10_000(|n| 200 * n * n), (TooSlow, 1));
+    assert_eq!(at_10_000(|n| (200 * n * n).min(900_000_000)).0, Measured);
 }
 
 #[test]

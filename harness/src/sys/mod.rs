@@ -1,5 +1,6 @@
 //! Every system call, and all else that differs between operating systems.
 
+mod callgrind;
 #[cfg(all(feature = "measure", not(unix)))]
 mod ctrl_c;
 #[cfg_attr(unix, path = "unix.rs")]
@@ -38,6 +39,7 @@ mod program;
 )]
 mod malloc;
 
+pub(crate) use callgrind::*;
 #[cfg(all(feature = "measure", not(unix)))]
 pub(crate) use ctrl_c::*;
 pub(crate) use family::*;

@@ -117,8 +117,16 @@ impl InProcess {
     }
 
     /// Makes the calls that callgrind counts, and says whether the contender takes all of `cases`.
-    /// Without any, they are the last ones again.
-    pub(super) fn counted_calls(&mut self, cases: &[Case], index: usize) -> Result<bool, Stop> {
+    /// Without any, they are the last ones again. If they are `large`, callgrind looks away until then.
+    pub(super) fn counted_calls(
+        &mut self,
+        cases: &[Case],
+        index: usize,
+        large: bool,
+    ) -> Result<bool, Stop> {
+        if large {
+            sys::set_instrumented(false);
+        }
         // Making an input under valgrind may take longer than all the calls.
         if !cases.is_empty() {
             self.load_pool(cases, None)?;

@@ -229,6 +229,7 @@ fn leaked_bytes(subject: Subject) -> Result<u64, Stop> {
 pub(super) fn counted_calls(subject: Subject) -> Result<(), Stop> {
     // What a contender sets up once is not counted.
     subject.run_unfinished(0, 1, &mut |work| work())?;
+    crate::sys::set_instrumented(true);
     // A block of no calls counts our own share.
     subject.run_unfinished(0, 0, &mut bakeoff_counted)?;
     (0..subject.pool.len()).try_for_each(|it| subject.run_unfinished(it, 1, &mut bakeoff_counted))

@@ -133,6 +133,7 @@ impl Callgrind {
             .args(["--vgdb=no", "--zero-before=bakeoff_counted"])
             .args(["--compress-strings=no", "--compress-pos=no"])
             .arg("--dump-after=bakeoff_counted")
+            .args(sys::CAN_ASK_CALLGRIND.then_some("--instr-atstart=no"))
             .arg(format!("--callgrind-out-file={folder}/calls"))
             .arg(worker.get_program())
             .args(worker.get_args());
@@ -148,7 +149,7 @@ impl Callgrind {
     pub fn count(&mut self, cases: &[Case], contender: usize, name: &str) -> Counted {
         let is_new = std::mem::replace(&mut self.loaded, cases.to_vec()) != cases;
         let new = if is_new { cases.to_vec() } else { Vec::new() };
-        let request = Request::counted_calls(new, contender);
+        let request = Request::counted_calls(new, contender, cases[0].size > LARGEST_SHARING);
         let process = self.process.as_mut().expect("it has started");
         let limits = Limits::only_time(Duration::from_secs(300));
         match catch(process.ask(&request, limits, false))? {

@@ -62,7 +62,7 @@ macro_rules! define {
         pub(super) enum Request<'a> {
             $($method($(Cow<'a, $Lent>,)* $($Own),*),)*
             batch(Cow<'a, [Case]>, Cow<'a, [Participant]>, bool),
-            counted_calls(Vec<Case>, usize),
+            counted_calls(Vec<Case>, usize, bool),
             answers(Vec<Case>, Vec<Participant>, Printing),
             printed(Case, usize),
             sweep(Vec<Participant>, usize, Range<u64>),
@@ -76,7 +76,9 @@ macro_rules! define {
                     send(to, &it.$method($(&$lent,)* $($own),*))
                 })*
                 Request::batch(cases, who, watches) => send(to, &it.batch(&cases, &who, watches)),
-                Request::counted_calls(cases, who) => send(to, &it.counted_calls(&cases, who)),
+                Request::counted_calls(cases, who, large) => {
+                    send(to, &it.counted_calls(&cases, who, large))
+                }
                 Request::answers(cases, who, how) => send(to, &it.answers(&cases, &who, how)),
                 Request::printed(case, who) => send(to, &it.printed(&case, who)),
                 Request::sweep(who, shape, indices) => send(to, &it.sweep(shape, indices, &who)),
