@@ -16,15 +16,32 @@ pub fn search(
     index: usize,
     seed: u64,
 ) -> Option<FailureReport> {
-    let checked = internal::check(
+    search_with(
         problem,
         arguments,
         index,
         Settings {
             seed,
+            ..Settings::new("")
+        },
+    )
+}
+
+/// The same, with settings for whatever is not particular to such a search.
+pub fn search_with(
+    problem: Problem<(), ()>,
+    arguments: Vec<String>,
+    index: usize,
+    settings: Settings,
+) -> Option<FailureReport> {
+    let checked = internal::check(
+        problem,
+        arguments,
+        index,
+        Settings {
             most_failures: 1,
             tries_all: true,
-            ..Settings::new("")
+            ..settings
         },
     );
     assert!(checked.faults.is_empty(), "{:?}", checked.faults);

@@ -6,9 +6,11 @@ mod rivals;
 mod search;
 mod tools;
 
-use bakeoff::internal::{serve_if_worker, test_arguments};
+use std::time::Duration;
 
-use search::search;
+use bakeoff::internal::{Settings, serve_if_worker, test_arguments};
+
+use search::{search, search_with};
 
 #[test]
 fn every_challenge_shrinks_to_its_minimum() {
@@ -35,11 +37,16 @@ fn every_planted_bug_is_found() {
     let bugs = planted::all();
     serve_if_worker(|index| (bugs[index].problem)());
     for (index, bug) in bugs.iter().enumerate() {
-        let failure = search(
+        // Some need hundreds of elements, and would be shrunk until the time is up.
+        let settings = Settings {
+            shrink_time: Duration::from_millis(50),
+            ..Settings::new("")
+        };
+        let failure = search_with(
             (bug.problem)(),
             test_arguments("every_planted_bug_is_found"),
             index,
-            1,
+            settings,
         );
         assert!(failure.is_some(), "{}", bug.name);
     }

@@ -199,7 +199,9 @@ impl Check {
                 return Ok(None);
             }
         }
-        let minimizer = Minimizer::new(&self.problem, &mut *self.runner, found);
+        // Each try of a program may cost a tenth of a second before it reads anything.
+        let time = self.settings.shrink_time * if self.problem.has_programs() { 2 } else { 1 };
+        let minimizer = Minimizer::new(&self.problem, &mut *self.runner, found, time);
         let shrunk = minimizer.run(found, &self.state.safe_to_call())?;
         shrunk.map(|it| self.blame_the_unsound(it)).transpose()
     }

@@ -265,10 +265,8 @@ impl Check {
             (it.failure.party, it.failure.verdict) == (found.failure.party, found.failure.verdict)
         };
         let shrink = |this: &mut Self, time| {
-            let minimizer = Minimizer::new(&this.problem, &mut *this.runner, found);
-            let shrunk = minimizer
-                .keeping(rough.symptom.clone(), time)
-                .run(found, &[]);
+            let minimizer = Minimizer::new(&this.problem, &mut *this.runner, found, time);
+            let shrunk = minimizer.keeping(rough.symptom.clone()).run(found, &[]);
             shrunk.map(|it| it.filter(is_its_own))
         };
         let shrunk = shrink(self, SHRINK_TIME)?;

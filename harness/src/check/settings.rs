@@ -30,6 +30,8 @@ pub struct Settings {
     pub backtraces: bool,
     /// How many failures of different kinds are looked for in one contender.
     pub most_failures: usize,
+    /// How long one round of shrinking a failure may take. Programs get twice that.
+    pub shrink_time: Duration,
     /// The command that runs this check again.
     pub replay_command: String,
     /// The indices of the shapes to check, if not all.
@@ -56,6 +58,7 @@ impl Settings {
             is_strict: true,
             backtraces: false,
             most_failures: 5,
+            shrink_time: Duration::from_secs(10),
             replay_command: replay_command.into(),
             shapes: None,
             contenders: None,

@@ -18,8 +18,7 @@ use crate::results::Verdict;
 use crate::run::text::brief;
 use crate::run::{Participant, Party, Runner, Stop};
 
-/// How long one round of shrinking may take, and how long for the example of a known difference.
-const SHRINK_TIME: Duration = Duration::from_secs(10);
+/// How long the example of a known difference may be shrunk.
 const EXAMPLE_TIME: Duration = Duration::from_secs(2);
 
 /// While shrinking, a call may take at least this long, and otherwise a few times the original's.
@@ -83,6 +82,7 @@ impl<'a> Minimizer<'a> {
         problem: &'a AnyProblem,
         runner: &'a mut dyn Runner,
         found: &Counterexample,
+        time: Duration,
     ) -> Self {
         Self {
             problem,
@@ -92,19 +92,14 @@ impl<'a> Minimizer<'a> {
             contenders: problem.with_those_needed(&found.contenders),
             symptom: None,
             allow: None,
-            // Each try of a program may cost a tenth of a second before it reads anything.
-            time: SHRINK_TIME * if problem.has_programs() { 2 } else { 1 },
+            time,
         }
     }
 
-    /// One that keeps to this [symptom](super::kinds::symptom), and has this much time.
-    pub fn keeping(self, symptom: String, time: Duration) -> Self {
+    /// One that keeps to this [symptom](super::kinds::symptom).
+    pub fn keeping(self, symptom: String) -> Self {
         let symptom = Some(symptom);
-        Self {
-            symptom,
-            time,
-            ..self
-        }
+        Self { symptom, ..self }
     }
 
     /// The smallest case like `case` on which the second of two contenders differs from the first
@@ -118,7 +113,7 @@ impl<'a> Minimizer<'a> {
     ) -> Result<Case, Stop> {
         let mut found = Counterexample::against(contenders[1], Verdict::WrongAnswer, "", &case);
         found.contenders = contenders.into();
-        let mut minimizer = Self::new(problem, runner, &found);
+        let mut minimizer = Self::new(problem, runner, &found, EXAMPLE_TIME);
         minimizer.allow = Some(allow);
         let terms = minimizer.within(EXAMPLE_TIME);
         Ok(minimizer.reduce(case, terms, EXAMPLE_TIME)?.0)
