@@ -169,20 +169,33 @@ fn a_checker_gets_the_input_the_output_and_the_answer_and_judges_the_reference_t
     stress("broken ref ref", 2).says("ran `broken`, which exited with code 3");
 }
 
-#[test]
-fn past_a_slow_reference_nothing_is_verified_and_below_it_everything_is() {
+const SLOW_FLAGS: &str = "--generator gen --time-limit 0.6 --max-size 100";
+
+/// The time of `slow` grows with the size, so it is slow and not stuck.
+fn slow_sums() -> Folder {
     let folder = sums();
-    folder.script("same", "cmp -s \"$2\" \"$3\"");
-    folder
-        .script("large", &unless("a >= 90", "echo 0"))
-        .script("rare", &unless("a == 13 && b == 3", "echo 0"));
-    // Its time grows with the size, so it is slow and not stuck.
     folder.script("slow", "read a b; [ $a -lt 14 ] || sleep $(printf 0.%02d $((a < 30 ? 3 * a - 36 : 99))); echo $((a + b))");
-    let flags = "--generator gen --time-limit 0.6 --max-size 100";
-    let passed = folder.stress(&format!("{flags} --checker same slow large --count 60"), 0);
-    passed.says("unverified").says("The reference is slow");
     folder
-        .stress(&format!("{flags} slow rare --budget 100"), 1)
+}
+
+#[test]
+fn past_a_slow_reference_nothing_is_verified() {
+    let folder = slow_sums();
+    folder.script("same", "cmp -s \"$2\" \"$3\"");
+    folder.script("large", &unless("a >= 90", "echo 0"));
+    let passed = folder.stress(
+        &format!("{SLOW_FLAGS} --checker same slow large --count 60"),
+        0,
+    );
+    passed.says("unverified").says("The reference is slow");
+}
+
+#[test]
+fn below_a_slow_reference_s_limit_everything_is_verified() {
+    let folder = slow_sums();
+    folder.script("rare", &unless("a == 13 && b == 3", "echo 0"));
+    folder
+        .stress(&format!("{SLOW_FLAGS} slow rare --budget 100"), 1)
         .says("input: 13 3");
 }
 

@@ -6,6 +6,7 @@ mod rivals;
 mod search;
 mod tools;
 
+use std::thread;
 use std::time::Duration;
 
 use bakeoff::internal::{Settings, serve_if_worker, test_arguments};
@@ -36,20 +37,21 @@ fn every_challenge_shrinks_to_its_minimum() {
 fn every_planted_bug_is_found() {
     let bugs = planted::all();
     serve_if_worker(|index| (bugs[index].problem)());
-    for (index, bug) in bugs.iter().enumerate() {
+    let find = |index: usize| {
         // Some need hundreds of elements, and would be shrunk until the time is up.
         let settings = Settings {
             shrink_time: Duration::from_millis(50),
             ..Settings::new("")
         };
-        let failure = search_with(
-            (bug.problem)(),
-            test_arguments("every_planted_bug_is_found"),
-            index,
-            settings,
-        );
-        assert!(failure.is_some(), "{}", bug.name);
-    }
+        let arguments = test_arguments("every_planted_bug_is_found");
+        let failure = search_with((bugs[index].problem)(), arguments, index, settings);
+        assert!(failure.is_some(), "{}", bugs[index].name);
+    };
+    // A check keeps only one core busy.
+    thread::scope(|scope| {
+        scope.spawn(|| (0..bugs.len()).step_by(2).for_each(find));
+        (1..bugs.len()).step_by(2).for_each(find);
+    });
 }
 
 #[cfg(any(target_os = "linux", target_os = "macos", windows))]

@@ -98,6 +98,9 @@ impl Meter {
 
     /// A start-up is a part of each call, though it was timed apart, and maybe under more load.
     fn cap_startups(&mut self, point: &TimedPoint) {
+        if !self.problem.has_programs() {
+            return;
+        }
         for (it, timing) in point.timed.iter().zip(self.timings(point)) {
             let program = self.row(point.index, it.contender).program.as_mut();
             if let Some(startup) = program.and_then(|it| it.startup_ns.as_mut())

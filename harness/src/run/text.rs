@@ -119,17 +119,25 @@ pub(super) fn print_start(value: &dyn Debug, room: Extent, take: impl FnMut(&str
 
     impl<F: FnMut(&str)> Write for Bounded<F> {
         fn write_str(&mut self, piece: &str) -> fmt::Result {
-            let mut end = piece.len().min(self.room.bytes);
-            while !piece.is_char_boundary(end) {
-                end -= 1;
+            // A piece is often a byte or two, and in a debug build each call of a helper counts.
+            let mut end = piece.len();
+            if end > self.room.bytes {
+                end = self.room.bytes;
+                while !piece.is_char_boundary(end) {
+                    end -= 1;
+                }
+                (self.take)(&piece[..end]);
+                self.room.bytes -= end;
+                return Err(fmt::Error);
             }
-            (self.take)(&piece[..end]);
+            (self.take)(piece);
             self.room.bytes -= end;
             // Both are on the stack: one where printing began, and one here.
             let depth = (&raw const *self).addr().abs_diff((&raw const end).addr());
-            (end == piece.len() && depth < self.room.stack_bytes)
-                .then_some(())
-                .ok_or(fmt::Error)
+            match depth < self.room.stack_bytes {
+                true => Ok(()),
+                false => Err(fmt::Error),
+            }
         }
     }
 

@@ -20,7 +20,7 @@ pub fn tests() -> Vec<Test> {
     if Command::new("valgrind").arg("--version").output().is_ok() {
         tests.extend(named![
             instructions_follow_the_work,
-            points_that_share_valgrind_have_their_own_inputs
+            each_point_is_counted_whole_and_on_its_own_inputs
         ]);
     }
     tests
@@ -114,12 +114,17 @@ fn instructions_follow_the_work() {
     assert!((2.9..3.1).contains(&(thrice / once)), "{once}, {thrice}");
 }
 
-fn points_that_share_valgrind_have_their_own_inputs() {
+/// The first two sizes share a process. At the third, callgrind watches only the counted calls.
+fn each_point_is_counted_whole_and_on_its_own_inputs() {
     let scratch = Scratch::new();
-    (scratch.bench("sum/random/once --no-criterion --no-worst-case")).exits(0);
-    let counts = column(&scratch.problem(), "once", "instructions");
-    let [small, large] = [0, 1].map(|it| counts[it].as_f64().unwrap());
-    assert!((3.5..4.1).contains(&(large / small)), "{counts}");
+    (scratch.bench("sum/ --no-criterion --no-worst-case")).exits(0);
+    for contender in ["once", "thrice"] {
+        let counts = column(&scratch.problem(), contender, "instructions");
+        let [small, middle, large] = [0, 1, 2].map(|it| counts[it].as_f64().unwrap());
+        assert!((3.5..4.1).contains(&(middle / small)), "{counts}");
+        let in_line = middle + (middle - small) * 4_000.0 / 3_000.0;
+        assert!((large / in_line - 1.0).abs() < 0.01, "{counts}");
+    }
 }
 
 fn missing_tools_cost_only_their_column() {
