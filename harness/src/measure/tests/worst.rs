@@ -45,13 +45,17 @@ fn a_slowdown_is_reported_from_three_times_and_a_warning_from_ten() {
 }
 
 #[test]
-fn a_call_that_is_slow_only_once_is_not_confirmed() {
-    let was_slow = Cell::new(false);
-    let checked = searched(move |v| match is_rising(v) && !was_slow.replace(true) {
-        true => 1_000,
-        false => 10,
-    });
-    assert_eq!(checked.contenders[1].worst, None);
+fn a_call_that_is_delayed_a_few_times_is_not_confirmed() {
+    // A time takes two calls.
+    for (delayed_calls, micros) in [(2, 1_000), (4, 4_000), (12, 500), (12, 4_000)] {
+        let calls = Cell::new(0);
+        let is_delayed = move || calls.replace(calls.get() + 1) < delayed_calls;
+        let checked = searched(move |v| match is_rising(v) && is_delayed() {
+            true => micros,
+            false => 10,
+        });
+        assert_eq!(checked.contenders[1].worst, None, "{delayed_calls} calls");
+    }
 }
 
 #[test]

@@ -29,6 +29,9 @@ const ENOUGH: f64 = 30.0;
 const DRAWS: usize = 32;
 const EDITS: usize = 32;
 
+/// The slowest input is timed again up to so many times, within the limit of one call.
+const MOST_REPEATS: usize = 8;
+
 /// The watchdog cannot see much less.
 const SHORTEST_LIMIT: Duration = Duration::from_millis(25);
 
@@ -338,7 +341,8 @@ impl Meter {
             let times = times.collect::<Result<Option<Vec<_>>, _>>()?;
             Ok::<_, Stop>(times.and_then(|it| it.into_iter().min_by(|a, b| a.ns.total_cmp(&b.ns))))
         };
-        let repeats = if first.ns < 1e6 { 3 } else { 1 };
+        // A thread that waits for a busy core loses milliseconds, and often more than once.
+        let repeats = ((limit.as_nanos() as f64 / first.ns) as usize).clamp(1, MOST_REPEATS);
         let (Some(usual), Some(again)) = (time_on(&point.pool[0], 3)?, time_on(case, repeats)?)
         else {
             return Ok(None);
