@@ -29,8 +29,9 @@ const ENOUGH: f64 = 30.0;
 const DRAWS: usize = 32;
 const EDITS: usize = 32;
 
-/// The slowest input is timed again up to so many times, within the limit of one call.
+/// The slowest input is timed again up to so many times. Even a short search has so long for that.
 const MOST_REPEATS: usize = 8;
+const SHORTEST_CONFIRMING: Duration = Duration::from_millis(3);
 
 /// The watchdog cannot see much less.
 const SHORTEST_LIMIT: Duration = Duration::from_millis(25);
@@ -185,10 +186,12 @@ impl Meter {
             );
         }
         self.try_candidates(point, &choices, (end, limit), &mut searches)?;
+        searches.retain(|it| it.slowdown() >= NOTABLE);
         let mut found = Vec::new();
-        for it in searches.iter().filter(|it| it.slowdown() >= NOTABLE) {
+        for it in &searches {
+            let share = (time / 6 / searches.len() as u32).max(SHORTEST_CONFIRMING);
             found.extend(
-                self.confirm(point, it, limit)?
+                self.confirm(point, it, share, limit)?
                     .map(|worst| (it.contender, worst)),
             );
         }
@@ -327,6 +330,7 @@ impl Meter {
         &mut self,
         point: &TimedPoint,
         search: &Search,
+        share: Duration,
         limit: Duration,
     ) -> Result<Option<Worst>, Stop> {
         let Some((case, first)) = &search.slowest else {
@@ -342,7 +346,7 @@ impl Meter {
             Ok::<_, Stop>(times.and_then(|it| it.into_iter().min_by(|a, b| a.ns.total_cmp(&b.ns))))
         };
         // A thread that waits for a busy core loses milliseconds, and often more than once.
-        let repeats = ((limit.as_nanos() as f64 / first.ns) as usize).clamp(1, MOST_REPEATS);
+        let repeats = ((share.as_nanos() as f64 / first.ns) as usize).clamp(1, MOST_REPEATS);
         let (Some(usual), Some(again)) = (time_on(&point.pool[0], 3)?, time_on(case, repeats)?)
         else {
             return Ok(None);
