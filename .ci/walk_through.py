@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-MEASURED = re.compile(r"[\d.,]+(×†?|%| (ns|µs|ms|s|B|KiB|MiB|cases)\b)|(?<=slope )[\d.]+")
+MEASURED = re.compile(r"[\d.,]+(×|%| (ns|µs|ms|s|B|KiB|MiB|cases)\b)|(?<=slope )[\d.]+")
 BLOCK = re.compile(r"(?:`([^`\n]+)`:\n\n)?^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 GIT_USER = {
     f"GIT_{role}_{key}": "test" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")

@@ -27,8 +27,8 @@ pub mod analysis {
         DEFAULT_FAIL_ABOVE, Gate, analyse, merge, missing, missing_from_baseline, parse_percent,
     };
 
-    // Only the driver calls these, and a build without it would take them for dead code.
-    pub use crate::analysis::{next_bisection, points_to_time_again, rounds_needed};
+    // Only the driver calls this, and a build without it would take it for dead code.
+    pub use crate::analysis::next_bisection;
 }
 
 /// What `main!` expands to.

@@ -59,10 +59,10 @@ impl<'a> Crossover<'a> {
             .rposition(|it| it.beats(before, after))?;
         let undecided = &span[low + 1..high];
 
-        // Near the crossover every verdict is a tie or undecided, so the medians steer from here.
+        // Near the crossover every verdict is a tie or undecided, so the estimates steer from here.
         let gap = |point: &&RankedPoint| {
             let ratio = point.ratio(before, after)?;
-            Some((point.size.max(1) as f64, ratio.median.ln()))
+            Some((point.size.max(1) as f64, ratio.estimate.ln()))
         };
         let gaps: Vec<_> = span[low..=high].iter().filter_map(gap).collect();
         let crossed = gaps.iter().position(|&(_, gap)| gap >= 0.0)?;

@@ -140,7 +140,7 @@ impl<'a> Lead<'a> {
                 .filter(|point| point.fastest() == [leader])
                 .map(|point| {
                     let (runner_up, timing) = point.ranking()[1];
-                    (point.size, runner_up, timing.ratio.median)
+                    (point.size, runner_up, timing.ratio.estimate)
                 }),
             points: points.collect(),
             peers,

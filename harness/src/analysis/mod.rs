@@ -9,6 +9,7 @@ pub mod figure;
 mod gate;
 mod group;
 mod growth;
+mod intervals;
 mod lead;
 mod merge;
 mod metric;
@@ -23,15 +24,14 @@ mod stack;
 #[cfg(test)]
 pub mod tests;
 
-pub use against::{Revision, Speed, Times, points_to_time_again};
+pub use against::Revision;
 pub use contender::ContenderStatus;
 pub use crossover::{Bisection, Crossover};
-pub use gate::{Change, Comparison, DEFAULT_FAIL_ABOVE, Effect, Gate, parse_percent};
+pub use gate::{Change, Comparison, DEFAULT_FAIL_ABOVE, Effect, Gate, Speed, Times, parse_percent};
 pub use group::grouped;
 pub use merge::merge;
 pub use metric::Metric;
 pub use missing::{missing, missing_from_baseline};
-pub use paired::rounds_needed;
 pub use point::{RankedPoint, RankedRow, Standing, Timing};
 pub use problem::ProblemConclusions;
 pub use setup::Repayment;
@@ -39,7 +39,8 @@ pub use shape::ShapeConclusions;
 pub use stack::DEFAULT_STACK_BYTES;
 #[cfg(feature = "measure")]
 pub use {
-    paired::{Ratio, Series, median},
+    gate::Rule,
+    paired::{FLOOR, ROUGH, Ratio, Series, median, pairs},
     point::standings,
 };
 
@@ -89,7 +90,7 @@ impl Conclusions<'_> {
     /// judge, nothing to compare with the baseline or the twin, or something is missing.
     pub fn exit_code(&self) -> u8 {
         let regressed = self.regressions().next().is_some();
-        let compared = self.comparison.as_ref().map(|each| each.compared);
+        let compared = self.comparison.as_ref().map(|it| it.figures.compared);
         let is_incomparable = self.revision.iter().any(Revision::is_incomplete);
         if regressed || self.problems.iter().any(ProblemConclusions::has_failed) {
             1
@@ -105,8 +106,8 @@ impl Conclusions<'_> {
     }
 
     pub(crate) fn regressions(&self) -> impl Iterator<Item = &Change> {
-        let since_baseline = self.comparison.iter().flat_map(|it| &it.changes);
-        let all = since_baseline.chain(self.revision.iter().flat_map(|it| &it.changes));
-        all.filter(|change| change.effect == Effect::Regression)
+        let since_baseline = self.comparison.iter().map(|it| &it.figures);
+        let all = since_baseline.chain(self.revision.iter().map(|it| &it.figures));
+        all.flat_map(|it| it.with(Effect::Regression))
     }
 }

@@ -61,7 +61,7 @@ fn record<'a>(contender: &'a str, points: &[&RankedPoint]) -> Option<Place<'a>> 
     let timed = rows.filter(|row| row.timing.is_some());
     let timings = timed.clone().filter_map(|row| row.timing);
     let count = timed.clone().count();
-    let logs: f64 = timings.clone().map(|it| it.ratio.median.ln()).sum();
+    let logs: f64 = timings.clone().map(|it| it.ratio.estimate.ln()).sum();
     (count > 0).then(|| Place {
         contender,
         place: 1,

@@ -1,95 +1,134 @@
-//! Comparing two series of times, round by round.
+//! Comparing two contenders' times, round by round.
 
 use std::cmp::Ordering;
-use std::f64::consts::LN_2;
 
-use crate::results::Row;
+use super::intervals::{WIDEST, of_means, of_medians, weighted_mean};
+use crate::results::Rounds;
 
 /// A gap below this factor is no gap: the placement of code alone causes as much.
 pub const FLOOR: f64 = 1.03;
 
-/// The chance that any interval of a family of comparisons misses its true ratio.
-const RISK: f64 = 0.05;
+/// A ratio that is known only to within this factor is not yet worth printing.
+pub const ROUGH: f64 = 1.3;
 
-/// No uncertainty is wider, so that every interval is finite.
-const WIDEST: f64 = 1e9;
-
-/// Stands in for a time of 0, so that every ratio is finite.
-const SHORTEST_NS: f64 = 1e-3;
-
-/// A contender's times at a point.
+/// One of the lists of times that a contender has at a point.
 #[derive(Clone, Copy)]
 pub struct Series<'a> {
     pub samples: &'a [f64],
-    /// At how many lengths they could have ended by what they showed. An interval holds at all of
-    /// those at once, and so wherever they did end.
-    pub looks: usize,
-    /// The least and the most that the true times may be, as factors of these.
-    pub uncertainty: [f64; 2],
+    rounds: &'a Rounds,
 }
 
 impl<'a> Series<'a> {
-    pub fn of(row: &'a Row) -> Self {
-        // A file may hold any numbers, and none may narrow an interval.
-        let [least, most] = row.uncertainty.unwrap_or([1.0; 2]);
-        Self {
-            samples: &row.samples,
-            looks: row.looks.map_or(1, usize::from).max(1),
-            uncertainty: [least.clamp(WIDEST.recip(), 1.0), most.clamp(1.0, WIDEST)],
+    /// Those of its calls.
+    pub fn of(rounds: &'a Rounds) -> Self {
+        let samples = &rounds.samples;
+        Self { samples, rounds }
+    }
+
+    /// Those of its calls on inputs that it had not met.
+    pub fn first(self) -> Self {
+        match &self.rounds.first[..] {
+            [] => self,
+            samples => Self { samples, ..self },
         }
+    }
+
+    pub fn setups(self) -> Option<Self> {
+        let samples = &self.rounds.setups[..];
+        (!samples.is_empty()).then_some(Self { samples, ..self })
+    }
+
+    /// That of a set-up, with all that the first call takes beyond a later one.
+    pub fn setup_ns(self) -> Option<f64> {
+        Some(self.setups()?.ns() + (self.first().ns() - self.ns()).max(0.0))
+    }
+
+    pub fn gains(self) -> bool {
+        self.rounds.gains
+    }
+
+    /// The time that it comes to.
+    pub fn ns(self) -> f64 {
+        match self.has_means() {
+            true => weighted_mean(self.samples, &self.rounds.weights),
+            false => median(self.samples),
+        }
+    }
+
+    /// Stored results may have samples without weights, of which the median counts.
+    pub(super) fn has_means(self) -> bool {
+        !self.rounds.weights.is_empty()
+    }
+
+    /// At how many lengths it could have ended by what it showed. An interval holds at all of those
+    /// at once, and so wherever it did end.
+    fn looks(self) -> usize {
+        self.rounds.looks.map_or(1, usize::from).max(1)
+    }
+
+    /// A file may hold any numbers, and none may narrow an interval.
+    fn uncertainty(self) -> [f64; 2] {
+        let [least, most] = self.rounds.uncertainty.unwrap_or([1.0; 2]);
+        [least.clamp(WIDEST.recip(), 1.0), most.clamp(1.0, WIDEST)]
     }
 }
 
 /// How many times longer one contender takes than another.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ratio {
-    /// The median of the rounds' ratios.
-    pub median: f64,
-    /// Its sign-test interval, if there were enough rounds for one.
+    pub estimate: f64,
+    /// There is none if the rounds were too few.
     pub interval: Option<[f64; 2]>,
 }
 
 impl Ratio {
     /// A contender against itself.
     pub(super) const ONE: Self = Self {
-        median: 1.0,
+        estimate: 1.0,
         interval: Some([1.0, 1.0]),
     };
 
-    /// The ratio of `a` to `b` over the rounds that both ran, as one of `comparisons` that must
-    /// hold together.
-    pub fn of(a: &[f64], b: &[f64], comparisons: usize) -> Self {
-        let rounds = a.iter().zip(b);
-        let mut ratios: Vec<_> = rounds
-            .map(|(a, b)| a.max(SHORTEST_NS) / b.max(SHORTEST_NS))
-            .collect();
-        ratios.sort_by(f64::total_cmp);
-        let interval = outliers_allowed(ratios.len(), comparisons)
-            .map(|outliers| [ratios[outliers], ratios[ratios.len() - 1 - outliers]]);
+    /// The ratio of `a` to `b` by their samples alone, as one of `comparisons` that must hold together.
+    pub fn of(a: Series, b: Series, comparisons: usize) -> Self {
+        let ratio = match a.has_means() && b.has_means() {
+            true => of_means(
+                [a, b].map(|it| (it.samples, &*it.rounds.weights)),
+                comparisons,
+            ),
+            false => of_medians(a.samples, b.samples, comparisons),
+        };
+        let finite = |ends: [f64; 2]| ends.map(|it| it.clamp(WIDEST.powi(-3), WIDEST.powi(3)));
         Self {
-            median: median(&ratios),
-            interval,
+            interval: ratio.interval.map(finite),
+            ..ratio
         }
     }
 
-    /// The same, with an interval that takes in the uncertainty of both.
+    /// The same, with an interval that takes in the looks and the uncertainty of both.
     pub fn between(a: Series, b: Series, comparisons: usize) -> Self {
-        Self::widened(a, b, comparisons * a.looks.min(b.looks))
-    }
-
-    /// The same, but where the rounds are too few for so many comparisons, it has their whole range.
-    pub(super) fn at_most_its_range(a: Series, b: Series, comparisons: usize) -> Self {
-        let most = most_comparisons(a.samples.len().min(b.samples.len()));
-        Self::widened(a, b, most.min(comparisons * a.looks.min(b.looks)))
-    }
-
-    fn widened(a: Series, b: Series, comparisons: usize) -> Self {
-        let ratio = Self::of(a.samples, b.samples, comparisons);
-        let ([a_least, a_most], [b_least, b_most]) = (a.uncertainty, b.uncertainty);
+        let ratio = Self::of(a, b, comparisons * a.looks().min(b.looks()));
+        let ([a_least, a_most], [b_least, b_most]) = (a.uncertainty(), b.uncertainty());
         let widen = |[low, high]: [f64; 2]| [low * a_least / b_most, high * a_most / b_least];
         Self {
             interval: ratio.interval.map(widen),
             ..ratio
+        }
+    }
+
+    /// The same for rivals. If the quicker gains by meeting an input again, the interval covers the
+    /// first meeting too, so a lead has to hold in both.
+    pub fn of_rivals(a: Series, b: Series, comparisons: usize) -> Self {
+        let later = Self::between(a, b, comparisons);
+        match later.order() {
+            Some(Ordering::Less) if a.gains() => {}
+            Some(Ordering::Greater) if b.gains() => {}
+            _ => return later,
+        }
+        let first = Self::between(a.first(), b.first(), comparisons);
+        let cover = |([a, b], [c, d]): ([f64; 2], [f64; 2])| [a.min(c), b.max(d)];
+        Self {
+            interval: later.interval.zip(first.interval).map(cover),
+            ..later
         }
     }
 
@@ -115,35 +154,8 @@ pub fn median(values: &[f64]) -> f64 {
     }
 }
 
-/// The fewest rounds that give an interval at a point with this many timed contenders.
-pub fn rounds_needed(contenders: usize, looks: usize) -> usize {
-    (2.0 * (pairs(contenders) * looks) as f64 / RISK)
-        .log2()
-        .ceil() as usize
-}
-
-/// The most comparisons that this many rounds give an interval for. It is then their whole range.
-fn most_comparisons(rounds: usize) -> usize {
-    (RISK / 2.0 * (rounds as f64).exp2()) as usize
-}
-
 /// The comparisons to correct for. The best is picked after seeing the data, so any pair could
 /// have been the one reported.
-pub(super) fn pairs(contenders: usize) -> usize {
+pub fn pairs(contenders: usize) -> usize {
     (contenders * contenders.saturating_sub(1) / 2).max(1)
-}
-
-/// How many ratios may lie beyond each end of the interval: the largest k at which a fair coin's
-/// chance of k heads or fewer is within this comparison's share of the risk.
-fn outliers_allowed(rounds: usize, comparisons: usize) -> Option<usize> {
-    let share = RISK / 2.0 / comparisons.max(1) as f64;
-    // In logarithms, because 2^-rounds underflows.
-    let mut log_chance = -(rounds as f64) * LN_2;
-    let mut tail = 0.0;
-    let within_share = |&heads: &usize| {
-        tail += log_chance.exp();
-        log_chance += ((rounds - heads) as f64 / (heads + 1) as f64).ln();
-        tail <= share
-    };
-    (0..rounds / 2).take_while(within_share).last()
 }

@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use super::contender::ContenderStatus;
 use super::metric::Metric;
-use super::paired::{Ratio, Series, median, pairs};
+use super::paired::{Ratio, Series, pairs};
 use crate::results::{Example, Point, Purpose, Row, Status, Verdict};
 use crate::sorting::Sort;
 
-/// Below this ratio to the best, a contender's time is the best's multiplied by that ratio.
+/// Below this ratio to the best, a median time is the best's multiplied by that ratio.
 const CLOSE: f64 = 2.0;
 
 /// Where a contender stands against the best at a point.
@@ -30,7 +30,7 @@ pub enum Standing {
 /// One contender's time at a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timing {
-    /// The time of a call: its own median, unless it is close to the best.
+    /// The time of a call.
     pub ns: f64,
     /// Its ratio to the best.
     pub ratio: Ratio,
@@ -40,12 +40,12 @@ pub struct Timing {
 
 /// Ranks the sample series of one point, none of them empty. The answer is in the same order.
 pub fn standings(series: &[Series]) -> Vec<Timing> {
-    let ratio = |a, b| Ratio::between(a, b, pairs(series.len()));
+    let ratio = |a: Series, b: Series| Ratio::of_rivals(a, b, pairs(series.len()));
     // Medians of paired ratios need not be transitive, so the best is whoever loses by least.
     let worst_loss = |own| {
         series
             .iter()
-            .map(|&other| ratio(own, other).median)
+            .map(|&other| ratio(own, other).estimate)
             .fold(0.0, f64::max)
     };
     let losses = series.iter().map(|&own| worst_loss(own)).enumerate();
@@ -55,13 +55,13 @@ pub fn standings(series: &[Series]) -> Vec<Timing> {
     let timing = |(index, &own): (usize, &Series)| {
         let ratio = match index == best {
             true => Ratio::ONE,
-            false => Ratio::between(own, series[best], pairs(series.len())),
+            false => ratio(own, series[best]),
         };
         Timing {
-            // On a machine whose speed wanders, close rivals' medians can fall in the wrong order.
-            ns: match ratio.median < CLOSE {
-                true => ratio.median * median(series[best].samples),
-                false => median(own.samples),
+            // On a machine whose speed wanders, times from different rounds can fall in the wrong order.
+            ns: match ratio.estimate < CLOSE || own.has_means() {
+                true => ratio.estimate * series[best].ns(),
+                false => own.ns(),
             },
             ratio,
             standing: match ratio.order() {
@@ -118,7 +118,7 @@ impl<'a> RankedPoint<'a> {
             })
             .collect();
         let series: Vec<_> = rows.iter().filter_map(RankedRow::series).collect();
-        let timed = rows.iter_mut().filter(|row| row.samples().is_some());
+        let timed = rows.iter_mut().filter(|row| row.series().is_some());
         for (row, timing) in timed.zip(standings(&series)) {
             row.timing = Some(timing);
         }
@@ -161,7 +161,7 @@ impl<'a> RankedPoint<'a> {
     pub fn ranking(&self) -> Vec<(&'a str, Timing)> {
         let timed = |row: &RankedRow<'a>| Some((row.contender, row.timing?));
         let mut ranking: Vec<_> = self.rows.iter().filter_map(timed).collect();
-        ranking.order_by(|(_, a), (_, b)| a.ratio.median.total_cmp(&b.ratio.median));
+        ranking.order_by(|(_, a), (_, b)| a.ratio.estimate.total_cmp(&b.ratio.estimate));
         ranking.order_by_key(|(_, timing)| timing.standing != Standing::Best);
         ranking
     }
@@ -197,7 +197,20 @@ impl<'a> RankedPoint<'a> {
     pub fn ratio(&self, a: &str, b: &str) -> Option<Ratio> {
         let timed = self.rows.iter().filter(|row| row.timing.is_some()).count();
         let (a, b) = (self.row(a)?.series()?, self.row(b)?.series()?);
-        Some(Ratio::between(a, b, pairs(timed)))
+        Some(Ratio::of_rivals(a, b, pairs(timed)))
+    }
+
+    /// The best, if it lacks a lead over somebody only because it gains by meeting an input again.
+    pub fn leader_by_repeats(&self) -> Option<&'a str> {
+        let ranking = self.ranking();
+        let (best, _) = *ranking.first()?;
+        let series = |name| self.row(name)?.series();
+        let is_behind_later = |&(rival, timing): &(&'a str, Timing)| {
+            let later = Ratio::between(series(rival)?, series(best)?, pairs(ranking.len()));
+            (later.order()? == Ordering::Greater && timing.standing != Standing::Slower)
+                .then_some(best)
+        };
+        ranking.iter().find_map(is_behind_later)
     }
 
     /// Whether `a` is shown to be faster than `b` here.
@@ -227,14 +240,14 @@ impl<'a> RankedRow<'a> {
         }
     }
 
+    /// Its times, if it may be ranked and has any.
     pub fn series(&self) -> Option<Series<'a>> {
-        self.samples().and(self.measured()).map(Series::of)
+        Some(Series::of(&self.measured()?.rounds)).filter(|it| !it.samples.is_empty())
     }
 
-    /// Its rounds, if it may be ranked and has any.
-    pub fn samples(&self) -> Option<&'a [f64]> {
-        self.measured()
-            .map(|row| &row.samples[..])
-            .filter(|samples| !samples.is_empty())
+    /// The time of a call on an input that it has not met, if that was timed by itself.
+    pub fn first_ns(&self) -> Option<f64> {
+        let is_timed = !self.measured()?.rounds.first.is_empty();
+        Some(self.series().filter(|_| is_timed)?.first().ns())
     }
 }

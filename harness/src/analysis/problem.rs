@@ -149,6 +149,12 @@ impl<'a> ProblemConclusions<'a> {
         largest.filter_map(of_best).collect()
     }
 
+    /// Those who lead somewhere only on inputs that they have met, each with the shapes and sizes.
+    pub fn leaders_by_repeats(&self) -> Vec<(&'a str, Vec<(&'a str, usize)>)> {
+        let points = self.points();
+        grouped(points.filter_map(|it| Some((it.leader_by_repeats()?, (it.shape, it.size)))))
+    }
+
     /// Those whose heap was not seen somewhere, because they use C's allocator.
     pub fn users_of_malloc(&self) -> Vec<&'a str> {
         let uses = |name: &&str| {

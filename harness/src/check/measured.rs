@@ -20,6 +20,11 @@ impl Check {
         self.state.verdict(contender)
     }
 
+    /// Whether it has failed anywhere, as a twin may have and still be timed.
+    pub fn has_failed(&self, contender: usize) -> bool {
+        self.state.has_failed(contender)
+    }
+
     /// Each contender that has failed, with its case.
     pub fn failures(&self) -> Vec<(usize, Case, Verdict, FailureReport)> {
         let all = self.state.contenders.iter().enumerate();

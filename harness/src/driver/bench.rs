@@ -12,8 +12,10 @@ use super::interim::Interim;
 use super::problem_run::ProblemRun;
 use super::selection::{self, Selection};
 use super::stages::Stages;
-use super::{BAD_USAGE, Listed, Target, environment, folders, print, profile, say, stopping};
-use crate::analysis::{Conclusions, DEFAULT_FAIL_ABOVE, Gate, analyse};
+use super::{
+    BAD_USAGE, Listed, Target, environment, executables, folders, print, profile, say, stopping,
+};
+use crate::analysis::{Conclusions, DEFAULT_FAIL_ABOVE, Gate, Rule, analyse};
 use crate::check::{Settings, problems_with_saved_failures};
 use crate::problem::AnyProblem;
 use crate::report;
@@ -76,7 +78,17 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
         };
         ProblemRun::new(selected, settings, info.clone(), &flags, earlier.as_ref())
     };
+    let places = Vec::from_iter(selected.iter().map(|it| (it.1.name.clone(), it.0)));
     let mut runs = (selected.into_iter().map(start)).collect::<Result<Vec<_>, _>>()?;
+    let rule = (baseline.is_some() || earlier.is_some()).then(|| Rule {
+        fail_above: flags.fail_above.unwrap_or(DEFAULT_FAIL_ABOVE),
+        comparisons: runs.iter().map(ProblemRun::rows).sum(),
+        has_layouts: earlier.iter().any(|it| it.against.shuffled_layouts),
+    });
+    for run in &mut runs {
+        run.meter.rule = rule;
+        (baseline.iter()).for_each(|it| executables::join(it, run, settings.in_process));
+    }
 
     let results = |runs: &[ProblemRun], complete| Results {
         format: FORMAT,
@@ -88,11 +100,9 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
     let deadline = stopping::arm(flags.budget);
     let interim = (!is_replay).then(|| Interim::begin(&folder, results(&[], false)));
     let mut interim = interim.transpose().map_err(cannot_write(&folder))?;
-    let gate = baseline.as_ref().map(|baseline| gate(baseline, &flags));
     let mut shown = None;
     let stages = Stages {
         flags: &flags,
-        gate,
         folder: &folder,
         deadline,
         keep: &mut |runs| (interim.iter_mut()).for_each(|it| it.update(&results(runs, false))),
@@ -112,7 +122,14 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
             stopping::INTERRUPTED
         }
         Some(interim) => {
-            let code = conclude(&results, shown.as_ref(), baseline.as_ref(), &flags, &folder)?;
+            let code = conclude(
+                &results,
+                shown.as_ref(),
+                baseline.as_ref(),
+                &places,
+                &flags,
+                &folder,
+            )?;
             // A report of nothing is no reason to lose the last results.
             if !results.problems.is_empty() {
                 interim.end();
@@ -216,6 +233,7 @@ fn conclude(
     results: &Results,
     shown: Option<&Results>,
     baseline: Option<&Baseline>,
+    places: &[(String, usize)],
     flags: &Flags,
     folder: &Path,
 ) -> Result<u8, String> {
@@ -240,7 +258,7 @@ fn conclude(
         } else if let Some(flaw) = flaw_as_baseline(&conclusions).filter(|_| path.exists()) {
             say(&format!("The baseline `{name}` was not replaced: {flaw}."));
         } else {
-            save_baseline(name, &path, results, flags)?;
+            save_baseline(name, &path, results, places, flags)?;
         }
     }
     if flags.open
@@ -264,9 +282,15 @@ fn flaw_as_baseline(conclusions: &Conclusions) -> Option<&'static str> {
     }
 }
 
-fn save_baseline(name: &str, path: &Path, results: &Results, flags: &Flags) -> Result<(), String> {
+fn save_baseline(
+    name: &str,
+    path: &Path,
+    results: &Results,
+    places: &[(String, usize)],
+    flags: &Flags,
+) -> Result<(), String> {
     let file = path.display();
-    let kept = folders::save_baseline(path, results, |row| {
+    let kept = folders::save_baseline(path, results, places, |row| {
         flags.libtest.selects(&flags.filters, row)
     })?;
     say(&format!("Saved the baseline `{name}` as {file}"));

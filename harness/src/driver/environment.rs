@@ -42,6 +42,7 @@ pub(super) fn of_this_machine(command: String, seed: u64) -> RunInfo {
         quick: false,
         notes: Vec::new(),
         against: None,
+        executable: None,
     }
 }
 

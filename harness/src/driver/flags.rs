@@ -53,7 +53,7 @@ pub(super) struct Flags {
     #[arg(group = "earlier", conflicts_with = "save_baseline")]
     pub against: Option<String>,
 
-    /// Keep the results under this name, for --baseline
+    /// Keep the results and this executable under this name, for --baseline
     #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
     pub save_baseline: Option<String>,
 
@@ -62,7 +62,7 @@ pub(super) struct Flags {
     #[arg(group = "earlier")]
     pub baseline: Option<String>,
 
-    /// Fail if a figure has grown by more than this since the baseline, or a time since REV [default: 10]
+    /// Fail if a figure has grown by more than this since the baseline or REV [default: 10]
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     #[arg(requires = "earlier", allow_negative_numbers = true)]
     pub fail_above: Option<f64>,

@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::selection;
+use super::{executables, selection};
 use crate::analysis::merge;
 use crate::results::{ProblemResults, Results};
 use crate::workspace;
@@ -24,7 +24,7 @@ pub(super) fn report(out: Option<&Path>) -> PathBuf {
 
 /// Earlier results that a run is compared with.
 pub(super) struct Baseline {
-    path: PathBuf,
+    pub path: PathBuf,
     pub results: Results,
 }
 
@@ -68,10 +68,11 @@ pub(super) fn replaced_baseline(path: &Path) -> Result<Option<Results>, String> 
 }
 
 /// Replaces a baseline. What a filter left out stays in it, or the gate would pass that from then
-/// on. Returns the names of the problems that it is from.
+/// on. Returns the names of the problems that it is from. Each problem has its `places` in `main!`.
 pub(super) fn save_baseline(
     path: &Path,
     results: &Results,
+    places: &[(String, usize)],
     filter: impl Fn(&str) -> bool,
 ) -> Result<Vec<String>, String> {
     let cannot_write = |error| format!("cannot write {}: {error}", path.display());
@@ -80,6 +81,7 @@ pub(super) fn save_baseline(
         .and_then(|()| sys::lock(&path.with_file_name(".lock")))
         .map_err(cannot_write)?;
     let mut runs = vec![results.clone()];
+    executables::keep(path, &mut runs[0], places).map_err(cannot_write)?;
     let mut kept = Vec::new();
     if results.filter.is_some()
         && let Some(mut earlier) = replaced_baseline(path)?
@@ -97,7 +99,9 @@ pub(super) fn save_baseline(
         // The gate takes a row from the first run that has it.
         runs.extend((!kept.is_empty()).then_some(earlier));
     }
-    report::save(path, &merge(runs)).map_err(cannot_write)?;
+    let all = merge(runs);
+    (report::save(path, &all).and_then(|()| executables::remove_others(path, &all)))
+        .map_err(cannot_write)?;
     Ok(kept)
 }
 
@@ -139,7 +143,7 @@ mod tests {
             let mut results = Simulator::new(0).run(&[10], &[("a", &|n| n)]);
             (results.problems[0].name, results.filter) = (name.into(), Some(name.into()));
             start.wait();
-            save_baseline(&path, &results, |row| row.starts_with(name)).unwrap();
+            save_baseline(&path, &results, &[], |row| row.starts_with(name)).unwrap();
         };
         thread::scope(|scope| names.map(|name| scope.spawn(move || save(name))).map(drop));
         let saved = report::load(&path).unwrap();

@@ -5,6 +5,7 @@ mod allocator;
 mod as_test;
 mod bench;
 mod environment;
+mod executables;
 mod flags;
 mod folders;
 mod interim;

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::against::Earlier;
 use super::flags::Flags;
 use super::progress::Progress;
 use super::selection::Selection;
 use super::step::Step;
-use crate::analysis::{Gate, figure, next_bisection, points_to_time_again};
+use crate::analysis::{figure, next_bisection};
 use crate::cases_bar::CasesBar;
 use crate::check::{Check, DEFAULT_CASES, Reached, Settings};
 use crate::measure::{Effort, Meter, PointJob};
@@ -17,25 +17,18 @@ use crate::problem::AnyProblem;
 use crate::results::{ProblemResults, Purpose, RunInfo, Words};
 use crate::run::{self, Runner, Stop};
 
-/// Times that the gate cannot judge are taken again so often at most, and for as long as the first
-/// ones took, though at least so long. A neighbour's load comes and goes within seconds.
-const MOST_RETIMINGS: usize = 8;
-const LEAST_RETIMING: Duration = Duration::from_secs(10);
-
 /// A problem, what is to be done with it, and what has been found so far.
 pub(super) struct ProblemRun {
     pub problem: Rc<AnyProblem>,
     selection: Selection,
     sweeps: Vec<Sweep>,
     pub meter: Meter,
-    info: RunInfo,
+    pub info: RunInfo,
     is_checked: bool,
     /// Whether failures are printed as soon as they are found.
     pub tells_failures: bool,
     /// The account of them that was last printed.
     told: String,
-    /// How long its points took to measure.
-    measuring_took: Duration,
 }
 
 /// A shape, with the sizes and the contenders to measure it at.
@@ -72,10 +65,13 @@ impl ProblemRun {
             }
             None => run::isolated(problem.into(), Vec::new(), index, settings.in_process),
         };
-        let mut run = Self::on(runner, selection, settings, info, !flags.check_only);
-        // A gate holds intervals against each other, and so needs narrower ones than a ranking does.
-        run.meter.ends_early = flags.baseline.is_none() && flags.save_baseline.is_none();
-        Ok(run)
+        Ok(Self::on(
+            runner,
+            selection,
+            settings,
+            info,
+            !flags.check_only,
+        ))
     }
 
     /// That of the problem which `runner` calls.
@@ -103,8 +99,19 @@ impl ProblemRun {
             info,
             is_checked: false,
             told: String::new(),
-            measuring_took: Duration::ZERO,
         }
+    }
+
+    /// How many rows it will time at most, without any twins'.
+    pub fn rows(&self) -> usize {
+        let rows = |it: &Sweep| {
+            it.sizes.len()
+                * it.contenders
+                    .iter()
+                    .filter(|&&it| self.problem.original(it) == it)
+                    .count()
+        };
+        self.sweeps.iter().map(rows).sum()
     }
 
     /// All of its steps, with these tools.
@@ -206,7 +213,6 @@ impl ProblemRun {
 
     /// Times every declared point, and adds the pictures.
     pub fn measure(&mut self, progress: &mut Progress) -> Result<(), Stop> {
-        let start = Instant::now();
         for index in 0..self.sweeps.len() {
             let sweep = &mut self.sweeps[index];
             sweep.ignores_size = sweep.sizes.len() > 1 && self.meter.ignores_size(sweep.shape)?;
@@ -224,7 +230,6 @@ impl ProblemRun {
             }
             sizes.for_each(|&size| progress.skip(sweep.timing(size)));
         }
-        self.measuring_took = start.elapsed();
         let problem = Rc::clone(&self.problem);
         let rivals = self.selection.rivals(&problem);
         for (index, picture) in problem.pictures.iter().enumerate() {
@@ -264,35 +269,6 @@ impl ProblemRun {
                 .measure(&pair.job(next.size, Purpose::Bisection, effort));
             self.tell_failures(progress, outcome)?;
             tried.push(next);
-        }
-        Ok(())
-    }
-
-    /// Times again the points at which a slowdown, since the baseline of `gate` or against a twin,
-    /// cannot be told from another load.
-    pub fn time_again(&mut self, gate: Option<Gate>, progress: &mut Progress) -> Result<(), Stop> {
-        let deadline = Instant::now() + self.measuring_took.max(LEAST_RETIMING);
-        for _ in (0..MOST_RETIMINGS).take_while(|_| Instant::now() < deadline) {
-            let Some(results) = self.results() else { break };
-            let shapes = gate
-                .map(|it| it.shapes_to_time_again(&results))
-                .unwrap_or_default();
-            let points = points_to_time_again(&results);
-            let is_open = |&(shape, size): &(usize, usize)| {
-                let name = &self.problem.shapes[shape].name;
-                shapes.contains(name) || points.contains(&(name.clone(), size))
-            };
-            let all =
-                (self.sweeps.iter()).flat_map(|it| it.sizes.iter().map(|&size| (it.shape, size)));
-            let open = Vec::from_iter(all.filter(is_open));
-            for &(shape, size) in &open {
-                progress.relabel(&format!("timing {} again", self.meter.label(shape, size)));
-                let outcome = self.meter.time_again(shape, size);
-                self.tell_failures(progress, outcome)?;
-            }
-            if open.is_empty() {
-                break;
-            }
         }
         Ok(())
     }

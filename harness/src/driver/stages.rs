@@ -7,7 +7,6 @@ use super::flags::Flags;
 use super::problem_run::{ProblemRun, Tool};
 use super::progress::Progress;
 use super::stopping;
-use crate::analysis::Gate;
 use crate::run::{self, Stop};
 
 /// The search for slow inputs gets this share of the time that all else has taken. With its last
@@ -18,7 +17,6 @@ type Stage<'a> = &'a mut dyn FnMut(&mut ProblemRun) -> Result<(), Stop>;
 
 pub(super) struct Stages<'a> {
     pub flags: &'a Flags,
-    pub gate: Option<Gate<'a>>,
     /// The report's.
     pub folder: &'a Path,
     pub deadline: Option<Instant>,
@@ -31,7 +29,7 @@ pub(super) struct Stages<'a> {
 impl Stages<'_> {
     /// What is finished is in `runs`, however it ends.
     pub fn run(mut self, runs: &mut [ProblemRun]) -> Result<(), Stop> {
-        let (flags, gate, folder) = (self.flags, self.gate, self.folder);
+        let (flags, folder) = (self.flags, self.folder);
         let wants_counts = !flags.no_instructions && !flags.check_only;
         let can_count = wants_counts && run::has_valgrind();
         if wants_counts && !can_count {
@@ -50,8 +48,8 @@ impl Stages<'_> {
             return Ok(());
         }
         self.each(runs, &mut |run| run.measure(progress))?;
-        // A change may be timed again, and its verdict waits for the counts.
-        let compares = gate.is_some() || flags.against.is_some();
+        // The verdict on a change waits for the counts.
+        let compares = flags.baseline.is_some() || flags.against.is_some();
         if !compares && (!tools.is_empty() || !flags.no_worst_case) {
             progress.above(|| (self.show_ranking)(runs));
         }
@@ -61,12 +59,6 @@ impl Stages<'_> {
         if can_count {
             self.optional(runs, "for some instruction counts", &mut |run| {
                 run.apply(Tool::Callgrind, progress)
-            })?;
-        }
-        // After the counts, which settle most changes.
-        if compares {
-            self.optional(runs, "to time inconclusive changes again", &mut |run| {
-                run.time_again(gate, progress)
             })?;
         }
         if wants_criterion {

@@ -38,31 +38,6 @@ impl Effort {
         (usual.min(self.share / 8).div_duration_f64(case) as usize).max(1)
     }
 
-    /// The rounds that a point has if it cannot end early.
-    pub(super) fn usual_rounds(self) -> usize {
-        if self.quick { 45 } else { 100 }
-    }
-
-    /// After how many rounds it is looked at if it can, besides the fewest that show anything.
-    pub(super) fn later_looks(self) -> &'static [usize] {
-        if self.quick {
-            &[24, 45]
-        } else {
-            &[30, 100, 300]
-        }
-    }
-
-    /// The processes that share the rounds. In the odd one, some code is slow throughout. If rivals
-    /// are timed `apart`, each gives only one sample.
-    pub(super) fn workers(self, apart: bool) -> usize {
-        match (apart, self.quick) {
-            (false, true) => 3,
-            (false, false) => 5,
-            (true, true) => 15,
-            (true, false) => 24,
-        }
-    }
-
     /// One of so many contenders leaves the rounds once it has had this long.
     pub(super) fn time_each(self, contenders: usize) -> Duration {
         let usual = Duration::from_millis(if self.quick { 300 } else { 2_000 });

@@ -1,37 +1,47 @@
 //! Deciding what to time and for how long. Whatever fails is handed to the check.
 
-mod caches;
+mod baseline;
 mod effort;
+mod judged;
+mod lane;
 mod pictures;
 mod point;
 mod pool;
 mod profile;
+mod round;
 mod rounds;
-mod stages;
 #[cfg(test)]
 mod tests;
 mod timing;
 mod tools;
+mod variety;
 mod warnings;
 mod worst;
 
+pub(crate) use baseline::Baseline;
 pub(crate) use effort::Effort;
+#[cfg(test)]
+pub(crate) use lane::LOOKS;
 pub(crate) use point::PointJob;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::time::Duration;
 
-use crate::analysis::figure;
+use crate::analysis::{Rule, Series, figure};
 use crate::check::Check;
 use crate::problem::{AnyProblem, Case, Limits, Started};
 use crate::results::{Picture, Point, Row};
 use crate::run::timing::{STACK_SLACK, criterion};
-use crate::run::{Judging, Mode, Stop};
+use crate::run::{Draws, Judging, Repeat, Stop};
+use variety::Variety;
 use warnings::Warning;
 
 /// What a runner may use beyond the memory limit, however low that is.
 const SPARE_BYTES: usize = 128 << 20;
+
+/// A longer call is made no more often than the ranking needs. Under valgrind it takes seconds.
+const LONG_CALL: Duration = Duration::from_millis(20);
 
 /// Takes the measurements of one problem that has been checked.
 pub(crate) struct Meter {
@@ -39,8 +49,10 @@ pub(crate) struct Meter {
     /// It has the runner, and every failure.
     pub check: Check,
     seed: u64,
-    /// Whether a point's rounds end once its ranking is settled.
-    pub ends_early: bool,
+    /// What times are held to, if they are compared with an earlier build's.
+    pub rule: Option<Rule>,
+    /// A row is compared with the first of these that has it.
+    pub baselines: Vec<Baseline>,
     pub points: Vec<Point>,
     pub pictures: Vec<Picture>,
     /// What the reader should know, a sentence each.
@@ -49,8 +61,6 @@ pub(crate) struct Meter {
     timed: Vec<TimedPoint>,
     /// The pool that was loaded last, which is where a failure's inputs are.
     loaded: Vec<Case>,
-    /// How many inputs from past the end of any pool have been used.
-    new_inputs: usize,
     /// The warnings that have been given, each with its contender.
     warned: BTreeSet<(Warning, usize)>,
     /// Those that the search for slow inputs has made run out of stack or memory.
@@ -62,15 +72,20 @@ pub(crate) struct Meter {
 struct TimedPoint {
     /// Its place in the points.
     index: usize,
+    draws: Draws,
+    /// The first of those that all take.
     pool: Vec<Case>,
+    /// Whether somebody may decline an input.
+    is_sifted: bool,
+    variety: Variety,
     /// In the order of their contenders.
     timed: Vec<TimedContender>,
     /// How many outputs there is memory to hold.
     most_held: usize,
-    /// How many inputs a contender with a set-up takes.
+    /// How many inputs a contender with a set-up takes at once.
     most_states: usize,
-    /// `Blocks`, unless some contender's calls cannot be prepared together.
-    mode: Mode,
+    /// Whether some contender's calls cannot be prepared together.
+    is_singly: bool,
     effort: Effort,
 }
 
@@ -80,15 +95,19 @@ struct TimedContender {
     contender: usize,
     /// The time of a call, with its untimed stages.
     call: Duration,
-    /// That of the first call in a process.
-    first_call: Duration,
+    /// Once it has been timed, the nanoseconds of that with the making of its input.
+    pace: f64,
     has_prepare: bool,
     /// The time to make its state for one input.
     setup: Duration,
-    /// Whether it was found to be quicker on an input that it has met.
-    has_cache: bool,
     /// If it is a program.
     started: Option<Started>,
+}
+
+impl TimedContender {
+    fn has_setup(self) -> bool {
+        !self.setup.is_zero()
+    }
 }
 
 impl TimedPoint {
@@ -96,12 +115,29 @@ impl TimedPoint {
         self.timed.iter().map(|it| it.contender).collect()
     }
 
-    /// The reference is the standard, if it is timed.
-    fn judging(&self) -> Option<Judging> {
-        Some(Judging {
-            standard: self.timed.first()?.contender,
-            most_held: self.most_held,
-        })
+    /// Its shape and size.
+    fn place(&self) -> (usize, usize) {
+        (self.draws.shape, self.draws.size)
+    }
+
+    fn has_one_input(&self) -> bool {
+        matches!(self.variety, Variety::One(_))
+    }
+
+    /// So many of its pool's first inputs.
+    fn some(&self, most: usize) -> Vec<Case> {
+        self.pool[..most.min(self.pool.len())].to_vec()
+    }
+
+    /// A contender leaves the rounds once it has had this long.
+    fn time_each(&self) -> Duration {
+        self.effort.time_each(self.timed.len())
+    }
+
+    /// Calls round its pool for so long.
+    fn repeat(&self, contender: usize, time: Duration) -> Repeat {
+        let most = (self.most_held / 2).max(1);
+        Repeat::new(contender, time, if self.is_singly { 1 } else { most })
     }
 }
 
@@ -111,13 +147,13 @@ impl Meter {
             problem: Rc::clone(check.runner.problem()),
             check,
             seed,
-            ends_early: true,
+            rule: None,
+            baselines: Vec::new(),
             points: Vec::new(),
             pictures: Vec::new(),
             notes: Vec::new(),
             timed: Vec::new(),
             loaded: Vec::new(),
-            new_inputs: 0,
             warned: BTreeSet::new(),
             ran_out_in_search: BTreeSet::new(),
         }
@@ -154,24 +190,21 @@ impl Meter {
         self.check.runner.renew()
     }
 
-    /// Restarts, with these inputs to time on, of which a contender with a set-up takes `most_states`.
-    fn load(
-        &mut self,
-        pool: &[Case],
-        judging: Option<Judging>,
-        most_states: usize,
-    ) -> Result<(), Stop> {
-        self.loaded = pool.to_vec();
+    /// Restarts, with a point's pool loaded and its outputs judged. The reference is the standard, if it is timed.
+    fn load(&mut self, point: &TimedPoint) -> Result<(), Stop> {
+        let judging = point.timed.first().map(|it| Judging {
+            standard: it.contender,
+            most_held: point.most_held,
+        });
+        self.loaded.clone_from(&point.pool);
         self.restart()?;
-        self.check.runner.load_pool(pool, judging)?;
-        self.check.runner.limit_states(most_states)
+        self.check.runner.load_pool(&point.pool, judging)?;
+        self.check.runner.limit_states(point.most_states)
     }
 
-    /// The same with a point's own pool. Each `turn` gives the set-ups other inputs.
-    fn load_point(&mut self, point: &TimedPoint, turn: usize) -> Result<(), Stop> {
-        let mut pool = point.pool.clone();
-        pool.rotate_left(turn * point.most_states.min(point.pool.len()) % point.pool.len());
-        self.load(&pool, point.judging(), point.most_states)
+    /// The time of a call that has been timed, in nanoseconds.
+    fn ns(&mut self, point: usize, contender: usize) -> f64 {
+        Series::of(&self.row(point, contender).rounds).ns()
     }
 
     fn row(&mut self, point: usize, contender: usize) -> &mut Row {

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::{Effort, Meter, TimedContender, TimedPoint, Warning, pool};
-
+use super::{Effort, Meter, TimedContender, TimedPoint, Variety, Warning, pool};
 use crate::problem::Case;
-use crate::results::{Point, Purpose, Row, Status, Verdict};
-use crate::run::{Failure, Mode, Stop, catch};
+use crate::results::{Point, Purpose, Rounds, Row, Status, Verdict};
+use crate::run::{Failure, Stop, catch};
 
 /// A point to measure.
 pub(crate) struct PointJob<'a> {
@@ -83,6 +82,10 @@ impl Meter {
         let weight = if job.ignores_size { 1 } else { job.size };
         let (mut pool, takers) =
             self.pool(self.cases(job.shape, job.size), weight, &running(rows))?;
+        let is_sifted = !self
+            .cases(job.shape, job.size)
+            .take(pool.len())
+            .eq(pool.iter().cloned());
         let (mut timed, mut output_bytes, mut most_states) = (Vec::new(), Vec::new(), usize::MAX);
         for contender in running(rows) {
             let profile = match takers.contains(&contender) && !pool.is_empty() {
@@ -91,14 +94,13 @@ impl Meter {
             };
             let row = rows.get_mut(&contender).expect("it has a row");
             match profile {
-                Ok((first_call, profile)) => {
+                Ok(profile) => {
                     timed.push(TimedContender {
                         contender,
                         call: profile.time,
-                        first_call,
+                        pace: 0.0,
                         has_prepare: profile.has_prepare,
                         setup: Duration::from_nanos(profile.setup.map_or(0, |it| it.ns as u64)),
-                        has_cache: false,
                         started: self.problem.contenders[contender].started(),
                     });
                     output_bytes.push(profile.output_bytes as usize);
@@ -106,14 +108,6 @@ impl Meter {
                         self.warn(Warning::Leak, contender, (job.shape, job.size), leak as f64);
                     }
                     most_states = most_states.min(pool::most_states(profile.setup));
-                    if let Some(gain) = profile.later_calls_gain {
-                        self.warn(
-                            Warning::RemembersInItsState,
-                            contender,
-                            (job.shape, job.size),
-                            gain,
-                        );
-                    }
                     (row.setup, row.malloc_bytes, row.program) =
                         (profile.setup, profile.malloc_bytes, profile.program);
                     (row.heap, row.stack_bytes, row.costs) =
@@ -142,13 +136,21 @@ impl Meter {
         }
 
         timed.retain(|it| rows[&it.contender].is_running());
+        let may_decline = |it: &TimedContender| {
+            let original = &self.problem.contenders[self.problem.original(it.contender)];
+            // A twin is timed where it does not fail.
+            original.has_conditions() || self.check.has_failed(it.contender)
+        };
         self.timed.push(TimedPoint {
             index: self.points.len(),
+            draws: self.draws(job.shape, job.size),
             pool,
+            is_sifted: is_sifted || timed.iter().any(may_decline),
+            variety: Variety::Endless,
             timed,
             most_held,
             most_states,
-            mode: Mode::Blocks,
+            is_singly: false,
             effort: job.effort,
         });
         Ok(())
@@ -203,9 +205,8 @@ impl Row {
             contender: contender.to_owned(),
             status,
             ran_out,
-            samples: Vec::new(),
-            looks: None,
-            uncertainty: None,
+            rounds: Rounds::default(),
+            baseline: None,
             instructions: None,
             heap: None,
             malloc_bytes: None,

@@ -1,56 +1,60 @@
-//! The pool of inputs that a point is measured on. One repeated input would be learnt by the
-//! branch predictor.
+//! The inputs of a point. Its pool has the first of them, on which outputs are judged and counts taken.
 //!
-//! Making it stops early at 1 MiB or 100 ms. A fixed input is a pool of one. Contenders with a
-//! set-up take only some of it, so they have one large table at a time, and another in each worker.
+//! Making a pool stops early at 1 MiB or 100 ms. A fixed input is a pool of one.
 
-use super::Meter;
-use crate::draw::derive_seed;
+use super::round::TURN_NS;
+use super::{Meter, TimedPoint};
 use crate::problem::{Case, Recipe};
 use crate::results::Setup;
-use crate::run::{Failure, Stop, catch};
+use crate::run::{Draws, Failure, Stop, catch};
 use crate::sorting::Sort;
 
-/// The sizes of a pool's inputs add up to about this. A Zen 5 learns 32,000 random branches.
+/// The sizes of a pool's inputs add up to about this.
 const TOTAL_SIZE: usize = 262_144;
-const MOST_INPUTS: usize = 16_384;
+pub(super) const MOST_INPUTS: usize = 16_384;
 
-/// The outputs that are held for a pool, to compare timed calls with, add up to at most this.
+/// The outputs that are held for a pool, to compare later calls with, add up to at most this.
 const HELD_BYTES: usize = 8 << 20;
 
-/// A program has one index, and keeps it warm. So the states of a pool fit the cache together, and
-/// are soon made.
+/// A program has one index, and keeps it warm. So the states that exist at once fit the cache together.
 const STATE_BYTES: u64 = 256 << 10;
-const SETUP_NS: f64 = 5e7;
-
-/// A state that takes longer to make than a buffer does may hold threads or files, so there are few.
-const CHEAP_NS: f64 = 500.0;
-const MOST_STATES: usize = 64;
 
 impl Meter {
-    /// The inputs that are measured at a size, without end.
-    pub(super) fn cases(&self, shape: usize, size: usize) -> impl Iterator<Item = Case> + use<> {
+    pub(super) fn draws(&self, shape: usize, size: usize) -> Draws {
         let seed = self.seed;
-        (0..).map(move |place| Case::new(shape, size, Recipe::Uniform(derive_seed(seed, place))))
+        Draws { shape, size, seed }
     }
 
-    /// Up to `count` inputs that `contender` accepts, from cases that nobody has been given yet.
-    pub(super) fn new_cases(
+    /// The inputs that are measured at a size, without end.
+    pub(super) fn cases(&self, shape: usize, size: usize) -> impl Iterator<Item = Case> + use<> {
+        let draws = self.draws(shape, size);
+        (0..).map(move |place| draws.case(place))
+    }
+
+    /// Up to `count` inputs that all of a point's contenders take, from the place `next` on. If they are
+    /// slow to find there are fewer, and the pool makes up two.
+    pub(super) fn sift(
         &mut self,
-        (shape, size): (usize, usize),
+        point: &TimedPoint,
+        mut next: u64,
         count: usize,
-        contender: usize,
     ) -> Result<Vec<Case>, Stop> {
-        let first = MOST_INPUTS + self.new_inputs;
-        self.new_inputs += count;
-        self.loaded = self.cases(shape, size).skip(first).take(count).collect();
-        let survey = self.check.runner.survey(&self.loaded, &[contender])?;
-        let accepted = self
-            .loaded
-            .iter()
-            .zip(survey)
-            .filter(|(_, decliners)| decliners.is_empty());
-        Ok(accepted.map(|(case, _)| case.clone()).collect())
+        let end = self.check.runner.now() + point.time_each() / 20;
+        let mut accepted = Vec::new();
+        let late = end + point.time_each();
+        while accepted.len() < count
+            && self.check.runner.now() < if accepted.len() < 2 { late } else { end }
+        {
+            let wanted = (count - accepted.len()).min(2 * point.pool.len()) as u64;
+            let cases = Vec::from_iter((next..next + wanted).map(|it| point.draws.case(it)));
+            let survey = self.check.runner.survey(&cases, &point.contenders())?;
+            next += survey.len().max(1) as u64;
+            let all = cases.into_iter().zip(survey);
+            accepted.extend(all.filter(|it| it.1.is_empty()).map(|it| it.0));
+        }
+        let missing = 2_usize.saturating_sub(accepted.len());
+        accepted.extend(point.pool.iter().cycle().take(missing).cloned());
+        Ok(accepted)
     }
 
     /// Whether a shape makes the same inputs at all of the problem's sizes.
@@ -130,13 +134,9 @@ impl Meter {
 /// For how many inputs a contender's states can be made and kept.
 pub(super) fn most_states(setup: Option<Setup>) -> usize {
     setup.map_or(usize::MAX, |Setup { ns, heap_bytes }| {
-        let by_heap = (STATE_BYTES / heap_bytes.unwrap_or(0).max(1)) as usize;
-        let by_kind = if ns < CHEAP_NS && heap_bytes.is_some() {
-            usize::MAX
-        } else {
-            MOST_STATES
-        };
-        by_heap.min(by_kind).min((SETUP_NS / ns) as usize).max(1)
+        // Those that are slow to make may hold threads or files, so there are few.
+        let by_heap = STATE_BYTES / heap_bytes.unwrap_or(0).max(1);
+        (by_heap as usize).min((TURN_NS / 8.0 / ns) as usize).max(1)
     })
 }
 

@@ -4,14 +4,11 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::{Meter, PointJob, Warning};
-use crate::analysis::median;
+use crate::analysis::Series;
 use crate::check::Check;
 use crate::problem::{Case, Limits};
 use crate::results::{Status, Verdict};
 use crate::run::{Party, Profile, Stop, catch};
-
-/// The time of a first call, and what the second uses.
-type Profiled = (Duration, Profile);
 
 impl Meter {
     /// What a call on `case` uses, or else the status of a contender that cannot be timed.
@@ -21,7 +18,7 @@ impl Meter {
         case: &[Case],
         job: &PointJob,
         rivals: &[usize],
-    ) -> Result<Result<Profiled, (Status, Option<Verdict>)>, Stop> {
+    ) -> Result<Result<Profile, (Status, Option<Verdict>)>, Stop> {
         const TOO_SLOW: (Status, Option<Verdict>) = (Status::TooSlow, None);
         let time_limit = self.problem.limits.time;
         let below = self.times_below(contender, job);
@@ -91,7 +88,7 @@ impl Meter {
         case: &[Case],
         [time, longest]: [Duration; 2],
         is_foreseen: bool,
-    ) -> Result<Option<Profiled>, Stop> {
+    ) -> Result<Option<Profile>, Stop> {
         let (exact, roomy) = (self.problem.limits, self.roomy_limits());
         let runner = &mut self.check.runner;
         // The allocator's path, and so the stack's depth, depends on all that came before.
@@ -109,7 +106,7 @@ impl Meter {
         runner.set_limits(Limits { time, ..roomy });
         let profile = runner.profile(contender)?;
         let time = profile.time.min(first);
-        Ok((time <= longest).then_some((first, Profile { time, ..profile })))
+        Ok((time <= longest).then_some(Profile { time, ..profile }))
     }
 
     /// A contender's time at each of the declared sizes below this one where it has one.
@@ -119,7 +116,7 @@ impl Meter {
             .map(|(size, row)| {
                 (
                     size,
-                    Duration::from_nanos(median(&row.samples).ceil() as u64),
+                    Duration::from_nanos(Series::of(&row.rounds).ns().ceil() as u64),
                 )
             })
             .collect()

@@ -1,293 +1,211 @@
-//! Paired timing: every contender takes a short turn in each round, in a new order, so that
-//! whatever the machine does to one it does to all.
+//! How many rounds a point gets, and who takes part in them.
+//!
+//! Rounds go on until the ranking that will be printed is settled, and any comparison with an earlier
+//! build too. Leaving is not final: whoever's place comes open again makes up the rounds that it missed.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
-use std::time::Duration;
+use super::lane::{self, LOOKS, Lane, Taken};
+use super::round::TURN_NS;
+use super::variety::Variety;
+use super::{Meter, TimedPoint};
+use crate::analysis::{ROUGH, Ratio, Rule, Series, Standing, pairs, standings};
+use crate::results::{Purpose, Rounds};
+use crate::run::Stop;
 
-use super::{Meter, TimedContender, TimedPoint};
-use crate::analysis::{Ratio, Series, Standing, median, rounds_needed, standings};
-use crate::draw::{Random, derive_seed};
-use crate::problem::Started;
-use crate::results::Purpose;
-use crate::run::{Mode, Sample, Stop, Turn};
+/// Everybody has so many rounds, whatever they take.
+const FEWEST_ROUNDS: usize = 5;
 
-/// A turn is one slice off the record, then one on it.
-const SLICE: Duration = Duration::from_micros(500);
+/// A slow path that has not been met can only make a mean greater. So nobody is left unbeaten, or passes
+/// a gate, before it has had this part of its time, and twice that unless it has met so many inputs.
+const DUE_PART: u32 = 25;
+const DUE_INPUTS: u64 = 3_000;
 
-/// A call this long refills any cache in a small part of its time, so nothing precedes it.
-const SELF_WARMING: Duration = Duration::from_millis(20);
-
-/// A ratio whose interval is wider than this factor gets a second look, though it shows who is
-/// slower, if its calls are so short that this costs little.
-const ROUGH: f64 = 1.5;
-const CHEAP_CALL: Duration = Duration::from_millis(5);
-
-/// A contender makes so many calls in one process, if they fit in this time. Each takes this much longer to judge.
-const MANY_CALLS: f64 = 100_000.0;
-const LONGEST_RUN_OF_CALLS: Duration = Duration::from_millis(30);
-const JUDGING_NS: f64 = 40.0;
-
-/// A slow contender has a turn in so many workers, if there are as many.
-const FEWEST_WORKERS: usize = 10;
-
-/// By contender, a sample for each round. Equal indices are the same round. Where rivals are timed
-/// apart, the rounds between two restarts are not independent, and count as one.
-pub(super) type Samples = BTreeMap<usize, Vec<Sample>>;
-
-/// The rounds of a point so far.
-struct Rounds {
-    /// By contender, with a place for each round that there may be.
-    samples: BTreeMap<usize, Vec<Option<Sample>>>,
-    /// By contender, the time of its turns.
-    spent: BTreeMap<usize, Duration>,
-    random: Random,
-    /// How many workers have had their share.
-    workers: usize,
-}
-
-impl Rounds {
-    /// Those of a contender up to the first that it missed.
-    fn unbroken(&self, contender: usize) -> Vec<Sample> {
-        self.samples[&contender]
-            .iter()
-            .map_while(|&it| it)
-            .collect()
-    }
-}
+/// Thrice the fewest rounds are enough, if all that more can tell is a tie from a gap under this factor.
+const SMALL_GAP: f64 = 1.05;
 
 impl Meter {
-    /// The numbers of rounds after which a point's ranking is looked at.
-    pub(super) fn looks(&self, point: &TimedPoint) -> Vec<usize> {
-        let (effort, count) = (point.effort, point.timed.len());
-        if !self.ends_early || self.check.runner.times_apart() {
-            return vec![effort.usual_rounds().max(rounds_needed(count, 1))];
-        }
-        // Every worker has two rounds at least, so that no verdict rests on one process.
-        let (later, workers) = (effort.later_looks(), effort.workers(false));
-        let first = rounds_needed(count, later.len() + 1)
-            .next_multiple_of(workers)
-            .max(2 * workers);
-        // Near a crossover no number of rounds settles anything, and it is placed by the medians.
-        let is_declared = self.points[point.index].purpose == Purpose::Declared;
-        let later = if is_declared { later } else { &later[..1] };
-        [first]
-            .into_iter()
-            .chain(later.iter().map(|&it| it.max(first)))
-            .collect()
-    }
-
-    /// It leaves the point's pool loaded.
-    pub(super) fn rounds(&mut self, point: &TimedPoint) -> Result<Samples, Stop> {
-        let (looks, contenders) = (self.looks(point), point.contenders());
-        let most = *looks.last().expect("there is a look");
-        let mut rounds = Rounds {
-            samples: contenders
-                .iter()
-                .map(|&it| (it, vec![None; most]))
-                .collect(),
-            spent: contenders.iter().map(|&it| (it, Duration::ZERO)).collect(),
-            random: Random::new(derive_seed(self.seed, point.index as u64)),
-            workers: 0,
-        };
-        let (mut timed, mut done) = (point.timed.clone(), 0);
-        for &end in &looks {
-            self.take_rounds(point, &timed, done..end, &mut rounds)?;
-            (timed, done) = (unsettled(point, &rounds, end, looks.len()), end);
-        }
-        let workers = point.effort.workers(true);
-        let samples = |&it: &usize| match self.check.runner.times_apart() {
-            true => (0..workers)
-                .map_while(|worker| {
-                    middle(rounds.samples[&it].iter().skip(worker).step_by(workers))
-                })
-                .collect(),
-            false => rounds.unbroken(it),
-        };
-        Ok(contenders.iter().map(|it| (*it, samples(it))).collect())
-    }
-
-    /// Deals the rounds with these numbers out to new workers, so that even the first few are spread over all.
-    fn take_rounds(
-        &mut self,
-        point: &TimedPoint,
-        timed: &[TimedContender],
-        numbers: Range<usize>,
-        rounds: &mut Rounds,
-    ) -> Result<(), Stop> {
-        let (effort, count) = (point.effort, point.timed.len());
-        let (fewest, workers) = (
-            rounds_needed(count, 1),
-            effort.workers(self.check.runner.times_apart()),
-        );
-        let (time_each, before) = (effort.time_each(count), rounds.spent.clone());
-        for worker in 0..workers.min(numbers.len()) {
-            let at_start = rounds.spent.clone();
-            let has_time = |it: &&TimedContender| {
-                worker < fewest.max(FEWEST_WORKERS) || at_start[&it.contender] < 2 * time_each
+    /// A lane for each of the point's contenders, in their order, and then those of any baseline.
+    pub(super) fn rounds(&mut self, point: &TimedPoint) -> Result<Vec<Lane>, Stop> {
+        let mut lanes = Vec::from_iter(point.timed.iter().map(|&it| Lane::new(point, it, None)));
+        lanes.extend(self.lanes_of_baselines(point)?);
+        (lanes.iter_mut()).try_for_each(|lane| self.find_pace(point, lane))?;
+        let mut lengths = Vec::new();
+        loop {
+            lanes.retain(|it| !it.is_lost);
+            let open = self.open_lanes(point, &lanes);
+            let Some(next) = open.iter().map(|&it| lanes[it].rounds.len()).min() else {
+                return Ok(lanes);
             };
-            let timed: Vec<_> = timed.iter().filter(has_time).collect();
-            if timed.is_empty() {
-                break;
+            let open = (lanes.iter_mut().enumerate()).filter(|(it, _)| open.contains(it));
+            let mut open = Vec::from_iter(open.map(|it| it.1));
+            let odd = odd_round(&open, next);
+            open.retain(|it| odd.is_some() || it.rounds.len() == next);
+            let number = odd.unwrap_or(next);
+            if number == lengths.len() {
+                lengths.push(next_length(point, &lengths, open.len()));
             }
-            self.load_point(point, rounds.workers)?;
-            rounds.workers += 1;
-            for round in numbers.clone().skip(worker).step_by(workers) {
-                let is_in = |it: &&TimedContender| {
-                    let (spent, left) = (
-                        rounds.spent[&it.contender],
-                        time_each.saturating_sub(before[&it.contender]),
-                    );
-                    round < fewest || spent - at_start[&it.contender] < left / workers as u32
-                };
-                let turns = shuffled_turns(
-                    timed.iter().copied().filter(is_in),
-                    point.mode,
-                    &mut rounds.random,
-                );
-                if turns.is_empty() {
-                    break;
+            let taken = self.round(point, &mut open, (number, lengths[number]))?;
+            // What is due to the inputs comes again in new processes, and what is due to the old ones does not.
+            let is_better = odd.is_some()
+                && oddness(&open, &|it| &taken[it])
+                    < oddness(&open, &|it| &open[it].rounds[number]);
+            for (lane, taken) in open.into_iter().zip(taken) {
+                match odd {
+                    None => {
+                        lane.pace = taken.paces[1];
+                        lane.rounds.push(taken);
+                    }
+                    Some(_) if is_better => lane.rounds[number] = taken,
+                    Some(_) => {}
                 }
-                for (turn, sample) in turns.iter().zip(self.round(point, &turns)?) {
-                    *rounds.spent.get_mut(&turn.contender).expect("it is timed") += sample.took;
-                    rounds
-                        .samples
-                        .get_mut(&turn.contender)
-                        .expect("it is timed")[round] = Some(sample);
-                }
+                lane.rounds[number].was_repeated = odd.is_some();
             }
         }
-        Ok(())
     }
 
-    /// A few rounds may not show what a contender does on inputs that it has met, or once a counter
-    /// has wrapped. So one that is quick enough goes through the pool, which is loaded, or makes many
-    /// calls, and then meets its first input again. It gives the nanoseconds of a call after that.
-    pub(super) fn call_at_length(
-        &mut self,
-        point: &TimedPoint,
-        samples: &Samples,
-    ) -> Result<BTreeMap<usize, f64>, Stop> {
+    /// The places of those that need another round.
+    fn open_lanes(&self, point: &TimedPoint, lanes: &[Lane]) -> Vec<usize> {
+        if lanes.iter().any(|it| it.rounds.len() < FEWEST_ROUNDS) {
+            return (0..lanes.len()).collect();
+        }
+        // Near a crossover no number of rounds settles anything, and the estimates place it.
         let is_declared = self.points[point.index].purpose == Purpose::Declared;
-        let is_affordable = |it: &&TimedContender| {
-            is_declared && it.call < SELF_WARMING && it.started != Some(Started::ForEachCase)
+        let look = Look {
+            point,
+            lanes,
+            times: lane::times(point, lanes),
+            most: FEWEST_ROUNDS * if is_declared { 12 } else { 2 },
         };
-        let mut times = BTreeMap::new();
-        for it in point.timed.iter().filter(is_affordable) {
-            let ns = typical(&samples[&it.contender], |it| it.ns) + JUDGING_NS;
-            let [many, pool] = [MANY_CALLS, 1.5 * point.pool.len() as f64]
-                .map(|calls| Duration::from_nanos((ns * calls) as u64));
-            let needed = if many <= LONGEST_RUN_OF_CALLS {
-                many
-            } else {
-                pool.min(LONGEST_RUN_OF_CALLS)
-            };
-            let turn = it.turn(point.mode, 0);
-            let turns = [
-                Turn {
-                    warm_up: needed,
-                    ..turn
-                },
-                turn,
-            ];
-            times.insert(it.contender, self.round(point, &turns)?[1].ns);
+        let mut open = look.open_in_ranking();
+        if let Some(rule) = self.rule {
+            open.extend(look.open_in_gate(rule, self.pairs(lanes)));
         }
-        Ok(times)
+        open.retain(|&it| look.can_go_on(it));
+        open
     }
 
-    /// One round on the point's pool, which is loaded. It restarts before a leak can do harm.
-    pub(super) fn round(
-        &mut self,
-        point: &TimedPoint,
-        turns: &[Turn],
-    ) -> Result<Vec<Sample>, Stop> {
-        let samples = self.check.runner.round(turns)?;
-        if samples.iter().any(|sample| sample.has_kept_memory) {
-            self.load(&self.loaded.clone(), point.judging(), point.most_states)?;
-        }
-        Ok(samples)
-    }
-}
-
-impl TimedContender {
-    /// A turn of the usual length, from the input at `offset`.
-    pub(super) fn turn(self, mode: Mode, offset: u64) -> Turn {
-        Turn {
-            contender: self.contender,
-            mode,
-            warm_up: if self.call < SELF_WARMING && self.started != Some(Started::ForEachCase) {
-                SLICE
-            } else {
-                Duration::ZERO
-            },
-            sample: SLICE,
-            own_offset: offset,
-            shared_offset: offset,
-        }
-    }
-}
-
-/// Those that take part in the next rounds, after so many: all whose place is open, and the best with them.
-fn unsettled(
-    point: &TimedPoint,
-    rounds: &Rounds,
-    done: usize,
-    looks: usize,
-) -> Vec<TimedContender> {
-    let times =
-        |it: &TimedContender| Vec::from_iter(rounds.unbroken(it.contender).iter().map(|it| it.ns));
-    let times = Vec::from_iter(point.timed.iter().map(times));
-    let series = times.iter().map(|samples| Series {
-        samples,
-        looks,
-        uncertainty: [1.0; 2],
-    });
-    let timings = standings(&Vec::from_iter(series));
-    let best = timings
-        .iter()
-        .position(|it| it.standing == Standing::Best)
-        .unwrap_or(0);
-    let is_open = |it: usize| {
-        // At the first look the interval is the whole range, which one disturbed round widens.
-        let rough = Ratio::of(&times[it], &times[best], 1).interval;
-        let is_rough = rough.is_none_or(|[low, high]| high > low * ROUGH);
-        let is_cheap = point.timed[it].call < CHEAP_CALL && done < point.effort.later_looks()[0];
-        timings[it].standing == Standing::Undecided || (is_rough && is_cheap)
-    };
-    let present = (0..times.len()).filter(|&it| times[it].len() == done);
-    let next = Vec::from_iter(present.filter(|&it| it == best || is_open(it)));
-    next.iter()
-        .filter(|_| next.len() > 1)
-        .map(|&it| point.timed[it])
-        .collect()
-}
-
-/// One sample for all that were taken, with their median time.
-fn middle<'a>(rounds: impl Iterator<Item = &'a Option<Sample>>) -> Option<Sample> {
-    let samples: Vec<_> = rounds.flatten().copied().collect();
-    Some(Sample {
-        ns: typical(&samples, |it| it.ns),
-        ..*samples.first()?
-    })
-}
-
-/// The median of one figure of some samples.
-pub(super) fn typical(samples: &[Sample], figure: fn(&Sample) -> f64) -> f64 {
-    median(&Vec::from_iter(samples.iter().map(figure)))
-}
-
-fn shuffled_turns<'a>(
-    timed: impl Iterator<Item = &'a TimedContender>,
-    mode: Mode,
-    random: &mut Random,
-) -> Vec<Turn> {
-    let (shared_offset, mut turns) = (random.word(), Vec::new());
-    for it in timed {
-        let turn = Turn {
-            shared_offset,
-            ..it.turn(mode, random.word())
+    /// The places of each earlier build's lane, and of today's for the same contender.
+    fn pairs(&self, lanes: &[Lane]) -> Vec<[usize; 2]> {
+        let pair = |(place, lane): (usize, &Lane)| {
+            let original = self.problem.original(lane.timed.contender);
+            let today = lanes.iter().position(|it| it.timed.contender == original)?;
+            (today != place).then_some([place, today])
         };
-        turns.insert(random.below(turns.len() + 1), turn);
+        lanes.iter().enumerate().filter_map(pair).collect()
     }
-    turns
+}
+
+fn due_turns(point: &TimedPoint) -> usize {
+    ((point.time_each() / DUE_PART).as_nanos() as f64 / TURN_NS) as usize
+}
+
+/// The turns of the round after these. Each is longer than the last, so that what a contender does once
+/// in many calls comes at another place in each. One that is left alone takes its due in one long run.
+fn next_length(point: &TimedPoint, lengths: &[usize], lanes: usize) -> usize {
+    let (due, last) = (due_turns(point), lengths.last().copied().unwrap_or(1));
+    match lengths.len() {
+        ..FEWEST_ROUNDS => last + 1,
+        _ if lanes == 1 => due.max(last + 1),
+        _ => last + due.div_ceil(30).max(1),
+    }
+}
+
+/// In the odd process some code is slow throughout. This is the round that looks most like that, if
+/// any does. No more than one in four is taken again.
+fn odd_round(lanes: &[&mut Lane], rounds: usize) -> Option<usize> {
+    let is_new = |&it: &usize| lanes.iter().any(|lane| !lane.rounds[it].was_repeated);
+    let new = Vec::from_iter((0..rounds).filter(is_new));
+    let of = |&number: &usize| (number, oddness(lanes, &|it| &lanes[it].rounds[number]));
+    let (number, by) = new.iter().map(of).max_by(|a, b| a.1.total_cmp(&b.1))?;
+    (rounds >= FEWEST_ROUNDS && 4 * new.len() > 3 * rounds && by > ROUGH.sqrt()).then_some(number)
+}
+
+/// By what factor a round has favoured one of its lanes over another.
+fn oddness<'a>(lanes: &[&mut Lane], taken: &dyn Fn(usize) -> &'a Taken) -> f64 {
+    let usual = |it: usize| lanes[it].usual(usize::MAX, Taken::unexplained_ns);
+    let shifts = (0..lanes.len()).map(|it| taken(it).unexplained_ns() / usual(it));
+    shifts.clone().fold(0.0, f64::max) / shifts.fold(f64::MAX, f64::min)
+}
+
+/// The lanes of a point, between two rounds.
+struct Look<'a> {
+    point: &'a TimedPoint,
+    lanes: &'a [Lane],
+    times: Vec<Rounds>,
+    /// The rounds that a lane may have.
+    most: usize,
+}
+
+impl Look<'_> {
+    fn series(&self, lane: usize) -> Series<'_> {
+        Series::of(&self.times[lane])
+    }
+
+    fn can_go_on(&self, lane: usize) -> bool {
+        self.lanes[lane].spent < self.point.time_each() && self.lanes[lane].rounds.len() < self.most
+    }
+
+    fn is_owed_more(&self, lane: usize) -> bool {
+        let (total, due) = (self.lanes[lane].total(), self.point.time_each() / DUE_PART);
+        let has_few = matches!(self.point.variety, Variety::Endless) && total.inputs < DUE_INPUTS;
+        self.can_go_on(lane) && total.took < due * (1 + u32::from(has_few))
+    }
+
+    /// The rounds that both of two lanes have.
+    fn shared(&self, [a, b]: [usize; 2]) -> usize {
+        self.lanes[a].rounds.len().min(self.lanes[b].rounds.len())
+    }
+
+    /// Whether more rounds can narrow the interval between two lanes. Only those that both have count.
+    fn can_narrow(&self, pair: [usize; 2]) -> bool {
+        (pair.iter())
+            .all(|&it| self.can_go_on(it) || self.lanes[it].rounds.len() > self.shared(pair))
+    }
+
+    fn open_in_ranking(&self) -> Vec<usize> {
+        let count = self.point.timed.len();
+        let timings = standings(&Vec::from_iter((0..count).map(|it| self.series(it))));
+        let best = timings.iter().position(|it| it.standing == Standing::Best);
+        let best = best.expect("somebody is timed");
+        let is_unsettled = |it: usize| {
+            let [own, its] = [it, best].map(|it| self.series(it));
+            let is_rough = (Ratio::of(own, its, 1).interval).is_none_or(|[a, b]| b > a * ROUGH);
+            // No number of rounds mends the clock's own error, so that is left out.
+            let ratio = Ratio::of(own, its, pairs(count) * usize::from(LOOKS));
+            let is_small = self.shared([it, best]) >= 3 * FEWEST_ROUNDS
+                && (ratio.interval).is_some_and(|[low, high]| high.max(low.recip()) < SMALL_GAP);
+            let may_tell = (ratio.order().is_none() && !is_small)
+                || (self.times[best].gains && own.first().ns() > its.first().ns() * SMALL_GAP);
+            is_rough || (timings[it].standing == Standing::Undecided && may_tell)
+        };
+        let is_unbeaten = |&it: &usize| timings[it].standing != Standing::Slower;
+        let is_open = |&it: &usize| {
+            (is_unbeaten(&it) && self.is_owed_more(it))
+                || (it != best && is_unsettled(it) && self.can_narrow([it, best]))
+        };
+        let mut open = Vec::from_iter((0..count).filter(is_open));
+        if !open.is_empty() {
+            // Any of these may yet have to be told from whoever ends as the best, and so keeps in step.
+            open.extend((0..count).filter(|&it| timings[it].ratio.estimate < ROUGH));
+        } else if (0..count).filter(is_unbeaten).count() == 1 {
+            // A winner has to show what it does after many calls in one process.
+            let last = self.lanes[best].rounds.last().map_or(0, |it| it.length);
+            open.extend((last < due_turns(self.point)).then_some(best));
+        }
+        open
+    }
+
+    fn open_in_gate(&self, rule: Rule, mut pairs: Vec<[usize; 2]>) -> Vec<usize> {
+        let straddles = |ratio: Ratio| {
+            (ratio.interval).is_none_or(|[low, high]| (low..=high).contains(&rule.limit()))
+        };
+        pairs.retain(|&pair| {
+            let (calls, setups) = rule.ratios(pair.map(|it| self.series(it)));
+            // Whether it is the same or only nearly so fails nothing, and gets a few more rounds only.
+            let is_nameless = calls.order().is_none() && self.shared(pair) < 3 * FEWEST_ROUNDS;
+            let is_owed_more = pair.iter().any(|&it| self.is_owed_more(it));
+            let is_doubtful = straddles(calls) || setups.is_some_and(straddles);
+            self.can_narrow(pair) && (is_owed_more || is_nameless || is_doubtful)
+        });
+        pairs.concat()
+    }
 }

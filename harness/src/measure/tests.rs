@@ -1,16 +1,16 @@
 //! The rules of measuring, on a runner with a scripted clock.
 
-mod misleading;
+mod fair;
+mod gates;
+mod stopping;
 mod worst;
 
-use std::cell::RefCell;
 use std::time::Duration;
 
 use super::{Effort, Meter, PointJob};
 use crate::Problem;
-use crate::analysis::{analyse, rounds_needed};
+use crate::analysis::analyse;
 use crate::check::{Check, Settings};
-use crate::draw::Random;
 use crate::results::Status::{Failed, Measured, RanOut, Skipped, TooSlow, Unverified};
 use crate::results::{FORMAT, ProblemResults, Purpose, Results, Status, Verdict};
 use crate::run::fake::{self, Fake};
@@ -40,17 +40,51 @@ fn failing_in(stage: &'static str, mishap: fn()) -> impl Fn(&usize) -> usize {
     move |&n| ((n == 1_000 && fake::stage() == stage).then(mishap), n).1
 }
 
-fn measure_with<I, O>(problem: Problem<I, O>, effort: Effort) -> Meter {
+fn checked<I, O>(problem: Problem<I, O>, seed: u64) -> Meter {
     let settings = Settings {
         cases: Some(20),
         ..Settings::new("cargo bench")
     };
-    let mut meter = Meter::new(Check::new(Fake::new(problem), settings), 1);
+    let mut meter = Meter::new(Check::new(Fake::new(problem), settings), seed);
     meter.check.run(&mut |_| {}).unwrap();
+    meter
+}
+
+fn measure_with<I, O>(problem: Problem<I, O>, effort: Effort) -> Meter {
+    measure_all(checked(problem, 1), effort)
+}
+
+fn measure_all(mut meter: Meter, effort: Effort) -> Meter {
     for size in meter.problem.sizes() {
         measure_size(&mut meter, size, effort);
     }
     meter
+}
+
+fn spend(ns: u64) {
+    fake::spend(Duration::from_nanos(ns));
+}
+
+/// A problem with many inputs, whose reference takes 100 µs.
+fn numbers() -> Problem<u64, u64> {
+    let problem = Problem::new("numbers").shape("any", |d, _| d.int(0..u64::MAX));
+    (problem.sizes([8])).reference("reference", costing(|_| 100_000))
+}
+
+/// A right answer to one of those, in so many nanoseconds.
+fn costing(ns: impl Fn(u64) -> u64) -> impl Fn(&u64) -> u64 {
+    move |&n| (spend(ns(n)), n).1
+}
+
+/// One key of each row of the first point.
+fn column(meter: &Meter, key: &str) -> serde_json::Value {
+    let point = first_point(meter);
+    point["rows"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it[key].clone())
+        .collect()
 }
 
 fn measure_size(meter: &mut Meter, size: usize, effort: Effort) {
@@ -232,7 +266,14 @@ fn a_failure_in_any_stage_is_the_contenders_verdict() {
         (Verdict::Timeout, fake::hang),
     ];
     let folder = tempfile::tempdir().unwrap();
-    for stage in ["check", "profile", "round", "callgrind", "criterion"] {
+    for stage in [
+        "check",
+        "profile",
+        "repeat",
+        "round",
+        "callgrind",
+        "criterion",
+    ] {
         for (verdict, mishap) in mishaps {
             let problem = sizes().contender("flawed", failing_in(stage, mishap));
             let mut meter = measure(problem.contender("right", taking(|_| 7)));
@@ -244,39 +285,9 @@ fn a_failure_in_any_stage_is_the_contenders_verdict() {
             assert_eq!((found, statuses[1]), (verdict, Failed), "in {stage}");
             assert_eq!(outcome(&meter, 2), (Verdict::Agrees, vec![Measured; 3]));
             assert_eq!(meter.points[1].rows[2].instructions, Some(7));
-            assert_eq!(meter.points[1].rows[2].samples.len(), 10);
+            assert_eq!(meter.ns(1, 2), 7.0);
         }
     }
-}
-
-#[test]
-fn a_slow_contender_leaves_the_rounds_early_but_has_enough_for_a_verdict() {
-    let meter = measure(sizes().contender("slow", taking(|_| 900_000_000)));
-    let rounds = |contender: usize| meter.points[0].rows[contender].samples.len();
-    assert_eq!((rounds(0), rounds(1)), (10, rounds_needed(2, 1)));
-    assert_eq!(
-        Vec::from_iter(meter.points[0].rows.iter().map(|it| it.looks)),
-        [Some(4), None]
-    );
-}
-
-#[test]
-fn the_rounds_go_to_the_close_calls() {
-    let noisy = |least: u64, spread: u64| {
-        let random = RefCell::new(Random::new(spread));
-        move |&n: &usize| {
-            let ns = least + random.borrow_mut().below(spread as usize) as u64;
-            (fake::spend(Duration::from_nanos(ns)), n).1
-        }
-    };
-    let problem = (sizes().sizes([100]))
-        .contender("far", noisy(200, 10))
-        .contender("tied", noisy(101, 2))
-        .contender("far-and-noisy", noisy(200, 400))
-        .contender("at-the-floor", noisy(98, 11));
-    let meter = measure(problem);
-    let rounds = Vec::from_iter(meter.points[0].rows.iter().map(|it| it.samples.len()));
-    assert_eq!(rounds, [300, 15, 15, 30, 300]);
 }
 
 fn digits() -> Meter {

@@ -4,19 +4,16 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fs, io};
 
-use super::Meter;
-use crate::analysis::median;
+use super::{LONG_CALL, Meter, TimedContender, TimedPoint};
 use crate::problem::Limits;
 use crate::run::timing::criterion;
-use crate::run::{CountJob, Counted, Failure, Mode, Party, Stop, Turn, catch};
-
-/// Under valgrind, a call longer than this takes seconds.
-const LONGEST_COUNTED_CALL: Duration = Duration::from_millis(20);
+use crate::run::{CountJob, Counted, CriterionJob, Failure, Inputs, Party, Repeat, Stop, catch};
+use crate::sorting::Sort;
 
 /// Criterion makes a dozen calls at least, which a second opinion on longer ones is not worth.
 const LONGEST_CALL_FOR_CRITERION: Duration = Duration::from_millis(100);
 
-/// Criterion's time is remarked on if it differs from ours by more than this factor.
+/// Criterion is remarked on if it puts a rival ahead of our best by more than this factor.
 const FAR_APART: f64 = 1.5;
 
 /// A count is the mean over inputs whose sizes add up to about this.
@@ -49,13 +46,12 @@ impl Meter {
     fn count_job(&mut self, shape: usize, size: usize) -> CountJob {
         let mut ranked = self.ranked_at(shape, size).expect("it has been timed");
         let inputs = (COUNTED_SIZE / size.max(1)).clamp(1, MOST_COUNTED_INPUTS);
-        ranked.pool.truncate(inputs.min(ranked.most_states));
+        // One more, to warm up on.
+        ranked.pool.truncate(inputs.min(ranked.most_states) + 1);
         // The untimed stages run under valgrind too.
         ranked.timed.retain(|it| {
-            let ns = median(&self.row(ranked.index, it.contender).samples);
-            ns <= LONGEST_COUNTED_CALL.as_nanos() as f64
-                && it.call + it.setup <= 10 * LONGEST_COUNTED_CALL
-                && !it.has_cache
+            self.ns(ranked.index, it.contender) <= LONG_CALL.as_nanos() as f64
+                && it.call + it.setup <= 10 * LONG_CALL
                 && it.started.is_none()
         });
         CountJob {
@@ -81,12 +77,7 @@ impl Meter {
                 self.record_at(&ranked, contender, failure, &job.cases)?;
             }
             Ok(Err(failure)) => {
-                let (problem, name) =
-                    (&self.problem.name, &self.problem.contenders[contender].name);
-                self.note(format!(
-                    "In {problem}, `{name}` lacks instruction counts: under valgrind it {}.",
-                    failure.detail
-                ));
+                self.note_lack(contender, "instruction counts: under valgrind it", &failure)
             }
             Err(Stop::Unavailable(cause)) => {
                 self.note(format!("Instructions were not measured: {cause}."))
@@ -103,17 +94,18 @@ impl Meter {
         // Once more after each contender that fails.
         let mut left_out = Vec::new();
         while let Some(ranked) = self.ranked_at(shape, size) {
-            // It would time a cache's hits.
-            let timed = ranked.timed.iter().filter(|it| !it.has_cache);
-            let timed = timed.filter(|it| it.call <= LONGEST_CALL_FOR_CRITERION);
-            let mut contenders: Vec<_> = timed.map(|it| it.contender).collect();
-            contenders.retain(|it| !left_out.contains(it));
-            if contenders.is_empty() {
+            let mut timed = ranked.timed.clone();
+            timed.retain(|it| it.call <= LONGEST_CALL_FOR_CRITERION);
+            // It prepares a sample's calls together.
+            timed.retain(|it| !(ranked.is_singly && it.has_prepare));
+            timed.retain(|it| !left_out.contains(&it.contender));
+            let jobs = Vec::from_iter(timed.iter().map(|it| self.criterion_job(&ranked, it)));
+            if jobs.is_empty() {
                 break;
             }
             let limits = self.roomy_limits();
             let each = limits.setup_time.max(Duration::from_secs(10));
-            let setup_time = each.saturating_mul(4 * contenders.len() as u32);
+            let setup_time = each.saturating_mul(4 * jobs.len() as u32);
             let runner = &mut self.check.runner;
             runner.set_limits(Limits {
                 setup_time,
@@ -122,40 +114,34 @@ impl Meter {
             // Criterion would compare with what an earlier run left there.
             let outcome = match fs::remove_dir_all(&folder) {
                 Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error.into()),
-                _ => (runner.load_pool(&ranked.pool, ranked.judging()))
-                    .and_then(|()| runner.limit_states(ranked.most_states))
-                    .and_then(|()| runner.criterion(&contenders, report, &group, ranked.mode)),
+                _ => runner.criterion(&jobs, report, &group),
             };
             runner.restart();
             let cause = match catch(outcome) {
                 Ok(Ok(())) => {
-                    for contender in contenders {
-                        let row = self.row(ranked.index, contender);
-                        row.criterion = criterion::estimate(report, &group, &row.contender);
-                        self.compare_with_criterion(ranked.index, contender);
-                    }
+                    self.add_estimates(&ranked, jobs, report, &group);
                     break;
                 }
-                Ok(Err(
-                    failure @ Failure {
-                        party: Party::Contender(contender),
-                        ..
-                    },
-                )) => {
-                    if failure.verdict.is_failure() {
-                        self.record_at(&ranked, contender, failure, &ranked.pool)?;
-                    } else {
-                        left_out.push(contender);
-                        let (problem, name) =
-                            (&self.problem.name, &self.problem.contenders[contender].name);
-                        self.note(format!(
-                            "In {problem}, `{name}` lacks criterion's estimates: it {}.",
-                            failure.detail
-                        ));
+                Ok(Err(failure)) => match jobs
+                    .iter()
+                    .find(|it| failure.party == Party::Contender(it.contender))
+                {
+                    Some(job) if failure.verdict.is_failure() => {
+                        let suspects = job.suspects(&failure);
+                        let failure = Failure {
+                            inputs: 0..suspects.len(),
+                            ..failure
+                        };
+                        self.record_at(&ranked, job.contender, failure, &suspects)?;
+                        continue;
                     }
-                    continue;
-                }
-                Ok(Err(failure)) => format!("its process {}", failure.detail),
+                    Some(&CriterionJob { contender, .. }) => {
+                        left_out.push(contender);
+                        self.note_lack(contender, "criterion's estimates: it", &failure);
+                        continue;
+                    }
+                    None => format!("its process {}", failure.detail),
+                },
                 Err(Stop::Unavailable(cause)) => cause,
                 Err(stop) => return Err(stop),
             };
@@ -168,15 +154,44 @@ impl Meter {
         Ok(())
     }
 
-    fn compare_with_criterion(&mut self, point: usize, contender: usize) {
-        let row = self.row(point, contender);
-        let ratio = (row.criterion.as_ref()).map_or(1.0, |it| it.ns / median(&row.samples));
-        if ratio.max(ratio.recip()) > FAR_APART && row.uncertainty.is_none() {
-            self.note(format!(
-"In {}, some of criterion's times differ from ours by over {FAR_APART}×. It had the same inputs, but ran later and takes a mean, so the machine's load changed or a few calls are very slow. Trust the ratios before the times, or use a quieter machine.",
-self.problem.name
-));
+    fn criterion_job(&mut self, point: &TimedPoint, it: &TimedContender) -> CriterionJob {
+        let (contender, ns) = (it.contender, self.ns(point.index, it.contender));
+        // Rivals share its process, and so may not share inputs.
+        let own = (contender as u64) << 24..u64::MAX;
+        let (inputs, whole) = match () {
+            _ if it.has_setup() => (Inputs::Listed(point.some(point.most_states)), ns),
+            _ if point.has_one_input() => (Inputs::Listed(point.some(1)), it.pace),
+            _ if point.is_sifted => (Inputs::Listed(point.pool.clone()), it.pace),
+            _ => (Inputs::Drawn(point.draws, own), it.pace),
+        };
+        CriterionJob {
+            contender,
+            inputs,
+            ns: [ns, whole],
         }
+    }
+
+    fn add_estimates(&mut self, at: &TimedPoint, jobs: Vec<CriterionJob>, to: &Path, group: &str) {
+        let mut all = Vec::new();
+        for job in jobs {
+            let row = self.row(at.index, job.contender);
+            row.criterion = criterion::estimate(to, group, &row.contender);
+            let theirs = row.criterion.as_ref().map(|it| it.ns);
+            all.extend(theirs.map(|ns| (job.ns[0], ns, row.contender.clone())));
+        }
+        all.order_by(|a, b| a.0.total_cmp(&b.0));
+        if let Some((_, _, name)) = all.iter().find(|it| it.1 * FAR_APART < all[0].1) {
+            let place = self.label(at.draws.shape, at.draws.size);
+            self.note(format!(
+                "On {place}, criterion finds `{name}` the faster, and we do not. Its short run can miss a rare slow call, or meet another load. If neither explains that, doubt the ranking there."
+            ));
+        }
+    }
+
+    fn note_lack(&mut self, contender: usize, what: &str, failure: &Failure) {
+        let (problem, detail) = (&self.problem.name, &failure.detail);
+        let name = &self.problem.contenders[contender].name;
+        self.note(format!("In {problem}, `{name}` lacks {what} {detail}."));
     }
 
     /// Calls one contender on a point's pool for so long, and does as little else as it can. It
@@ -191,21 +206,16 @@ self.problem.name
         if takers.is_empty() || pool.is_empty() {
             return Ok(None);
         }
-        let mut most_states = usize::MAX;
+        let (runner, mut most_states) = (&mut self.check.runner, usize::MAX);
         if self.problem.contenders[contender].has_setup() {
-            self.load(&pool[..1], None, 1)?;
-            most_states = super::pool::most_states(self.check.runner.profile(contender)?.setup);
+            runner.load_pool(&pool[..1], None)?;
+            most_states = super::pool::most_states(runner.profile(contender)?.setup);
         }
-        self.load(&pool, None, most_states)?;
-        let turn = Turn {
-            contender,
-            mode: Mode::Blocks,
-            warm_up: Duration::from_millis(1),
-            sample: time,
-            own_offset: 0,
-            shared_offset: 0,
-        };
-        Ok(Some(self.check.runner.round(&[turn])?[0].ns))
+        runner.load_pool(&pool, None)?;
+        runner.limit_states(most_states)?;
+        runner.repeat(Repeat::new(contender, Duration::ZERO, 1))?;
+        let lap = runner.repeat(Repeat::new(contender, time, usize::MAX))?;
+        Ok(Some(lap.means()[0]))
     }
 
     pub fn has_timed(&self, shape: usize, size: usize) -> bool {

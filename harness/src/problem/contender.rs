@@ -42,7 +42,7 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
         }
     }
 
-    /// A function of the input. Its output is dropped off the clock.
+    /// A function of the input. Dropping its output is timed too, as a caller pays for that.
     ///
     /// ```
     /// # use bakeoff::Problem;
@@ -64,8 +64,9 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
     /// A function with a state that is made once for an input, and kept between the calls on it: an
     /// index, a scratch buffer, a runtime, a connection.
     ///
-    /// Only `call` is ranked. The time of `setup` and the heap that its state keeps are reported
-    /// beside it. Every call on an input has to give the same answer.
+    /// Only `call` is ranked, and it leads only if its first call with a state leads too. The time of
+    /// `setup` and the heap that its state keeps are reported beside it. Every call on an input has
+    /// to give the same answer.
     ///
     /// ```
     /// use bakeoff::Problem;

@@ -357,7 +357,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
 
     /// Adds a figure of the problem's own, such as moves made. Lower is better.
     ///
-    /// It is taken from one call at each point, and a baseline gates it.
+    /// It is taken from one call at each point, and `--baseline` and `--against` gate it.
     ///
     /// ```
     /// # use bakeoff::Problem;

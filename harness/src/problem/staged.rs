@@ -7,10 +7,10 @@ use std::mem::needs_drop;
 
 use super::{States, Value};
 
-/// Runs one stage of a block exactly once, and takes a figure of it.
+/// Runs one stage of a block, and takes a figure of it.
 pub(crate) type Observer<'a> = &'a mut dyn FnMut(&mut dyn FnMut());
 
-/// Calls in a row. All are prepared before the first starts, and dropped after the last ends.
+/// Calls in a row. All are prepared before the first starts.
 pub(crate) struct Block<'a> {
     /// The calls take these in turn, wrapping round.
     pub inputs: &'a [Value],
@@ -46,15 +46,23 @@ impl Calls {
     }
 }
 
-/// What an observer is given to run. It may be given no drop that is off the clock anyway.
+/// What an observer is given to run.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Stage {
+    /// The calls alone. Only these can be finished.
     #[default]
-    Timed,
-    /// Dropping the prepared values that the timed stage would have owned, in its place.
-    PreparedDrop,
-    /// Dropping what the timed stage returned.
-    ResultDrop,
+    Calls,
+    /// The calls, each with the drop of its result. A result that may hold the prepared value is
+    /// kept instead, and the observer is then given all of those to drop.
+    CallsAndDrops,
+    /// One more call, and its drop, each time that it is run.
+    #[cfg_attr(
+        not(feature = "bench"),
+        allow(dead_code, reason = "only criterion asks for it")
+    )]
+    EachCall,
+    /// No call, but the drop of the prepared values that the calls would have owned.
+    PreparedDrops,
 }
 
 /// The start of a [staged](crate::Entry::staged) call. The stages may borrow the input for `'a`.
@@ -107,7 +115,7 @@ impl<'a, I: 'static, O> Run<'a, I, O> {
         }
     }
 
-    /// Times `work` on the input. What it returns is dropped off the clock.
+    /// Times `work` on the input. Dropping what it returns is timed too, as a caller pays for that.
     ///
     /// ```
     /// use bakeoff::{Done, Run};
@@ -141,6 +149,7 @@ impl<'a, I: 'static, O> Run<'a, I, O> {
                 arguments,
                 |&(place, input)| work(&mut states[place], input),
                 block,
+                false,
             ),
             output: PhantomData,
         }
@@ -165,6 +174,7 @@ pub struct Prepared<'a, P, O> {
 
 impl<P, O> Prepared<'_, P, O> {
     /// Times `work`, which owns the prepared value. If it drops the value, that is on the clock.
+    /// So is dropping what it returns, as far as that takes longer than dropping the value would.
     ///
     /// ```
     /// use bakeoff::{Done, Run};
@@ -175,11 +185,11 @@ impl<P, O> Prepared<'_, P, O> {
     /// ```
     pub fn time<R>(mut self, work: impl FnMut(P) -> R) -> Timed<R, O> {
         let mut results = Vec::new();
-        if self.block.calls.observed != Stage::PreparedDrop {
+        if self.block.calls.observed == Stage::PreparedDrops {
+            (self.block.observer)(&mut || black_box(&mut self.values).clear());
+        } else {
             let arguments = self.values.drain(..self.block.calls.count);
-            results = observe(arguments, work, self.block);
-        } else if needs_drop::<P>() {
-            rehearsed(self.block.observer, || black_box(&mut self.values).clear());
+            results = observe(arguments, work, self.block, needs_drop::<P>());
         }
         Timed {
             results,
@@ -197,10 +207,8 @@ impl<P, O> Prepared<'_, P, O> {
     /// }
     /// ```
     pub fn time_mut<R>(mut self, work: impl FnMut(&mut P) -> R) -> Timed<(P, R), O> {
-        let (count, mut results) = (self.block.calls.count, Vec::new());
-        if self.block.calls.observed == Stage::Timed {
-            results = observe(self.values[..count].iter_mut(), work, self.block);
-        }
+        let count = self.block.calls.count;
+        let results = observe(self.values[..count].iter_mut(), work, self.block, false);
         let values = self.values.drain(count - results.len()..count);
         Timed {
             results: values.zip(results).collect(),
@@ -216,40 +224,40 @@ fn observe<A, R>(
     Block {
         calls, observer, ..
     }: Block<'_>,
+    may_return_prepared: bool,
 ) -> Vec<R> {
-    let is_timed = calls.observed == Stage::Timed;
-    if is_timed && calls.finished == 0 && !needs_drop::<R>() {
-        rehearsed(observer, || {
-            arguments
-                .by_ref()
+    let step = match calls.observed {
+        Stage::EachCall => 1,
+        _ => calls.count,
+    };
+    let drops_at_once = calls.observed != Stage::Calls && !may_return_prepared;
+    if calls.finished == 0 && (drops_at_once || !needs_drop::<R>()) {
+        rehearsed(observer, step, |count| {
+            (arguments.by_ref().take(count))
                 .for_each(|argument| drop(black_box(work(black_box(argument)))));
         });
         return Vec::new();
     }
     let mut results = Vec::with_capacity(arguments.len());
-    let unobserved: Observer = &mut |work| work();
-    rehearsed(if is_timed { &mut *observer } else { unobserved }, || {
-        results.extend(arguments.by_ref().map(|argument| work(black_box(argument))));
+    rehearsed(observer, step, |count| {
+        results.extend((arguments.by_ref().take(count)).map(|argument| work(black_box(argument))));
     });
-    if is_timed {
-        black_box(&mut results).drain(..calls.count - calls.finished);
-    } else {
-        rehearsed(observer, || black_box(&mut results).clear());
+    let unwanted = results.len() - calls.finished;
+    let mut drop_unwanted = || drop(black_box(&mut results).drain(..unwanted));
+    match calls.observed {
+        Stage::CallsAndDrops => observer(&mut drop_unwanted),
+        _ => drop_unwanted(),
     }
     results
 }
 
-/// Enters the timed code once to no effect, and then under `observer`. A large `prepare` leaves it
-/// out of the caches, and fetching it can take longer than a short call.
-fn rehearsed(observer: Observer<'_>, mut calls: impl FnMut()) {
-    let is_live = Cell::new(false);
-    let timed: &mut dyn FnMut() = &mut || {
-        if is_live.get() {
-            calls();
-        }
-    };
+/// Enters the timed code once for no call, and then has `observer` run it for `step` calls. A large
+/// `prepare` leaves that code out of the caches, and fetching it can take longer than a short call.
+fn rehearsed(observer: Observer<'_>, step: usize, mut calls: impl FnMut(usize)) {
+    let count = Cell::new(0);
+    let timed: &mut dyn FnMut() = &mut || calls(count.get());
     black_box(&mut *timed)();
-    is_live.set(true);
+    count.set(step);
     observer(timed);
 }
 

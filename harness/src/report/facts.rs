@@ -35,6 +35,7 @@ pub fn problem(problem: &ProblemConclusions) -> Value {
         shapes => problem.shapes,
         corpora => problem.corpora(),
         repayments => problem.repayments(),
+        leaders_by_repeats => problem.leaders_by_repeats(),
         users_of_malloc => problem.users_of_malloc(),
         overall => problem.overall,
         first => problem.placed(1),

@@ -9,7 +9,7 @@ use std::path::Path;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 
-use crate::results::{FORMAT, ProblemResults, Results};
+use crate::results::{FORMAT, ProblemResults, Results, Rounds};
 
 /// No call takes 30 years, and ratios of times up to this stay finite.
 const LONGEST_NS: f64 = 1e18;
@@ -82,15 +82,36 @@ fn check_consistency(problem: &ProblemResults) -> Result<(), String> {
         }
         let mut rows = HashSet::new();
         for row in &point.rows {
-            let (name, mut times) = (&row.contender, row.samples.iter());
+            let name = &row.contender;
             if !checked.contains(name) {
                 return Err(format!("{at}: {name:?} has a row but was never checked"));
             } else if !rows.insert(name) {
                 return Err(format!("{at}: {name:?} has two rows"));
-            } else if let Some(ns) = times.find(|ns| !(0.0..LONGEST_NS).contains(*ns)) {
-                return Err(format!("{at}: {name:?} has a time of {ns:?} ns"));
+            }
+            let of_baseline = row.baseline.iter().map(|it| &it.rounds);
+            if let Some(flaw) = of_baseline.chain([&row.rounds]).find_map(flaw_in) {
+                return Err(format!("{at}: {name:?} has {flaw}"));
             }
         }
     }
     Ok(())
+}
+
+fn flaw_in(rounds: &Rounds) -> Option<String> {
+    let mut times = (rounds.samples.iter().chain(&rounds.first)).chain(&rounds.setups);
+    let lengths = [
+        rounds.weights.len(),
+        rounds.first.len(),
+        rounds.setups.len(),
+    ];
+    if let Some(ns) = times.find(|ns| !(0.0..LONGEST_NS).contains(*ns)) {
+        Some(format!("a time of {ns:?} ns"))
+    } else if lengths
+        .iter()
+        .any(|&it| it != 0 && it != rounds.samples.len())
+    {
+        Some("lists of rounds that differ in length".to_owned())
+    } else {
+        (rounds.weights.contains(&0)).then(|| "a round of no inputs".to_owned())
+    }
 }

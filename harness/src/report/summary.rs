@@ -6,7 +6,7 @@ use super::facts;
 use super::sentences::{say, sentences};
 use crate::analysis::{
     Change, Conclusions, Effect, ProblemConclusions, RankedPoint, RankedRow, Repayment, Revision,
-    ShapeConclusions,
+    ShapeConclusions, Times,
 };
 use crate::results::MaxError;
 
@@ -18,9 +18,12 @@ pub fn json(conclusions: &Conclusions) -> serde_json::Result<String> {
         let notes = sentences("baseline.notes", facts::report(conclusions, facts::problem));
         json!({
             "fail_above": comparison.fail_above,
-            "compared": comparison.compared,
-            "improvements": array(comparison.with(Effect::Improvement), change),
-            "inconclusive": array(comparison.with(Effect::Inconclusive), change),
+            "verdict": say("baseline.headline", comparison).to_string(),
+            "compared": comparison.figures.compared,
+            "improvements": array(comparison.figures.with(Effect::Improvement), change),
+            "inconclusive": array(comparison.figures.with(Effect::Inconclusive), change),
+            "times": array(&comparison.figures.times, times),
+            "times_not_compared": comparison.figures.untimed,
             "notes": array(notes, |note| note.to_string().into()),
         })
     });
@@ -43,7 +46,6 @@ fn array<T>(items: impl IntoIterator<Item = T>, each: impl Fn(T) -> Value) -> Va
 }
 
 fn against(revision: &Revision) -> Value {
-    let pair = |[before, after]: [Option<f64>; 2]| json!({ "before": before.map(|it| it as u64), "after": after.map(|it| it as u64) });
     json!({
         "revision": revision.against.revision,
         "commit": revision.against.commit,
@@ -58,19 +60,26 @@ fn against(revision: &Revision) -> Value {
             "cases": it.cases,
             "input": it.failure.map(|failure| &failure.case.input),
         })),
-        "times": array(&revision.times, |it| json!({
-            "problem": it.problem,
-            "shape": it.shape,
-            "size": it.size,
-            "contender": it.contender,
-            "speed": it.speed,
-            "ratio": it.ratio,
-            "ratio_interval": it.interval,
-            "ns": { "before": it.ns[0], "after": it.ns[1] },
-            "instructions": pair(it.instructions),
-            "heap_bytes": pair(it.heap_bytes),
-            "setup_ns": pair(it.setup_ns),
-        })),
+        "improvements": array(revision.figures.with(Effect::Improvement), change),
+        "inconclusive": array(revision.figures.with(Effect::Inconclusive), change),
+        "times": array(&revision.figures.times, times),
+    })
+}
+
+fn times(it: &Times) -> Value {
+    let pair = |[before, after]: [Option<f64>; 2]| json!({ "before": before.map(|it| it as u64), "after": after.map(|it| it as u64) });
+    json!({
+        "problem": it.problem,
+        "shape": it.shape,
+        "size": it.size,
+        "contender": it.contender,
+        "speed": it.speed,
+        "ratio": it.ratio,
+        "ratio_interval": it.interval,
+        "ns": { "before": it.ns[0], "after": it.ns[1] },
+        "instructions": pair(it.instructions),
+        "heap_bytes": pair(it.heap_bytes),
+        "setup_ns": pair(it.setup_ns),
     })
 }
 
@@ -169,9 +178,12 @@ fn row(point: &RankedPoint, row: &RankedRow) -> Value {
         "ran_out": row.figures.and_then(|row| row.ran_out),
         "standing": row.timing.map(|timing| timing.standing),
         "ns": row.timing.map(|timing| timing.ns),
-        "ratio": row.timing.map(|timing| timing.ratio.median),
+        "ratio": row.timing.map(|timing| timing.ratio.estimate),
         "ratio_interval": row.timing.and_then(|timing| timing.ratio.interval),
-        "rounds": row.samples().map(<[f64]>::len),
+        "rounds": row.series().map(|it| it.samples.len()),
+        "calls": row.measured().and_then(|it| it.rounds.calls),
+        "inputs": row.measured().and_then(|it| it.rounds.inputs),
+        "first_ns": row.first_ns(),
         "per_second": point.per_second(row.contender),
         "setup_ns": setup.map(|it| it.ns),
         "setup_heap_bytes": setup.and_then(|it| it.heap_bytes),

@@ -71,6 +71,7 @@ pub fn terminal_after(shown: Option<&Conclusions>, conclusions: &Conclusions) ->
                         .chain(notes),
                 ),
             draw(&table::against(revision), in_full),
+            draw(&table::other_changes(revision), in_full),
         ]);
     }
     // Last, where they stay on the screen.
@@ -108,7 +109,7 @@ fn has_same_ranking(then: &ProblemConclusions, now: &ProblemConclusions) -> bool
             .iter()
             .filter(|point| point.purpose == Purpose::Declared);
         let rows = declared.flat_map(|point| &point.rows);
-        let times = Vec::from_iter(rows.map(|row| (row.status, &row.samples, row.uncertainty)));
+        let times = Vec::from_iter(rows.map(|row| (row.status, &row.rounds)));
         (it.results.checked.account(&it.title), times)
     });
     then == now

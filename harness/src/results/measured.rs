@@ -62,16 +62,12 @@ pub struct Row {
     pub status: Status,
     /// What it ran out of, if the status is `ran-out`. If it is `failed`, how a timed call failed.
     pub ran_out: Option<Verdict>,
-    /// Nanoseconds a call, one for each round. Equal indices in two rows of a point are the same
-    /// round, and so a pair. A slow contender stops early and has fewer.
-    pub samples: Vec<f64>,
-    /// At how many numbers of rounds they could have been ended by what they showed, if at several.
+    /// Its times.
+    #[serde(flatten)]
+    pub rounds: Rounds,
+    /// Those of the same contender in a baseline's executable, which took part in the same rounds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub looks: Option<u8>,
-    /// The least and the most that the true time may be, as factors of the samples, if a cause
-    /// other than noise leaves that open.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub uncertainty: Option<[f64; 2]>,
+    pub baseline: Option<BaselineRounds>,
     /// Instructions in one call.
     pub instructions: Option<u64>,
     /// The heap that one call uses.
@@ -99,6 +95,49 @@ pub struct Row {
     pub costs: BTreeMap<String, f64>,
     /// Criterion's own estimate.
     pub criterion: Option<CriterionEstimate>,
+}
+
+/// A contender's times at a point, in nanoseconds. Each list has an item for each round, and equal
+/// indices in two rows of a point are the same round. A contender that left early has fewer.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rounds {
+    /// The mean of a call.
+    pub samples: Vec<f64>,
+    /// How many inputs each is the mean of. Without these, the time is the median of the samples.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub weights: Vec<u64>,
+    /// At how many numbers of rounds they could have been ended by what they showed, if at several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub looks: Option<u8>,
+    /// The least and the most that the true time may be, as factors of the samples, if a cause
+    /// other than noise leaves that open.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub uncertainty: Option<[f64; 2]>,
+    /// The calls that the samples rest on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calls: Option<u64>,
+    /// The different inputs of those calls.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<u64>,
+    /// The mean of a call on an input that it has not met, if the samples are of repeated calls.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub first: Vec<f64>,
+    /// Whether those take longer than the samples, by more than a cold start explains.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub gains: bool,
+    /// The mean of making a state.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub setups: Vec<f64>,
+}
+
+/// The times of a contender in the executable that a baseline keeps.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BaselineRounds {
+    /// The name of that file.
+    pub executable: String,
+    /// Its times.
+    #[serde(flatten)]
+    pub rounds: Rounds,
 }
 
 /// Whether a contender was measured at a point.

@@ -16,8 +16,8 @@ pub use checked::{
 };
 pub use deviations::{Allowed, AllowedExample, MaxError};
 pub use measured::{
-    CriterionEstimate, Example, Heap, Hot, Picture, Point, ProgramUse, Purpose, Row, Setup, Status,
-    Worst,
+    BaselineRounds, CriterionEstimate, Example, Heap, Hot, Picture, Point, ProgramUse, Purpose,
+    Rounds, Row, Setup, Status, Worst,
 };
 
 use std::collections::BTreeMap;
@@ -138,6 +138,28 @@ pub struct RunInfo {
     /// The commit that it was compared with, if any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub against: Option<Against>,
+    /// In a baseline, the copy of the executable that made the run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub executable: Option<Executable>,
+}
+
+impl RunInfo {
+    /// Sorts the runs of a problem that a baseline holds. A row is taken from the first that has it, and
+    /// those on the same processor as the run `now` come first.
+    pub fn order_as_baseline(&self, now: &Self) -> bool {
+        self.machine.cpu != now.machine.cpu
+    }
+}
+
+/// A bench target that a baseline keeps, so that later runs can time it beside their own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Executable {
+    /// Its name, in the baseline's folder of executables.
+    pub file: String,
+    /// The problem's place in its `main!`.
+    pub problem: usize,
+    /// A hash of the source of its bakeoff. No other can drive it, or times calls in the same way.
+    pub harness: String,
 }
 
 /// The commit that a run's twins were built from.

@@ -7,17 +7,22 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::{Call, Excerpt, Failure, InProcess, Output, Party, Runner, Stop};
-use super::{Judging, Mode, Preview, Profile, Relation, Sample, Turn};
+use super::{CriterionJob, Inputs, Judging, Lap, Preview, Profile, Relation, Repeat, Timer, Turn};
 use crate::Problem;
 use crate::draw::Tape;
-use crate::problem::{AnyProblem, Case, Limits};
-use crate::results::Verdict;
+use crate::problem::{AnyProblem, Case, Limits, States};
+use crate::results::{Setup, Verdict};
+
+/// Making an input takes this long, so that a turn has few.
+const MAKING: Duration = Duration::from_micros(20);
 
 thread_local! {
     static SPENT: Cell<Duration> = const { Cell::new(Duration::ZERO) };
     static CRASH: Cell<Option<Verdict>> = const { Cell::new(None) };
     static STAGE: Cell<&'static str> = const { Cell::new("check") };
-    static MODE: Cell<Mode> = const { Cell::new(Mode::Singly) };
+    static IS_TOGETHER: Cell<bool> = const { Cell::new(false) };
+    static PROCESSES: Cell<usize> = const { Cell::new(0) };
+    static IS_BY_WALL: Cell<bool> = const { Cell::new(false) };
     static PROCESS: Cell<usize> = const { Cell::new(0) };
     static CLOCK_ERROR: Cell<f64> = const { Cell::new(0.0) };
 }
@@ -37,17 +42,22 @@ pub fn crash(verdict: Verdict) {
     CRASH.set(Some(verdict));
 }
 
-/// What the present call is for: `check`, `profile`, `round`, `criterion` or `callgrind`.
+/// What the present call is for: `check`, `profile`, `repeat`, `round`, `criterion` or `callgrind`.
 pub fn stage() -> &'static str {
     STAGE.get()
 }
 
-/// How the present call is made.
-pub fn mode() -> Mode {
-    MODE.get()
+/// Whether other calls have been prepared with the present one.
+pub fn is_together() -> bool {
+    IS_TOGETHER.get()
 }
 
-/// A number that changes with each restart.
+/// Makes the present turn one that only the wall clock can time.
+pub fn wait() {
+    IS_BY_WALL.set(true);
+}
+
+/// A number that no other process has.
 pub fn process() -> usize {
     PROCESS.get()
 }
@@ -59,7 +69,10 @@ pub fn blur(ns: f64) {
 
 pub struct Fake {
     closures: InProcess,
-    now: Instant,
+    now: Rc<Cell<Instant>>,
+    process: usize,
+    /// That of the last input of a turn, for a contender with a set-up.
+    states: States,
     limits: Limits,
     position: usize,
     pool: Vec<Case>,
@@ -67,13 +80,43 @@ pub struct Fake {
 
 impl Fake {
     pub fn new<I, O>(problem: Problem<I, O>) -> Box<Self> {
+        Self::of(problem.erased.into(), Rc::new(Cell::new(Instant::now())))
+    }
+
+    fn of(problem: Rc<AnyProblem>, now: Rc<Cell<Instant>>) -> Box<Self> {
         Box::new(Self {
-            limits: problem.erased.limits,
-            closures: InProcess::new(problem.erased.into()),
-            now: Instant::now(),
+            limits: problem.limits,
+            closures: InProcess::new(problem),
+            now,
+            process: PROCESSES.replace(PROCESSES.get() + 1),
+            states: States::default(),
             position: 0,
             pool: Vec::new(),
         })
+    }
+
+    /// Sets up for the pool's input at `place`, or calls with the state that that made.
+    fn with_state(
+        &mut self,
+        contender: usize,
+        place: usize,
+        is_new: bool,
+    ) -> Result<Duration, Stop> {
+        self.load(&self.pool[place].clone(), place)?;
+        let (own, input) = (
+            &self.closures.problem().contenders[contender],
+            &self.closures.inputs[0],
+        );
+        PROCESS.set(self.process);
+        if is_new {
+            self.states = States::default();
+            own.set_up(&mut self.states, input);
+        } else {
+            own.call_with(&mut self.states, input);
+        }
+        let took = SPENT.take().max(Duration::from_nanos(1));
+        self.now.set(self.now.get() + took);
+        Ok(took)
     }
 
     /// How long a call on the pool's input at `place` takes.
@@ -105,13 +148,61 @@ impl Fake {
     }
 }
 
+impl Timer for Fake {
+    fn take(&mut self, turn: &Turn) -> Result<Lap, Stop> {
+        let (start, contender) = (self.now(), turn.contender);
+        let (places, is_new) = match turn.inputs {
+            Inputs::Again(calls) => (vec![0; calls], false),
+            _ => {
+                self.pool = turn.inputs.cases().collect();
+                (Vec::from_iter(0..self.pool.len()), true)
+            }
+        };
+        let (has_setup, mut lap) = (
+            self.problem().contenders[contender].has_setup(),
+            Lap::default(),
+        );
+        for place in places {
+            self.now.set(self.now.get() + MAKING);
+            let setup = (has_setup && is_new).then(|| self.with_state(contender, place, true));
+            let setup_ns = setup.transpose()?.map_or(0.0, |it| it.as_nanos() as f64);
+            let mut call = || {
+                IS_TOGETHER.set(turn.block > 1);
+                let took = match has_setup {
+                    true => self.with_state(contender, place, false),
+                    false => self.timed("round", contender, place as u64),
+                };
+                IS_TOGETHER.set(false);
+                took.map(|it| it.as_nanos() as f64)
+            };
+            let first_ns = call()?;
+            let ns = if turn.repeats { call()? } else { first_ns };
+            let (error_ns, is_by_wall) = (CLOCK_ERROR.take(), IS_BY_WALL.take());
+            lap += Lap {
+                inputs: 1,
+                calls: 1,
+                ns,
+                error_ns,
+                first_ns,
+                setup_ns,
+                is_by_wall,
+                ..Lap::default()
+            };
+        }
+        Ok(Lap {
+            took: self.now() - start,
+            ..lap
+        })
+    }
+}
+
 impl Runner for Fake {
     fn problem(&self) -> &Rc<AnyProblem> {
         self.closures.problem()
     }
 
     fn now(&self) -> Instant {
-        self.now
+        self.now.get()
     }
 
     fn set_limits(&mut self, limits: Limits) {
@@ -121,7 +212,12 @@ impl Runner for Fake {
     fn restart(&mut self) {
         self.closures.restart();
         self.pool.clear();
-        PROCESS.set(PROCESS.get() + 1);
+        self.process = PROCESSES.replace(PROCESSES.get() + 1);
+    }
+
+    #[cfg(feature = "measure")]
+    fn timer(&self, _: usize, _: usize) -> Box<dyn Timer> {
+        Self::of(Rc::clone(self.problem()), Rc::clone(&self.now))
     }
 
     fn tape(&mut self, case: &Case) -> Result<Option<Tape>, Stop> {
@@ -154,9 +250,10 @@ impl Runner for Fake {
     }
 
     fn call(&mut self, contender: usize) -> Result<Call, Stop> {
+        PROCESS.set(self.process);
         let call = self.closures.call(contender)?;
         let took = SPENT.take().max(Duration::from_nanos(1));
-        self.now += took.min(self.limits.time);
+        self.now.set(self.now.get() + took.min(self.limits.time));
         match CRASH
             .take()
             .or((took > self.limits.time).then_some(Verdict::Timeout))
@@ -214,8 +311,16 @@ impl Runner for Fake {
 
     fn profile(&mut self, contender: usize) -> Result<Profile, Stop> {
         let time = self.timed("profile", contender, 0)?;
+        let has_setup = self.problem().contenders[contender].has_setup();
+        let setup = has_setup
+            .then(|| self.with_state(contender, 0, true))
+            .transpose()?;
         Ok(Profile {
             time,
+            setup: setup.map(|it| Setup {
+                ns: it.as_nanos() as f64,
+                heap_bytes: Some(0),
+            }),
             has_prepare: self.problem().contenders[contender].has_prepare.get(),
             ..Profile::default()
         })
@@ -225,40 +330,31 @@ impl Runner for Fake {
         Ok(Preview::default())
     }
 
-    fn round(&mut self, turns: &[Turn]) -> Result<Vec<Sample>, Stop> {
-        let take = |turn: &Turn| {
-            let places = match turn.mode {
-                Mode::Pass { start, end, .. } => Vec::from_iter(start as u64..end as u64),
-                // As in a real turn, an input that is timed has been met before.
-                _ => vec![turn.shared_offset; 2],
+    /// It makes a few calls at most.
+    fn repeat(&mut self, repeat: Repeat) -> Result<Lap, Stop> {
+        let (mut lap, start) = (Lap::default(), self.now());
+        while lap.calls == 0
+            || (lap.calls < repeat.calls.min(8) as u64 && self.now() - start < repeat.time)
+        {
+            IS_TOGETHER.set(repeat.block + repeat.only_prepared > 1);
+            let took = self.timed("repeat", repeat.contender, lap.calls);
+            IS_TOGETHER.set(false);
+            lap += Lap {
+                inputs: 1,
+                calls: 1,
+                ns: took?.as_nanos() as f64,
+                ..Lap::default()
             };
-            MODE.set(match turn.mode {
-                Mode::Pass {
-                    is_singly: true, ..
-                } => Mode::Singly,
-                Mode::Pass { .. } => Mode::Blocks,
-                mode => mode,
-            });
-            let time = |&place| self.timed("round", turn.contender, place);
-            let times: Result<Vec<_>, _> = places.iter().map(time).collect();
-            MODE.set(Mode::Singly);
-            let took = match (turn.mode, times?) {
-                (Mode::Pass { .. }, times) => times.iter().sum::<Duration>() / times.len() as u32,
-                (_, times) => times[1],
-            };
-            Ok(Sample {
-                ns: took.as_nanos() as f64,
-                error_ns: CLOCK_ERROR.take(),
-                took: turn.warm_up + turn.sample.max(took),
-                page_faults: Some(0),
-                has_kept_memory: false,
-            })
-        };
-        turns.iter().map(take).collect()
+        }
+        Ok(lap)
     }
 
-    fn criterion(&mut self, contenders: &[usize], _: &Path, _: &str, _: Mode) -> Result<(), Stop> {
-        (contenders.iter()).try_for_each(|&it| self.timed("criterion", it, 0).map(drop))
+    fn criterion(&mut self, jobs: &[CriterionJob], _: &Path, _: &str) -> Result<(), Stop> {
+        for job in jobs {
+            self.pool = job.inputs.cases().take(1).collect();
+            self.timed("criterion", job.contender, 0)?;
+        }
+        Ok(())
     }
 
     #[cfg(feature = "measure")]

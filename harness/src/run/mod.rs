@@ -31,10 +31,11 @@ pub(crate) use in_process::InProcess;
 pub(crate) use preview::Preview;
 pub(crate) use printed::Shown;
 pub(crate) use text::Excerpt;
-pub(crate) use timing::{Judging, Mode, Profile, Sample, Turn};
+pub(crate) use timing::{CriterionJob, Inputs, Judging, Lap, Profile, Repeat, Turn};
 pub(crate) use worker::{Worker, serve_if_worker};
 #[cfg(feature = "measure")]
 pub(crate) use {
+    timing::Draws,
     twin::{Build, Twins},
     worker::has_valgrind,
 };
@@ -89,18 +90,9 @@ pub(crate) trait Runner {
         Ok(())
     }
 
-    /// Whether a restart makes the contenders forget the inputs that they have met.
+    /// What times one contender for the round with this number, in a new process if it can.
     #[cfg(feature = "measure")]
-    fn can_forget(&self) -> bool {
-        true
-    }
-
-    /// Whether rivals are timed in different processes. Whatever favours one process then does so in
-    /// every round until the next restart.
-    #[cfg(feature = "measure")]
-    fn times_apart(&self) -> bool {
-        false
-    }
+    fn timer(&self, contender: usize, round: usize) -> Box<dyn Timer>;
 
     /// The memory that has been taken and kept since the last restart.
     fn kept_bytes(&self) -> usize {
@@ -197,8 +189,8 @@ pub(crate) trait Runner {
     /// Those of `cases` whose inputs' texts differ.
     fn distinct(&mut self, cases: &[Case]) -> Result<Vec<Case>, Stop>;
 
-    /// Makes the inputs that the methods below use. With `judging`, a wrong output in a round or
-    /// under criterion is a failure.
+    /// Makes the inputs that the methods below use. With `judging`, a wrong output of a
+    /// [`repeat`](Self::repeat) is a failure.
     fn load_pool(&mut self, cases: &[Case], judging: Option<Judging>) -> Result<(), Stop>;
 
     /// Until the next pool, a contender with a set-up takes only so many of the first inputs.
@@ -213,18 +205,12 @@ pub(crate) trait Runner {
     /// The work in the inputs, and the first few of them with a contender's outputs.
     fn preview(&mut self, contender: usize) -> Result<Preview, Stop>;
 
-    /// Times contenders in turn.
-    fn round(&mut self, turns: &[Turn]) -> Result<Vec<Sample>, Stop>;
+    /// Calls a contender round and round the pool.
+    fn repeat(&mut self, repeat: Repeat) -> Result<Lap, Stop>;
 
-    /// Has criterion time contenders on the pool, and write its files into `report`. One that leaks
-    /// too much for that fails with the verdict `Skipped`.
-    fn criterion(
-        &mut self,
-        contenders: &[usize],
-        report: &Path,
-        group: &str,
-        mode: Mode,
-    ) -> Result<(), Stop>;
+    /// Has criterion time contenders, and write its files into `report`. One that leaks too much for
+    /// that fails with the verdict `Skipped`.
+    fn criterion(&mut self, jobs: &[CriterionJob], report: &Path, group: &str) -> Result<(), Stop>;
 
     /// For each job, what was counted of each of its contenders. It says when a job `is_done`. A
     /// failure that may be valgrind's own doing has the verdict `Skipped`.
@@ -241,6 +227,12 @@ pub(crate) trait Runner {
     }
 }
 
+/// A process in which one contender is timed, and no other runs. So none gains or loses by a rival's
+/// heap or statics, and a rival in another build is like any other.
+pub(crate) trait Timer {
+    fn take(&mut self, turn: &Turn) -> Result<Lap, Stop>;
+}
+
 /// A [`Worker`] with these `arguments` and this `index`, unless the user or the system rules that out.
 pub(crate) fn isolated(
     problem: Rc<AnyProblem>,
@@ -254,7 +246,8 @@ pub(crate) fn isolated(
     }
 }
 
-/// Contenders whose instructions are counted on these inputs of one point.
+/// Contenders whose instructions are counted on these inputs of one point. The last of several only
+/// warms them up.
 #[cfg(feature = "measure")]
 pub(crate) struct CountJob {
     pub cases: Vec<Case>,

@@ -103,20 +103,7 @@ pub(crate) fn thread_usage() -> Option<ThreadUsage> {
         thread_cpu: clock_gettime(ClockId::ThreadCPUTime).try_into().ok()?,
         process_cpu: clock_gettime(ClockId::ProcessCPUTime).try_into().ok()?,
         waits: usage.ru_nvcsw as u64,
-        page_faults: (usage.ru_minflt + usage.ru_majflt) as u64,
-        preemptions: usage.ru_nivcsw as u64,
     })
-}
-
-/// Has glibc keep the memory that it is given back, as it comes to do in any long-lived program.
-/// Otherwise dropping a block's outputs would make the next block fault all its pages in again.
-pub(crate) fn keep_freed_memory() {
-    #[cfg(target_env = "gnu")]
-    // SAFETY: these only set thresholds, to the values at which glibc's own tuning ends.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
-    }
 }
 
 /// Linux gives a busy thread a fast core unasked.

@@ -119,8 +119,6 @@ pub(crate) fn thread_usage() -> Option<ThreadUsage> {
     None
 }
 
-pub(crate) fn keep_freed_memory() {}
-
 /// No thread can be tied to a core. The higher its class, the sooner it gets a performance core,
 /// and a new thread has only the default one.
 pub(crate) fn prefer_fast_cores() {

@@ -38,6 +38,9 @@ mod program;
     path = "no_malloc.rs"
 )]
 mod malloc;
+#[cfg_attr(all(target_os = "linux", not(miri)), path = "timed.rs")]
+#[cfg_attr(not(all(target_os = "linux", not(miri))), path = "other_timed.rs")]
+mod timed;
 
 pub(crate) use callgrind::*;
 #[cfg(all(feature = "measure", not(unix)))]
@@ -46,6 +49,7 @@ pub(crate) use family::*;
 pub(crate) use malloc::{disown, malloc_bytes};
 pub(crate) use os::*;
 pub(crate) use program::*;
+pub(crate) use timed::*;
 
 use std::sync::atomic::AtomicU64;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
@@ -76,8 +80,6 @@ pub(crate) struct ThreadUsage {
     pub thread_cpu: Duration,
     pub process_cpu: Duration,
     pub waits: u64,
-    pub preemptions: u64,
-    pub page_faults: u64,
 }
 
 /// The time since some moment.

@@ -42,8 +42,6 @@ pub(crate) fn thread_usage() -> Option<ThreadUsage> {
     None
 }
 
-pub(crate) fn keep_freed_memory() {}
-
 pub(crate) fn prefer_fast_cores() {}
 
 #[cfg(feature = "measure")]

@@ -86,8 +86,6 @@ pub(crate) fn thread_usage() -> Option<ThreadUsage> {
     None
 }
 
-pub(crate) fn keep_freed_memory() {}
-
 /// Windows may move a process whose window is not in front to the efficiency cores, unless it objects.
 pub(crate) fn prefer_fast_cores() {
     let never = PROCESS_POWER_THROTTLING_STATE {

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::write;
 use crate::sys;
 
-/// One for each pair of processes that times a point.
+/// Each round of a point has the next.
 const COUNT: usize = 24;
 
 /// It holds the [`Layouts`] that a process is to link.

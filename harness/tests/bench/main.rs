@@ -1,5 +1,6 @@
 //! `main!` from the outside. This executable is both the tests and the bench target that they run.
 
+mod baselines;
 mod entries;
 mod figures;
 mod flags;
@@ -37,6 +38,7 @@ fn main() -> ExitCode {
     if cfg!(any(target_os = "linux", target_os = "macos")) {
         tests.extend(
             [
+                baselines::tests(),
                 programs::tests(),
                 stages::tests(),
                 stopping::tests(),
@@ -81,6 +83,8 @@ fn subject() -> ExitCode {
         real_work::rounded,
         real_work::foreign,
         programs::echoed,
+        baselines::kept,
+        timed_calls::remembering,
     );
     main()
 }

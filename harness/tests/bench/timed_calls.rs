@@ -9,15 +9,13 @@ use serde_json::{Value, json};
 
 use crate::run::{BRIEF, Scratch, Test, column, find, named};
 
-/// With this flag no point ends early.
-const ALL_ROUNDS: &str = "--save-baseline kept";
-
 pub fn tests() -> Vec<Test> {
     named![
         an_output_that_goes_wrong_while_it_is_timed_fails_its_maker,
         a_reference_that_goes_wrong_while_it_is_timed_fails_nobody_else,
         a_buffer_that_prepare_shares_is_timed_one_call_at_a_time,
         a_leak_is_a_warning_and_no_failure,
+        a_lead_on_an_input_that_was_met_is_shown_beside_the_first_meeting,
     ]
 }
 
@@ -88,6 +86,33 @@ pub fn leaking() -> Problem<u32, u32> {
     problem.reference("tidy", |&n| n).contender("leaks", leak)
 }
 
+/// The one that remembers its only input does ten times the work at first.
+pub fn remembering() -> Problem<u32, u32> {
+    let work = |steps: u32| (0..steps).for_each(|it| _ = black_box(it));
+    let has_met = Cell::new(false);
+    Problem::new("remembering")
+        .input("one", 1, || 1)
+        .reference("computes", move |&n| (work(10_000), n).1)
+        .contender("remembers", move |&n| {
+            (work(100_000 * u32::from(!has_met.replace(true))), n).1
+        })
+}
+
+fn a_lead_on_an_input_that_was_met_is_shown_beside_the_first_meeting() {
+    let scratch = Scratch::new();
+    (scratch.bench(&format!("remembering/ {BRIEF}")).exits(0))
+        .says("so nobody is named fastest there")
+        .says("First meeting  Met again");
+    let problem = scratch.problem();
+    assert_eq!(
+        problem["points"][0]["fastest"],
+        json!(["remembers", "computes"])
+    );
+    assert_eq!(column(&problem, "remembers", "inputs"), json!([1]));
+    let page = std::fs::read_to_string(scratch.path("out/index.html")).unwrap();
+    assert!(page.contains("Meeting an input again") && page.contains("on 1 input"));
+}
+
 /// The problem's part of the summary, after a run that ends with `code`.
 fn run(problem: &str, flags: &str, code: i32) -> Value {
     let scratch = Scratch::new();
@@ -110,16 +135,14 @@ fn assert_warns(problem: &Value, text: &str) {
 }
 
 fn an_output_that_goes_wrong_while_it_is_timed_fails_its_maker() {
-    let problem = run("wearing", &format!("{BRIEF} {ALL_ROUNDS}"), 1);
-    for problem in [&problem, &run("wearing", BRIEF, 1)] {
-        assert_eq!(
-            verdicts(problem),
-            json!(["agrees", "flaky", "flaky", "flaky", "agrees"])
-        );
-    }
+    let problem = run("wearing", BRIEF, 1);
+    assert_eq!(
+        verdicts(&problem),
+        json!(["agrees", "flaky", "flaky", "flaky", "agrees"])
+    );
     assert!(find(&problem["contenders"], "name", "called")["input"].is_string());
     assert_eq!(column(&problem, "called", "ns"), json!([null]));
-    assert_eq!(column(&problem, "twin", "rounds"), json!([45]));
+    assert!(column(&problem, "twin", "rounds")[0].as_u64() >= Some(5));
 }
 
 fn a_reference_that_goes_wrong_while_it_is_timed_fails_nobody_else() {
@@ -132,15 +155,11 @@ fn a_buffer_that_prepare_shares_is_timed_one_call_at_a_time() {
 }
 
 fn a_leak_is_a_warning_and_no_failure() {
-    let problem = run(
-        "leaking",
-        &format!("--quick --no-instructions {ALL_ROUNDS}"),
-        0,
-    );
+    let problem = run("leaking", "--quick --no-instructions", 0);
     assert_warns(
         &problem,
         "`leaks` seems to leak: each call that was watched left about 64 KiB",
     );
-    assert_eq!(column(&problem, "leaks", "rounds"), json!([45]));
+    assert!(column(&problem, "leaks", "rounds")[0].as_u64() >= Some(5));
     assert!(column(&problem, "tidy", "criterion_ns")[0].is_number());
 }

@@ -61,7 +61,11 @@ test("regressions against a baseline are on the first screen", reading("baseline
   const [first] = await some(page.locator("#baseline"), "tbody tr");
   assert.ok(await isInView(first));
   assert.match(await first.innerText(), /^regression\s+sort\s+random\s+10\s+quick\s+instructions 900 → 2,700/);
-  assert.deepEqual(await texts(page, "#baseline .note"), ["sum: added since the baseline.", "Problems removed: lookups."]);
+  assert.deepEqual(await texts(page, "#baseline .note"), [
+    "sum: added since the baseline.",
+    "Times are compared only where the executable that --save-baseline kept was timed in turns with today's.",
+    "Problems removed: lookups.",
+  ]);
   assert.deepEqual(await texts(page, ".card .title"), ["sort ✗ regressed", "sum ✓ agree"]);
 }));
 
@@ -69,10 +73,12 @@ test("`--against` opens with the changed answer and the slowdown", reading("agai
   assert.match((await texts(page, "h1.bad")).join(), /^The answers of decode\/mine changed since main\./);
   assert.equal((await texts(page, "#against li"))[0], "decode/mine gives [1, 0] for [77], where it gave [0, 1].");
   assert.match((await texts(page, "#against .caveat")).join(), /no package tables/);
-  const speeds = await texts(page, "#against td:nth-child(5)");
+  const [times, counts] = await some(page, "#against table");
+  assert.match((await texts(counts, "tbody tr")).join(), /^regression\s+encode\s.*100,000\s+mine\s+instructions/);
+  const speeds = await texts(times, "td:nth-child(5)");
   assert.deepEqual(speeds, ["slower regression", "faster", "the same"]);
   assert.deepEqual(await texts(tableNamed(problemNamed(page, "encode"), "Times against the twin's"), "td:nth-child(5)"), speeds);
-  assert.equal((await texts(page, ".card"))[0], "encode ✗ regressed 1 figure regressed. Of 3 timings, 1 is slower, 1 is faster and 1 is the same.");
+  assert.equal((await texts(page, ".card"))[0], "encode ✗ regressed 2 figures regressed. Of 3 timings, 1 is slower, 1 is faster and 1 is the same.");
   assert.equal(await page.locator(".speed-up select").inputValue(), "mine@main");
 }));
 

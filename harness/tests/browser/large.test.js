@@ -25,7 +25,10 @@ for (const javaScriptEnabled of [true, false]) {
     await problem.getByText("Tables and charts").click();
     await some(problem, ".chart");
     assert.equal((await texts(page, "#baseline tbody tr")).length, 100);
-    assert.deepEqual(await texts(page, "#baseline .note"), ["These are the first 100 rows of 144. Each problem has all of its own."]);
+    assert.deepEqual(await texts(page, "#baseline .note"), [
+      "These are the first 100 rows of 144. Each problem has all of its own.",
+      "Times are compared only where the executable that --save-baseline kept was timed in turns with today's.",
+    ]);
     assert.deepEqual(await texts(tableNamed(problem, "Changes since the baseline"), "td:nth-child(2)"), Array(6).fill("sort-u23"));
   }, { javaScriptEnabled }));
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 
 import { DATA, drawReport, setting } from "./command.js";
 import { broken, lookups, markdown, sort, sum, twins } from "./problems.js";
-import { failure, results } from "./results.js";
+import { failure, results, timedRows } from "./results.js";
 
 const elsewhere = sort(1.2);
 elsewhere.run.machine = { cpu: "Another 9000", cores: 64, os: "macos", arch: "aarch64" };
@@ -14,8 +14,17 @@ slower.run.against.notes = ["That commit has no package `tables`, so today's was
 const changed = Object.assign(twins("decode", (n) => n), { points: [] });
 Object.assign(changed.checked.contenders[0], { verdict: "wrong-answer", failure: failure("[77]", { expected_by: "mine@main" }) });
 
-/** @param {number} slowdown */
-const many = (slowdown) => results(Array.from({ length: 24 }, (_, index) => ({ ...sort(slowdown), name: `sort-u${index}` })));
+/**
+ * Six figures of each problem grow with the slowdown, so that together they overfill the table of changes.
+ * @param {number} slowdown
+ */
+function many(slowdown) {
+  const one = sort(slowdown);
+  for (const [point, row] of timedRows(one)) {
+    if (point.shape === "random" && row.contender === "quick") row.stack_bytes = 4_096 * slowdown;
+  }
+  return results(Array.from({ length: 24 }, (_, index) => ({ ...one, name: `sort-u${index}` })));
+}
 
 /** @type {Record<string, Parameters<typeof drawReport>[1]>} */
 const reports = {

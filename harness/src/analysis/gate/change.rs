@@ -1,4 +1,4 @@
-//! A figure that moved since the baseline.
+//! A figure that moved since the baseline or the twin.
 
 use serde::Serialize;
 
@@ -14,7 +14,7 @@ pub struct Change {
     pub size: usize,
     pub contender: String,
     pub effect: Effect,
-    /// A key of a row in `summary.json`, `cost:NAME`, `time_ratio` or `time`.
+    /// A key of a row in `summary.json`, `cost:NAME`, `time` or `status`.
     pub metric: String,
     pub unit: Unit,
     pub before: Option<f64>,
@@ -40,26 +40,20 @@ pub enum Effect {
     Improvement,
 }
 
-/// Why a worse time ratio may say nothing about the contender's code.
+/// Why a worse figure may say nothing about the contender's code.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Doubt {
-    OtherProcessor,
-    FasterReference,
-    OtherLoad,
-    SameInstructions,
-    NotAgainstAll,
-    NotAtMostSizes,
+    /// The interval of a time reaches below the floor.
+    Noise,
+    /// A time grew and its instructions did not, and each build has only one layout.
+    Layout,
+    /// Instructions grew, and the time did not.
+    NoTime,
 }
 
 impl Change {
-    /// Whether timing its point again could tell what it means.
-    pub(super) fn needs_new_times(&self) -> bool {
-        use Doubt::{NotAgainstAll, NotAtMostSizes, OtherLoad};
-        matches!(self.doubt, Some(OtherLoad | NotAgainstAll | NotAtMostSizes))
-    }
-
-    pub(in crate::analysis) fn with_values(self, unit: Unit, before: f64, after: f64) -> Self {
+    pub(super) fn with_values(self, unit: Unit, before: f64, after: f64) -> Self {
         let percent = (after - before) / before.abs() * 100.0;
         Self {
             unit,

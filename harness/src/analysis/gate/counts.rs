@@ -1,33 +1,44 @@
 //! Changes in what is counted, and in whether a row was measured at all.
 
-use super::change::{Change, Effect};
+use super::change::{Change, Doubt, Effect};
 use super::pair::{Side, change};
+use super::times::{Rule, Times};
 use crate::analysis::metric::Metric;
+use crate::analysis::paired::FLOOR;
 use crate::results::{Status, Verdict};
 
-/// A frame or two. Inlining moves a shallow stack by this much, which is a large percentage.
-const STACK_SLACK_BYTES: f64 = 128.0;
+/// The path that unchanged code takes through the allocator has moved its stack by up to 200 bytes, and a
+/// short call's instructions by up to 190. Without any allocation, our own loop has moved them by 8.
+const STACK_SLACK_BYTES: f64 = 1_024.0;
+const SLACK_INSTRUCTIONS: [f64; 2] = [32.0, 256.0];
 
 /// A call that took more than this share of the time limit can pass it on a busy machine.
 const NEAR_THE_LIMIT: f64 = 0.25;
 
-/// The change between two counts, if they differ by more than the share `limit`.
+/// The change between two counts, if they differ by more than the rule allows.
 pub fn count_change(
     pair: [Side; 2],
     metric: Metric,
     [before, after]: [f64; 2],
-    limit: f64,
+    times: Option<&Times>,
+    rule: Rule,
 ) -> Option<Change> {
+    // C's allocator is not seen, and may be at work.
+    let allocations = (pair[0].row.measured()).and_then(|it| Metric::Allocations.of(it));
     let slack = match metric {
         Metric::Stack => STACK_SLACK_BYTES,
+        Metric::Instructions => SLACK_INSTRUCTIONS[usize::from(allocations != Some(0.0))],
         _ => 0.0,
     };
-    let effect = match after > before {
-        true => Effect::Regression,
-        false => Effect::Improvement,
+    let costs_no_time = metric == Metric::Instructions && times.is_some_and(|it| it.ratio <= FLOOR);
+    let (effect, doubt) = match after > before {
+        true if costs_no_time => (Effect::Inconclusive, Some(Doubt::NoTime)),
+        true => (Effect::Regression, None),
+        false => (Effect::Improvement, None),
     };
-    ((after - before).abs() > (before.abs() * limit).max(slack))
-        .then(|| change(pair, &metric.key(), effect).with_values(metric.unit(), before, after))
+    let change = change(pair, &metric.key(), effect).with_values(metric.unit(), before, after);
+    ((after - before).abs() > (before.abs() * rule.fail_above / 100.0).max(slack))
+        .then_some(Change { doubt, ..change })
 }
 
 /// A regression for each cost of a row that is infinite or NaN, now or in the baseline. No

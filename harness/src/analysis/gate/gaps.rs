@@ -19,8 +19,6 @@ pub struct Gaps {
     points_removed: usize,
     /// The keys of the metrics that some row has on one side only.
     pub one_sided_metrics: BTreeSet<String>,
-    /// The rivals' rows with no interval for their ratio to the reference, on either side.
-    pub times_not_compared: usize,
     other_processor: bool,
     other_compiler: bool,
     other_seed: bool,

@@ -1,22 +1,22 @@
-//! The regression gate: what changed since a baseline.
+//! The regression gate, and what it makes of a baseline.
 
 mod change;
 mod counts;
+mod figures;
 mod gaps;
 mod pair;
 mod times;
 
 pub use change::{Change, Effect};
-pub(super) use counts::status_change;
-pub(super) use pair::{Side, change};
-
-use std::collections::BTreeSet;
+pub use figures::Figures;
+pub(super) use pair::Side;
+pub use times::{Rule, Speed, Times};
 
 use serde::Serialize;
 
-use super::metric::Metric;
+use super::paired::Series;
 use super::problem::ProblemConclusions;
-use crate::results::{ProblemResults, Results};
+use crate::results::Results;
 use crate::sorting::Sort;
 use gaps::Gaps;
 
@@ -44,10 +44,8 @@ pub struct Gate<'a> {
 #[derive(Debug, Default, Serialize)]
 pub struct Comparison {
     pub fail_above: f64,
-    /// How many figures both have.
-    pub compared: usize,
-    /// The figures that moved by more than the threshold.
-    pub changes: Vec<Change>,
+    #[serde(flatten)]
+    pub figures: Figures,
     /// For each problem of this run, what could not be compared.
     gaps: Vec<Gaps>,
     /// The problems that only the baseline has.
@@ -55,15 +53,6 @@ pub struct Comparison {
 }
 
 impl Gate<'_> {
-    /// The shapes on which a time looks worse, and may only have met another load.
-    pub fn shapes_to_time_again(self, problem: &ProblemResults) -> BTreeSet<String> {
-        let comparison = self.compare(&[ProblemConclusions::new(problem, &[])]);
-        let open = comparison
-            .changes
-            .into_iter()
-            .filter(Change::needs_new_times);
-        open.map(|change| change.shape).collect()
-    }
     pub(super) fn compare(self, problems: &[ProblemConclusions]) -> Comparison {
         // Each run by itself: an older one may hold a failure that has since been mended.
         let alone = |run| ProblemConclusions::new(run, &[]);
@@ -79,77 +68,38 @@ impl Gate<'_> {
             absent,
             ..Comparison::default()
         };
+        let rows = (problems.iter().flat_map(|it| it.points())).flat_map(|it| &it.rows);
+        let timed = rows.filter_map(|it| it.measured()?.baseline.as_ref());
+        let rule = Rule {
+            fail_above: self.fail_above,
+            comparisons: timed.count(),
+            has_layouts: false,
+        };
         for problem in problems {
-            let (name, cpu) = (&problem.results.name, &problem.results.run.machine.cpu);
-            let mut earlier: Vec<_> = (baseline.iter())
-                .filter(|old| old.results.name == *name)
-                .collect();
-            // Where the baseline holds several runs of a problem, the same processor's comes first.
-            earlier.order_by_key(|old| old.results.run.machine.cpu != *cpu);
-            comparison.add(problem, &earlier);
+            let mut earlier = Vec::from_iter(&baseline);
+            earlier.retain(|old| old.results.name == problem.results.name);
+            earlier.order_by_key(|old| old.results.run.order_as_baseline(&problem.results.run));
+            comparison.add(problem, &earlier, rule);
         }
         comparison
     }
 }
 
 impl Comparison {
-    pub fn with(&self, effect: Effect) -> impl Iterator<Item = &Change> {
-        self.changes.iter().filter(move |it| it.effect == effect)
-    }
-
     /// Compares every figure of `problem` with its `earlier` runs.
-    fn add(&mut self, problem: &ProblemConclusions, earlier: &[&ProblemConclusions]) {
-        let limit = self.fail_above / 100.0;
-        let mut pairs = Vec::new();
-        for (old, new) in pair::rows(problem, earlier) {
-            for change in counts::non_finite_costs(old, new) {
-                self.record(Some(change));
-            }
-            pairs.extend(old.map(|old| [old, new]));
-        }
+    fn add(&mut self, problem: &ProblemConclusions, earlier: &[&ProblemConclusions], rule: Rule) {
+        let rows = pair::rows(problem, earlier);
+        let pairs = Vec::from_iter(rows.iter().filter_map(|&(old, new)| Some([old?, new])));
         let mut gaps = Gaps::new(problem, earlier, &pairs);
-        for &pair in &pairs {
-            let rows = match pair.map(|side| side.row.measured()) {
-                [Some(old), Some(new)] => [old, new],
-                [None, None] => continue,
-                _ if !pair[0].is_understood() => {
-                    // Listed, but not counted as compared.
-                    self.changes
-                        .push(pair::change(pair, "status", Effect::Inconclusive));
-                    continue;
-                }
-                _ => {
-                    self.record(Some(counts::status_change(pair)));
-                    continue;
-                }
-            };
-            for metric in Metric::BUILT_IN
-                .into_iter()
-                .chain([Metric::SetupHeap])
-                .chain(Metric::costs(rows))
-            {
-                match rows.map(|row| metric.of(row)) {
-                    [Some(old), Some(new)] => {
-                        self.record(counts::count_change(pair, metric, [old, new], limit));
-                    }
-                    [None, None] => {}
-                    _ if rows.iter().any(|row| metric.is_non_finite(row)) => {}
-                    _ => gaps.one_sided_metrics.extend([metric.key()]),
-                }
-            }
-            if problem.reference() != Some(pair[1].row.contender) {
-                match times::ratios(pair, pairs.len()) {
-                    Some(ratios) => self.record(times::time_change(pair, ratios, limit)),
-                    None => gaps.times_not_compared += 1,
-                }
-            }
+        for (old, new) in rows {
+            // Stored times were taken under another load, and say nothing. Only those count which the
+            // executable of this very baseline gave beside today's.
+            let kept = old.and_then(|it| Some(&it.problem.results.run.executable.as_ref()?.file));
+            let timed = new.row.measured().and_then(|it| it.baseline.as_ref());
+            let timed = timed.filter(|it| Some(&it.executable) == kept);
+            let times = timed.map(|it| Series::of(&it.rounds));
+            (gaps.one_sided_metrics).extend(self.figures.add((old, new), times, rule));
         }
         self.gaps.push(gaps);
-    }
-
-    /// Counts a figure as compared, and keeps its change if it has one.
-    fn record(&mut self, change: Option<Change>) {
-        self.compared += 1;
-        self.changes.extend(change);
     }
 }

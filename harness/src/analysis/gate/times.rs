@@ -1,152 +1,153 @@
-//! Whether a change in a contender's time against the reference is the contender's doing.
-//!
-//! An interval covers the noise within one run. Between runs, a neighbour on the same core moves
-//! the ratio of two unlike pieces of code by tens of percent, so a change has to be borne out.
-//!
-//! None is on another processor, or against a reference that now runs fewer instructions.
-//! Otherwise a ratio that grew 2.5 times is, and so is one whose contender's instructions on that
-//! shape grew past the threshold too.
-//!
-//! The load differs if every other contender's own time at that point moved the same way by over
-//! 3%, and one by over 10%. A lighter load explains a worse ratio unless the contender's own time
-//! grew past the threshold. A heavier one does unless its own time grew 2.5 times, and 1.3 times
-//! against every other's. A ratio that the load does not explain is borne out if it doubled, or if
-//! all of these hold:
-//!
-//! - Its instructions grew by 1% or more, or were not counted.
-//! - It fell behind every other contender at that point, not only the reference.
-//! - It did so at more than half of the shape's sizes.
-//!
-//! Where the load explains it, or one of the last two fails, the driver times the shape again.
+//! Whether a contender takes longer than it did in an earlier build, beside which it was timed.
+
+use std::cmp::Ordering;
+
+use serde::Serialize;
 
 use super::change::{Change, Doubt, Effect};
 use super::pair::{Side, change};
 use crate::analysis::figure::Unit;
 use crate::analysis::metric::Metric;
-use crate::analysis::paired::{FLOOR, Ratio, median};
-use crate::analysis::point::RankedPoint;
+use crate::analysis::paired::{FLOOR, Ratio, Series};
 
-/// A factor that stands without more evidence, if the load on the machine was the same.
-const BEYOND_DRIFT: f64 = 2.0;
+/// Copies of one function at other addresses have differed by up to 1.39.
+const BEYOND_LAYOUT: f64 = 1.5;
 
-/// The same, if it was not. A neighbour has slowed unchanged code by up to 2.4.
-const BEYOND_LOAD: f64 = 2.5;
+/// A set-up that does nothing reads as up to so many nanoseconds.
+const IDLE_SETUP_NS: f64 = 100.0;
 
-/// Code whose own time grew by more than that also has to fall this far behind every rival, since
-/// the whole machine may be slower.
-const BEHIND_ALL: f64 = 1.3;
-
-/// A change in another contender's own time that is more than the processor's clock speed explains.
-const OTHER_LOAD: f64 = 1.1;
-
-/// Instruction counts within this factor of each other are the same work.
-const SAME_WORK: f64 = 1.01;
-
-/// Its time as a multiple of the reference's, then and now, as one of `comparisons` that must hold
-/// together.
-pub fn ratios([old, new]: [Side; 2], comparisons: usize) -> Option<[Ratio; 2]> {
-    let reference = new.problem.reference()?;
-    let ratio = |side: Side| {
-        let (own, reference) = (side.row.series()?, side.point.row(reference)?.series()?);
-        // A slow contender has only the rounds that its point needs, and gets their whole range.
-        // One interruption widens that. Two such ranges part by chance far less often than one
-        // misses: 1 in 48,620 for 9 rounds.
-        let ratio = Ratio::at_most_its_range(own, reference, comparisons);
-        ratio.interval.is_some().then_some(ratio)
-    };
-    Some([ratio(old)?, ratio(new)?])
+/// How far a figure may grow, and what a time is judged by.
+#[derive(Clone, Copy)]
+pub struct Rule {
+    /// A percentage.
+    pub fail_above: f64,
+    /// How many times are compared. Their intervals have to hold together.
+    pub comparisons: usize,
+    /// Whether each round had both builds' code in another order.
+    pub has_layouts: bool,
 }
 
-/// The change between those ratios, if their intervals lie further apart than the limit.
-pub fn time_change(
-    pair @ [old, new]: [Side; 2],
-    [before, after]: [Ratio; 2],
-    limit: f64,
-) -> Option<Change> {
-    let ([old_low, old_high], [new_low, new_high]) = (before.interval?, after.interval?);
-    let (before, after, past) = (before.median, after.median, (1.0 + limit).max(FLOOR));
-    let (effect, doubt) = if new_low > old_high * past {
-        match doubt(pair, after / before, past) {
-            None => (Effect::Regression, None),
-            doubt => (Effect::Inconclusive, doubt),
-        }
-    } else if new_high * past < old_low && doubt([new, old], before / after, past).is_none() {
-        (Effect::Improvement, None)
-    } else {
-        return None;
-    };
-    let change = change(pair, "time_ratio", effect).with_values(Unit::Factor, before, after);
-    Some(Change { doubt, ..change })
+/// A contender's figures at a point in two builds. Each pair has the earlier first.
+#[derive(Debug, Serialize)]
+pub struct Times {
+    pub problem: String,
+    pub title: String,
+    pub shape: String,
+    pub size: usize,
+    pub contender: String,
+    pub speed: Speed,
+    /// Today's time as a multiple of the earlier.
+    pub ratio: f64,
+    pub interval: Option<[f64; 2]>,
+    pub ns: [f64; 2],
+    pub instructions: [Option<f64>; 2],
+    pub heap_bytes: [Option<f64>; 2],
+    pub setup_ns: [Option<f64>; 2],
+    /// Whether the times differ and the instruction counts do not.
+    pub is_same_work: bool,
+    pub is_regression: bool,
+    /// Whether a slowdown past the threshold is neither shown nor ruled out.
+    pub is_open: bool,
 }
 
-/// Why a ratio that grew by the factor `growth` may say nothing about this contender's code.
-fn doubt(pair @ [old, new]: [Side; 2], growth: f64, past: f64) -> Option<Doubt> {
-    let (own, reference) = (new.row.contender, new.problem.reference()?);
-    let [old_cpu, new_cpu] = pair.map(|side| &side.problem.results.run.machine.cpu);
-    let here = [old.point, new.point];
-    let work = over_shape(pair, |points| work_growth(points, own));
-    let reference_work = over_shape(pair, |points| work_growth(points, reference));
-    let times = over_shape(pair, |points| time_growth(points, own));
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Speed {
+    Faster,
+    Slower,
+    Same,
+    Undecided,
+}
 
-    if old_cpu != new_cpu {
-        Some(Doubt::OtherProcessor)
-    } else if reference_work.iter().any(|&work| work * FLOOR < 1.0) {
-        Some(Doubt::FasterReference)
-    } else if growth >= BEYOND_LOAD || work.iter().any(|&work| work > past) {
-        None
-    } else if load_explains(here, own, past) {
-        Some(Doubt::OtherLoad)
-    } else if growth >= BEYOND_DRIFT {
-        None
-    } else if !work.is_empty() && work.iter().all(|&work| work < SAME_WORK) {
-        Some(Doubt::SameInstructions)
-    } else if time_growth(here, own)? <= past {
-        Some(Doubt::NotAgainstAll)
-    } else if times.iter().filter(|&&growth| growth > past).count() * 2 <= times.len() {
-        Some(Doubt::NotAtMostSizes)
-    } else {
-        None
+impl Rule {
+    /// The factor by which a time may grow.
+    pub fn limit(self) -> f64 {
+        (1.0 + self.fail_above / 100.0).max(FLOOR)
     }
-}
 
-/// What `of` gives for each point of the pair's shape, then and now.
-fn over_shape([old, new]: [Side; 2], of: impl Fn([&RankedPoint; 2]) -> Option<f64>) -> Vec<f64> {
-    (new.problem.points())
-        .filter(|point| point.shape == new.point.shape)
-        .filter_map(|point| of([old.problem.point_like(point)?, point]))
-        .collect()
-}
+    /// The ratio of the calls, and that of the set-ups unless those differ by too little to tell.
+    pub fn ratios(self, [then, now]: [Series; 2]) -> (Ratio, Option<Ratio>) {
+        // Medians of too few rounds for so many comparisons get their whole range.
+        let rounds = then.samples.len().min(now.samples.len()) as f64;
+        let most = if now.has_means() {
+            f64::MAX
+        } else {
+            rounds.exp2() / 40.0
+        };
+        let ratio = |then, now| Ratio::between(now, then, self.comparisons.min(most as usize));
+        let setups = then.setups().zip(now.setups());
+        let setups = setups.filter(|(then, now)| (now.ns() - then.ns()).abs() > IDLE_SETUP_NS);
+        (ratio(then, now), setups.map(|(then, now)| ratio(then, now)))
+    }
 
-fn work_growth(points: [&RankedPoint; 2], contender: &str) -> Option<f64> {
-    let [old, new] = points.map(|point| point.value(contender, Metric::Instructions));
-    Some(new? / old?)
-}
+    fn effect(self, ratio: Ratio) -> Option<Effect> {
+        match ratio.order() {
+            Some(Ordering::Less) if ratio.estimate * self.limit() < 1.0 => {
+                Some(Effect::Improvement)
+            }
+            Some(Ordering::Greater) if ratio.estimate > self.limit() => Some(Effect::Regression),
+            _ => (ratio.estimate > self.limit()).then_some(Effect::Inconclusive),
+        }
+    }
 
-/// Whether the load differs in a way that could have put a contender behind. It differs if all the
-/// others' own times moved one way, and one of them far.
-fn load_explains(here @ [old, new]: [&RankedPoint; 2], contender: &str, past: f64) -> bool {
-    // Not the reported time, which is reckoned from the best contender's.
-    let time = |point: &RankedPoint, who| point.row(who)?.samples().map(median);
-    let growth = |who| Some(time(new, who)? / time(old, who)?);
-    let growths: Vec<_> = rivals(new, contender).filter_map(growth).collect();
-    let [is_heavier, is_lighter] = [1, -1].map(|way| {
-        let mut moves = growths.iter().map(|growth| growth.powi(way));
-        moves.clone().all(|by| by > FLOOR) && moves.any(|by| by > OTHER_LOAD)
-    });
-    let own = growth(contender).unwrap_or(1.0);
-    let is_behind_all = time_growth(here, contender).is_some_and(|by| by > BEHIND_ALL);
-    // A lighter load slows nobody.
-    (is_lighter && own <= past) || (is_heavier && !(own >= BEYOND_LOAD && is_behind_all))
-}
-
-/// The least by which a contender fell behind any other.
-fn time_growth([old, new]: [&RankedPoint; 2], contender: &str) -> Option<f64> {
-    let growth =
-        |rival| Some(new.ratio(contender, rival)?.median / old.ratio(contender, rival)?.median);
-    rivals(new, contender).filter_map(growth).reduce(f64::min)
-}
-
-fn rivals<'a>(point: &'a RankedPoint, contender: &'a str) -> impl Iterator<Item = &'a str> {
-    let names = point.rows.iter().map(|row| row.contender);
-    names.filter(move |&rival| rival != contender)
+    /// The times of a pair, and those of them that moved past the threshold.
+    pub(super) fn judge(self, pair: [Side; 2], series: [Series; 2]) -> (Times, Vec<Change>) {
+        let (new, (calls, setups)) = (pair[1], self.ratios(series));
+        let speed = match calls.order() {
+            Some(Ordering::Less) => Speed::Faster,
+            Some(Ordering::Greater) => Speed::Slower,
+            Some(Ordering::Equal) => Speed::Same,
+            None => Speed::Undecided,
+        };
+        let both = |metric: Metric| pair.map(|side| metric.of(side.row.measured()?));
+        let is_same_work = matches!(speed, Speed::Faster | Speed::Slower)
+            && matches!(both(Metric::Instructions), [Some(a), Some(b)] if a.max(b) < FLOOR * a.min(b));
+        let may_be_layout = is_same_work && !self.has_layouts && calls.estimate < BEYOND_LAYOUT;
+        let moved = |metric, ratio: Ratio, before: f64, may_be_layout| {
+            let (effect, doubt) = match self.effect(ratio)? {
+                Effect::Regression if may_be_layout => (Effect::Inconclusive, Some(Doubt::Layout)),
+                Effect::Inconclusive => (Effect::Inconclusive, Some(Doubt::Noise)),
+                effect => (effect, None),
+            };
+            let change = change(pair, metric, effect);
+            let change = change.with_values(Unit::Nanoseconds, before, before * ratio.estimate);
+            Some(Change { doubt, ..change })
+        };
+        let (before, setup_before) = (series[0].ns(), series[0].setups().map(Series::ns));
+        let of_calls = moved("time", calls, before, may_be_layout);
+        let of_setups = setups.and_then(|it| moved("setup_ns", it, setup_before?, false));
+        // What is remembered hides its cost from the later calls. A single cold call is a rough measure.
+        let firsts = series.map(Series::first);
+        let first = Ratio::between(firsts[1], firsts[0], self.comparisons);
+        let is_hidden = of_calls.is_none()
+            && series[1].gains()
+            && first.interval.is_some_and(|[low, _]| low > BEYOND_LAYOUT);
+        let of_firsts = moved("first_ns", first, firsts[0].ns(), false).filter(|_| is_hidden);
+        let is_regression = (of_calls.iter()).any(|it| it.effect == Effect::Regression);
+        let stored = |side: Side| Some(side.row.measured()?.setup?.ns);
+        let times = Times {
+            problem: new.problem.results.name.clone(),
+            title: new.problem.title.clone(),
+            shape: new.point.shape.to_owned(),
+            size: new.point.size,
+            contender: new.row.contender.to_owned(),
+            speed,
+            ratio: calls.estimate,
+            interval: calls.interval,
+            ns: [before, before * calls.estimate],
+            instructions: both(Metric::Instructions),
+            heap_bytes: both(Metric::PeakHeap),
+            setup_ns: [0, 1].map(|it| series[it].setup_ns().or(stored(pair[it]))),
+            is_same_work,
+            is_regression,
+            is_open: !is_regression && calls.interval.is_none_or(|[_, high]| high > self.limit()),
+        };
+        (
+            times,
+            [of_calls, of_setups, of_firsts]
+                .into_iter()
+                .flatten()
+                .collect(),
+        )
+    }
 }

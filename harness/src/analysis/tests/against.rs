@@ -1,7 +1,7 @@
 //! A run against its twins.
 
 use super::simulated::Simulator;
-use crate::analysis::{Speed, analyse, points_to_time_again};
+use crate::analysis::{Effect, Speed, analyse};
 use crate::results::{Against, Fault, Results, Role, Status, Verdict};
 
 /// `a` and its twin at the sizes 10, 100 and 1,000, where today's takes these shares of the time.
@@ -12,6 +12,7 @@ pub fn twins(ratios: [f64; 3]) -> Results {
         &[("a", &today), ("a@main", &|n| 50.0 * n)],
     );
     results.problems[0].checked.contenders[1].role = Role::Earlier;
+    results.rows_mut().for_each(|row| row.instructions = None);
     results.problems[0].run.against = Some(Against {
         revision: "main".into(),
         commit: "0123456789abcdef0123456789abcdef01234567".into(),
@@ -33,7 +34,7 @@ fn only_a_slowdown_past_the_threshold_fails() {
     let speeds = conclusions
         .revision
         .iter()
-        .flat_map(|it| &it.times)
+        .flat_map(|it| &it.figures.times)
         .map(|it| it.speed);
     assert_eq!(
         Vec::from_iter(speeds),
@@ -76,15 +77,17 @@ fn equal_instructions_excuse_a_slowdown_only_if_one_layout_could_explain_it() {
 }
 
 #[test]
-fn a_slowdown_that_noise_leaves_open_is_timed_again_and_fails_nothing() {
+fn a_slowdown_that_noise_leaves_open_is_inconclusive_and_fails_nothing() {
     let mut results = twins([1.0, 1.15, 1.0]);
-    let samples = &mut results.problems[0].points[1].rows[0].samples;
+    let samples = &mut results.problems[0].points[1].rows[0].rounds.samples;
     samples.iter_mut().step_by(5).for_each(|it| *it /= 2.0);
     samples.truncate(12);
-    assert_eq!(
-        points_to_time_again(&results.problems[0]),
-        [("s".to_owned(), 100)]
-    );
+    let revision = analyse(&results, None).revision.unwrap();
+    let open = revision
+        .figures
+        .with(Effect::Inconclusive)
+        .map(|it| (it.size, &*it.metric));
+    assert_eq!(Vec::from_iter(open), [(100, "time")]);
     assert_eq!(code(&results), 0);
 }
 

@@ -108,7 +108,7 @@ fn a_long_tie_is_not_told_as_a_crossover_at_one_size() {
     };
     let mut results = Simulator::new(0).run(&SIZES, &[("early", &|n| n), ("late", &late)]);
     for row in (results.problems[0].points.iter_mut()).flat_map(|point| &mut point.rows) {
-        row.samples = vec![row.instructions.unwrap() as f64; 10];
+        row.rounds.samples = vec![row.instructions.unwrap() as f64; 10];
     }
     assert_snapshot!(conclusions(&results), @"
     Both agree on 41,200 cases.

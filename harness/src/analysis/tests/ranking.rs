@@ -71,7 +71,7 @@ fn the_lowest_time_is_not_called_fastest_without_the_rounds_to_show_it() {
         [Standing::Best, Standing::Slower]
     );
     for point in 0..SIZES.len() {
-        row(&mut results, point, 0).samples.truncate(3);
+        row(&mut results, point, 0).rounds.samples.truncate(3);
     }
     assert_eq!(shown_standings(&results), [Standing::Undecided; 2]);
     assert_eq!(places(&results), [(1, "b"), (1, "a")]);
@@ -91,7 +91,7 @@ fn a_lead_at_a_minority_of_sizes_is_not_told_as_a_win() {
             point
                 .rows
                 .iter_mut()
-                .for_each(|row| row.samples = vec![row.instructions.unwrap() as f64; 10]);
+                .for_each(|row| row.rounds.samples = vec![row.instructions.unwrap() as f64; 10]);
         }
         conclusions(&results)
     };

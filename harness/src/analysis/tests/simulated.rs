@@ -9,7 +9,7 @@ use crate::analysis::analyse;
 use crate::report::terminal;
 use crate::results::{
     Checked, ContenderCheck, FORMAT, Heap, Machine, Point, ProblemResults, Purpose, Results, Role,
-    Row, RunInfo, Status, Verdict,
+    Rounds, Row, RunInfo, Status, Verdict,
 };
 
 /// A contender's name, and its true time at a size. An infinite time is too slow to measure.
@@ -28,7 +28,22 @@ impl Simulator {
         1.0 + self.0.random_range(-spread..=spread)
     }
 
-    /// A series of samples for each true time.
+    /// The means of so many rounds for each true time, each longer than the last. They hold no interruption.
+    pub fn means(&mut self, times: &[f64], rounds: u64) -> Vec<Rounds> {
+        let weights = Vec::from_iter(2..rounds + 2);
+        let drifts = Vec::from_iter(weights.iter().map(|_| self.jitter(0.3)));
+        let of = |time: &f64| Rounds {
+            samples: drifts
+                .iter()
+                .map(|it| time * it * self.jitter(0.03) * self.jitter(0.03))
+                .collect(),
+            weights: weights.clone(),
+            ..Rounds::default()
+        };
+        times.iter().map(of).collect()
+    }
+
+    /// A series of samples for each true time, of which the median counts.
     pub fn rounds(&mut self, times: &[f64], rounds: usize) -> Vec<Vec<f64>> {
         let mut series = vec![Vec::new(); times.len()];
         for _ in 0..rounds {
@@ -63,7 +78,11 @@ impl Simulator {
                         Status::TooSlow
                     },
                     ran_out: None,
-                    samples: if fits { samples } else { Vec::new() },
+                    rounds: Rounds {
+                        samples: if fits { samples } else { Vec::new() },
+                        ..Rounds::default()
+                    },
+                    baseline: None,
                     instructions: fits.then_some((time * 3.0) as u64),
                     heap: fits.then_some(Heap {
                         peak_bytes: 1000,
@@ -77,9 +96,7 @@ impl Simulator {
                     hot: Vec::new(),
                     max_error: None,
                     program: None,
-                    looks: None,
                     criterion: None,
-                    uncertainty: None,
                 }
             });
         Point {
@@ -141,6 +158,7 @@ impl Simulator {
 fn circumstances() -> RunInfo {
     RunInfo {
         against: None,
+        executable: None,
         code: Default::default(),
         machine: Machine {
             cpu: "simulated".to_owned(),

@@ -1,38 +1,78 @@
 use std::cmp::Ordering;
 
 use super::simulated::Simulator;
-use crate::analysis::paired::{Ratio, Series, median, rounds_needed};
+use crate::analysis::intervals::{of_means, of_medians, student};
+use crate::analysis::paired::{Series, median};
 use crate::analysis::point::{Standing, Timing, standings};
+use crate::results::Rounds;
 
+fn rank_rounds(all: &[Rounds]) -> Vec<Timing> {
+    standings(&Vec::from_iter(all.iter().map(Series::of)))
+}
+
+/// By medians, as stored results may be.
 fn rank(series: &[Vec<f64>]) -> Vec<Timing> {
-    standings(
-        &series
-            .iter()
-            .map(|it| Series {
-                samples: it,
-                looks: 1,
-                uncertainty: [1.0; 2],
-            })
-            .collect::<Vec<_>>(),
-    )
+    let rounds = |it: &Vec<f64>| Rounds {
+        samples: it.clone(),
+        ..Rounds::default()
+    };
+    rank_rounds(&Vec::from_iter(series.iter().map(rounds)))
+}
+
+fn means(samples: &[f64]) -> Rounds {
+    Rounds {
+        samples: samples.to_vec(),
+        weights: vec![1; samples.len()],
+        ..Rounds::default()
+    }
+}
+
+#[test]
+fn students_t_is_that_of_the_tables() {
+    let rounded = |freedom, chance| (student(freedom, chance) * 1e3).round() / 1e3;
+    let at_5_percent = [1, 2, 29].map(|it| rounded(it, 0.05));
+    assert_eq!(at_5_percent, [12.706, 4.303, 2.045]);
+    assert_eq!([3, 120].map(|it| rounded(it, 0.001)), [12.924, 3.373]);
+}
+
+#[test]
+fn a_slow_round_counts_in_full_and_widens_the_interval() {
+    let (steady, mut rare) = (means(&[4.0; 10]), means(&[2.0; 10]));
+    (rare.samples[3], rare.weights[3]) = (22.0, 9);
+    let timings = rank_rounds(&[steady, rare]);
+    assert_eq!([timings[0].ns, timings[1].ns], [4.0, 12.0]);
+    assert_eq!(timings[1].standing, Standing::Undecided);
+}
+
+#[test]
+fn a_slow_path_that_is_met_after_a_rival_has_left_takes_the_lead_away() {
+    let late = means(&[2.0, 2.0, 2.0, 2.0, 2.0, 62.0]);
+    let timings = rank_rounds(&[means(&[4.0; 5]), late]);
+    assert_eq!([timings[1].ns, timings[1].ratio.estimate], [12.0, 3.0]);
+    assert_eq!(timings[1].standing, Standing::Undecided);
+}
+
+#[test]
+fn an_interval_of_means_holds_after_every_round_at_once() {
+    let mut machine = Simulator::new(3);
+    let mut always_holds = || {
+        let all = machine.means(&[120.0, 100.0], 60);
+        (5..=60).all(|rounds| {
+            let sides = [0, 1].map(|it| (&all[it].samples[..rounds], &all[it].weights[..rounds]));
+            let interval = of_means(sides, crate::measure::LOOKS.into()).interval;
+            interval.is_some_and(|[low, high]| (low..=high).contains(&1.2))
+        })
+    };
+    let held = (0..400).filter(|_| always_holds()).count();
+    assert!(held >= 380, "{held} of 400");
 }
 
 /// In how many of `trials` simulated points `holds`.
-fn trials(
-    trials: usize,
-    times: &[f64],
-    rounds: usize,
-    holds: impl Fn(&[Standing]) -> bool,
-) -> usize {
+fn trials(trials: usize, times: &[f64], rounds: u64, holds: fn(&[Standing]) -> bool) -> usize {
     let mut machine = Simulator::new(1);
     let mut trial = || {
-        let timings = rank(&machine.rounds(times, rounds));
-        holds(
-            &timings
-                .iter()
-                .map(|timing| timing.standing)
-                .collect::<Vec<_>>(),
-        )
+        let timings = rank_rounds(&machine.means(times, rounds));
+        holds(&Vec::from_iter(timings.iter().map(|it| it.standing)))
     };
     (0..trials).filter(|_| trial()).count()
 }
@@ -40,55 +80,21 @@ fn trials(
 #[test]
 fn identical_contenders_get_a_false_winner_in_under_1_of_100() {
     for (contenders, rounds) in [(2, 6), (2, 100), (6, 10), (6, 40)] {
-        let wrong = trials(300, &vec![50.0; contenders], rounds, |all| {
-            all.contains(&Standing::Slower)
-        });
-        assert!(
-            wrong < 3,
-            "{wrong} of 300, with {contenders} contenders and {rounds} rounds"
-        );
+        let has_loser = |all: &[Standing]| all.contains(&Standing::Slower);
+        let wrong = trials(300, &vec![50.0; contenders], rounds, has_loser);
+        assert!(wrong < 3, "{wrong} of 300: {contenders} in {rounds}");
     }
 }
 
 #[test]
-fn a_gap_of_10_percent_is_found() {
-    assert_eq!(
-        trials(200, &[110.0, 100.0], 100, |all| all
-            == [Standing::Slower, Standing::Best]),
-        200
+fn a_gap_is_found_above_the_floor_a_tie_below_it_and_neither_on_it() {
+    let found = trials(200, &[110.0, 100.0], 20, |it| it[0] == Standing::Slower);
+    let tied = trials(20, &[100.0, 101.0], 1_000, |it| it[1] == Standing::Tied);
+    let open = trials(200, &[100.0, 103.0], 100, |it| it[1] == Standing::Undecided);
+    assert!(
+        (found, tied) == (200, 20) && open >= 185,
+        "{found} {tied} {open}"
     );
-}
-
-#[test]
-fn a_gap_under_the_floor_is_a_tie() {
-    assert_eq!(
-        trials(20, &[100.0, 101.0], 1000, |all| all[1] == Standing::Tied),
-        20
-    );
-}
-
-#[test]
-fn a_gap_on_the_floor_is_undecided() {
-    let undecided = trials(200, &[100.0, 103.0], 100, |all| {
-        all[1] == Standing::Undecided
-    });
-    assert!(undecided >= 185, "{undecided} of 200");
-}
-
-#[test]
-fn the_intervals_of_a_point_hold_together() {
-    let times = [100.0, 120.0, 150.0, 200.0, 300.0];
-    let mut machine = Simulator::new(2);
-    let mut all_hold = || {
-        let series = machine.rounds(&times, 30);
-        let mut pairs = (0..5).flat_map(|a| (0..a).map(move |b| (a, b)));
-        pairs.all(|(a, b)| {
-            let [low, high] = Ratio::of(&series[a], &series[b], 10).interval.unwrap();
-            (low..=high).contains(&(times[a] / times[b]))
-        })
-    };
-    let held = (0..400).filter(|_| all_hold()).count();
-    assert!(held >= 380, "{held} of 400");
 }
 
 #[test]
@@ -102,22 +108,22 @@ fn the_interval_is_the_sign_tests() {
         (2000, 1, [956.0, 1045.0]),
     ] {
         let ranks: Vec<_> = (1..=rounds).map(f64::from).collect();
-        let ratio = Ratio::of(&ranks, &vec![1.0; ranks.len()], comparisons);
+        let ratio = of_medians(&ranks, &vec![1.0; ranks.len()], comparisons);
         assert_eq!(ratio.interval, Some(expected), "{rounds} rounds");
     }
 }
 
 #[test]
 fn no_gap_is_shown_one_round_short_of_those_needed() {
-    for contenders in 2..12 {
+    for (contenders, needed) in [(2, 6), (3, 7), (4, 8), (6, 10), (11, 12)] {
         let last = |rounds| {
             let series: Vec<_> = (1..=contenders)
                 .map(|time| vec![time as f64; rounds])
                 .collect();
             rank(&series)[contenders - 1].standing
         };
-        assert_eq!(last(rounds_needed(contenders, 1)), Standing::Slower);
-        assert_eq!(last(rounds_needed(contenders, 1) - 1), Standing::Undecided);
+        assert_eq!(last(needed), Standing::Slower);
+        assert_eq!(last(needed - 1), Standing::Undecided);
     }
 }
 
@@ -126,7 +132,7 @@ fn a_contender_with_fewer_rounds_is_compared_on_those() {
     let fast = [vec![10.0; 8], vec![100.0; 92]].concat();
     let timings = rank(&[fast, vec![20.0; 8]]);
     assert_eq!(
-        (timings[1].standing, timings[1].ratio.median),
+        (timings[1].standing, timings[1].ratio.estimate),
         (Standing::Slower, 2.0)
     );
 }
@@ -134,7 +140,7 @@ fn a_contender_with_fewer_rounds_is_compared_on_those() {
 #[test]
 fn times_of_zero_tie() {
     assert_eq!(
-        Ratio::of(&[0.0; 10], &[0.0; 10], 1).order(),
+        of_medians(&[0.0; 10], &[0.0; 10], 1).order(),
         Some(Ordering::Equal)
     );
 }

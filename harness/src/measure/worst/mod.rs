@@ -7,11 +7,11 @@ use std::slice;
 use std::time::{Duration, Instant};
 
 use super::{Meter, TimedPoint};
-use crate::analysis::{figure, median};
+use crate::analysis::figure;
 use crate::draw::{Random, derive_seed};
 use crate::problem::{Case, Limits, Recipe};
 use crate::results::{Verdict, Worst};
-use crate::run::{Mode, Party, Stop, Turn, catch, text};
+use crate::run::{Party, Stop, catch, text};
 use patterns::{Choices, PATTERNS};
 
 /// The search is made at the measured size nearest to this, where a quadratic cost shows and is
@@ -25,9 +25,8 @@ const NOTABLE: f64 = 3.0;
 const ALARMING: f64 = 10.0;
 const ENOUGH: f64 = 30.0;
 
-/// After the patterns come so many awkward draws, and so many edits of the slowest inputs.
+/// After the patterns come so many awkward draws, and as many edits of the slowest inputs.
 const DRAWS: usize = 32;
-const EDITS: usize = 32;
 
 /// The slowest input is timed again up to so many times. Even a short search has so long for that.
 const MOST_REPEATS: usize = 8;
@@ -174,7 +173,7 @@ impl Meter {
             self.try_candidate(point, usual, limit, &mut searches)?;
         }
         for it in &mut searches {
-            let ranked = median(&self.row(point.index, it.contender).samples);
+            let ranked = self.ns(point.index, it.contender);
             let quick = it.slowest.take().filter(|it| !it.1.was_stopped);
             (it.usual_ns, it.is_over) = (
                 quick
@@ -207,7 +206,7 @@ impl Meter {
     ) -> Result<(), Stop> {
         let usual = &point.pool[0];
         let mut random = Random::new(derive_seed(self.seed, point.index as u64));
-        for number in 0..PATTERNS.len() + 1 + DRAWS + EDITS {
+        for number in 0..PATTERNS.len() + 1 + 2 * DRAWS {
             let open = Vec::from_iter(searches.iter().filter(|it| !it.is_over));
             if open.is_empty() || self.check.runner.now() >= end {
                 break;
@@ -241,7 +240,7 @@ impl Meter {
     ) -> Result<(), Stop> {
         let mut is_loaded = false;
         for it in searches.iter_mut().filter(|it| !it.is_over) {
-            let turn = quick_turn(it.contender, point.mode, Duration::ZERO);
+            let turn = (it.contender, Duration::ZERO);
             let Some(time) = self.time_on(point, case, turn, limit, &mut is_loaded)? else {
                 it.is_over = self.check.verdict(it.contender) != Verdict::Agrees;
                 continue;
@@ -263,11 +262,11 @@ impl Meter {
         &mut self,
         point: &TimedPoint,
         case: &Case,
-        turn: Turn,
+        (contender, warm_up): (usize, Duration),
         limit: Duration,
         is_loaded: &mut bool,
     ) -> Result<Option<Time>, Stop> {
-        let (contender, pool) = (turn.contender, slice::from_ref(case));
+        let pool = slice::from_ref(case);
         let (has_conditions, runner) = (
             self.problem.contenders[contender].has_conditions(),
             &mut self.check.runner,
@@ -283,7 +282,10 @@ impl Meter {
             } else if !std::mem::replace(is_loaded, true) {
                 runner.load_pool(pool, None)?;
             }
-            Ok(Some(runner.round(&[turn])?[0].ns))
+            runner.repeat(point.repeat(contender, warm_up))?;
+            let lap =
+                runner.repeat(point.repeat(contender, warm_up.max(Duration::from_micros(10))))?;
+            Ok(Some(lap.means()[0]))
         };
         let failure = match catch(time())? {
             Ok(ns) => {
@@ -339,7 +341,7 @@ impl Meter {
         self.check.runner.restart();
         let warm_up = Duration::from_micros(if first.ns < 1e5 { 200 } else { 0 });
         let mut time_on = |case, repeats| {
-            let (turn, mut is_loaded) = (quick_turn(search.contender, point.mode, warm_up), false);
+            let (turn, mut is_loaded) = ((search.contender, warm_up), false);
             let times =
                 (0..repeats).map(|_| self.time_on(point, case, turn, limit, &mut is_loaded));
             let times = times.collect::<Result<Option<Vec<_>>, _>>()?;
@@ -351,7 +353,7 @@ impl Meter {
         else {
             return Ok(None);
         };
-        let ranked = median(&self.row(point.index, search.contender).samples);
+        let ranked = self.ns(point.index, search.contender);
         let slowdown = again.ns.min(first.ns) / usual.ns.max(ranked).max(1.0);
         let input = self.input_text(case)?.filter(|_| slowdown >= NOTABLE);
         Ok(input.map(|input| Worst {
@@ -373,17 +375,6 @@ impl Meter {
         let runner = &mut self.check.runner;
         let text = runner.load(case, 0).and_then(|_| runner.input_text());
         Ok(catch(text)?.ok().map(|it| it.text))
-    }
-}
-
-fn quick_turn(contender: usize, mode: Mode, warm_up: Duration) -> Turn {
-    Turn {
-        contender,
-        mode,
-        warm_up,
-        sample: warm_up.max(Duration::from_micros(10)),
-        own_offset: 0,
-        shared_offset: 0,
     }
 }
 

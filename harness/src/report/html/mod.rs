@@ -74,6 +74,7 @@ pub fn page(
         script => script(),
         report => facts::report(conclusions, |it| problem(it, conclusions)),
         against => conclusions.revision.as_ref().map(table::against),
+        other_changes => conclusions.revision.as_ref().map(table::other_changes),
         changes => conclusions.comparison.as_ref().map(table::changes),
     };
     (env.get_template("page.html"))
@@ -89,9 +90,12 @@ fn script() -> String {
 
 fn problem(problem: &ProblemConclusions, conclusions: &Conclusions) -> Value {
     let shapes = problem.shapes.iter();
-    let times = conclusions.revision.iter().flat_map(|it| &it.times);
+    let times = conclusions.revision.iter().flat_map(|it| &it.figures.times);
     let twin_times = Vec::from_iter(times.filter(|it| it.title == problem.title));
-    let changes = conclusions.comparison.iter().flat_map(|it| &it.changes);
+    let changes = conclusions
+        .comparison
+        .iter()
+        .flat_map(|it| &it.figures.changes);
     let changes = Vec::from_iter(changes.filter(|it| it.title == problem.title));
     let known_wrong = problem.contenders.iter().filter(|it| it.is_known_wrong());
     context! {

@@ -69,6 +69,7 @@ pub fn section(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Value 
         figures => table::figures(problem, shape),
         costs => table::costs(problem, shape),
         rates => table::rates(problem, shape),
+        first_meetings => table::first_meetings(problem, shape),
         setups => table::setups(problem, shape),
         programs => table::programs(problem, shape),
         hot => table::hot(problem, &shape.points, usize::MAX),

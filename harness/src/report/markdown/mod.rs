@@ -20,6 +20,7 @@ pub fn summary(conclusions: &Conclusions) -> String {
     let summary = context! {
         report => facts::report(conclusions, problem),
         changes => conclusions.comparison.as_ref().map(table::changes),
+        other_changes => conclusions.revision.as_ref().map(table::other_changes),
         against => conclusions.revision.as_ref().map(table::against),
         notes => sentences::run_notes(&conclusions.results.problems),
     };

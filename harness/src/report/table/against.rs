@@ -10,7 +10,7 @@ type Figures = fn(&Times) -> [Option<f64>; 2];
 
 /// The regressions first, then what is slower, then what is faster, and within those as measured.
 pub fn against(revision: &Revision) -> Table {
-    against_of(Vec::from_iter(&revision.times))
+    against_of(Vec::from_iter(&revision.figures.times))
 }
 
 /// The same, of some of the timings.
@@ -50,9 +50,9 @@ pub fn against_of(mut all: Vec<&Times>) -> Table {
         let interval = it.interval.map(|ends| ends.map(percent).join(" to "));
         let mut cells = vec![
             Cell::name(&it.title),
-            Cell::name(it.shape),
+            Cell::name(&it.shape),
             Cell::count(it.size as u64),
-            Cell::name(it.contender),
+            Cell::name(&it.contender),
             (Cell::text(word).tone(tone)).detail(it.is_regression.then(|| "regression".to_owned())),
             Cell::number(it.ratio, percent(it.ratio) + "%")
                 .detail(interval.unwrap_or("too few samples".into())),

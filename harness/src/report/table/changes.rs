@@ -1,13 +1,22 @@
-//! What changed since the baseline.
+//! What changed since the baseline, or the twin.
 
 use super::grid::{Cell, Column, Table, Tone};
-use crate::analysis::{Change, Comparison, Effect};
+use crate::analysis::{Change, Comparison, Effect, Revision};
 use crate::report::sentences::say;
 use crate::sorting::Sort;
 
 /// Every change, the regressions first and the largest of them on top.
 pub fn changes(comparison: &Comparison) -> Table {
-    changes_of(&Vec::from_iter(&comparison.changes))
+    changes_of(&Vec::from_iter(&comparison.figures.changes))
+}
+
+/// Those for the worse since the twin that neither the table of times nor a sentence has.
+pub fn other_changes(revision: &Revision) -> Table {
+    let mut all = Vec::from_iter(&revision.figures.changes);
+    all.retain(|it| {
+        it.effect != Effect::Improvement && it.metric != "time" && it.metric != "status"
+    });
+    changes_of(&all)
 }
 
 /// The same, of some of the changes.

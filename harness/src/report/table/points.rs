@@ -38,6 +38,8 @@ pub fn figures(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Table 
     let metrics = metrics(shape);
     let has_criterion = measured(shape).any(|row| row.criterion.is_some());
     let mut columns = Vec::from(["Time", "Ratio to best"].map(Column::number));
+    let has_calls = measured(shape).any(|row| row.rounds.calls.is_some());
+    columns.extend(has_calls.then(|| Column::number("Calls")));
     columns.extend(has_criterion.then(|| Column::number("Criterion")));
     columns.extend(metrics.iter().copied().map(Column::metric));
     by_row(problem, shape, columns, |point, row| {
@@ -46,6 +48,7 @@ pub fn figures(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Table 
             timed(point, row, "slower"),
             row.timing.map_or_else(not_measured, |it| ratio(point, it)),
         ];
+        cells.extend(has_calls.then(|| calls(row).unwrap_or_else(not_measured)));
         cells.extend(has_criterion.then(|| criterion.map_or_else(not_measured, estimate)));
         cells.extend(metrics.iter().map(|&metric| counted(metric, row)));
         if row.measured().is_none() {
@@ -183,8 +186,18 @@ fn ratio(point: &RankedPoint, timing: Timing) -> Cell {
     let (text, note) = to_best(point, timing);
     Cell {
         note,
-        ..Cell::number(timing.ratio.median, text).detail(detail)
+        ..Cell::number(timing.ratio.estimate, text).detail(detail)
     }
+}
+
+/// What a row's time rests on.
+fn calls(row: &RankedRow) -> Option<Cell> {
+    let rounds = &row.measured()?.rounds;
+    let inputs = match rounds.inputs? {
+        1 => "on 1 input".to_owned(),
+        inputs => format!("on {} inputs", count(inputs as usize)),
+    };
+    Some(Cell::count(rounds.calls?).detail(inputs))
 }
 
 fn estimate(estimate: &CriterionEstimate) -> Cell {

@@ -1,7 +1,7 @@
 //! Ratios of times in tables.
 //!
-//! A ratio is the median of the rounds' ratios, which cancels the drift of the machine's speed. The
-//! times beside it are medians of their own, so a reader who divides them may get another number.
+//! Stored results may hold medians. A ratio is then the median of the rounds' ratios, and a reader who
+//! divides the times beside it may get another number.
 
 use std::cmp::Ordering;
 
@@ -45,14 +45,14 @@ pub fn speed_up(point: &RankedPoint, contender: &str, rival: &str) -> Option<Cel
         Some((Ordering::Less, ends)) => (Some(interval(ends)), Tone::Plain),
         None => (Some("undecided".to_owned()), Tone::Undecided),
     };
-    let cell = Cell::number(ratio.median, factor(ratio.median));
+    let cell = Cell::number(ratio.estimate, factor(ratio.estimate));
     Some(cell.detail(detail).tone(tone))
 }
 
 /// A contender's ratio to the best at a point, and the note that it needs.
 pub(super) fn to_best(point: &RankedPoint, timing: Timing) -> (String, Option<&'static str>) {
     let best = point.ranking()[0].1;
-    marked(timing.ratio.median, timing.ns / best.ns)
+    marked(timing.ratio.estimate, timing.ns / best.ns)
 }
 
 fn marked(ratio: f64, quotient: f64) -> (String, Option<&'static str>) {

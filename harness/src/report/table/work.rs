@@ -3,7 +3,7 @@
 use super::grid::{Cell, Column, Table, Tone};
 use super::points::{by_row, by_size, no_time, not_measured, timed_with_ratio, times};
 use crate::analysis::figure::{bytes, count, rate, time};
-use crate::analysis::{ProblemConclusions, RankedPoint, Repayment, ShapeConclusions};
+use crate::analysis::{ProblemConclusions, RankedPoint, RankedRow, Repayment, ShapeConclusions};
 use crate::report::text::Text;
 
 /// The work that a contender does in a second, in words.
@@ -70,7 +70,7 @@ pub fn files(problem: &ProblemConclusions, corpus: &str) -> Table {
 pub fn of_times<'a>(problem: &'a ProblemConclusions) -> Vec<(&'a str, Vec<Table>)> {
     let mut groups = Vec::new();
     for shape in problem.shapes.iter().filter(|it| it.corpus.is_none()) {
-        let more = [rates, setups, programs].map(|table| table(problem, shape));
+        let more = [first_meetings, rates, setups, programs].map(|table| table(problem, shape));
         let tables = [times(problem, shape)]
             .into_iter()
             .chain(more.into_iter().flatten());
@@ -79,10 +79,33 @@ pub fn of_times<'a>(problem: &'a ProblemConclusions) -> Vec<(&'a str, Vec<Table>
     for (name, _) in problem.corpora() {
         groups.push((name, vec![files(problem, name)]));
         let own = problem.shapes.iter().filter(|it| it.corpus == Some(name));
+        let meetings =
+            |it: &'a ShapeConclusions| Some((it.name, vec![first_meetings(problem, it)?]));
+        groups.extend(own.clone().filter_map(meetings));
         let largest = own.max_by_key(|it| it.points.first().map(|it| it.size));
         groups.extend(largest.and_then(|it| Some((it.name, vec![programs(problem, it)?]))));
     }
     groups
+}
+
+/// Each row's time on inputs that it has met and on those that it has not, if that changes the ranking
+/// or halves a time.
+pub fn first_meetings(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Option<Table> {
+    let gains_much = |row: &RankedRow| {
+        let gains = row.measured().is_some_and(|it| it.rounds.gains);
+        gains && (row.first_ns().zip(row.timing)).is_some_and(|(first, it)| first > 2.0 * it.ns)
+    };
+    let mut points = shape.points.iter();
+    points.find(|it| it.leader_by_repeats().is_some() || it.rows.iter().any(gains_much))?;
+    let columns = ["First meeting", "Met again"].map(Column::number);
+    Some(by_row(problem, shape, columns.into(), |_, row| {
+        let cell = |ns: f64| Cell::number(ns, time(ns));
+        match (row.timing, row.first_ns()) {
+            (Some(later), Some(first)) => vec![cell(first), cell(later.ns)],
+            (Some(only), None) => vec![cell(only.ns), Cell::default()],
+            (None, _) => vec![no_time(row), Cell::default()],
+        }
+    }))
 }
 
 /// Each row's time beside its start-up and its peak memory, if anybody is a program.

@@ -31,14 +31,22 @@ fn failure(expected_by: Option<&str>, got: &str) -> Option<FailureReport> {
 /// `p` has a mended bug and a slowdown, and `q` a changed answer.
 fn eventful() -> Results {
     let mut results = twins([0.5, 1.0, 1.3]);
+    for (point, counts) in [[750, 1_500], [15_000; 2], [150_000; 2]]
+        .into_iter()
+        .enumerate()
+    {
+        (0..2).for_each(|it| {
+            results.problems[0].points[point].rows[it].instructions = Some(counts[it])
+        });
+    }
     let mut changed = results.problems[0].clone();
     (changed.name, changed.points) = ("q".into(), Vec::new());
     let own = &mut changed.checked.contenders[0];
     (own.verdict, own.failure) = (Verdict::WrongAnswer, failure(Some("a@main"), "{77: 2}"));
     let mended = &mut results.problems[0];
+    mended.points[1].rows[0].stack_bytes = Some(4_096);
     let twin = &mut mended.checked.contenders[1];
     (twin.verdict, twin.failure) = (Verdict::Panic, failure(None, "panicked: <b>old</b>"));
-    mended.points[2].rows[0].instructions = mended.points[2].rows[1].instructions;
     (mended.run.against.as_mut().unwrap().notes).push("That commit has no package `x`.".into());
     results.problems.push(changed);
     results
@@ -66,7 +74,10 @@ fn scripts_find_it_in_the_summary_also_after_the_results_were_stored() {
     let column = |list: &Value, key| {
         Value::from_iter(list.as_array().unwrap().iter().map(|it| it[key].clone()))
     };
-    assert_eq!(column(&summary["regressions"], "metric"), json!(["time"]));
+    assert_eq!(
+        column(&summary["regressions"], "metric"),
+        json!(["stack_bytes", "time"])
+    );
     assert_eq!(
         column(&summary["against"]["answers"], "outcome"),
         json!(["mended", "changed"])

@@ -15,8 +15,8 @@ fn a_ratio_is_marked_only_if_the_printed_times_give_another() {
         results.problems[0].points.truncate(1);
         results.problems[0].points[0].rows.truncate(2);
         // The machine is half as fast from the tenth round on.
-        row(&mut results, 0, 0).samples = [&[10.0; 9][..], &[20.0; 11]].concat();
-        row(&mut results, 0, 1).samples = slower.to_vec();
+        row(&mut results, 0, 0).rounds.samples = [&[10.0; 9][..], &[20.0; 11]].concat();
+        row(&mut results, 0, 1).rounds.samples = slower.to_vec();
         let conclusions = analyse(&results, None);
         [terminal(&conclusions), markdown::summary(&conclusions)]
     };

@@ -48,7 +48,7 @@ fn results_and_a_baseline_of_format_1_open() {
     let robot = &conclusions.problems[0];
     assert_eq!(robot.overall.last().unwrap().contender, "frontier");
     assert_eq!(robot.results.pictures.len(), 2);
-    assert_eq!(conclusions.comparison.unwrap().compared, 90);
+    assert_eq!(conclusions.comparison.unwrap().figures.compared, 84);
 }
 
 /// Later releases may add keys, so `kept` may have more.
@@ -136,7 +136,7 @@ fn a_file_that_is_no_results_is_refused_by_name_and_cause() {
         ("{}".to_owned(), "missing field `format`"),
         (changed(|_| {})[..500].to_owned(), "EOF"),
         (
-            changed(|results| row(results, 0, 0).samples[0] = -1.0),
+            changed(|results| row(results, 0, 0).rounds.samples[0] = -1.0),
             "has a time of -1.0 ns",
         ),
         (

@@ -243,7 +243,7 @@ fn a_contender_on_its_own_agrees_with_nobody() {
 #[test]
 fn only_the_run_that_regressed_is_marked() {
     let (baseline, mut worse) = (crossing(), crossing());
-    row(&mut worse, 0, 0).instructions = Some(390);
+    row(&mut worse, 0, 0).instructions = Some(900);
     let merged = merge(vec![crossing(), worse]);
     let gate = Gate {
         baseline: &baseline,

@@ -23,8 +23,8 @@ fn assert_has(actual: &Value, expected: &Value) {
 #[test]
 fn the_summary_has_the_promised_keys() {
     let mut results = crossing();
-    row(&mut results, 2, 0).samples = vec![30.0; 20];
-    row(&mut results, 2, 1).samples = vec![10.0; 20];
+    row(&mut results, 2, 0).rounds.samples = vec![30.0; 20];
+    row(&mut results, 2, 1).rounds.samples = vec![10.0; 20];
     let summary = summary(&results);
     assert_has(
         &summary,
@@ -79,7 +79,7 @@ fn the_summary_has_every_documented_key() {
         ),
         (
             "/baseline",
-            "fail_above compared improvements inconclusive notes",
+            "fail_above verdict compared improvements inconclusive times times_not_compared notes",
         ),
         (
             "/regressions/0",
@@ -104,7 +104,7 @@ fn the_summary_has_every_documented_key() {
         ("/problems/0/points/0", "shape size fastest examples rows"),
         (
             "/problems/0/points/0/rows/0",
-            "contender status ran_out standing ns rounds ratio ratio_interval instructions \
+            "contender status ran_out standing ns first_ns rounds calls inputs ratio ratio_interval instructions \
              heap_bytes allocated_bytes allocations stack_bytes costs criterion_ns per_second \
              setup_ns setup_heap_bytes setup_repaid_after max_error hot malloc_bytes \
              startup_ns peak_memory_bytes",
@@ -189,7 +189,7 @@ fn a_wide_ranking_is_abridged_for_the_terminal() {
 #[test]
 fn every_form_says_what_regressed() {
     let (baseline, mut now) = (crossing(), crossing());
-    row(&mut now, 0, 0).instructions = Some(390);
+    row(&mut now, 0, 0).instructions = Some(900);
     let conclusions = analyse(
         &now,
         Some(Gate {
@@ -201,7 +201,7 @@ fn every_form_says_what_regressed() {
     assert_has(
         &serde_json::from_str::<Value>(&json).unwrap()["regressions"][0],
         &json!({"problem": "p", "shape": "s", "size": 10, "contender": "a", "metric": "instructions",
-                "before": 300.0, "after": 390.0, "percent": 30.0}),
+                "before": 300.0, "after": 900.0, "percent": 200.0}),
     );
     assert_snapshot!("regressed_terminal", terminal(&conclusions));
     assert_snapshot!("regressed_markdown", markdown::summary(&conclusions));
@@ -229,7 +229,7 @@ fn a_real_run_is_told_with_its_baseline() {
 fn markdown_lists_only_the_first_50_changes() {
     let sizes: Vec<_> = (1..=53).collect();
     let [baseline, now] =
-        [1.0, 2.0].map(|time| Simulator::new(0).run(&sizes, &[("a", &|n| time * n)]));
+        [1e3, 2e3].map(|time| Simulator::new(0).run(&sizes, &[("a", &|n| time * n)]));
     let gate = Gate {
         baseline: &baseline,
         fail_above: 10.0,

@@ -1,6 +1,7 @@
 //! Calling closures in this process. It survives only panics, and holds only programs to a limit.
 
 mod survey;
+mod turns;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -12,10 +13,10 @@ use std::time::Duration;
 
 use super::activity::Activity;
 use super::program::{Context, Folder, Purpose};
-use super::timing::{self, Judging, Mode, Outputs, Pacer, Sample, Subject};
+use super::timing::{self, CriterionJob, Judging, Lap, Outputs, Pacer, Repeat, Subject};
 use super::{
     Batch, Call, Excerpt, Output, Participant, Party, Preview, Profile, Relation, Runner, Shown,
-    Stop, Turn, batch, catch, go_on, strict, sweep, text,
+    Stop, batch, catch, go_on, strict, sweep, text,
 };
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits, Recipe, States, Value};
@@ -43,6 +44,8 @@ pub(crate) struct InProcess {
     /// Likewise, those of the contenders that have a set-up.
     states: RefCell<HashMap<usize, States>>,
     most_states: usize,
+    /// The shape and size of the inputs that turns have made.
+    weighed: Option<(usize, usize)>,
     /// Whether the input that is loaded is from a file, and so may be of any length.
     is_file: bool,
     /// Those of the calls that are timed on that pool.
@@ -92,6 +95,7 @@ impl InProcess {
             pacers: HashMap::new(),
             states: RefCell::default(),
             most_states: usize::MAX,
+            weighed: None,
             is_file: false,
             timed_outputs: None,
             resting_bytes: sys::memory_in_use(),
@@ -177,6 +181,13 @@ impl InProcess {
         text::Extent::new(bytes, self.problem.limits)
     }
 
+    fn drop_states(&mut self) -> Result<(), Stop> {
+        for (owner, states) in self.states.take() {
+            (self.activity).guard(Party::Contender(owner), || drop(states))?;
+        }
+        Ok(())
+    }
+
     /// Drops all that it holds, so that an input never has to fit beside the one before.
     fn unload(&mut self) -> Result<(), Stop> {
         self.call_programs_for(Purpose::Checking);
@@ -184,10 +195,9 @@ impl InProcess {
         if let Some(outputs) = self.timed_outputs.take() {
             outputs.into_inner().clear(&self.activity)?;
         }
-        for (owner, states) in self.states.take() {
-            (self.activity).guard(Party::Contender(owner), || drop(states))?;
-        }
+        self.drop_states()?;
         self.inputs.clear();
+        self.weighed = None;
         self.watched_bytes = WATCHED_BYTES;
         self.pacers.clear();
         self.most_states = usize::MAX;
@@ -211,8 +221,8 @@ impl Runner for InProcess {
     }
 
     #[cfg(feature = "measure")]
-    fn can_forget(&self) -> bool {
-        false
+    fn timer(&self, _: usize, _: usize) -> Box<dyn super::Timer> {
+        Box::new(Self::remembering(Rc::clone(&self.problem)))
     }
 
     fn kept_bytes(&self) -> usize {
@@ -397,7 +407,6 @@ impl Runner for InProcess {
     fn load_pool(&mut self, cases: &[Case], judging: Option<Judging>) -> Result<(), Stop> {
         self.unload()?;
         self.call_programs_for(Purpose::Timing);
-        sys::keep_freed_memory();
         self.inputs.reserve(cases.len());
         for case in cases {
             let made = self.generate(case)?;
@@ -427,34 +436,13 @@ impl Runner for InProcess {
         self.preview_of(contender)
     }
 
-    fn round(&mut self, turns: &[Turn]) -> Result<Vec<Sample>, Stop> {
+    fn repeat(&mut self, repeat: Repeat) -> Result<Lap, Stop> {
         go_on()?;
-        let mut pacers = std::mem::take(&mut self.pacers);
-        // All first calls come first, so that nobody's tables are taken for another's leak.
-        for turn in turns
-            .iter()
-            .filter(|it| !matches!(it.mode, Mode::Pass { .. }))
-        {
-            (pacers.entry(turn.contender).or_default()).start(self.subject(turn.contender))?;
-        }
-        let take = |turn: &Turn| {
-            let pacer = pacers.entry(turn.contender).or_default();
-            pacer.take_turn(self.subject(turn.contender), turn)
-        };
-        let samples = turns.iter().map(take).collect();
-        self.pacers = pacers;
-        samples
+        self.paced(repeat.contender, |pacer, it| pacer.repeat(it, repeat))
     }
 
-    fn criterion(
-        &mut self,
-        contenders: &[usize],
-        report: &Path,
-        group: &str,
-        mode: Mode,
-    ) -> Result<(), Stop> {
-        let subjects: Vec<_> = contenders.iter().map(|&c| self.subject(c)).collect();
-        timing::run_criterion(&subjects, mode, report, group)
+    fn criterion(&mut self, jobs: &[CriterionJob], report: &Path, group: &str) -> Result<(), Stop> {
+        timing::run_criterion(self, jobs, report, group)
     }
 }
 

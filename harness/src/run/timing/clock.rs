@@ -1,9 +1,7 @@
 //! The time that a piece of work takes, without the clock's own.
 //!
-//! On Linux, a short call's block is dropped if another process took its core, and a long call is
-//! charged its thread's CPU time. That is not done for a contender that sleeps or has other threads
-//! work for it. A reading may be off by one step of the clock, and by two if it is under eight
-//! steps.
+//! On Linux, work is charged no more than its thread's CPU time, which leaves out whatever other
+//! processes took. That is not done for work that sleeps, or has other threads work for it.
 
 use std::hint::black_box;
 use std::sync::LazyLock;
@@ -34,15 +32,10 @@ static STEP: LazyLock<Duration> = LazyLock::new(|| {
     (0..15).filter_map(step).min().unwrap_or(SHORTEST)
 });
 
-/// How many nanoseconds the mean of so many `readings` may be off by.
-pub(super) fn error_ns(mean: Duration, readings: usize) -> f64 {
-    error_of(*STEP, mean, readings)
-}
-
-fn error_of(step: Duration, mean: Duration, readings: usize) -> f64 {
-    // Rounding evens out. But a processor hides short work behind the clock's own, every time.
-    let hidden = f64::from(u8::from(mean < 8 * step));
-    step.as_nanos() as f64 * (hidden + (readings as f64).sqrt().recip())
+/// How far a reading may be off, in a way that more readings do not even out: a processor hides short
+/// work behind the clock's own, every time.
+pub(super) fn error(reading: Duration) -> Duration {
+    *STEP * u32::from(reading < 8 * *STEP)
 }
 
 /// The time that passes during `work`.
@@ -51,25 +44,26 @@ pub(super) fn wall(work: &mut dyn FnMut()) -> Duration {
     read(work).saturating_sub(overhead).max(SHORTEST)
 }
 
-/// As [`wall`], less any time for which another process had this thread's core. It costs system
-/// calls, so it is for work that is too long to fit between two preemptions.
+/// As [`wall`], less any time for which this thread's core did something else.
 pub(super) fn steady(work: &mut dyn FnMut()) -> Duration {
-    let before = sys::thread_usage();
-    let wall = wall(work);
-    cpu_if_preempted(before).map_or(wall, |cpu| cpu.clamp(SHORTEST, wall))
+    let (wall, cpu) = wall_and_cpu(work);
+    cpu.unwrap_or(wall)
 }
 
-/// The thread's CPU time since `before`, if it has been preempted. Only Linux can tell.
-pub(super) fn cpu_if_preempted(before: Option<ThreadUsage>) -> Option<Duration> {
-    cpu_if_only_preempted(before?, sys::thread_usage()?)
+/// Both of those. There is no second where the system cannot tell.
+pub(super) fn wall_and_cpu(work: &mut dyn FnMut()) -> (Duration, Option<Duration>) {
+    LazyLock::force(&OVERHEAD);
+    let before = sys::thread_usage();
+    let wall = wall(work);
+    let cpu = before.and_then(|before| cpu_if_alone(before, sys::thread_usage()?));
+    (wall, cpu.map(|cpu| cpu.clamp(SHORTEST, wall)))
 }
 
 /// A thread that slept, or had other threads work for it, answers for the wall time.
-fn cpu_if_only_preempted(before: ThreadUsage, after: ThreadUsage) -> Option<Duration> {
+fn cpu_if_alone(before: ThreadUsage, after: ThreadUsage) -> Option<Duration> {
     let own = after.thread_cpu.checked_sub(before.thread_cpu)?;
     let all = after.process_cpu.checked_sub(before.process_cpu)?;
-    let worked_alone = after.waits == before.waits && all <= own.mul_f64(1.05) + SKEW;
-    (worked_alone && after.preemptions > before.preemptions).then_some(own)
+    (after.waits == before.waits && all <= own.mul_f64(1.05) + SKEW).then_some(own)
 }
 
 #[inline(never)]
@@ -85,31 +79,25 @@ fn read(work: &mut dyn FnMut()) -> Duration {
 mod tests {
     use super::*;
 
-    fn usage(thread_ms: u64, process_ms: u64, waits: u64, preemptions: u64) -> ThreadUsage {
+    fn usage(thread_ms: u64, process_ms: u64, waits: u64) -> ThreadUsage {
         ThreadUsage {
             thread_cpu: Duration::from_millis(thread_ms),
             process_cpu: Duration::from_millis(process_ms),
             waits,
-            preemptions,
-            page_faults: 0,
         }
     }
 
     #[test]
-    fn more_readings_mend_rounding_but_not_a_time_near_the_step() {
-        let error =
-            |ns, readings| error_of(Duration::from_nanos(40), Duration::from_nanos(ns), readings);
-        assert_eq!([error(1_000, 1), error(1_000, 100)], [40.0, 4.0]);
-        assert_eq!(error(100, 100), 44.0);
+    fn only_a_reading_near_the_step_is_in_doubt() {
+        assert_eq!([error(*STEP), error(100 * *STEP)], [*STEP, Duration::ZERO]);
     }
 
     #[test]
-    fn cpu_time_stands_in_only_for_a_lone_thread_that_was_preempted() {
-        let since_start = |after| cpu_if_only_preempted(usage(5, 7, 1, 1), after);
-        let lone = since_start(usage(15, 17, 1, 3));
+    fn cpu_time_stands_in_only_for_a_lone_thread() {
+        let since_start = |after| cpu_if_alone(usage(5, 7, 1), after);
+        let lone = since_start(usage(15, 17, 1));
         assert_eq!(lone, Some(Duration::from_millis(10)));
-        assert_eq!(since_start(usage(15, 17, 1, 1)), None, "never preempted");
-        assert_eq!(since_start(usage(15, 17, 2, 3)), None, "it slept");
-        assert_eq!(since_start(usage(15, 27, 1, 3)), None, "it had help");
+        assert_eq!(since_start(usage(15, 17, 2)), None, "it slept");
+        assert_eq!(since_start(usage(15, 27, 1)), None, "it had help");
     }
 }

@@ -14,6 +14,7 @@ mod setup;
 mod stack;
 #[cfg(test)]
 mod tests;
+mod turn;
 
 #[cfg(feature = "bench")]
 pub(super) use criterion_run::run as run_criterion;
@@ -21,6 +22,9 @@ pub(crate) use outputs::Judging;
 pub(super) use outputs::Outputs;
 pub(super) use pacer::Pacer;
 pub(super) use program::profile as profile_program;
+#[cfg(feature = "measure")]
+pub(crate) use turn::Draws;
+pub(crate) use turn::{CriterionJob, Inputs, Lap, Repeat, Turn};
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
@@ -48,58 +52,6 @@ const LONGEST_LEAKING_CALL: Duration = Duration::from_millis(20);
 const STD_MALLOC_BYTES: u64 = 128;
 const MOST_STD_MALLOC_BYTES: u64 = 32 << 10;
 
-/// One contender's part in a round.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Turn {
-    pub contender: usize,
-    pub mode: Mode,
-    /// How long it is called off the record, to warm the caches.
-    pub warm_up: Duration,
-    /// How long it is then called on the record, though at least once.
-    pub sample: Duration,
-    /// Where in the pool it starts.
-    pub own_offset: u64,
-    /// Where it starts instead if its calls are long. That is the same for the whole round.
-    pub shared_offset: u64,
-}
-
-/// How a turn makes its calls.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Mode {
-    /// In blocks, as long as the turns before it have found to fit.
-    Blocks,
-    /// Each is prepared, timed, finished and judged before the next.
-    Singly,
-    /// A block is prepared, and only its first call is made.
-    FirstOfBlock,
-    /// It times the drop of what `prepare` makes, if the timed stage would own that.
-    PreparedDrop,
-    /// It times the drop of what such a timed stage returns.
-    ResultDrop,
-    /// One call on each of these inputs, wrapping round, whatever the turn's times and offsets.
-    /// No first call precedes it.
-    Pass {
-        start: usize,
-        end: usize,
-        is_singly: bool,
-    },
-}
-
-/// What a turn measured.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Sample {
-    /// The time of a call.
-    pub ns: f64,
-    /// How far the clock may have put that off.
-    pub error_ns: f64,
-    /// The time of the whole turn.
-    pub took: Duration,
-    /// Those of a pass, where the system counts them.
-    pub page_faults: Option<u64>,
-    /// It ended early, before a leak could make a call run out of memory.
-    pub has_kept_memory: bool,
-}
-
 /// What one call uses, after an earlier call has set up whatever lasts.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Profile {
@@ -114,8 +66,6 @@ pub(crate) struct Profile {
     /// What it asks of C's allocator, if that leaves its heap or its set-up's unseen.
     pub malloc_bytes: Option<u64>,
     pub setup: Option<Setup>,
-    /// How many times as fast a later call with a state is as the first, if that is very many.
-    pub later_calls_gain: Option<f64>,
     pub stack_bytes: Option<u64>,
     pub program: Option<ProgramUse>,
     pub costs: BTreeMap<String, f64>,
@@ -225,14 +175,15 @@ fn leaked_bytes(subject: Subject) -> Result<u64, Stop> {
     }
 }
 
-/// Makes a call on each input, for callgrind to count.
+/// Makes a call on each input but the last of several, for callgrind to count.
 pub(super) fn counted_calls(subject: Subject) -> Result<(), Stop> {
-    // What a contender sets up once is not counted.
-    subject.run_unfinished(0, 1, &mut |work| work())?;
+    // What a contender sets up once is not counted, and no counted call meets this input again.
+    let last = subject.pool.len() - 1;
+    subject.run_unfinished(last, 1, &mut |work| work())?;
     crate::sys::set_instrumented(true);
     // A block of no calls counts our own share.
     subject.run_unfinished(0, 0, &mut bakeoff_counted)?;
-    (0..subject.pool.len()).try_for_each(|it| subject.run_unfinished(it, 1, &mut bakeoff_counted))
+    (0..last.max(1)).try_for_each(|it| subject.run_unfinished(it, 1, &mut bakeoff_counted))
 }
 
 /// Callgrind zeroes its counters where this begins, and writes them out where it ends.
@@ -247,8 +198,8 @@ fn bakeoff_counted(work: &mut dyn FnMut()) {
 // Only `main!` asks for these figures, and the crates that take them come with it.
 #[cfg(not(feature = "bench"))]
 pub(super) fn run_criterion(
-    _: &[Subject],
-    _: Mode,
+    _: &mut super::InProcess,
+    _: &[CriterionJob],
     _: &std::path::Path,
     _: &str,
 ) -> Result<(), Stop> {

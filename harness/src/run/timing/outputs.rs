@@ -1,11 +1,10 @@
-//! Judging the outputs of timed calls, off the clock.
+//! Judging the outputs of calls that are made one after another, as timed ones are.
 //!
 //! The first output for each input is held, whoever made it, and later ones are compared with it.
-//! So a slow reference is called no more often than timing it takes.
+//! So a slow reference need not be called as often as its rivals.
 //!
 //! A checker sees each output that it has not accepted before. Where two differ, the reference
-//! settles it, or else the first contender that is timed. Judging may take only a few times as long
-//! as the calls, so a slow `finish`, comparison or checker gets some of the outputs.
+//! settles it, or else the first contender that is timed.
 
 use std::collections::HashMap;
 

@@ -1,29 +1,28 @@
 //! The states of a contender with a set-up, and what making one costs.
-//!
-//! A set-up includes the first call with its state. Whatever that call builds or remembers is
-//! thereby charged to the set-up, and is never free.
-//!
-//! Its time is the median of several on the first input, with all that the first call takes beyond
-//! the second, if that is a quarter more. Its heap is what is kept after that call.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{MOST_STD_MALLOC_BYTES, Profile, Subject, allocator, clock};
 use crate::problem::States;
 use crate::results::Setup;
 use crate::run::{Party, Stop};
-use crate::sorting::Sort;
-
-/// A set-up is timed so often, or for so long.
-const TIMES: usize = 15;
-const TIME: Duration = Duration::from_millis(50);
-
-/// Neither a cold table nor a buffer's first growth makes a first call so much slower.
-const GREAT_GAIN: f64 = 30.0;
-const LEAST_EXCESS: Duration = Duration::from_micros(2);
 
 impl Subject<'_> {
-    /// Gives its contender a state for each input, if it needs one and has none.
+    /// Makes a state for each input, if its contender has a set-up, and makes no call with them.
+    pub(super) fn time_set_up(self) -> Result<Duration, Stop> {
+        let own = &self.problem.contenders[self.contender];
+        if !own.has_setup() {
+            return Ok(Duration::ZERO);
+        }
+        let mut all = self.states.borrow_mut();
+        let states = all.entry(self.contender).or_default();
+        let mut set_up = || self.pool.iter().for_each(|it| own.set_up(states, it));
+        (self.activity).guard(Party::Contender(self.contender), || {
+            clock::steady(&mut set_up)
+        })
+    }
+
+    /// Gives its contender a state for each input, if it needs one and has none, and makes the first call with it.
     pub(super) fn set_up(self) -> Result<(), Stop> {
         let (own, party) = (
             &self.problem.contenders[self.contender],
@@ -44,7 +43,7 @@ impl Subject<'_> {
         Ok(())
     }
 
-    /// Adds what a set-up for the first input takes, if it has one.
+    /// Adds the rough time of a set-up for the first input, and the heap that it keeps after a call.
     pub(super) fn add_setup_figures(self, profile: &mut Profile) -> Result<(), Stop> {
         let (own, input) = (&self.problem.contenders[self.contender], &self.pool[0]);
         if !own.has_setup() {
@@ -55,21 +54,15 @@ impl Subject<'_> {
             own.set_up(states, input);
             own.call_with(states, input);
         };
-        let (start, mut times) = (Instant::now(), Vec::new());
-        while times.is_empty() || (times.len() < TIMES && start.elapsed() < TIME) {
-            times.push(self.activity.guard(party, || {
-                let mut states = States::default();
-                let making = clock::steady(&mut || own.set_up(&mut states, input));
-                let [first, later] = [(); 2]
-                    .map(|()| clock::steady(&mut || drop(own.call_with(&mut states, input))));
-                // A smaller gap between two calls is noise, which may dwarf a small set-up.
-                let excess = first.saturating_sub(later) * u32::from(first > later.mul_f64(1.25));
-                (making + excess, excess, first.div_duration_f64(later))
-            })?);
-        }
-        times.order_by_key(|it| it.0);
-        let (time, excess, gain) = times[(times.len() - 1) / 2];
-        profile.later_calls_gain = (gain > GREAT_GAIN && excess > LEAST_EXCESS).then_some(gain);
+        let time = self.activity.guard(party, || {
+            let mut states = States::default();
+            // The first may find all that it needs out of the caches.
+            let [_, time] = [(); 2].map(|()| {
+                states = States::default();
+                clock::steady(&mut || own.set_up(&mut states, input))
+            });
+            time
+        })?;
 
         let mut heap_bytes = None;
         if let Some(heap) = profile.heap {

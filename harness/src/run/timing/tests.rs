@@ -3,20 +3,21 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::{Judging, Mode, Outputs, Pacer, Subject};
-use crate::Problem;
-use crate::problem::Value;
+use super::{Judging, Outputs, Pacer, Subject};
+use crate::problem::{Calls, Stage, Value};
 use crate::run::activity::Activity;
 use crate::run::{Expected, Party, catch};
+use crate::{Contender, Entry, Problem};
 
 /// Whose output was wrong, on which input, what it was, and what was expected.
 type Wrong = (usize, usize, String, String);
 
-/// Runs blocks on the inputs 0, 1 and 2. Each is a contender, a mode and a number of calls.
+/// Runs blocks on the inputs 0, 1 and 2. Each is a contender, a number of calls, and how many
+/// more are only prepared.
 fn first_wrong<O>(
     problem: Problem<u8, O>,
     most_held: usize,
-    blocks: &[(usize, Mode, usize)],
+    blocks: &[(usize, usize, usize)],
 ) -> Option<Wrong> {
     let (pool, activity) = ([0_u8, 1, 2].map(Value::new), Activity::private());
     let outputs = RefCell::new(Outputs::new(
@@ -26,22 +27,24 @@ fn first_wrong<O>(
         },
         pool.len(),
     ));
-    let mut pacers: [Pacer; 3] = Default::default();
-    let failure = blocks.iter().find_map(|&(contender, mode, calls)| {
-        let subject = Subject {
-            states: &RefCell::default(),
-            problem: &problem.erased,
-            contender,
-            pool: &pool,
-            activity: &activity,
-            outputs: Some(&outputs),
-        };
-        // So that a slow block leaves no later one unjudged.
-        let pacer = &mut pacers[contender];
-        (pacer.calls, pacer.judging_excess) = (calls, Default::default());
-        let count = pacer.calls_in(mode);
-        catch(pacer.block(subject, mode, count)).unwrap().err()
-    })?;
+    let mut made = [0; 3];
+    let failure = blocks
+        .iter()
+        .find_map(|&(contender, calls, only_prepared)| {
+            let subject = Subject {
+                states: &RefCell::default(),
+                problem: &problem.erased,
+                contender,
+                pool: &pool,
+                activity: &activity,
+                outputs: Some(&outputs),
+            };
+            let first = made[contender] % pool.len();
+            made[contender] += calls;
+            catch(Pacer::default().judged(subject, first, calls, only_prepared))
+                .unwrap()
+                .err()
+        })?;
     let (
         Party::Contender(contender),
         Some(Expected::Output(_, expected) | Expected::Accepted(expected)),
@@ -72,8 +75,8 @@ fn wrong_once(call: usize) -> impl Fn(&u8) -> u8 {
     }
 }
 
-const fn block(contender: usize, calls: usize) -> (usize, Mode, usize) {
-    (contender, Mode::Blocks, calls)
+const fn block(contender: usize, calls: usize) -> (usize, usize, usize) {
+    (contender, calls, 0)
 }
 
 #[test]
@@ -164,7 +167,7 @@ fn with_room_for_one_output_the_last_input_is_still_compared() {
 
 #[test]
 fn a_buffer_is_shared_wrongly_only_if_prepare_fills_it() {
-    let blocks = [block(0, 3), block(1, 3), (1, Mode::FirstOfBlock, 3)];
+    let blocks = [block(0, 3), block(1, 3), (1, 1, 2)];
     let buffer = Cell::new(0);
     let for_inputs = identity().contender_with("in", |c| {
         c.staged(move |run| {
@@ -179,4 +182,76 @@ fn a_buffer_is_shared_wrongly_only_if_prepare_fills_it() {
         c.staged(move |run| run.time(|&n| buffer.set(n)).finish(|()| buffer.get()))
     });
     assert_eq!(first_wrong(for_outputs, 9, &blocks), None);
+}
+
+/// It writes its letter into a log when it is dropped.
+#[derive(Debug)]
+struct Noisy(char, Rc<RefCell<String>>);
+
+impl Drop for Noisy {
+    fn drop(&mut self) {
+        self.1.borrow_mut().push(self.0);
+    }
+}
+
+type Maker = Rc<dyn Fn(char) -> Noisy>;
+
+/// What two timed calls do, with what is on the clock in brackets. `c` is a call, `r` the drop of its
+/// result, and `p` that of its prepared value.
+fn timed_work(entry: fn(Entry<u8, Noisy>, Maker) -> Contender<u8, Noisy>) -> String {
+    let log = Rc::new(RefCell::new(String::new()));
+    let own = Rc::clone(&log);
+    let make = move |letter| {
+        own.borrow_mut().extend((letter == 'r').then_some('c'));
+        Noisy(letter, Rc::clone(&own))
+    };
+    let problem = Problem::with_compare("drops", |_: &Noisy, _| true);
+    let problem = problem.contender_with("it", |c| entry(c, Rc::new(make)));
+    let subject = Subject {
+        states: &RefCell::default(),
+        problem: &problem.erased,
+        contender: 0,
+        pool: &[0_u8, 1].map(Value::new),
+        activity: &Activity::private(),
+        outputs: None,
+    };
+    subject.set_up().unwrap();
+    log.take();
+    let calls = Calls {
+        observed: Stage::CallsAndDrops,
+        ..Calls::new(0, 2, 0)
+    };
+    let mut clock = |work: &mut dyn FnMut()| {
+        log.borrow_mut().push('[');
+        work();
+        log.borrow_mut().push(']');
+    };
+    subject.run(calls, &mut clock, &mut |_| {}).unwrap();
+    log.take()
+}
+
+#[test]
+fn a_result_is_dropped_on_the_clock_before_the_next_call_and_a_prepared_value_off_it() {
+    assert_eq!(timed_work(|c, make| c.call(move |_| make('r'))), "[crcr]");
+    assert_eq!(
+        timed_work(|c, make| c.with_setup(|_| (), move |(), _| make('r'))),
+        "[crcr]"
+    );
+    let borrowing = timed_work(|c, make| {
+        c.staged(move |run| {
+            run.prepare(|_| make('p'))
+                .time_mut(|_| make('r'))
+                .finish(|it| it.1)
+        })
+    });
+    assert_eq!(borrowing, "[crcr]pp");
+    // The second reading is held against that of dropping the prepared values alone.
+    let owning = timed_work(|c, make| {
+        c.staged(move |run| {
+            run.prepare(|_| make('p'))
+                .time(|it| (it, make('r')))
+                .finish(|it| it.1)
+        })
+    });
+    assert_eq!(owning, "[cc][prpr]");
 }

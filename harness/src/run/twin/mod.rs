@@ -19,8 +19,8 @@ use std::time::Duration;
 use super::answers::Answer;
 use super::worker::{Lacking, Worker};
 use super::{
-    Batch, Call, CountJob, Counted, Excerpt, Judging, Mode, Output, Participant, Preview, Profile,
-    Relation, Runner, Sample, Shown, Stop, Turn,
+    Batch, Call, CountJob, Counted, CriterionJob, Excerpt, Judging, Lap, Output, Participant,
+    Preview, Profile, Relation, Repeat, Runner, Shown, Stop, Timer,
 };
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits};
@@ -123,24 +123,6 @@ impl Twins {
             false => (&mut self.earlier, original),
         }
     }
-
-    /// For each build that has some of `items`, their places. The first item's build comes first.
-    fn by_side<T>(&self, items: &[T], contender: impl Fn(&T) -> usize) -> Vec<Vec<usize>> {
-        let is_twin = |place: usize| self.is_twin(contender(&items[place]));
-        let (first, second): (Vec<_>, _) =
-            (0..items.len()).partition(|&it| is_twin(it) == is_twin(0));
-        [first, second]
-            .into_iter()
-            .filter(|it| !it.is_empty())
-            .collect()
-    }
-
-    fn originals(&self, contenders: &[usize], places: &[usize]) -> Vec<usize> {
-        (places
-            .iter()
-            .map(|&it| self.problem.original(contenders[it])))
-        .collect()
-    }
 }
 
 /// Methods that only today's build answers.
@@ -178,8 +160,11 @@ impl Runner for Twins {
         self.earlier.restart();
     }
 
-    fn times_apart(&self) -> bool {
-        true
+    fn timer(&self, contender: usize, round: usize) -> Box<dyn Timer> {
+        Box::new(match self.is_twin(contender) {
+            true => self.earlier.for_round(round),
+            false => self.today.for_round(round),
+        })
     }
 
     of_today! {
@@ -313,39 +298,24 @@ impl Runner for Twins {
         side.on_pool(|worker| worker.preview(contender))
     }
 
-    fn round(&mut self, turns: &[Turn]) -> Result<Vec<Sample>, Stop> {
-        let groups = self.by_side(turns, |turn| turn.contender);
-        // Nothing is to come between the two builds' turns.
-        for places in &groups {
-            self.side_of(turns[places[0]].contender)
-                .0
-                .load_in_next_layout()?;
-        }
-        let mut samples = vec![Sample::default(); turns.len()];
-        for places in groups {
-            let own = Vec::from_iter(places.iter().map(|&it| Turn {
-                contender: self.problem.original(turns[it].contender),
-                ..turns[it]
-            }));
-            let (side, _) = self.side_of(turns[places[0]].contender);
-            for (place, sample) in places.into_iter().zip(side.on_pool(|it| it.round(&own))?) {
-                samples[place] = sample;
-            }
-        }
-        Ok(samples)
+    fn repeat(&mut self, repeat: Repeat) -> Result<Lap, Stop> {
+        let (side, contender) = self.side_of(repeat.contender);
+        side.on_pool(|worker| {
+            worker.repeat(Repeat {
+                contender,
+                ..repeat
+            })
+        })
     }
 
-    fn criterion(
-        &mut self,
-        contenders: &[usize],
-        report: &Path,
-        group: &str,
-        mode: Mode,
-    ) -> Result<(), Stop> {
-        for places in self.by_side(contenders, |&it| it) {
-            let own = self.originals(contenders, &places);
-            let (side, _) = self.side_of(contenders[places[0]]);
-            side.on_pool(|worker| worker.criterion(&own, report, group, mode))?;
+    fn criterion(&mut self, jobs: &[CriterionJob], report: &Path, group: &str) -> Result<(), Stop> {
+        let (twins, own): (Vec<_>, _) =
+            (jobs.iter().cloned()).partition(|it| self.is_twin(it.contender));
+        for (side, mut jobs) in [(&mut self.today, own), (&mut self.earlier, twins)] {
+            (jobs.iter_mut()).for_each(|it| it.contender = self.problem.original(it.contender));
+            if !jobs.is_empty() {
+                side.ask(|worker| worker.criterion(&jobs, report, group))?;
+            }
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use crate::problem::Case;
 use crate::results::Verdict;
 use crate::run::answers::{Answers, Printing};
 use crate::run::worker::Worker;
-use crate::run::{Expected, Judging, Participant, Party, Runner, Stop};
+use crate::run::{Expected, Judging, Lap, Participant, Party, Runner, Stop, Timer, Turn};
 
 /// The heap of a process that is timed starts up to a page later.
 const PAGE: u64 = 4_096;
@@ -20,8 +20,16 @@ pub(super) struct Side {
     pool: Option<(Vec<Case>, Option<Judging>)>,
     /// What goes with that pool.
     pub most_states: usize,
-    /// How many processes have been started for rounds.
-    started: usize,
+}
+
+impl Timer for Side {
+    fn take(&mut self, turn: &Turn) -> Result<Lap, Stop> {
+        let turn = Turn {
+            contender: self.worker.problem().original(turn.contender),
+            ..turn.clone()
+        };
+        self.ask(|worker| worker.take(&turn))
+    }
 }
 
 impl Side {
@@ -32,7 +40,6 @@ impl Side {
             is_earlier,
             pool: None,
             most_states: usize::MAX,
-            started: 0,
         };
         side.restart();
         side
@@ -52,22 +59,13 @@ impl Side {
         self.pool = Some((cases.to_vec(), judging.map(original)));
     }
 
-    /// Loads a new pool into a process whose code and heap lie elsewhere than the last one's.
-    pub fn load_in_next_layout(&mut self) -> Result<(), Stop> {
-        if self.pool.is_some() {
-            self.started += 1;
-            let Build {
-                executable,
-                layouts,
-            } = &self.build;
-            let layout = layouts
-                .iter()
-                .cycle()
-                .nth(self.started % layouts.len().max(1));
-            let padding = derive_seed(self.started as u64, self.is_earlier.into()) % PAGE;
-            (self.worker).restart_from(layout.unwrap_or(executable), padding as usize);
-        }
-        self.on_pool(|_| Ok(()))
+    /// Another, whose code and heap lie where they do in no other round.
+    pub fn for_round(&self, round: usize) -> Self {
+        let mut side = Self::new(self.worker.another(), &self.build, self.is_earlier);
+        let layout = self.build.layouts.iter().cycle().nth(round);
+        let padding = derive_seed(round as u64, self.is_earlier.into()) % PAGE;
+        (side.worker).restart_from(layout.unwrap_or(&self.build.executable), padding as usize);
+        side
     }
 
     pub fn on_pool<T>(

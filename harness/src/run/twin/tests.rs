@@ -409,8 +409,8 @@ fn parts_go_by_name_and_those_that_the_twin_lacks_are_named() {
 /// A pool of this size has few inputs, and so is quick to load.
 const LARGE: usize = 1 << 12;
 
-/// The status and the number of samples of each row, at a size and at twice that.
-fn measure(check: Check) -> (Vec<Vec<(Status, usize)>>, Checked) {
+/// The status of each row and whether it has times, at a size and at twice that.
+fn measure(check: Check) -> (Vec<Vec<(Status, bool)>>, Checked) {
     let mut meter = Meter::new(check, 1);
     for size in [LARGE, 2 * LARGE] {
         let job = PointJob {
@@ -431,7 +431,7 @@ fn measure(check: Check) -> (Vec<Vec<(Status, usize)>>, Checked) {
         point
             .rows
             .iter()
-            .map(|it| (it.status, it.samples.len()))
+            .map(|it| (it.status, it.rounds.samples.len() >= 5))
             .collect()
     };
     (
@@ -448,7 +448,7 @@ fn sized(answer: fn(usize) -> usize) -> Problem<usize, usize> {
 }
 
 #[test]
-fn a_pair_of_processes_is_one_sample_and_a_twin_is_timed_wherever_it_works() {
+fn a_twin_is_timed_wherever_it_works() {
     let (check, _, _folder) = run(|| {
         sized(|n| {
             if earlier() && [0, 2 * LARGE].contains(&n) {
@@ -460,8 +460,11 @@ fn a_pair_of_processes_is_one_sample_and_a_twin_is_timed_wherever_it_works() {
     });
     let (rows, checked) = measure(check);
     assert!(checked.passed());
-    assert_eq!(rows[0], [(Status::Measured, 15); 2]);
-    assert_eq!(rows[1], [(Status::Unverified, 15), (Status::Skipped, 0)]);
+    assert_eq!(rows[0], [(Status::Measured, true); 2]);
+    assert_eq!(
+        rows[1],
+        [(Status::Unverified, true), (Status::Skipped, false)]
+    );
 }
 
 #[test]
@@ -479,7 +482,7 @@ fn the_inputs_that_a_twin_fails_on_are_left_out_for_both() {
             .check_up_to(2)
             .reference("a", answer)
     });
-    assert_eq!(measure(check).0, [[(Status::Measured, 15); 2]; 2]);
+    assert_eq!(measure(check).0, [[(Status::Measured, true); 2]; 2]);
 }
 
 #[test]
@@ -488,5 +491,5 @@ fn a_change_at_a_size_that_is_only_measured_is_caught() {
     assert!(check.checked().passed());
     let (rows, checked) = measure(check);
     assert_eq!(verdicts(&checked)[0], ("a", Verdict::WrongAnswer, "5001"));
-    assert_eq!(rows[1][0], (Status::Failed, 0));
+    assert_eq!(rows[1][0], (Status::Failed, false));
 }

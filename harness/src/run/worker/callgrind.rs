@@ -165,6 +165,8 @@ impl Callgrind {
                 return Err(failure.into());
             }
         }
+        // The last of several is only for warming up.
+        let cases = &cases[..(cases.len() - 1).max(1)];
         let (own_file, own_share) = self.next_file()?;
         let (mut functions, mut total) = (Functions::default(), 0);
         functions.add(&own_file, -(cases.len() as i64), name);

@@ -5,6 +5,9 @@ use std::io::{self, Read};
 use std::rc::Rc;
 use std::{env, process, thread};
 
+#[cfg(feature = "measure")]
+use corosensei::stack::{DefaultStack, Stack};
+
 use super::names::Names;
 use super::requests;
 use super::wire::{ASSIGNMENT, Assignment, receive, send};
@@ -28,14 +31,21 @@ pub(crate) fn serve_if_worker(build: impl FnOnce(usize) -> AnyProblem + Send) {
     let assignment: Assignment = serde_json::from_str(&assignment).unwrap_or_else(|e| quit(e));
     let channel = sys::take_channel().unwrap_or_else(|error| quit(error));
     let activity = activity_in(&assignment).unwrap_or_else(|error| quit(error));
+    let answer = || match panics::catch(|| answer(&channel, &assignment, build)) {
+        Ok(Ok(())) => process::exit(0),
+        Ok(Err(error)) => quit(error),
+        Err(Unwound::Panic(message)) => quit(message),
+        Err(Unwound::Stop(stop)) => quit(format!("{stop:?}")),
+    };
+    #[cfg(feature = "measure")]
+    if assignment.is_lone && sys::end_with_parent() {
+        let stack = DefaultStack::new(assignment.stack_bytes).unwrap_or_else(|error| quit(error));
+        return sys::with_overflow_named(stack.limit().get(), || {
+            corosensei::on_stack(stack, answer)
+        });
+    }
     thread::scope(|scope| {
         let builder = thread::Builder::new().name(THREAD.into());
-        let answer = || match panics::catch(|| answer(&channel, &assignment, build)) {
-            Ok(Ok(())) => process::exit(0),
-            Ok(Err(error)) => quit(error),
-            Err(Unwound::Panic(message)) => quit(message),
-            Err(Unwound::Stop(stop)) => quit(format!("{stop:?}")),
-        };
         let spawned = (builder.stack_size(assignment.stack_bytes)).spawn_scoped(scope, answer);
         spawned.unwrap_or_else(|error| quit(error));
         // This thread stays free, so that even a contender in an endless loop ends with its parent.

@@ -41,8 +41,8 @@ use serde::de::DeserializeOwned;
 
 use super::program::Folder;
 use super::{
-    Batch, Call, Excerpt, Judging, Mode, Output, Participant, Preview, Profile, Relation, Runner,
-    Sample, Shown, Stop, Turn, catch, timing::allocator,
+    Batch, Call, CriterionJob, Excerpt, Judging, Lap, Output, Participant, Preview, Profile,
+    Relation, Repeat, Runner, Shown, Stop, catch, timing::allocator,
 };
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits};
@@ -90,6 +90,25 @@ impl Worker {
             process: None,
             others: Vec::new(),
             cores: None,
+        }
+    }
+
+    /// One like this, that has started no process and allocates as a user's program does.
+    pub(in crate::run) fn another(&self) -> Self {
+        Self {
+            problem: self.problem.clone(),
+            arguments: self.arguments.clone(),
+            executable: self.executable.clone(),
+            assignment: Assignment {
+                is_strict: false,
+                // Programs have to be ended by a thread of their worker's, if we are killed.
+                is_lone: !self.problem.has_programs(),
+                ..self.assignment.clone()
+            },
+            process: None,
+            others: Vec::new(),
+            _folder: self._folder.clone(),
+            ..*self
         }
     }
 
@@ -178,7 +197,16 @@ impl Runner for Worker {
         Ok(())
     }
 
+    #[cfg(feature = "measure")]
+    fn timer(&self, _: usize, _: usize) -> Box<dyn super::Timer> {
+        Box::new(self.another())
+    }
+
     with_requests!(ask);
+
+    fn criterion(&mut self, jobs: &[CriterionJob], report: &Path, group: &str) -> Result<(), Stop> {
+        (self.another()).ask(Request::criterion(jobs.into(), report.into(), group.into()))
+    }
 
     fn batch(
         &mut self,

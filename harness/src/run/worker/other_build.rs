@@ -1,5 +1,6 @@
-//! What a worker can do besides, so that two builds can be compared.
+//! What a worker can do besides, so that contenders can be timed and two builds compared.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use super::names::Names;
@@ -9,7 +10,7 @@ use super::wire::Assignment;
 use super::{Lacking, Worker};
 use crate::problem::{AnyProblem, Case};
 use crate::run::answers::{Answers, Printing};
-use crate::run::{Participant, Runner, Stop};
+use crate::run::{Lap, Participant, Runner, Stop, Timer, Turn};
 
 impl Lacking {
     /// What the problem with this index in `executable` lacks of `problem`.
@@ -23,6 +24,12 @@ impl Lacking {
         let mut command = super::command_for(executable);
         command.args(arguments);
         Ok(Process::start(command, &assignment, &Names::of(problem), problem.limits)?.1)
+    }
+}
+
+impl Timer for Worker {
+    fn take(&mut self, turn: &Turn) -> Result<Lap, Stop> {
+        self.ask(Request::turn(Cow::Borrowed(turn)))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io;
 use std::ops::Range;
-use std::path::Path;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,9 @@ use super::wire::send;
 use crate::problem::Case;
 use crate::run::answers::Printing;
 use crate::run::printed::CALL_BEGINS;
-use crate::run::{InProcess, Judging, Mode, Output, Participant, Runner, Turn};
+use crate::run::{
+    CriterionJob, InProcess, Judging, Output, Participant, Repeat, Runner, Timer, Turn,
+};
 use crate::sys::Channel;
 
 /// Gives `$then` each such method: what it borrows, what it takes, and its answer.
@@ -40,8 +42,7 @@ macro_rules! with_requests {
             time_call(; contender: usize) -> Duration,
             profile(; contender: usize) -> Profile,
             preview(; contender: usize) -> Preview,
-            round(turns: [Turn];) -> Vec<Sample>,
-            criterion(contenders: [usize], report: Path, group: str; mode: Mode) -> (),
+            repeat(; repeat: Repeat) -> Lap,
         }
     };
 }
@@ -62,6 +63,8 @@ macro_rules! define {
         pub(super) enum Request<'a> {
             $($method($(Cow<'a, $Lent>,)* $($Own),*),)*
             batch(Cow<'a, [Case]>, Cow<'a, [Participant]>, bool),
+            turn(Cow<'a, Turn>),
+            criterion(Vec<CriterionJob>, PathBuf, String),
             counted_calls(Vec<Case>, usize, bool),
             answers(Vec<Case>, Vec<Participant>, Printing),
             printed(Case, usize),
@@ -76,6 +79,10 @@ macro_rules! define {
                     send(to, &it.$method($(&$lent,)* $($own),*))
                 })*
                 Request::batch(cases, who, watches) => send(to, &it.batch(&cases, &who, watches)),
+                Request::turn(turn) => send(to, &it.take(&turn)),
+                Request::criterion(jobs, report, group) => {
+                    send(to, &it.criterion(&jobs, &report, &group))
+                }
                 Request::counted_calls(cases, who, large) => {
                     send(to, &it.counted_calls(&cases, who, large))
                 }

@@ -24,6 +24,9 @@ pub(super) struct Assignment {
     /// How much of the heap it leaves unused, which moves all that it allocates later.
     pub padding_bytes: usize,
     pub is_strict: bool,
+    /// Whether it has only its main thread, if it can. With a second, glibc's allocator takes locks and
+    /// gives memory back in another way than in a plain program.
+    pub is_lone: bool,
     /// Whether its stdout goes where its stderr does, and not nowhere.
     pub keeps_stdout: bool,
     /// The folder in which programs' answers are remembered.
@@ -39,6 +42,7 @@ impl Assignment {
             suffix: String::new(),
             padding_bytes: 0,
             is_strict: false,
+            is_lone: false,
             keeps_stdout: false,
             remembered: None,
         }
