@@ -47,10 +47,3 @@ fn boxes<const COPY: u32>(words: &[u32]) -> u64 {
     let boxed = words.iter().map(|&word| Box::new(word ^ (1_000 + COPY)));
     black_box(boxed.collect::<Vec<_>>()).len() as u64
 }
-
-/// Runs a kernel on the first `parts` of the input's thirteen equal parts.
-pub fn on_parts(kernel: Kernel, words: &[u32], parts: usize) {
-    for part in words.chunks((words.len() / 13).max(1)).take(parts) {
-        black_box(kernel(part));
-    }
-}

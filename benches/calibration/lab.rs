@@ -87,6 +87,13 @@ pub fn first_rows(problem: &Value) -> &[Value] {
     items(&problem["points"][0]["rows"])
 }
 
+/// The middle of an odd number of values.
+pub fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut all = Vec::from_iter(values);
+    all.sort_by(f64::total_cmp);
+    all[all.len() / 2]
+}
+
 pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }

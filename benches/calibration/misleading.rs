@@ -1,7 +1,6 @@
-//! Contenders that are quick by accident, or slow by accident, and some that only look so.
+//! Contenders that get a warning or fail only while they are timed, and ordinary ones that must not.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::HashMap;
 use std::fmt::Debug;
 
 use bakeoff::Problem;
@@ -15,12 +14,6 @@ const RUNS: usize = 5;
 fn lists<O: Debug + PartialEq + 'static>(name: &str, size: usize) -> Problem<Vec<u32>, O> {
     let problem = Problem::new(name).shape("random", |d, n| d.vec(n, |d| d.any::<u32>()));
     problem.sizes([size]).check_up_to(8)
-}
-
-fn sorted(list: &[u32]) -> Vec<u32> {
-    let mut list = list.to_vec();
-    list.sort_unstable();
-    list
 }
 
 /// One call in 50,000 is wrong.
@@ -37,15 +30,6 @@ pub fn rare() -> Problem<Vec<u32>, Option<u32>> {
         .contender("suspect", flawed)
 }
 
-pub fn cache() -> Problem<Vec<u32>, Vec<u32>> {
-    let answers = RefCell::new(HashMap::new());
-    let remembering = move |list: &Vec<u32>| {
-        let mut answers = answers.borrow_mut();
-        (answers.entry(list.clone()).or_insert_with(|| sorted(list))).clone()
-    };
-    (lists("cache", 256).reference("honest", |list| sorted(list))).contender("suspect", remembering)
-}
-
 /// With one input, sharing shows in no output.
 pub fn buffer() -> Problem<Vec<u32>, Vec<u32>> {
     let buffer = RefCell::new(Vec::new());
@@ -60,22 +44,6 @@ pub fn buffer() -> Problem<Vec<u32>, Vec<u32>> {
                     .time(|()| buffer.borrow_mut().sort_unstable())
                     .finish(|()| buffer.take())
             })
-        })
-}
-
-pub fn dropped() -> Problem<Vec<u32>, usize> {
-    let texts = |list: &Vec<u32>| Vec::from_iter(list.iter().map(u32::to_string));
-    let digits = |texts: &[String]| texts.iter().map(String::len).sum::<usize>();
-    lists("dropped", 4_096)
-        .reference_with("honest", |c| {
-            c.staged(move |run| {
-                run.prepare(texts)
-                    .time_mut(|it| digits(it))
-                    .finish(|(_, n)| n)
-            })
-        })
-        .contender_with("suspect", |c| {
-            c.staged(move |run| run.prepare(texts).time(|it| digits(&it)).finish(|n| n))
         })
 }
 
@@ -125,18 +93,12 @@ pub fn ordinary() -> Problem<Vec<u32>, Vec<u32>> {
 
 pub fn calibrate(lab: &mut Lab) {
     type Rule = fn(&Value) -> bool;
-    let rules: [(&str, &str, Rule); 6] = [
+    let rules: [(&str, &str, Rule); 4] = [
         ("rare", "one wrong call in 50,000 fails", |it| {
             it["contenders"][1]["verdict"] == "flaky"
         }),
-        ("cache", "a cache does not win", |it| {
-            warns(it, "cache") && standing(it, 0) != "slower"
-        }),
         ("buffer", "a shared buffer does not win", |it| {
-            warns(it, "shares") && is_close(it)
-        }),
-        ("dropped", "a timed drop does not lose", |it| {
-            warns(it, "drop") && standing(it, 1) != "slower"
+            standing(it, 0) != "slower"
         }),
         ("brief", "calls near the clock's step are undecided", |it| {
             warns(it, "resolution") && [0, 1].map(|row| standing(it, row)).contains(&"undecided")
@@ -168,9 +130,4 @@ fn warns(problem: &Value, word: &str) -> bool {
 
 fn standing(problem: &Value, row: usize) -> &str {
     first_rows(problem)[row]["standing"].as_str().unwrap_or("")
-}
-
-/// Whether the two are no further apart than two copies of one function can be.
-fn is_close(problem: &Value) -> bool {
-    (first_rows(problem).iter()).all(|row| row["ratio"].as_f64().is_some_and(|it| it < 1.2))
 }

@@ -22,8 +22,16 @@ const MILLISECONDS: &str = "BAKEOFF_CALIBRATION_MS";
 const TRIALS: usize = 100;
 const SIZE: usize = 1_300;
 
-/// The second contender does this many parts of the work where the first does twenty.
-const PROBLEMS: [(&str, usize); 3] = [("twins", 20), ("gap", 22), ("narrow", 21)];
+/// The last contender does this many parts of the work where the first does twenty. Those after the
+/// pairs have an equal of the first between them.
+const PROBLEMS: [(&str, usize); 5] = [
+    ("twins", 20),
+    ("gap", 22),
+    ("narrow", 21),
+    ("gap-of-three", 22),
+    ("narrow-of-three", 21),
+];
+const PAIRS: usize = 3;
 const PART: usize = 50;
 
 /// A gap below this is no gap to the harness. Criterion is judged with it and without.
@@ -32,31 +40,23 @@ const FLOOR: f64 = 1.03;
 /// Which kernel to run, and on what.
 type Trial = (usize, Vec<u32>);
 
-pub fn twins() -> Problem<Trial, ()> {
-    pair(PROBLEMS[0])
-}
-
-pub fn gap() -> Problem<Trial, ()> {
-    pair(PROBLEMS[1])
-}
-
-pub fn narrow() -> Problem<Trial, ()> {
-    pair(PROBLEMS[2])
-}
-
 /// A shape for each trial.
-fn pair((name, parts): (&str, usize)) -> Problem<Trial, ()> {
+pub fn trials<const PLACE: usize>() -> Problem<Trial, ()> {
+    let (name, parts) = PROBLEMS[PLACE];
     let add_trial = |problem: Problem<Trial, ()>, trial: usize| {
         problem.shape(trial.to_string(), move |d, n| {
             (trial % 4, d.vec(n, |d| d.any()))
         })
     };
-    (0..TRIALS)
+    let mut problem = (0..TRIALS)
         .fold(Problem::new(name), add_trial)
         .sizes([SIZE])
         .check_up_to(4)
-        .reference("first", |trial| run::<0>(trial, 20))
-        .contender("second", move |trial| run::<1>(trial, parts))
+        .reference("first", |trial| run::<0>(trial, 20));
+    if PLACE >= PAIRS {
+        problem = problem.contender("equal", |trial| run::<2>(trial, 20));
+    }
+    problem.contender("last", move |trial| run::<1>(trial, parts))
 }
 
 fn run<const COPY: u32>((kernel, words): &Trial, parts: usize) {
@@ -76,7 +76,7 @@ pub fn run_criterion() -> ExitCode {
         .sample_size(20)
         .nresamples(2_000);
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    for (name, parts) in PROBLEMS {
+    for &(name, parts) in &PROBLEMS[..PAIRS] {
         for trial in 0..TRIALS {
             let mut input = || (trial % 4, (0..SIZE).map(|_| random.next_u32()).collect());
             let pool: Vec<Trial> = (0..262_144 / SIZE).map(|_| input()).collect();
@@ -93,34 +93,52 @@ pub fn run_criterion() -> ExitCode {
     ExitCode::SUCCESS
 }
 
-pub fn calibrate(lab: &mut Lab) {
-    let mut loads = vec![1, cores()];
-    loads.dedup();
-    for loops in loads {
-        println!(" with a busy loop on {loops} of {} cores", cores());
-        beside_busy_loops(loops, || under_load(lab, loops));
-    }
+pub fn calibrate(lab: &mut Lab, loops: usize) {
+    println!(" with a busy loop on {loops} of {} cores", cores());
+    beside_busy_loops(loops, || under_load(lab, loops));
 }
 
 fn under_load(lab: &mut Lab, loops: usize) {
-    let start = Instant::now();
-    let [twins, gap, narrow] = PROBLEMS.map(|(name, _)| {
+    // For each trial, whether one of the equals is shown to be slower, and whether the last is.
+    let mut times = Vec::new();
+    let [twins, gap, narrow, gap_of_three, narrow_of_three] = PROBLEMS.map(|(name, _)| {
+        let start = Instant::now();
         let summary = lab.summary(name, &["--no-instructions", "--no-worst-case"]);
-        let winners = items(&summary["points"]).iter().map(|point| {
-            let fastest = items(&point["fastest"]);
-            (fastest.len() == 1).then(|| fastest[0] == "first")
+        times.push(start.elapsed());
+        let losers = items(&summary["points"]).iter().map(|point| {
+            let mut slower = Vec::from_iter(
+                items(&point["rows"])
+                    .iter()
+                    .map(|it| it["standing"] == "slower"),
+            );
+            let last = slower.pop() == Some(true);
+            (slower.contains(&true), last)
         });
-        winners.collect::<Vec<_>>()
+        let losers = Vec::from_iter(losers);
+        assert_eq!(losers.len(), TRIALS);
+        losers
     });
     // Criterion also gets all that we spend around the rounds.
-    let milliseconds = start.elapsed().as_millis() / (2 * PROBLEMS.len() * TRIALS) as u128;
+    let milliseconds =
+        times[..PAIRS].iter().sum::<Duration>().as_millis() / (2 * PAIRS * TRIALS) as u128;
     println!("  time for each contender, with checking and setting up: {milliseconds} ms");
-    let wrong = twins.iter().flatten().count();
-    let is_whole = twins.len() == TRIALS;
-    lab.score("false winners in 100", wrong, "0", is_whole && wrong == 0);
-    let [gap, narrow] = [gap, narrow].map(|it| found(&it));
-    lab.score("10% gaps found in 100", gap, "100", gap == 100);
-    lab.score("5% gaps found in 100", narrow, "at least 95", narrow >= 95);
+    let of_three = gap_of_three
+        .iter()
+        .chain(&narrow_of_three)
+        .filter(|it| it.0)
+        .count();
+    let of_two = twins.iter().filter(|it| it.0 || it.1).count();
+    lab.score("false winners in 100 pairs", of_two, "0", of_two == 0);
+    lab.score("false winners in 200 threes", of_three, "0", of_three == 0);
+    for (what, trials, least) in [
+        ("10% gaps found in 100 pairs", gap, 100),
+        ("10% gaps found in 100 threes", gap_of_three, 100),
+        ("5% gaps found in 100 pairs", narrow, 95),
+        ("5% gaps found in 100 threes", narrow_of_three, 95),
+    ] {
+        let found = trials.iter().filter(|it| it.1).count();
+        lab.score(what, found, &format!("at least {least}"), found >= least);
+    }
 
     let home = lab.folder().join(format!("criterion-{loops}"));
     let mut rival = lab.command(RIVAL);
@@ -133,7 +151,8 @@ fn under_load(lab: &mut Lab, loops: usize) {
         ["lower_bound", "upper_bound"].map(|end| interval[end].as_f64().expect("a number"))
     };
     for (rule, floor) in [("apart", 1.0), ("3% apart", FLOOR)] {
-        let [twins, gap, narrow] = PROBLEMS.map(|(name, _)| {
+        let [twins, gap, narrow] = [0, 1, 2].map(|place| {
+            let name = PROBLEMS[place].0;
             let winner = |trial| {
                 let [first, second] = ["first", "second"].map(|c| interval(name, trial, c));
                 let (wins, loses) = (first[1] * floor < second[0], second[1] * floor < first[0]);

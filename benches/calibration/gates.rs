@@ -1,4 +1,4 @@
-//! `--against`, in a crate of its own: on unchanged code, on code that was only moved within its
+//! A gate, in a crate of its own: on unchanged code, on code that was only moved within its
 //! file, and on 15% more work.
 
 use std::path::{Path, PathBuf};
@@ -29,6 +29,11 @@ fn kernel<const K: usize>() -> bakeoff::Problem<Vec<u32>, u64> {
         .sizes([2_300])
         .check_up_to(16)
         .reference("kernel", |words| subject::run(K, words))
+        // Without `--against`, a contender that is alone needs a checker.
+        .checker(|words, &output| match output == subject::run(K, words) {
+            true => Ok(()),
+            false => Err("another call gave another output".into()),
+        })
 }
 bakeoff::main!(kernel::<0>, kernel::<1>, kernel::<2>, kernel::<3>);
 "#;
@@ -88,26 +93,13 @@ fn new_crate(folder: &Path) {
     }
 }
 
-/// The `against` part of a run's summary, and how many regressions it has.
-fn run(lab: &Lab, folder: &Path, seed: u64) -> (Value, usize) {
+/// A run's summary.
+fn run(lab: &Lab, folder: &Path, seed: u64, gate: [&str; 2]) -> Value {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args([
-        "bench",
-        "--bench",
-        "kernels",
-        "--",
-        "--against",
-        "HEAD",
-        "--fail-above",
-        "5",
-    ]);
-    cargo.args([
-        "--no-criterion",
-        "--no-instructions",
-        "--seed",
-        &seed.to_string(),
-        "--out",
-    ]);
+    cargo.args(["bench", "--bench", "kernels", "--"]).args(gate);
+    // So that only times can fail a run, and nothing excuses one.
+    cargo.args(["--no-criterion", "--no-instructions", "--no-worst-case"]);
+    cargo.args(["--seed", &seed.to_string(), "--out"]);
     cargo
         .arg(lab.folder())
         .current_dir(folder)
@@ -122,63 +114,61 @@ fn run(lab: &Lab, folder: &Path, seed: u64) -> (Value, usize) {
         "{}",
         String::from_utf8_lossy(&output.stderr)
     );
-    let mut summary = json(&lab.folder().join("summary.json"));
+    let summary = json(&lab.folder().join("summary.json"));
     assert_eq!(
-        items(&summary["against"]["times"]).len() as u64,
-        KERNELS,
+        output.status.success(),
+        items(&summary["regressions"]).is_empty(),
         "{summary}"
     );
-    let regressions = items(&summary["regressions"]).len();
-    assert_eq!(output.status.success(), regressions == 0, "{summary}");
-    (summary["against"].take(), regressions)
+    summary
 }
 
-pub fn calibrate(lab: &mut Lab) {
-    let folder = lab.folder().join("subject");
+/// `gate` is its flag, with that flag's value.
+pub fn calibrate(lab: &mut Lab, gate: [&str; 2]) {
+    let (key, folder) = (&gate[0][2..], lab.folder().join(gate[1]));
     new_crate(&folder);
+    if key == "baseline" {
+        run(lab, &folder, 0, ["--save-baseline", gate[1]]);
+    }
     let runs = |lab: &Lab, count: u64, is_moved: bool, parts: usize| {
         let each = |seed| {
-            let (path, text) = (
-                folder.join("src/lib.rs"),
-                library(is_moved.then_some(seed / RUNS_OF_AN_ORDER), parts),
-            );
             if seed % RUNS_OF_AN_ORDER == 0 {
-                fs::write(path, text).expect("a scratch file");
+                let text = library(is_moved.then_some(seed / RUNS_OF_AN_ORDER), parts);
+                fs::write(folder.join("src/lib.rs"), text).expect("a scratch file");
             }
-            run(lab, &folder, seed)
+            let summary = run(lab, &folder, seed, gate);
+            assert_eq!(
+                items(&summary[key]["times"]).len() as u64,
+                KERNELS,
+                "{summary}"
+            );
+            summary
         };
         beside_busy_loops(1, || Vec::from_iter((0..count).map(each)))
     };
-    for (what, is_moved) in [("unchanged", false), ("moved", true)] {
+    for (what, is_moved, most) in [("unchanged", false, 0), ("moved", true, 1)] {
         let runs = runs(lab, RUNS, is_moved, USUAL);
-        let failed = runs
-            .iter()
-            .filter(|(_, regressions)| *regressions > 0)
-            .count();
+        let failed = runs.iter().filter(|it| it["passed"] == false).count();
         lab.score(
             &format!("{what} code fails, of {RUNS} runs"),
             failed,
-            "at most 1",
-            failed <= 1,
+            &format!("at most {most}"),
+            failed <= most,
         );
-        let times = Vec::from_iter(
-            runs.iter()
-                .flat_map(|(against, _)| items(&against["times"])),
-        );
+        let times = runs.iter().flat_map(|it| items(&it[key]["times"]));
         let counts = ["same", "undecided", "faster", "slower"].map(|speed| {
             format!(
                 "{} {speed}",
-                times.iter().filter(|it| it["speed"] == speed).count()
+                times.clone().filter(|it| it["speed"] == speed).count()
             )
         });
         println!("  its times: {}", counts.join(", "));
     }
-    let caught: usize = (runs(lab, RUNS / KERNELS, true, MORE)
-        .iter()
-        .map(|(_, regressions)| regressions))
-    .sum();
+    let runs = runs(lab, RUNS / KERNELS, true, MORE);
+    let regressions = runs.iter().flat_map(|it| items(&it["regressions"]));
+    let caught = regressions.filter(|it| it["metric"] == "time").count();
     lab.score(
-        &format!("15% more work is a regression, of {RUNS} times"),
+        &format!("15% more work is a slower time, of {RUNS}"),
         caught,
         "at least 95",
         caught >= 95,
