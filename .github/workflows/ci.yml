@@ -78,7 +78,7 @@ jobs:
         with:
           pattern: results-*
           path: results
-      - run: cargo run -p bakeoff-cli -- report results/*/results.json --incomplete fail --out report
+      - run: cargo run -p bakeoff-cli -- report results/*/results.json --out report
       - name: Post the summary
         if: always()
         run: cat report/summary.md >> "$GITHUB_STEP_SUMMARY"

@@ -30,14 +30,12 @@ pub struct Args {
     #[arg(default_value_t = DEFAULT_FAIL_ABOVE, value_parser = analysis::parse_percent)]
     fail_above: f64,
     /// What to do if a run was stopped early, or the runs leave something out
-    #[arg(long, value_enum, value_name = "WHAT", default_value_t = Incomplete::Auto)]
+    #[arg(long, value_enum, value_name = "WHAT", default_value_t = Incomplete::Fail)]
     incomplete: Incomplete,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Incomplete {
-    /// Fail, but let runs that all have one filter leave out what the baseline lacks too
-    Auto,
     /// Fail unless the runs together are a whole run
     Fail,
     /// Judge only what is there
@@ -62,7 +60,6 @@ pub fn run(args: &Args) -> Outcome {
     let mut gaps: Vec<_> = (runs.iter().filter(is_partial))
         .map(|(file, _)| format!("{} is partial", file.display()))
         .collect();
-    let are_shards = runs.iter().any(|(_, run)| run.filter != runs[0].1.filter);
 
     let in_folder = |(file, run): Run| (file.with_file_name("."), run);
     let mut runs: Vec<_> = runs.into_iter().map(in_folder).collect();
@@ -74,16 +71,12 @@ pub fn run(args: &Args) -> Outcome {
         baseline,
         fail_above: args.fail_above,
     });
-    let mut missing = match (args.incomplete, are_shards) {
-        (Incomplete::Fail, _) | (Incomplete::Auto, true) => analysis::missing(&results),
-        _ => Vec::new(),
-    };
-    if let Some(baseline) = baseline
-        .as_ref()
-        .filter(|_| args.incomplete != Incomplete::Allow)
-        && missing.is_empty()
-    {
-        missing = analysis::missing_from_baseline(&results, baseline);
+    let mut missing = Vec::new();
+    if args.incomplete == Incomplete::Fail {
+        missing = analysis::missing(&results);
+        if let Some(baseline) = baseline.as_ref().filter(|_| missing.is_empty()) {
+            missing = analysis::missing_from_baseline(&results, baseline);
+        }
     }
     gaps.extend((!missing.is_empty()).then(|| format!("no run has {}", missing.join(", "))));
     let conclusions = analysis::analyse(&results, gate).lacking(missing);

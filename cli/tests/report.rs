@@ -246,7 +246,8 @@ fn a_missing_shard_is_exit_2_and_is_named() {
         ("p r", "q"),
         ("p checked r --baseline all", "measurements of q"),
         ("p --baseline all", "q, r"),
-        ("p --incomplete fail", "q, r"),
+        ("p", "q, r"),
+        ("p --baseline p", "q, r"),
     ] {
         let ran = folder.report(&format!("{arguments} --out out"));
         assert_eq!(ran.code, 2, "{arguments}");
@@ -256,8 +257,7 @@ fn a_missing_shard_is_exit_2_and_is_named() {
         assert!(folder.read("out/summary.md").contains(" are missing."));
     }
     for arguments in [
-        "p",
-        "p --baseline p",
+        "p --incomplete allow",
         "p r --incomplete allow --baseline all",
         "all --incomplete fail",
     ] {
