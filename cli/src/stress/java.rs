@@ -48,7 +48,14 @@ pub fn command(
     // One array can then take all of the limit, and garbage little of it.
     let (young, limit) = ((memory_bytes >> 13).max(1_024), memory_bytes >> 10);
     let heap = [format!("-Xmx{}k", limit + young), format!("-Xmn{young}k")];
-    let own = ["-Dfile.encoding=UTF-8", "-XX:-UsePerfData"].map(String::from);
+    // From Java 19 on, the two streams follow the locale and not `file.encoding`.
+    let own = [
+        "-Dfile.encoding=UTF-8",
+        "-Dstdout.encoding=UTF-8",
+        "-Dstderr.encoding=UTF-8",
+        "-XX:-UsePerfData",
+    ]
+    .map(String::from);
     words.extend(heap.iter().chain(&own).chain(flags).map(OsString::from));
     words.extend(["-cp".into(), folder.clone().into(), main.into()]);
     Ok(in_utf_8(words, &folder, &bytes))

@@ -36,33 +36,43 @@ impl Judge {
 }
 
 /// Testlib's checkers exit with 1 for a wrong answer, 2 for its form, and 3 for a fault of their own.
+/// With a part of the score they may exit with any code, even 0, so there it is their words that count.
 fn ask(checker: &Command, texts: [&[u8]; 3]) -> Result<Option<String>, ProgramError> {
     let folder = tempfile::tempdir_in(stress::scratch_folder())?;
     let paths = ["input", "output", "answer"].map(|it| folder.path().join(it));
     (paths.iter().zip(texts)).try_for_each(|(path, text)| fs::write(path, text))?;
     let mut running = checker.program().with_arguments(paths).start()?;
-    match running.finish() {
-        Ok(_) => Ok(None),
-        Err(ProgramError {
-            code: Some(code @ (1 | 2)),
-            ..
-        }) if !has_crashed(&running.stderr()) => {
-            let said = match running.stderr().trim() {
-                "" => String::from_utf8_lossy(running.unread_output())
-                    .trim()
-                    .to_owned(),
-                said => said.to_owned(),
-            };
-            let said =
-                (!said.is_empty()).then(|| format!(": {}", shortened(&said, LONGEST_COMMENT)));
-            Ok(Some(format!(
-                "`{}` exited with code {code}{}",
-                checker.name,
-                said.unwrap_or_default()
-            )))
-        }
-        Err(error) => Err(error.told(|what| format!("ran `{}`, which {what}", checker.name))),
-    }
+    let code = match running.finish() {
+        Ok(_) if is_partial_score(&running.stderr()) => 0,
+        Ok(_) => return Ok(None),
+        Err(error) => match (error.code, running.stderr()) {
+            (Some(code), stderr) if is_partial_score(&stderr) => code,
+            (Some(code @ (1 | 2)), stderr) if !has_crashed(&stderr) => code,
+            _ => return Err(error.told(|what| format!("ran `{}`, which {what}", checker.name))),
+        },
+    };
+    let said = match running.stderr().trim() {
+        "" => String::from_utf8_lossy(running.unread_output())
+            .trim()
+            .to_owned(),
+        said => said.to_owned(),
+    };
+    let said = (!said.is_empty()).then(|| format!(": {}", shortened(&said, LONGEST_COMMENT)));
+    Ok(Some(format!(
+        "`{}` exited with code {code}{}",
+        checker.name,
+        said.unwrap_or_default()
+    )))
+}
+
+/// What testlib prints for `_pc` and for `quitp`. The full score is not known to us.
+fn is_partial_score(stderr: &str) -> bool {
+    let last = stderr.trim_end().lines().last().unwrap_or_default();
+    let has_points = |rest: &str| rest.starts_with(|it: char| it.is_ascii_digit());
+    stderr.contains("partially correct (")
+        || [stderr, last]
+            .iter()
+            .any(|it| it.strip_prefix("points ").is_some_and(has_points))
 }
 
 /// Python, Java and Node exit with 1 for an exception too. A failed assertion is meant as a refusal.

@@ -169,6 +169,46 @@ fn a_checker_gets_the_input_the_output_and_the_answer_and_judges_the_reference_t
     stress("broken ref ref", 2).says("ran `broken`, which exited with code 3");
 }
 
+#[test]
+fn a_part_of_testlib_s_score_is_no_pass_whatever_the_exit_code() {
+    let folder = sums();
+    folder.script("zero", "echo 0");
+    for (said, code) in [
+        ("partially correct (0) half", 0),
+        ("partially correct (3) half", 3),
+        ("partially correct (50) half", 50),
+        ("points 0.5 half", 7),
+    ] {
+        let body = format!("cmp -s \"$2\" \"$3\" && exit; echo '{said}' >&2; exit {code}");
+        folder.script("scores", &body);
+        folder
+            .stress("--generator gen --checker scores ref zero", 1)
+            .says("zero: wrong-answer")
+            .says(said);
+    }
+}
+
+#[test]
+fn a_sanitizer_s_report_is_a_failure_though_the_program_goes_on() {
+    let folder = sums();
+    for report in [
+        "sum.cpp:4:12: runtime error: signed integer overflow",
+        "==7==ERROR: AddressSanitizer: heap-buffer-overflow",
+        "WARNING: ThreadSanitizer: data race (pid=7)",
+    ] {
+        // Most of so much stderr is not kept.
+        let wrong = format!("(seq 3000; echo '{report}'; seq 3000) >&2; echo $((a + b))");
+        folder.script("undefined", &unless("a >= 3", &wrong));
+        folder
+            .stress("--generator gen ref undefined", 1)
+            .says("undefined: abort")
+            .says(report);
+    }
+    let chatty = "echo 'caught: runtime error: none' >&2; echo $((a + b))";
+    folder.script("chatty", &unless("1", chatty));
+    folder.stress("--generator gen ref chatty --check-only --count 5", 0);
+}
+
 const SLOW_FLAGS: &str = "--generator gen --time-limit 0.6 --max-size 100";
 
 /// The time of `slow` grows with the size, so it is slow and not stuck.
@@ -202,10 +242,12 @@ fn below_a_slow_reference_s_limit_everything_is_verified() {
 #[test]
 fn a_flaky_reference_is_the_one_that_fails() {
     let folder = sums();
-    folder.script("flaky", "read a b; echo $((a + b + $$))");
-    folder
-        .stress("--generator gen flaky ref", 1)
-        .says("flaky (the reference): flaky");
+    for wait in ["true", "sleep 0.12"] {
+        folder.script("flaky", &format!("read a b; {wait}; echo $((a + b + $$))"));
+        folder
+            .stress("--generator gen flaky ref --max-size 2", 1)
+            .says("flaky (the reference): flaky");
+    }
 }
 
 #[test]

@@ -86,6 +86,10 @@ fn a_program_is_judged_and_shrunk_like_a_closure_however_it_is_started() {
                 describe(&from_200("echo bad news >&2; exit 3"), c)
             })
             .contender_with("killed", |c| describe(&from_200("kill -SEGV $$"), c))
+            .contender_with("undefined", |c| {
+                let wrong = "echo 'a.c:1:2: runtime error: shift' >&2; echo $((2 * n))";
+                describe(&from_200(wrong), c)
+            })
             .contender_with("deep", |c| {
                 describe(
                     &from_200("echo java.lang.StackOverflowError >&2; exit 1"),
@@ -115,6 +119,7 @@ fn a_program_is_judged_and_shrunk_like_a_closure_however_it_is_started() {
                 Verdict::Abort,
                 "was ended by signal: 11 (SIGSEGV)",
             ),
+            ("undefined", Verdict::Abort, "got a sanitizer's report"),
             ("deep", Verdict::StackOverflow, "overflowed its stack"),
         ] {
             let failure = failure(&checked, name, verdict);

@@ -38,7 +38,7 @@ pub(in crate::run) struct Context {
     pub purpose: Cell<Purpose>,
     has_reference: bool,
     remembered: Option<Remembered>,
-    /// Whether a quick reference is asked again where a failure is looked into, to see if it is flaky.
+    /// Whether the reference is asked again where a failure is looked into, to see if it is flaky.
     doubts_reference: bool,
     /// Whether it has been asked for the input that is loaded.
     pub has_asked: Cell<bool>,
@@ -118,7 +118,7 @@ impl Context {
         )
     }
 
-    /// Whether the reference is called for the second time in a row, and has to answer anew if it is quick.
+    /// Whether the reference is called for the second time in a row, and has to answer anew.
     pub(super) fn is_doubting(&self) -> bool {
         self.doubts_reference && self.party() == Party::Contender(0) && self.has_asked.replace(true)
     }

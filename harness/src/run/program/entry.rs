@@ -19,8 +19,8 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
     /// A program in any language, which is started for each case.
     ///
     /// `command` has its words, which no shell sees. `to_text` gives its standard input, and `parse`
-    /// makes the output of all that it prints. It fails if that does not parse, or if it does not
-    /// exit with 0. A reference is asked only once for each input that is checked.
+    /// makes the output of all that it prints. It fails if that does not parse, if it does not
+    /// exit with 0, or on a sanitizer's report. A reference is asked only once for each input that is checked.
     ///
     /// It is held to the problem's time and memory limits, and may print a sixteenth of the latter.
     /// A reference's last 256 MiB of answers are kept for the run, so it is never found flaky,
@@ -125,6 +125,7 @@ impl Caller {
             );
         };
         require_silence(running, &[&answer[..], b"\n"].concat())?;
+        running.require_no_report()?;
         let stderr = running.stderr();
         match context.purpose.get() {
             Purpose::PeakMemory => context.peak_bytes.set(running.peak_so_far()),

@@ -9,6 +9,7 @@ mod entry;
 mod peak;
 mod remembered;
 mod running;
+mod sanitizer;
 mod stopwatch;
 
 pub(super) use context::{Context, Purpose};
@@ -23,9 +24,6 @@ use std::time::{Duration, Instant};
 
 use remembered::Answer;
 use running::Stdin;
-
-/// A reference that answers sooner may be asked again.
-const QUICK: Duration = Duration::from_millis(100);
 
 /// Where files for a program belong.
 pub fn scratch_folder() -> PathBuf {
@@ -75,7 +73,7 @@ impl Program {
         Running::start(self, Context::current(), Stdin::Pipe)
     }
 
-    /// All that it prints for `input`. A reference and a generator are asked only once.
+    /// All that it prints for `input`. The answers of a reference and a generator are remembered.
     ///
     /// # Errors
     ///
@@ -101,15 +99,11 @@ impl Program {
             return Ok(ask()?.0);
         };
         let earlier = (slow.is_zero() || entry.exists()).then(|| entry.read());
-        let least = if context.is_doubting() {
-            QUICK
-        } else {
-            Duration::ZERO
-        };
+        let is_doubting = context.is_doubting();
         // One that took longer than it has now is asked again, and may then run out of time.
         if let Some(answer) = earlier
             .flatten()
-            .filter(|it| (least..=context.time_limits()[0]).contains(&it.took))
+            .filter(|it| !is_doubting && it.took <= context.time_limits()[0])
         {
             context.add_remembered(answer.took, &answer.stderr);
             return Ok(answer.stdout);

@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use super::context::Purpose;
 use super::peak::PeakFile;
 use super::stopwatch::Stopwatch;
-use super::{Context, Program, ProgramError};
+use super::{Context, Program, ProgramError, sanitizer};
 use crate::results::Verdict;
-use crate::run::text::amount;
+use crate::run::text::{self, amount};
 use crate::run::{Stop, go_on, worker};
 use crate::sys::{self, Piped};
 
@@ -67,6 +67,8 @@ pub struct Running {
     /// What has been read, of which so much has been taken.
     stdout: (Vec<u8>, usize),
     stderr: Vec<u8>,
+    /// A sanitizer's report, from the part of stderr that was not kept.
+    cut_report: Option<String>,
     started: Instant,
     /// The time until it was first seen to read or to write.
     startup: Option<Duration>,
@@ -119,6 +121,7 @@ impl Running {
             was_answered: false,
             stdout: Default::default(),
             stderr: Vec::new(),
+            cut_report: None,
             started,
             startup: None,
             stopwatch: Stopwatch::start(),
@@ -268,6 +271,7 @@ impl Running {
         };
         let has_news = self.piped.wait(longest, has_input, into);
         if self.stderr.len() > STDERR_START + STDERR_END {
+            self.cut_report = (self.cut_report.take()).or_else(|| sanitizer::report(&self.stderr));
             // Between lines, where there are any.
             let (start, end) = (STDERR_START, self.stderr.len() - STDERR_END);
             let start = self.stderr[..start]
@@ -364,8 +368,17 @@ impl Running {
                 &self.stderr(),
                 self.memory_bytes,
             )),
-            None => Ok(()),
+            None => self.require_no_report(),
         }
+    }
+
+    /// Fails it if a sanitizer has reported anything.
+    pub(super) fn require_no_report(&self) -> Result<(), ProgramError> {
+        let report = (self.cut_report.clone()).or_else(|| sanitizer::report(&self.stderr));
+        report.map_or(Ok(()), |line| {
+            let detail = format!("got a sanitizer's report: {}", text::brief(&line));
+            Err(ProgramError::new(&self.context, Verdict::Abort, &detail))
+        })
     }
 }
 
