@@ -101,7 +101,7 @@ pub fn test<I, O>(module: &str, name: &str, build: fn() -> Problem<I, O>) {
     if !others.is_empty() {
         let others = others.join("`, `");
         println!(
-            "{name}: there are also saved failures of `{others}`; delete any whose problem is gone"
+            "{name}: there are also saved failures of `{others}`, which are left to their own tests"
         );
     }
     // A mistake could hide behind these, so they are not for `--nocapture` alone.

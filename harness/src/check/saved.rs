@@ -1,8 +1,8 @@
 //! The files in `bakeoff-regressions/`.
 //!
 //! A file whose problem was renamed still runs in any problem that has its contender, and whose
-//! shape of that name gives the same input. A test does not know the other tests' problems, so only
-//! `cargo bench` can tell that a file's problem is gone.
+//! shape of that name gives the same input. All targets of a workspace share the folder, so none
+//! of them can tell that a file's problem is gone.
 
 use std::collections::BTreeSet;
 use std::fs;

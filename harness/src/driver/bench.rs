@@ -175,7 +175,7 @@ fn note_on_other_failures<'a>(
     problems.for_each(|name| _ = others.remove(name));
     let others = Vec::from_iter(others).join("`, `");
     (!others.is_empty()).then(|| format!(
-        "There are saved failures of `{others}`, which this target does not have. After a renaming, change `problem` in their files; after a removal, delete them."
+        "There are saved failures of `{others}`, which this target does not have. They may be another target's. If a problem was renamed, change `problem` in its files."
     ))
 }
 

@@ -182,6 +182,8 @@ fn saved_failures_of_no_problem_are_named() {
     let path = saved.next().unwrap().unwrap().path();
     let text = fs::read_to_string(&path).unwrap();
     fs::write(path, text.replace("gated", "gone")).unwrap();
+    // They may be of another target, so deleting them could lose a failure.
+    assert!(!other().stdout.contains("delete"));
     other().says("saved failures of `gone`, which this target does not have");
 }
 
