@@ -11,7 +11,7 @@ use super::{Meter, TimedPoint};
 use crate::analysis::median;
 use crate::draw::{Random, derive_seed};
 use crate::problem::{Case, Started};
-use crate::run::{Inputs, Lap, Stop, Timer, Turn};
+use crate::run::{self, Inputs, Lap, Stop, Timer, Turn};
 
 /// A turn takes about so many nanoseconds, with the making of its inputs.
 pub(super) const TURN_NS: f64 = 1e6;
@@ -106,9 +106,11 @@ impl Meter {
             Some(cases) => Inputs::Listed(cases[from..from + it.count].to_vec()),
             None => Inputs::Drawn(point.draws, place(from)..place(from + it.count)),
         };
-        let sifting = self.check.runner.now() - start;
+        let sifted_at = self.check.runner.now();
+        run::start_together(all.iter_mut().map(|it| &mut it.timer));
+        let starting = (self.check.runner.now() - sifted_at) / all.len() as u32;
         for it in &mut all {
-            it.lane.spent += sifting;
+            it.lane.spent += sifted_at - start + starting;
             it.count = it.count.min(places / 2);
             it.turns = it.turns.min(places / it.count - 1);
         }
@@ -133,6 +135,7 @@ impl Meter {
                 core = it.core;
             }
         }
+        run::end_together(all.iter_mut().map(|it| &mut it.timer));
         let ended = all
             .into_iter()
             .zip(paces)

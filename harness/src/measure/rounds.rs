@@ -7,7 +7,7 @@ use super::lane::{self, LOOKS, Lane, Taken};
 use super::round::TURN_NS;
 use super::variety::Variety;
 use super::{Meter, TimedPoint};
-use crate::analysis::{ROUGH, Ratio, Rule, Series, Standing, pairs, standings};
+use crate::analysis::{FLOOR, ROUGH, Ratio, Rule, Series, Standing, pairs, standings};
 use crate::results::{Purpose, Rounds};
 use crate::run::Stop;
 
@@ -19,7 +19,8 @@ const FEWEST_ROUNDS: usize = 5;
 const DUE_PART: u32 = 25;
 const DUE_INPUTS: u64 = 3_000;
 
-/// Thrice the fewest rounds are enough, if all that more can tell is a tie from a gap under this factor.
+/// Rounds end early if all that more can tell is a tie from a gap under this factor: after twice the
+/// fewest if it looks like a tie, and otherwise after thrice.
 const SMALL_GAP: f64 = 1.05;
 
 impl Meter {
@@ -41,7 +42,7 @@ impl Meter {
             open.retain(|it| odd.is_some() || it.rounds.len() == next);
             let number = odd.unwrap_or(next);
             if number == lengths.len() {
-                lengths.push(next_length(point, &lengths, open.len()));
+                lengths.push(next_length(point, &lengths, &open));
             }
             let taken = self.round(point, &mut open, (number, lengths[number]))?;
             // What is due to the inputs comes again in new processes, and what is due to the old ones does not.
@@ -100,11 +101,16 @@ fn due_turns(point: &TimedPoint) -> usize {
 
 /// The turns of the round after these. Each is longer than the last, so that what a contender does once
 /// in many calls comes at another place in each. One that is left alone takes its due in one long run.
-fn next_length(point: &TimedPoint, lengths: &[usize], lanes: usize) -> usize {
+fn next_length(point: &TimedPoint, lengths: &[usize], lanes: &[&mut Lane]) -> usize {
     let (due, last) = (due_turns(point), lengths.last().copied().unwrap_or(1));
-    match lengths.len() {
-        ..FEWEST_ROUNDS => last + 1,
-        _ if lanes == 1 => due.max(last + 1),
+    match (lengths.len(), lanes) {
+        (..FEWEST_ROUNDS, _) => last + 1,
+        (_, [only]) if matches!(point.variety, Variety::Endless) => {
+            let needed = (DUE_INPUTS as f64 * only.pace / TURN_NS).min(2.0 * due as f64);
+            let owed = needed - only.total().took.as_nanos() as f64 / TURN_NS;
+            due.max(last + 1).max((owed * SMALL_GAP) as usize)
+        }
+        (_, [_]) => due.max(last + 1),
         _ => last + due.div_ceil(30).max(1),
     }
 }
@@ -171,7 +177,9 @@ impl Look<'_> {
             let is_rough = (Ratio::of(own, its, 1).interval).is_none_or(|[a, b]| b > a * ROUGH);
             // No number of rounds mends the clock's own error, so that is left out.
             let ratio = Ratio::of(own, its, pairs(count) * usize::from(LOOKS));
-            let is_small = self.shared([it, best]) >= 3 * FEWEST_ROUNDS
+            let looks_like_a_gap = ratio.estimate.max(ratio.estimate.recip()) > FLOOR;
+            let is_small = self.shared([it, best]) / FEWEST_ROUNDS
+                > 1 + usize::from(looks_like_a_gap)
                 && (ratio.interval).is_some_and(|[low, high]| high.max(low.recip()) < SMALL_GAP);
             let may_tell = (ratio.order().is_none() && !is_small)
                 || (self.times[best].gains && own.first().ns() > its.first().ns() * SMALL_GAP);

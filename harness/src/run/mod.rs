@@ -37,7 +37,7 @@ pub(crate) use worker::{Worker, serve_if_worker};
 pub(crate) use {
     timing::Draws,
     twin::{Build, Twins},
-    worker::has_valgrind,
+    worker::{end_together, has_valgrind, start_together},
 };
 
 use std::io;
@@ -231,6 +231,12 @@ pub(crate) trait Runner {
 /// heap or statics, and a rival in another build is like any other.
 pub(crate) trait Timer {
     fn take(&mut self, turn: &Turn) -> Result<Lap, Stop>;
+
+    /// The worker whose process that is.
+    #[cfg(feature = "measure")]
+    fn worker(&mut self) -> Option<&mut Worker> {
+        None
+    }
 }
 
 /// A [`Worker`] with these `arguments` and this `index`, unless the user or the system rules that out.

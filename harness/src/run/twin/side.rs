@@ -30,6 +30,10 @@ impl Timer for Side {
         };
         self.ask(|worker| worker.take(&turn))
     }
+
+    fn worker(&mut self) -> Option<&mut Worker> {
+        Some(&mut self.worker)
+    }
 }
 
 impl Side {

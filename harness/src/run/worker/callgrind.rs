@@ -142,7 +142,8 @@ impl Callgrind {
             stack_bytes: assignment.stack_bytes.saturating_add(STACK_SLACK),
             ..assignment.clone()
         };
-        callgrind.process = Some(Process::start(valgrind, &assignment, names, limits)?.0);
+        let starting = Process::start(valgrind, &assignment, names, limits)?;
+        callgrind.process = Some(starting.finish()?.0);
         Ok(callgrind)
     }
 

@@ -26,6 +26,8 @@ pub(crate) use child::serve_if_worker;
 pub(super) use command::command_for;
 #[cfg(feature = "measure")]
 pub(super) use names::Lacking;
+#[cfg(feature = "measure")]
+pub(crate) use other_build::{end_together, start_together};
 pub(super) use process::hide_role;
 pub(super) use stderr_tail::how_it_ended;
 
@@ -48,7 +50,7 @@ use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits};
 use crate::sys;
 use names::Names;
-use process::Process;
+use process::{Process, Starting};
 use requests::{Request, ask, with_requests};
 use wire::Assignment;
 
@@ -131,7 +133,8 @@ impl Worker {
     }
 
     fn start_as(&self, assignment: &Assignment) -> Result<Process, Stop> {
-        self.try_to_start(assignment).map_err(|stop| match stop {
+        let started = self.begin_to_start(assignment);
+        (started.and_then(|it| self.wait_for(it))).map_err(|stop| match stop {
             Stop::Unavailable(why) => Stop::Unavailable(format!(
                 "no worker could be started for `{}`: {why}. With BAKEOFF_IN_PROCESS=1 its \
                  contenders run without one, and a crash, a hang or an exit ends the run.",
@@ -141,15 +144,15 @@ impl Worker {
         })
     }
 
-    fn try_to_start(&self, assignment: &Assignment) -> Result<Process, Stop> {
+    fn begin_to_start(&self, assignment: &Assignment) -> Result<Starting, Stop> {
         super::go_on()?;
+        let (names, limits) = (Names::of(&self.problem), self.problem.limits);
+        Ok(Process::start(self.command()?, assignment, &names, limits)?)
+    }
+
+    fn wait_for(&self, starting: Starting) -> Result<Process, Stop> {
         let other = "the problem's function gave it other shapes, contenders, costs or pictures";
-        let (process, lacking) = Process::start(
-            self.command()?,
-            assignment,
-            &Names::of(&self.problem),
-            self.problem.limits,
-        )?;
+        let (process, lacking) = starting.finish()?;
         // The twins' build has been asked what it lacks.
         match lacking.differs && self.assignment.suffix.is_empty() {
             true => Err(Stop::Unavailable(other.to_owned())),

@@ -23,7 +23,8 @@ impl Lacking {
         let assignment = Assignment::new(index, problem);
         let mut command = super::command_for(executable);
         command.args(arguments);
-        Ok(Process::start(command, &assignment, &Names::of(problem), problem.limits)?.1)
+        let starting = Process::start(command, &assignment, &Names::of(problem), problem.limits)?;
+        Ok(starting.finish()?.1)
     }
 }
 
@@ -31,6 +32,25 @@ impl Timer for Worker {
     fn take(&mut self, turn: &Turn) -> Result<Lap, Stop> {
         self.ask(Request::turn(Cow::Borrowed(turn)))
     }
+
+    fn worker(&mut self) -> Option<&mut Worker> {
+        Some(self)
+    }
+}
+
+/// Starts the processes of `timers` side by side, and waits for all, so that none starts while another
+/// is timed. One that fails here fails again at its first turn, which says why.
+pub(crate) fn start_together<'a>(timers: impl Iterator<Item = &'a mut Box<dyn Timer>>) {
+    let workers = timers.filter_map(|it| it.worker());
+    let all = Vec::from_iter(workers.map(|it| (it.begin_to_start(&it.assignment), it)));
+    for (starting, worker) in all {
+        worker.process = starting.and_then(|it| worker.wait_for(it)).ok();
+    }
+}
+
+/// Lets them exit side by side. Each is waited for when it is dropped.
+pub(crate) fn end_together<'a>(timers: impl Iterator<Item = &'a mut Box<dyn Timer>>) {
+    (timers.filter_map(|it| it.worker()?.process.as_ref())).for_each(Process::hang_up);
 }
 
 impl Worker {

@@ -2,6 +2,7 @@
 
 use std::io::{self, ErrorKind, Read};
 use std::net::Shutdown;
+use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 use std::{env, fs, thread};
@@ -38,30 +39,49 @@ pub(super) struct Process {
     declared: Limits,
 }
 
+/// A worker that is building its problem.
+pub(super) struct Starting {
+    process: Process,
+    _activity: ActivityFile,
+}
+
+/// By the time that it is dropped, both sides have mapped it, or never will.
+struct ActivityFile(PathBuf);
+
+impl Drop for ActivityFile {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.0);
+    }
+}
+
+impl Starting {
+    /// Waits until it is ready, and says how the problem that it built differs from ours.
+    pub fn finish(mut self) -> Result<(Process, Lacking), Stop> {
+        match catch(self.process.receive(Limits::only_time(STARTUP)))? {
+            Ok(lacking) => Ok((self.process, lacking)),
+            Err(failure) => Err(Stop::Unavailable(format!("it {}", failure.detail))),
+        }
+    }
+}
+
 impl Process {
-    /// Starts a worker, and says how the problem that it built differs from ours.
     pub fn start(
         command: Command,
         assignment: &Assignment,
         names: &Names,
         declared: Limits,
-    ) -> Result<(Self, Lacking), Stop> {
+    ) -> io::Result<Starting> {
+        let activity = ActivityFile(files::unused_path(&env::temp_dir()));
         let assignment = Assignment {
-            activity: files::unused_path(&env::temp_dir()),
+            activity: activity.0.clone(),
             ..assignment.clone()
         };
-        let start = || {
-            let mut process = Self::spawn(command, &assignment, declared)?;
-            process.send_message(names);
-            match catch(process.receive(Limits::only_time(STARTUP)))? {
-                Ok(lacking) => Ok((process, lacking)),
-                Err(failure) => Err(Stop::Unavailable(format!("it {}", failure.detail))),
-            }
-        };
-        let started = start();
-        // Both sides have mapped it by now, or never will.
-        let _ = fs::remove_file(&assignment.activity);
-        started
+        let mut process = Self::spawn(command, &assignment, declared)?;
+        process.send_message(names);
+        Ok(Starting {
+            process,
+            _activity: activity,
+        })
     }
 
     fn spawn(mut command: Command, assignment: &Assignment, declared: Limits) -> io::Result<Self> {
