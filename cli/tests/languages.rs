@@ -173,10 +173,44 @@ fn the_wrong_examples_pass_the_samples_and_are_caught() {
     }
     folder
         .stress(
-            &format!("--problem robot {}", example("robot/Recursive.java")),
+            &format!(
+                "--problem robot {} --flags java=-Xss1m",
+                example("robot/Recursive.java")
+            ),
             1,
         )
         .says(": stack-overflow");
+}
+
+#[test]
+fn java_and_node_get_the_stack_that_ulimit_gives() {
+    let folder = with_one_case();
+    let java = "public class Deep { static int down(int n) { return n == 0 ? 42 : down(n - 1); } public static void main(String[] x) { System.out.println(down(200_000) + \" 끝\"); } }";
+    let js = "const down = n => n == 0 ? 42 : down(n - 1); console.log(down(200000), '끝');";
+    folder.file("Deep.java", java).file("deep.js", js);
+    for source in ["Deep.java", "deep.js"] {
+        for (kib, code, verdict) in [(1_024, 1, "stack-overflow"), (65_536, 0, "passed")] {
+            let stress = folder.command(&format!("--cases d --check-only {source}"));
+            let output = std::process::Command::new("sh")
+                .args(["-c", &format!("ulimit -s {kib} && exec \"$@\""), "sh"])
+                .arg(stress.get_program())
+                .args(stress.get_args())
+                .envs(
+                    stress
+                        .get_envs()
+                        .filter_map(|(name, value)| Some((name, value?))),
+                )
+                .current_dir(stress.get_current_dir().unwrap())
+                .output()
+                .unwrap();
+            let said =
+                String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+            assert!(
+                output.status.code() == Some(code) && said.contains(verdict),
+                "{said}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -99,7 +99,8 @@ pub fn measured_input<I: 'static, O>(
     place: u64,
 ) -> Option<I> {
     let shape = &problem.erased.shapes[problem.erased.shape_named(shape)?];
-    let input = shape.uniform(size, crate::draw::derive_seed(seed, place))?;
+    let recipe = crate::problem::Recipe::Uniform(crate::draw::derive_seed(seed, place));
+    let (input, _) = shape.input(size, &recipe)?;
     Some(input.into_inner())
 }
 

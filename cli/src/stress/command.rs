@@ -126,12 +126,21 @@ fn of_source(
             .chain(arguments.into_iter().map(OsString::from));
         words.chain([source.into()]).collect()
     };
+    // Java and Node have limits of their own, and Java takes none above 1 GiB.
+    let stack_kib = bakeoff::internal::stress::stack_bytes().map(|it| it.min(1 << 30) >> 10);
     let words = match language {
         Language::Python => interpreted(&[]),
         Language::JavaScript => {
-            interpreted(&[format!("--max-old-space-size={}", memory_bytes >> 20)])
+            let mut limits = vec![format!("--max-old-space-size={}", memory_bytes >> 20)];
+            // It has to notice before the real stack ends, or it crashes without a word.
+            limits.extend(stack_kib.map(|it| format!("--stack-size={}", it - it / 8)));
+            interpreted(&limits)
         }
-        Language::Java => java::command(source, &compiler, &own_flags, memory_bytes)?,
+        Language::Java => {
+            let stack = stack_kib.map(|it| format!("-Xss{it}k"));
+            let flags = Vec::from_iter(stack.into_iter().chain(own_flags.clone()));
+            java::command(source, &compiler, &flags, memory_bytes)?
+        }
         Language::C | Language::Cpp | Language::Rust => {
             vec![build::native(source, language, &compiler, &own_flags)?.into()]
         }

@@ -54,6 +54,21 @@ fn a_failure_is_made_small_shown_saved_and_replayed() {
 }
 
 #[test]
+fn an_input_that_comes_again_is_no_new_case() {
+    let folder = sums();
+    folder.script("same", &unless("0", "true"));
+    for (generator, verdict) in [
+        ("echo 1 2", "on 1 case."),
+        ("echo $(($2 % 3)) 2", "on 3 cases."),
+    ] {
+        folder.script("gen", generator);
+        (folder.stress("--generator gen ref same --count 60 --check-only", 0))
+            .says(verdict)
+            .says("has to take its randomness from the seed");
+    }
+}
+
+#[test]
 fn one_seed_finds_one_failure_on_any_number_of_cores() {
     let folder = sums();
     folder

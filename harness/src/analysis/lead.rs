@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use super::crossover::Crossover;
 use super::point::{RankedPoint, Standing};
-use crate::results::Status;
 
 /// A run of declared sizes at none of which one contender is shown to be slower.
 #[derive(Debug, Serialize)]
@@ -49,12 +48,16 @@ pub struct LeadPoint<'a> {
     is_tie: bool,
     /// Whether only the leader was timed here, though it has rivals at other sizes.
     is_alone: bool,
-    /// Whether any of the fastest had nothing to compare its output with.
-    is_unverified: bool,
 }
 
-/// Splits the points of a shape, sorted by size, into as few leads as possible.
+/// Splits the points of a shape, sorted by size, into as few leads as possible. None spans a point at
+/// which the output is unverified.
 pub fn leads<'a>(points: &[RankedPoint<'a>]) -> Vec<Lead<'a>> {
+    let verified = points.split(|it| it.is_declared && it.unverified().is_some());
+    verified.flat_map(leads_over).collect()
+}
+
+fn leads_over<'a>(points: &[RankedPoint<'a>]) -> Vec<Lead<'a>> {
     let timed: Vec<_> = (points.iter())
         .filter(|point| point.is_declared && !point.fastest().is_empty())
         .collect();
@@ -123,13 +126,11 @@ impl<'a> Lead<'a> {
         let points = held.iter().map(|point| {
             let mut level = level_at(point);
             level.retain(|rival| !peers.contains(rival));
-            let mut fastest = point.fastest().into_iter().filter_map(|who| point.row(who));
             LeadPoint {
                 size: point.size,
                 is_tie: all_tie(point, &level),
                 level,
                 is_alone: point.is_uncontested() && !contested.is_empty(),
-                is_unverified: fastest.any(|row| row.status == Status::Unverified),
             }
         });
         Self {

@@ -15,11 +15,11 @@ pub struct Place<'a> {
     pub contender: &'a str,
     /// Counted from 1. Contenders that the data does not separate share a place.
     pub place: usize,
-    /// The geometric mean of its ratios to the best, over the points at which it was timed.
+    /// The geometric mean of its ratios to the best, over the verified points at which it was timed.
     pub mean_ratio: f64,
     /// The points at which it was timed.
     pub timed: usize,
-    /// The points at which another was timed and it was not.
+    /// The points at which another was timed and verified, and it was not timed.
     pub missed: usize,
     /// The points at which it was not shown to be slower.
     pub fastest_at: usize,
@@ -57,18 +57,22 @@ pub fn places<'a>(
 }
 
 fn record<'a>(contender: &'a str, points: &[&RankedPoint]) -> Option<Place<'a>> {
-    let rows = points.iter().filter_map(|point| point.row(contender));
-    let timed = rows.filter(|row| row.timing.is_some());
-    let timings = timed.clone().filter_map(|row| row.timing);
-    let count = timed.clone().count();
+    let timed = |point: &&&RankedPoint| point.timing(contender).is_some();
+    let verified = points.iter().filter(|point| point.unverified().is_none());
+    let timings = verified.clone().filter_map(|point| point.timing(contender));
+    let count = timings.clone().count();
     let logs: f64 = timings.clone().map(|it| it.ratio.estimate.ln()).sum();
+    let rows = points
+        .iter()
+        .filter(timed)
+        .filter_map(|point| point.row(contender));
     (count > 0).then(|| Place {
         contender,
         place: 1,
         mean_ratio: (logs / count as f64).exp(),
-        timed: count,
-        missed: points.len() - count,
+        timed: rows.clone().count(),
+        missed: verified.count() - count,
         fastest_at: timings.filter(|it| it.standing != Standing::Slower).count(),
-        unverified: timed.filter(|row| row.status == Status::Unverified).count(),
+        unverified: rows.filter(|row| row.status == Status::Unverified).count(),
     })
 }

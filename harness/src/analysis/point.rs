@@ -166,9 +166,24 @@ impl<'a> RankedPoint<'a> {
         ranking
     }
 
-    /// All the timed contenders but those shown to be slower, the best first.
+    /// One that would be among the fastest here, had there been anything to compare its output with.
+    pub fn unverified(&self) -> Option<&'a str> {
+        let is_unbeaten =
+            |row: &RankedRow| row.timing.is_some_and(|it| it.standing != Standing::Slower);
+        let mut rows = self.rows.iter();
+        Some(
+            rows.find(|it| it.status == Status::Unverified && is_unbeaten(it))?
+                .contender,
+        )
+    }
+
+    /// All the timed contenders but those shown to be slower, the best first. There are none if one of
+    /// them is unverified, since it may be fast only because it is wrong.
     pub fn fastest(&self) -> Vec<&'a str> {
-        let ranking = self.ranking().into_iter();
+        let ranking = self
+            .ranking()
+            .into_iter()
+            .filter(|_| self.unverified().is_none());
         ranking
             .filter(|(_, timing)| timing.standing != Standing::Slower)
             .map(|(name, _)| name)

@@ -155,6 +155,11 @@ impl<'a> ProblemConclusions<'a> {
         grouped(points.filter_map(|it| Some((it.leader_by_repeats()?, (it.shape, it.size)))))
     }
 
+    /// Those who would lead somewhere if their outputs had been verified, each with the shapes and sizes.
+    pub fn unverified(&self) -> Vec<(&'a str, Vec<(&'a str, usize)>)> {
+        grouped((self.points()).filter_map(|it| Some((it.unverified()?, (it.shape, it.size)))))
+    }
+
     /// Those whose heap was not seen somewhere, because they use C's allocator.
     pub fn users_of_malloc(&self) -> Vec<&'a str> {
         let uses = |name: &&str| {

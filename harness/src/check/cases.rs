@@ -73,8 +73,17 @@ impl Check {
                 total.tallies[participant.contender] += tally;
             }
             if is_new {
-                self.count_passed(&batch, participants);
+                self.count_passed(first.shape, &batch, participants);
             }
+            for it in &mut found {
+                let place = cases[batch.passed..]
+                    .iter()
+                    .position(|case| *case == it.case);
+                it.met = (self.state.log).before(&cases[..batch.passed + place.unwrap_or(0)]);
+            }
+            // Only those that nobody was too slow for, since they will be run again.
+            let sat_out = batch.tallies.iter().map(|it| it.sat_out).max();
+            (self.state.log).extend(&cases[..batch.passed - sat_out.unwrap_or(0) as usize]);
             for kind in &batch.output_kinds {
                 if self.state.output_kinds.len() < 2 && !self.state.output_kinds.contains(kind) {
                     self.state.output_kinds.push(kind.clone());
@@ -100,9 +109,19 @@ impl Check {
         Ok(total)
     }
 
-    pub(super) fn count_passed(&mut self, batch: &Batch, participants: &[Participant]) {
+    pub(super) fn count_passed(
+        &mut self,
+        shape: usize,
+        batch: &Batch,
+        participants: &[Participant],
+    ) {
         for (participant, &tally) in participants.iter().zip(&batch.tallies) {
-            self.state.contenders[participant.contender].tally += tally;
+            let state = &mut self.state.contenders[participant.contender];
+            state.tally += tally;
+            if tally.compared > 0 {
+                let reach = state.reach.entry(shape).or_default();
+                *reach = tally.up_to.max(*reach);
+            }
         }
         self.state.deviations.merge(&batch.deviations);
         self.state.cases += batch.passed as u64;
@@ -158,6 +177,10 @@ impl Check {
         origin: &Origin,
         groups: &mut [&mut Vec<Participant>; 2],
     ) -> Result<(), Stop> {
+        if matches!(origin, Origin::Large) && self.is_too_large_to_make(found) {
+            groups[0].clear();
+            return Ok(());
+        }
         let Party::Contender(contender) = found.failure.party else {
             return self.record_fault(found, origin);
         };
@@ -199,10 +222,14 @@ impl Check {
                 return Ok(None);
             }
         }
-        // Each try of a program may cost a tenth of a second before it reads anything.
-        let time = self.settings.shrink_time * if self.problem.has_programs() { 2 } else { 1 };
+        let time = self.shrink_time();
         let minimizer = Minimizer::new(&self.problem, &mut *self.runner, found, time);
         let shrunk = minimizer.run(found, &self.state.safe_to_call())?;
         shrunk.map(|it| self.blame_the_unsound(it)).transpose()
+    }
+
+    pub(super) fn shrink_time(&self) -> Duration {
+        // Each try of a program may cost a tenth of a second before it reads anything.
+        self.settings.shrink_time * if self.problem.has_programs() { 2 } else { 1 }
     }
 }

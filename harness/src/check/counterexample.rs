@@ -24,6 +24,10 @@ pub(super) struct Counterexample {
     pub contenders: Vec<usize>,
     /// Those of the reference's output and of the one that it contradicted.
     pub fingerprints: Option<[u64; 2]>,
+    /// The cases that had just been run, some of which it may need.
+    pub met: Vec<Case>,
+    /// Whether it shows only in a process in which no other contender has run.
+    pub is_alone: bool,
 }
 
 impl Counterexample {
@@ -41,6 +45,8 @@ impl Counterexample {
             parting: None,
             notes: Vec::new(),
             fingerprints: None,
+            met: Vec::new(),
+            is_alone: false,
         }
     }
 
@@ -69,13 +75,19 @@ impl Counterexample {
                     self.standard = Some(standard);
                     self.contenders.push(standard);
                 }
-                self.parting = Parting::of(&expected, &self.failure.detail);
-                let difference =
-                    Difference::new(&expected, &self.failure.detail, text::LONGEST_TIMED);
-                (self.expected, self.failure.detail) = (Some(difference.expected), difference.got);
-                self.notes.extend(difference.note);
+                let got = std::mem::take(&mut self.failure.detail);
+                return self.with_outputs(&expected, &got, text::LONGEST_TIMED);
             }
         }
+        self
+    }
+
+    /// Shows a wrong answer beside the expected one. Both texts were printed up to so many bytes.
+    pub fn with_outputs(mut self, expected: &str, got: &str, longest: usize) -> Self {
+        self.parting = Parting::of(expected, got);
+        let difference = Difference::new(expected, got, longest);
+        (self.expected, self.failure.detail) = (Some(difference.expected), difference.got);
+        self.notes.extend(difference.note);
         self
     }
 

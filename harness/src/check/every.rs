@@ -71,7 +71,7 @@ impl Check {
         self.runner.set_limits(self.problem.limits);
         let failure = match catch(self.runner.sweep(shape, indices.clone(), participants))? {
             Ok(Some(batch)) => {
-                self.count_passed(&batch, participants);
+                self.count_passed(shape, &batch, participants);
                 if batch.has_kept_memory {
                     self.replace_leaking_worker();
                 }

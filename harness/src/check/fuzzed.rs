@@ -10,16 +10,32 @@
 //!   to 255 takes one byte.
 //! - For a corpus or examples, the rest goes to the parser. If byte 1 is 128 or more, it is first
 //!   put into the example that byte 2 picks, at the place that byte 3 picks.
+//! - If a contender has a scratch state, a new one first meets another input, which the first four
+//!   bytes pick. So an artifact needs no other to fail.
 
 use std::fs;
 
 use super::{Check, Origin, judge};
+use crate::draw::{Random, derive_seed};
 use crate::problem::{AnyProblem, Case, FUZZED_HEADER, Recipe};
 use crate::run::{Participant, Party, Stop};
 
-/// The case that some bytes stand for: a byte for the shape, a byte for how large the size may be,
-/// and two for the size. The choices follow, or for a corpus what a file would hold.
+/// The case that some bytes stand for.
 pub(crate) fn case(problem: &AnyProblem, bytes: &[u8]) -> Case {
+    let last = input(problem, bytes);
+    if !problem.has_scratch() {
+        return last;
+    }
+    let seed = (bytes.iter().take(FUZZED_HEADER)).fold(0, |seed, &it| derive_seed(seed, it.into()));
+    let sizes = problem.checked_sizes(&problem.shapes[last.shape]);
+    let spread = (sizes.end() - sizes.start()).min(4 * last.size + 16);
+    let size = sizes.start() + Random::new(seed).below(spread + 1);
+    last.after(vec![Case::new(last.shape, size, Recipe::Proptest(seed))])
+}
+
+/// A byte for the shape, a byte for how large the size may be, and two for the size. The choices follow,
+/// or for a corpus what a file would hold.
+fn input(problem: &AnyProblem, bytes: &[u8]) -> Case {
     let byte = |index: usize| usize::from(bytes.get(index).copied().unwrap_or(0));
     // Only a drawn shape or a parser lets the fuzzer steer, so the others are fuzzed only for want of one.
     let corpus = |shape: usize| problem.shapes[shape].file().map(|it| &it.corpus.name);
@@ -90,13 +106,9 @@ impl Check {
             _ => None,
         };
         self.deal_with_all(found, &Origin::Fuzzed, [&mut participants, &mut Vec::new()])?;
-        let mut failures = self
-            .state
-            .contenders
-            .iter()
-            .filter_map(|it| it.failure.as_ref());
-        let shrunk = failures.find_map(|(_, failure)| failure.saved.as_ref());
-        if let Some(unshrunk) = unshrunk.filter(|path| shrunk.is_some_and(|other| other != path)) {
+        let failures = (self.state.contenders.iter()).filter_map(|it| it.failure.as_ref());
+        let shrunk = Vec::from_iter(failures.filter_map(|(_, failure)| failure.saved.as_ref()));
+        if let Some(unshrunk) = unshrunk.filter(|it| !shrunk.is_empty() && !shrunk.contains(&it)) {
             // If it stays, it is only one more case to replay.
             let _ = fs::remove_file(unshrunk);
         }

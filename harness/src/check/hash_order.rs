@@ -18,7 +18,7 @@ impl Check {
         if path.is_empty() || !matches!(source, Source::Native(it) if it.library == "quickcheck") {
             return Ok(None);
         }
-        let start = Case::new(case.shape, case.size, Recipe::Native(seed, Vec::new()));
+        let start = case.with(case.size, Recipe::Native(seed, Vec::new()));
         // Loading the start makes the shape forget its last walk. Its text shows the order even
         // where most walks end alike.
         let mut walk = || -> Result<_, Stop> {

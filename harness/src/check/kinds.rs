@@ -143,7 +143,9 @@ impl Check {
         let mut failed = Vec::from_iter(real.filter_map(first));
         // A flaky one fails anywhere, and one that lacks memory may be another's victim.
         failed.retain(|(_, it)| {
-            ![Verdict::Flaky, Verdict::OutOfMemory].contains(&it.failure.verdict)
+            // These cases have no earlier inputs, and are put to everybody in one process.
+            let is_plain = it.case.earlier.is_empty() && !it.is_alone;
+            is_plain && ![Verdict::Flaky, Verdict::OutOfMemory].contains(&it.failure.verdict)
         });
         if failed.is_empty() || self.settings.most_failures < 2 || !self.state.abandoned.is_empty()
         {

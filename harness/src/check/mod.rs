@@ -1,9 +1,11 @@
 //! Finding out whether the contenders agree.
 //!
 //! Cases come in this order: saved failures, every small case, random cases from small to large,
-//! some more from large to small, fixed inputs and their mutants. A contender leaves at its first
-//! failure, which is then shrunk and saved. At the end it meets the cases again, for failures of other kinds.
+//! some more from large to small, a few of the largest sizes, fixed inputs and their mutants. Some are then
+//! put to each contender alone, and the comparison is tested. A contender leaves at its first failure,
+//! which is then shrunk and saved. At the end it meets the cases again, for failures of other kinds.
 
+mod alone;
 mod cases;
 mod compare;
 mod counterexample;
@@ -17,6 +19,9 @@ mod hash_order;
 mod input_changes;
 mod judge;
 mod kinds;
+mod large;
+mod lax;
+mod log;
 #[cfg(feature = "measure")]
 mod measured;
 mod memory;
@@ -48,7 +53,7 @@ pub use settings::{DEFAULT_CASES, Settings};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use crate::problem::{AnyProblem, Case, Recipe};
+use crate::problem::{AnyProblem, Case};
 use crate::results::{Checked, Exhaustive};
 use crate::run::{Runner, Stop, catch};
 use crate::sys;
@@ -65,6 +70,8 @@ const CHEAP_SIZE: usize = 256;
 enum Origin {
     /// Their recipes say.
     Generated,
+    /// The same, at sizes above those that were searched.
+    Large,
     Saved(PathBuf),
     Replayed,
     Fuzzed,
@@ -93,6 +100,8 @@ pub(crate) struct Check {
     /// Those of the measured inputs that were verified last.
     #[cfg(feature = "measure")]
     verified: crate::run::Deviations,
+    /// The replayed cases that have yet to be put to each contender alone.
+    replayed: Vec<(Case, Origin)>,
     /// A sentence on each case that was not replayed, where that is no fault.
     pub unreplayed: Vec<String>,
 }
@@ -108,6 +117,7 @@ impl Check {
             is_strict: false,
             #[cfg(feature = "measure")]
             verified: Default::default(),
+            replayed: Vec::new(),
             unreplayed: Vec::new(),
         }
     }
@@ -150,12 +160,16 @@ impl Check {
         for cases in plans.iter().flat_map(Plan::descents) {
             self.run_for(self.settings.time_for_a_band(), &cases, &Origin::Generated)?;
         }
-        for plan in &plans {
+        for plan in &mut plans {
+            self.try_large_sizes(plan)?;
+            self.try_large_first(plan)?;
             self.warn_if_it_varies_when_large(plan)?;
         }
         self.note_reach(&plans)?;
         samples.extend(self.try_fixed(&shapes)?);
         self.try_mutants(&shapes)?;
+        self.try_a_share_alone()?;
+        self.test_the_comparison(&shapes)?;
         self.illustrate_deviations()?;
         self.find_other_kinds(&shapes, cases, bands)?;
         // A failure may have ended the check just where the outputs began to vary.
@@ -260,40 +274,12 @@ impl Check {
         }
         let done = self.run_for(self.settings.time_for_a_band(), &cases, &Origin::Generated)?;
         plan.record(&cases, done.draws);
+        plan.record_calls(&done.tallies);
         for (status, tally) in self.state.contenders.iter_mut().zip(&done.tallies) {
             status.slow_from = status.slow_from.or((tally.sat_out > 0).then_some(size));
         }
         self.try_apart(last, &done.compared_throughout())?;
         let is_cheap = last.size <= CHEAP_SIZE;
         Ok(Some(last.clone()).filter(|_| is_cheap || size == *plan.sizes.start()))
-    }
-
-    /// Says where the cases end, if that is short of the sizes that are measured.
-    fn note_reach(&mut self, plans: &[Plan]) -> Result<(), Stop> {
-        let mut reach = None;
-        for plan in plans
-            .iter()
-            .filter(|it| self.problem.shapes[it.shape].listed.is_none())
-        {
-            let mut input = |size: usize, seed| {
-                let case = Case::new(plan.shape, size, Recipe::Uniform(seed));
-                catch(self.runner.fingerprint(&case)).map(|it| it.ok().flatten())
-            };
-            let (small, end) = (self.problem.min_size, *plan.sizes.end());
-            for seed in 0..4 {
-                let larger = input(end.clamp(small, small.saturating_add(15)), seed)?;
-                // Sizes mean nothing to a shape that ignores them.
-                if end <= small || larger.is_none() || larger != input(small, seed)? {
-                    reach = reach.max(Some(end));
-                    break;
-                }
-            }
-        }
-        if let Some(reach) = reach.filter(|reach| self.problem.sizes().last() > Some(reach)) {
-            self.state.note(format!(
-                "The search for bugs went up to size {reach}. `check_up_to` takes it further."
-            ));
-        }
-        Ok(())
     }
 }

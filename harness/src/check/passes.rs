@@ -3,13 +3,14 @@
 //! It is for programs, whose every call costs a start. The cases depend on the seed alone, and the
 //! clock only says how many of them are tried.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use super::{CHEAP_SIZE, Check, Origin, plan};
 use crate::draw::{Random, derive_seed};
 use crate::problem::{Case, Recipe};
 use crate::results::account::cases;
-use crate::run::{Batch, Participant, Stop};
+use crate::run::{Batch, Participant, Stop, catch};
 use crate::sorting::Sort;
 
 /// A pass has so many cases in each of the first bands of sizes, and half as many in each later one,
@@ -33,7 +34,7 @@ const SAMPLES: usize = 32;
 /// When a check in passes ends: at whichever comes first.
 #[derive(Clone, Copy, Debug)]
 pub struct Until {
-    /// So many cases have passed.
+    /// So many different inputs have passed, or as many have come again.
     pub count: u64,
     /// They have taken this long. Looking into a failure comes on top.
     pub budget: Duration,
@@ -56,6 +57,9 @@ struct Passes<'a> {
     reached: usize,
     /// The largest that is still tried.
     largest: usize,
+    /// The hashes of the inputs that have passed, and how many came again.
+    seen: HashSet<u64>,
+    repeats: u64,
 }
 
 impl Check {
@@ -75,6 +79,8 @@ impl Check {
             spent: Duration::ZERO,
             reached: 0,
             largest: usize::MAX,
+            seen: HashSet::new(),
+            repeats: 0,
         };
         let outcome = self.try_passes(&mut passes);
         self.runner.restart();
@@ -120,6 +126,12 @@ impl Check {
                 }
                 break;
             }
+        }
+        if passes.repeats > self.state.cases {
+            let (all, different) = (cases(self.state.cases + passes.repeats), self.state.cases);
+            self.warn(format!(
+                "Of {all}, only {different} had an input that was new. A generator has to take its randomness from the seed."
+            ));
         }
         if let largest @ ..usize::MAX = passes.largest {
             self.warn(format!(
@@ -168,7 +180,7 @@ impl Check {
             false => (count, budget),
         };
         while !cases.is_empty() {
-            let left = count.saturating_sub(self.state.cases);
+            let left = count.saturating_sub(self.state.cases.max(passes.repeats));
             if left == 0 || passes.spent >= budget || !self.can_go_on(passes) {
                 return Ok(false);
             }
@@ -179,8 +191,8 @@ impl Check {
             let (batch, rest) = cases.split_at(length);
             cases = rest;
             self.try_batch(batch, passes)?;
-            let by_count =
-                self.state.cases as f64 / all.unwrap_or(passes.until.count).min(count) as f64;
+            let by_count = self.state.cases.max(passes.repeats) as f64
+                / all.unwrap_or(passes.until.count).min(count) as f64;
             let by_time = passes.spent.div_duration_f64(if all.is_some() {
                 budget
             } else {
@@ -201,6 +213,7 @@ impl Check {
         let sizes = batch[..done.passed].iter().map(|it| it.size);
         passes.reached = sizes.fold(passes.reached, usize::max);
         self.lower_largest_size(&batch, &done, passes);
+        self.uncount_repeats(&batch[..done.passed], passes)?;
         // Otherwise the time went into a failure, or into finding that one is only slow.
         if standing(&passes.participants) == before {
             let took = self.runner.now() - start;
@@ -208,6 +221,32 @@ impl Check {
             let fitting = (batch.len() as f64 * BATCH_TIME.div_duration_f64(took)) as usize;
             let length = fitting.min(2 * passes.batch).min(LARGEST_BATCH);
             passes.batch = length.max(1).next_multiple_of(passes.least_batch);
+        }
+        Ok(())
+    }
+
+    /// An input that has passed before is no new case. The generator's answers are remembered, so this
+    /// starts no program.
+    fn uncount_repeats(&mut self, passed: &[Case], passes: &mut Passes) -> Result<(), Stop> {
+        for case in passed
+            .iter()
+            .filter(|it| !self.problem.shapes[it.shape].is_fixed())
+        {
+            let runner = &mut self.runner;
+            let hash = (runner.load(case, 0))
+                .and_then(|_| runner.watch_whole_input(case))
+                .and_then(|()| runner.input_hash());
+            if catch(hash)?.is_ok_and(|it| !passes.seen.insert(it)) {
+                (passes.repeats, self.state.cases) = (passes.repeats + 1, self.state.cases - 1);
+                for it in passes
+                    .participants
+                    .iter()
+                    .filter(|it| it.takes(&self.problem, case.size))
+                {
+                    let tally = &mut self.state.contenders[it.contender].tally;
+                    tally.compared -= u64::from(tally.compared > 1);
+                }
+            }
         }
         Ok(())
     }

@@ -5,11 +5,13 @@
 //! random words and words like quickcheck's, of which one in ten is an extreme. The few in mixed
 //! and falling order catch a buffer left over from a longer input.
 
+use std::iter::successors;
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use crate::draw::{Random, derive_seed};
 use crate::problem::{AnyProblem, Case, Placement, Recipe, Source};
-use crate::run::text;
+use crate::run::{Tally, text};
 use crate::sorting::Sort;
 
 /// A case costs about as much as this many elements, however small it is.
@@ -32,6 +34,17 @@ const MIXED_SHARE: f64 = 0.03;
 const STRUCTURED_ONE_IN: usize = 5;
 const HUNDREDS: RangeInclusive<usize> = 128..=1_023;
 
+/// Each size of a leap is this many times the last, which no buffer that only doubles keeps up with.
+const LEAP: usize = 24;
+
+/// The share of cases that start from a new scratch state, on top of the rest, and their largest size.
+const HISTORY_SHARE: f64 = 0.02;
+const LARGEST_IN_A_HISTORY: usize = 512;
+
+/// Where in their ranges all the values of a large input lie, besides at the top: the bottom, and the two
+/// sides of the middle, which for a signed type are -1 and 0.
+const CONSTANTS: [u64; 3] = [0, u64::MAX / 2, u64::MAX / 2 + 1];
+
 /// The bands are 0, 1, 2 to 3, 4 to 7 and so on.
 const BANDS: u32 = usize::BITS + 1;
 
@@ -42,7 +55,7 @@ pub(super) struct Plan {
     /// The sizes that are still worth random cases.
     pub sizes: RangeInclusive<usize>,
     /// The smallest size of all.
-    smallest: usize,
+    pub smallest: usize,
     /// The sum of the weights of all of its bands.
     total_weight: f64,
     declared: Vec<usize>,
@@ -50,6 +63,8 @@ pub(super) struct Plan {
     is_native: bool,
     /// For each unit of size, in the last band.
     draws: f64,
+    /// By contender, the mean time of a call in the last cases that it took.
+    pub calls: Vec<Duration>,
 }
 
 /// A plan for each of `shapes` that is not a fixed input. Together they have about `cases` cases.
@@ -78,6 +93,7 @@ pub(super) fn plans(problem: &AnyProblem, shapes: &[usize], seed: u64, cases: u6
             seed: derive_seed(seed, text::hash(&shape.name)),
             is_native: matches!(shape.source, Source::Native(_)),
             draws: 0.0,
+            calls: vec![Duration::ZERO; problem.contenders.len()],
         }
     };
     shapes
@@ -157,6 +173,82 @@ impl Plan {
         ]
     }
 
+    /// The sizes from its own up to `largest`, each about twice the last. All but that one are odd.
+    pub fn ladder(&self, largest: usize) -> Vec<usize> {
+        let mut random = Random::new(derive_seed(self.seed, (BANDS + 2).into()));
+        let halves = successors(Some(largest / 2), |it| Some(it / 2));
+        let halves = halves.take_while(|it| it - it / 8 > *self.sizes.end());
+        let mut sizes = Vec::from_iter(halves.map(|it| (it - random.below(it / 8 + 1)) | 7));
+        sizes.reverse();
+        sizes.push(largest);
+        sizes.retain(|&it| *self.sizes.end() < it && it <= largest);
+        sizes
+    }
+
+    /// Two cases for a large size: one whose length is no round number, and one with the highest values.
+    pub fn large(&self, size: usize) -> Vec<Case> {
+        let odd = ((size - 1) | 1).max(self.smallest);
+        vec![self.even(odd, 0), self.constant(size, u64::MAX)]
+    }
+
+    /// For a new process: an input of the `largest` size, and more whose values are all equal.
+    pub fn large_first(&self, largest: usize) -> Vec<Case> {
+        let places = CONSTANTS.into_iter().chain([derive_seed(self.seed, 0)]);
+        // The ladder has had the highest, if there was one.
+        let places = places.chain((largest <= *self.sizes.end()).then_some(u64::MAX));
+        let constant = places
+            .filter(|_| !self.is_native)
+            .map(|it| self.constant(largest, it));
+        [self.even(largest, 1)]
+            .into_iter()
+            .chain(constant)
+            .collect()
+    }
+
+    /// For another: sizes that rise steeply, for a buffer that takes its first length from an input.
+    pub fn leaps(&self, largest: usize) -> Vec<Case> {
+        let next = |&it: &usize| (it < largest).then(|| it.saturating_mul(LEAP).min(largest));
+        let sizes = successors(Some(self.smallest.max(1)), next);
+        sizes.map(|it| self.even(it, 2)).collect()
+    }
+
+    /// Cases that each come after up to three others, all of any small size.
+    pub fn histories(&self) -> Vec<Case> {
+        let seed = derive_seed(self.seed, (BANDS + 3).into());
+        let spread = self
+            .sizes
+            .end()
+            .saturating_sub(self.smallest)
+            .min(LARGEST_IN_A_HISTORY);
+        let mut random = Random::new(seed);
+        let count = self.cases * HISTORY_SHARE / cost(self.smallest) as f64 / self.heaviness();
+        let size = |_| self.smallest + (random.below(spread + 1) >> random.below(8));
+        let cases = self.cases_of((0..4 * count.ceil() as usize).map(size).collect(), seed);
+        let history = |four: &[Case]| four[0].after(four[1..=1 + random.below(3)].to_vec());
+        cases.chunks(4).map(history).collect()
+    }
+
+    /// A case of evenly spread values.
+    fn even(&self, size: usize, salt: u64) -> Case {
+        let seed = derive_seed(derive_seed(self.seed, size as u64), salt);
+        self.placed(size, seed, Recipe::Uniform(seed))
+    }
+
+    fn constant(&self, size: usize, place: u64) -> Case {
+        self.placed(size, derive_seed(self.seed, place), Recipe::Constant(place))
+    }
+
+    fn placed(&self, size: usize, seed: u64, recipe: Recipe) -> Case {
+        let recipe = match self.is_native {
+            true => Recipe::Native(seed, Vec::new()),
+            false => recipe,
+        };
+        Case {
+            placement: Placement::of(derive_seed(seed, 0)),
+            ..Case::new(self.shape, size, recipe)
+        }
+    }
+
     /// How many times the usual work its cases are.
     fn heaviness(&self) -> f64 {
         (self.draws / USUAL_DRAWS).max(1.0)
@@ -170,15 +262,11 @@ impl Plan {
                 false => (index + 1) % STRUCTURED_ONE_IN == 0,
             };
             let recipe = match index % 2 {
-                _ if self.is_native => Recipe::Native(seed, Vec::new()),
                 _ if is_structured => Recipe::Structured(seed),
                 0 => Recipe::Proptest(seed),
                 _ => Recipe::Quickcheck(seed),
             };
-            Case {
-                placement: Placement::of(derive_seed(seed, 0)),
-                ..Case::new(self.shape, size, recipe)
-            }
+            self.placed(size, seed, recipe)
         };
         sizes.into_iter().enumerate().map(case).collect()
     }
@@ -190,6 +278,16 @@ impl Plan {
             .map(|case| case.size.max(OVERHEAD) as f64)
             .sum();
         self.draws = draws as f64 / total;
+    }
+
+    /// Takes note of how long each contender's calls took.
+    pub fn record_calls(&mut self, tallies: &[Tally]) {
+        for (call, tally) in self.calls.iter_mut().zip(tallies) {
+            *call = (tally
+                .took
+                .checked_div((tally.compared + tally.alone) as u32))
+            .unwrap_or(*call);
+        }
     }
 
     /// Whether the inputs of a band would be too large to generate, as a matrix's soon are.

@@ -1,6 +1,7 @@
 //! Writing a failure or a fault down, with what it takes to replay it.
 
 use super::counterexample::Counterexample;
+use super::minimize::{MOST_SINGLED_OUT, Minimizer};
 use super::token::ReplayToken;
 use super::{Check, Origin, queries, saved};
 use crate::problem::{Case, Recipe, Source};
@@ -19,12 +20,18 @@ impl Check {
         origin: &Origin,
     ) -> Result<(), Stop> {
         let is_real = self.problem.is_real(contender);
-        if is_real {
-            let cause = self.cause_in_memory(contender, &shrunk)?;
-            shrunk.notes.splice(..0, cause);
-        }
         // What is saved, and printed as a token.
         let mut kept = shrunk.clone();
+        let (time, others) = (self.shrink_time(), self.state.safe_to_call());
+        let minimizer = Minimizer::new(&self.problem, &mut *self.runner, &shrunk, time);
+        if let Some(shorter) = minimizer.with_shorter_lists(&shrunk, &others)? {
+            kept.notes.clone_from(&shorter.notes);
+            shrunk = shorter;
+        }
+        if is_real && !shrunk.is_alone {
+            kept.notes
+                .splice(..0, self.cause_in_memory(contender, &shrunk)?);
+        }
         if let Some(start) = self.start_of_unrepeatable(&shrunk.case)? {
             (kept.case, kept.input) = (start, None);
             kept = kept.with_note("Quickcheck shrinks a `HashMap` or a `HashSet` differently each time, so a smaller input may fail too, and a replay starts from the one that was generated.");
@@ -33,9 +40,13 @@ impl Check {
         if !is_repeatable {
             kept = kept.with_note("The shape gives different inputs for the same choices, so this case cannot be replayed. It should take all of its randomness from `Draw`, and no contender should change its input.");
         }
-        let mut printed = self.token(&kept);
+        let mut printed = self.token_with_earlier(&kept, false)?;
         let is_long = |token: &ReplayToken| token.to_string().len() > LONGEST_TOKEN;
-        if is_long(&printed) && !is_long(&self.token(found)) {
+        if is_long(&printed)
+            && kept.case.earlier.is_empty()
+            && found.case.earlier.is_empty()
+            && !is_long(&self.token(found))
+        {
             let mut found = found.clone();
             self.fill_in_input(&mut found)?;
             printed = self.token(&found);
@@ -45,11 +56,13 @@ impl Check {
             Origin::Saved(path) => Some(path.display().to_string()),
             _ => self.save(contender, &mut kept)?,
         };
-        (shrunk.input, shrunk.notes) = (shrunk.input.or(kept.input), kept.notes);
-        let case = shrunk.case.clone();
+        (shrunk.input, shrunk.notes) = (shrunk.input.or(kept.input.clone()), kept.notes.clone());
+        let is_cut = matches!(shrunk.case.recipe, Recipe::Cut(..));
+        let whole = if is_cut { kept } else { shrunk.clone() };
+        let case = whole.case.clone();
         let report = self.report(&shrunk, &found.case, &printed, origin);
         let state = &mut self.state.contenders[contender];
-        state.counterexample.get_or_insert_with(|| shrunk.clone());
+        state.counterexample.get_or_insert(whole);
         state.failed_on.get_or_insert_with(|| case.clone());
         // A run that is stopped here still has its failure.
         let explained = is_real
@@ -83,20 +96,56 @@ impl Check {
         contender: usize,
         found: &mut Counterexample,
     ) -> Result<Option<String>, Stop> {
-        let Some(folder) = &self.settings.regressions else {
+        let Some(folder) = self.settings.regressions.clone() else {
             return Ok(None);
         };
-        // As the choices that it makes, which no later release will draw differently.
-        let mut token = self.token(found);
-        if self.problem.shapes[found.case.shape].is_drawn()
-            && let Some(tape) = queries::tape(&mut *self.runner, &found.case)?
-        {
-            token.recipe = Recipe::Tape(tape.values());
+        // A replay runs everybody, so one file serves all who fail on its case in one way.
+        let verdict = found.failure.verdict;
+        let key = (self.token_with_earlier(found, true)?, verdict);
+        if let Some((_, path)) = self.state.saved.iter().find(|it| it.0 == key) {
+            return Ok(Some(path.clone()));
         }
-        let name = &self.problem.contenders[contender].name;
-        let path = saved::save(folder, &token, name, found.failure.verdict);
+        let path = saved::save(
+            &folder,
+            &key.0,
+            &self.problem.contenders[contender].name,
+            verdict,
+        );
         let path = path.map_err(|note| found.notes.push(note));
-        Ok(path.ok().map(|path| path.display().to_string()))
+        let path = path.ok().map(|path| path.display().to_string());
+        self.state
+            .saved
+            .extend(path.clone().map(|path| (key, path)));
+        Ok(path)
+    }
+
+    /// With `is_lasting`, each case is the choices that it makes, which no later release will draw differently.
+    fn token_with_earlier(
+        &mut self,
+        found: &Counterexample,
+        is_lasting: bool,
+    ) -> Result<ReplayToken, Stop> {
+        let mut all = Vec::new();
+        for case in &found.case.earlier {
+            let case = self.start_of_unrepeatable(case)?.unwrap_or(case.clone());
+            all.push((queries::input(&mut *self.runner, &case)?, case));
+        }
+        all.push((found.input.clone(), found.case.clone()));
+        let mut tokens = Vec::new();
+        for (input, mut case) in all {
+            if is_lasting
+                && self.problem.shapes[case.shape].is_drawn()
+                && let Some(tape) = queries::tape(&mut *self.runner, &case)?
+            {
+                case.recipe = Recipe::Tape(tape.values());
+            }
+            tokens.push(ReplayToken::new(&self.problem, &case, input.as_ref()));
+        }
+        let last = tokens.pop().expect("it has been pushed");
+        Ok(ReplayToken {
+            earlier: tokens,
+            ..last
+        })
     }
 
     pub(super) fn record_fault(
@@ -273,8 +322,15 @@ impl Check {
         Ok(is_repeatable)
     }
 
+    /// It asks the runner nothing, so its earlier cases have no fingerprints.
     fn token(&self, found: &Counterexample) -> ReplayToken {
-        ReplayToken::new(&self.problem, &found.case, found.input.as_ref())
+        let earlier = found.case.earlier.iter();
+        ReplayToken {
+            earlier: earlier
+                .map(|it| ReplayToken::new(&self.problem, it, None))
+                .collect(),
+            ..ReplayToken::new(&self.problem, &found.case, found.input.as_ref())
+        }
     }
 
     fn report(
@@ -295,18 +351,21 @@ impl Check {
             (_, Source::File(_), _) | (_, _, Recipe::Spans(_)) => "a file",
             (_, Source::Native(native), _) => native.library,
             (_, Source::Seeded(_), _) => "the generator",
-            // The shape drew these, and the libraries gave it no more than random words.
-            (_, _, Recipe::Proptest(_) | Recipe::Quickcheck(_) | Recipe::Structured(_)) => {
-                "random search"
-            }
             (_, _, Recipe::Counting(_)) => "exhaustive search",
-            (_, _, Recipe::Uniform(_) | Recipe::Tape(_) | Recipe::Native(..)) => "a measured input",
+            (_, _, Recipe::Uniform(_) | Recipe::Tape(_)) if self.state.is_finished => {
+                "a measured input"
+            }
+            // The shape drew these, and the libraries gave it no more than random words.
+            _ => "random search",
         };
-        let input = shrunk.input.as_ref().map(|input| &*input.text);
+        let shown =
+            |input: Option<&String>| input.map_or("(none could be shown)", |it| it).to_owned();
+        let earlier = token.earlier.iter().take(MOST_SINGLED_OUT);
         CaseReport {
             shape: shape.name.clone(),
             size: shrunk.case.size,
-            input: input.unwrap_or("(none could be shown)").to_owned(),
+            input: shown(shrunk.input.as_ref().map(|it| &it.text)),
+            earlier: earlier.map(|it| shown(it.input.as_ref())).collect(),
             found_by: found_by.to_owned(),
             replay: format!("BAKEOFF_REPLAY='{token}' {}", self.settings.replay_command),
         }

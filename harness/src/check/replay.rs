@@ -39,7 +39,12 @@ impl Check {
                 crashes.iter().try_for_each(|it| self.replay_artifact(it))?;
             }
         }
-        Ok(())
+        // Nothing that is saved says whether it failed alone.
+        let (cases, origins): (Vec<_>, Vec<_>) =
+            std::mem::take(&mut self.replayed).into_iter().unzip();
+        self.try_alone(&cases, &|case| {
+            &origins[cases.iter().position(|it| it == case).unwrap_or(0)]
+        })
     }
 
     fn note_if_guessed(&mut self, folder: &Path) {
@@ -122,7 +127,11 @@ impl Check {
         let has_contender = (problem.contenders.iter()).any(|it| it.name == failure.contender);
         let has_size = |&shape: &usize| {
             let checked = problem.checked_sizes(&problem.shapes[shape]);
-            checked.contains(&token.size) || problem.sizes().last() >= Some(&token.size)
+            let largest = problem
+                .sizes()
+                .pop()
+                .max(Some(problem.largest_checked(&problem.shapes[shape])));
+            checked.contains(&token.size) || largest >= Some(token.size)
         };
         let shape = problem.shape_named(&token.shape).filter(has_size);
         let Some(shape) = shape.filter(|_| has_contender && token.size >= problem.min_size) else {
@@ -147,6 +156,19 @@ impl Check {
         tries: usize,
         origin: Origin,
     ) -> Result<(), Stop> {
+        let mut cases = Vec::new();
+        for token in token.earlier.iter().chain([token]) {
+            match self.case_of(token)? {
+                Ok(case) => cases.push(case),
+                Err(change) => return self.refuse_changed(token, &change, origin),
+            }
+        }
+        let last = cases.pop().expect("it has been pushed");
+        self.replay_case(last.after(cases), tries, origin)
+    }
+
+    /// The case that gives a token's input, or else what has changed.
+    fn case_of(&mut self, token: &ReplayToken) -> Result<Result<Case, String>, Stop> {
         // What was left of a file needs only its parser, and the file itself may be gone.
         let is_sibling = |it: &Shape| {
             it.file()
@@ -156,34 +178,40 @@ impl Check {
             (self.problem.shapes.iter().position(is_sibling))
                 .filter(|_| matches!(token.recipe, Recipe::Content(_)))
         };
-        let is_generated = |shape: usize| !self.problem.shapes[shape].is_fixed();
-        let change = match self.problem.shape_named(&token.shape).or_else(sibling) {
-            None => format!("there is no shape `{}` any more", token.shape),
-            Some(shape) if is_generated(shape) && token.size < self.problem.min_size => {
-                format!("its size, {}, is below `min_size` now", token.size)
-            }
-            Some(shape) => {
-                let case = Case::new(shape, token.size, token.recipe.clone());
-                // Release 0.1.0 saved such steps.
-                if let Some(start) = self.start_of_unrepeatable(&case)? {
-                    return self.replay_case(start, tries, origin);
-                }
-                let Some(fingerprint) = token.fingerprint else {
-                    return self.replay_case(case, tries, origin);
-                };
-                let now = match queries::input(&mut *self.runner, &case)? {
-                    Some(now) if now.fingerprint == fingerprint => {
-                        return self.replay_case(case, tries, origin);
-                    }
-                    Some(now) => format!("gives {}", now.text),
-                    None => "fails to make it".to_owned(),
-                };
-                format!(
-                    "the generator changed, and shape `{}` now {now}",
-                    token.shape
-                )
-            }
+        let Some(shape) = self.problem.shape_named(&token.shape).or_else(sibling) else {
+            return Ok(Err(format!("there is no shape `{}` any more", token.shape)));
         };
+        if !self.problem.shapes[shape].is_fixed() && token.size < self.problem.min_size {
+            return Ok(Err(format!(
+                "its size, {}, is below `min_size` now",
+                token.size
+            )));
+        }
+        let case = Case::new(shape, token.size, token.recipe.clone());
+        // Release 0.1.0 saved such steps.
+        if let Some(start) = self.start_of_unrepeatable(&case)? {
+            return Ok(Ok(start));
+        }
+        let Some(fingerprint) = token.fingerprint else {
+            return Ok(Ok(case));
+        };
+        let now = match queries::input(&mut *self.runner, &case)? {
+            Some(now) if now.fingerprint == fingerprint => return Ok(Ok(case)),
+            Some(now) => format!("gives {}", now.text),
+            None => "fails to make it".to_owned(),
+        };
+        Ok(Err(format!(
+            "the generator changed, and shape `{}` now {now}",
+            token.shape
+        )))
+    }
+
+    fn refuse_changed(
+        &mut self,
+        token: &ReplayToken,
+        change: &str,
+        origin: Origin,
+    ) -> Result<(), Stop> {
         self.cannot_replay(match origin {
             Origin::Saved(path) => format!(
                 "the saved failure {} no longer gives its input: {change}. The old input was {}. Keep it with `Problem::input` or in a test of your own, then delete the file.",
@@ -196,9 +224,13 @@ impl Check {
 
     fn replay_case(&mut self, case: Case, tries: usize, origin: Origin) -> Result<(), Stop> {
         if self.settings.shapes_of(&self.problem).contains(&case.shape) {
-            self.run_for(TRIES_TIME, &vec![case.clone(); tries], &origin)?;
+            // It was confirmed in a new process, and may need one.
+            self.runner.restart();
+            let done = self.run_for(TRIES_TIME, &vec![case.clone(); tries], &origin)?;
             // Nothing that is saved says where its input lay.
             self.try_placements(&case, &origin)?;
+            self.replayed
+                .extend((done.passed > 0).then_some((case, origin)));
         }
         Ok(())
     }

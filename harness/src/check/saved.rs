@@ -26,11 +26,44 @@ struct SavedFile {
     problem: String,
     contender: String,
     verdict: Verdict,
+    #[serde(flatten)]
+    case: SavedCase,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    earlier: Vec<SavedCase>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedCase {
     shape: String,
     size: usize,
     input: Option<String>,
     fingerprint: Option<String>,
     choices: String,
+}
+
+impl SavedCase {
+    fn new(token: &ReplayToken) -> Self {
+        Self {
+            shape: token.shape.clone(),
+            size: token.size,
+            input: token.input.clone(),
+            fingerprint: token.fingerprint.map(token::write_fingerprint),
+            choices: token::write_recipe(&token.recipe),
+        }
+    }
+
+    fn into_token(self, problem: &str) -> Result<ReplayToken, String> {
+        let fingerprint = self.fingerprint.as_deref().map(token::read_fingerprint);
+        Ok(ReplayToken {
+            problem: problem.to_owned(),
+            shape: self.shape,
+            size: self.size,
+            recipe: token::read_recipe(&self.choices)?,
+            fingerprint: fingerprint.transpose()?,
+            input: self.input,
+            earlier: Vec::new(),
+        })
+    }
 }
 
 /// Saves a failure and gives its path, or a sentence on why it could not.
@@ -45,11 +78,8 @@ pub(super) fn save(
         problem: token.problem.clone(),
         contender: contender.to_owned(),
         verdict,
-        shape: token.shape.clone(),
-        size: token.size,
-        input: token.input.clone(),
-        fingerprint: token.fingerprint.map(token::write_fingerprint),
-        choices: token::write_recipe(&token.recipe),
+        case: SavedCase::new(token),
+        earlier: token.earlier.iter().map(SavedCase::new).collect(),
     };
     let text = serde_json::to_string_pretty(&file).expect("the fields are plain data") + "\n";
     // The names are for people. The hash is what keeps two files apart.
@@ -114,14 +144,10 @@ pub(super) fn load(path: &Path) -> Result<SavedFailure, String> {
         ));
     }
     let file: SavedFile = serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
-    let fingerprint = file.fingerprint.as_deref().map(token::read_fingerprint);
+    let read = |case: SavedCase| case.into_token(&file.problem).map_err(damaged);
     let token = ReplayToken {
-        problem: file.problem,
-        shape: file.shape,
-        size: file.size,
-        recipe: token::read_recipe(&file.choices).map_err(damaged)?,
-        fingerprint: fingerprint.transpose().map_err(damaged)?,
-        input: file.input,
+        earlier: (file.earlier.into_iter().map(read)).collect::<Result<_, _>>()?,
+        ..read(file.case)?
     };
     Ok(SavedFailure {
         token,

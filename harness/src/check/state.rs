@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::counterexample::Counterexample;
+use super::log::Log;
 use super::settings::Settings;
+use super::token::ReplayToken;
 use crate::problem::{AnyContender, AnyProblem, Case};
 use crate::results::account::cases;
 use crate::results::{
@@ -20,6 +22,10 @@ pub(super) struct CheckState {
     /// The shapes that a fault made useless.
     pub abandoned: Vec<usize>,
     pub cases: u64,
+    /// Those that have passed.
+    pub log: Log,
+    /// What has been saved, each with its verdict and its file.
+    pub saved: Vec<((ReplayToken, Verdict), String)>,
     pub exhaustive: Vec<Exhaustive>,
     pub is_finished: bool,
     /// Whether the contenders outside the filter were needed for something to compare with.
@@ -55,6 +61,8 @@ pub(super) struct ContenderState {
     pub worst: Option<Worst>,
     /// By shape: the size at which it ran out, and of what.
     pub limits: BTreeMap<usize, (usize, Verdict)>,
+    /// By shape: the largest size at which it was compared.
+    pub reach: BTreeMap<usize, usize>,
     /// The smallest size from which it was too slow for all of its cases.
     pub slow_from: Option<usize>,
 }
@@ -79,6 +87,7 @@ impl CheckState {
             max_error: None,
             worst: None,
             limits: BTreeMap::new(),
+            reach: BTreeMap::new(),
             slow_from: None,
         };
         let mut contenders: Vec<_> = problem.contenders.iter().enumerate().map(state).collect();
@@ -148,6 +157,24 @@ impl CheckState {
             it.takes_part && it.role.is_real() && is_safe
         });
         safe.iter().map(|it| it.contender).collect()
+    }
+
+    /// Whether a contender can be called on a case without running out, as far as is known.
+    pub fn can_take(&self, problem: &AnyProblem, contender: usize, case: &Case) -> bool {
+        let (own, limits) = (
+            &problem.contenders[contender],
+            &self.contenders[contender].limits,
+        );
+        case.size <= own.max_size.min(own.may_run_out_above)
+            && limits
+                .get(&case.shape)
+                .is_none_or(|limit| case.size < limit.0)
+    }
+
+    /// How many failures, limits and faults have been found.
+    pub fn setbacks(&self) -> usize {
+        let of = |it: &ContenderState| usize::from(it.failure.is_some()) + it.limits.len();
+        self.contenders.iter().map(of).sum::<usize>() + self.faults.len()
     }
 
     pub fn has_failed(&self, contender: usize) -> bool {
@@ -241,6 +268,7 @@ impl CheckState {
                 verdict: it.failure.as_ref().map_or(self.verdict(index), |it| it.0),
                 cases_compared: tally.compared,
                 cases_skipped: tally.declined + tally.sat_out,
+                cases_too_slow: Some(tally.sat_out).filter(|&it| 9 * it > tally.compared),
                 failure: it.failure.clone().map(|(_, failure)| failure),
                 limits: it.limits.iter().map(limit).collect(),
                 other_failures: it.other_failures.clone(),

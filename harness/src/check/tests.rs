@@ -1,7 +1,9 @@
 //! The rules of a check, on a runner with a scripted clock.
 
+mod comparisons;
 mod files;
 mod judges;
+mod lists;
 mod real_work;
 mod shared_inputs;
 mod warnings;
@@ -80,6 +82,18 @@ fn a_pass_reads_as_what_was_covered() {
     );
     assert!(checked.passed());
     insta::assert_snapshot!(checked.coverage("sizes"));
+}
+
+#[test]
+fn a_slow_contender_says_how_few_of_the_cases_it_got_and_how_far() {
+    let slow = after(|n| fake::spend(Duration::from_millis(100 + n as u64 / 10)));
+    let checked = check(
+        with_reference()
+            .contender("slow", slow)
+            .contender("quick", |&n| n),
+    );
+    assert!(checked.passed());
+    insta::assert_snapshot!(checked.doubts("sizes") + &checked.coverage("sizes"));
 }
 
 #[test]

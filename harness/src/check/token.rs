@@ -11,6 +11,9 @@ use crate::run::Excerpt;
 /// The version of a token's layout.
 const VERSION: &str = "v1";
 
+/// What stands between a case and the next, where a failure needs several.
+const THEN: char = '+';
+
 /// What is escaped in a name, so that a token is safe in a shell's quotes.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
@@ -27,6 +30,8 @@ pub(super) struct ReplayToken {
     pub fingerprint: Option<u64>,
     /// That input, which the line of text leaves out.
     pub input: Option<String>,
+    /// Those of the cases that come before it.
+    pub earlier: Vec<Self>,
 }
 
 impl ReplayToken {
@@ -38,12 +43,14 @@ impl ReplayToken {
             recipe: case.recipe.clone(),
             fingerprint: input.map(|input| input.fingerprint),
             input: input.map(|input| input.text.clone()),
+            earlier: Vec::new(),
         }
     }
 }
 
 impl fmt::Display for ReplayToken {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (self.earlier.iter()).try_for_each(|it| write!(f, "{it}{THEN}"))?;
         let [problem, shape] =
             [&self.problem, &self.shape].map(|name| utf8_percent_encode(name, ESCAPED));
         let fingerprint = self.fingerprint.map(write_fingerprint).unwrap_or_default();
@@ -60,6 +67,16 @@ impl FromStr for ReplayToken {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        if let Some((earlier, last)) = text.rsplit_once(THEN) {
+            let earlier = earlier
+                .split(THEN)
+                .map(str::parse)
+                .collect::<Result<_, _>>()?;
+            return Ok(Self {
+                earlier,
+                ..last.parse()?
+            });
+        }
         let [version, problem, shape, size, recipe, fingerprint] =
             text.split(':').collect::<Vec<_>>()[..]
         else {
@@ -83,6 +100,7 @@ impl FromStr for ReplayToken {
                 .map(read_fingerprint)
                 .transpose()?,
             input: None,
+            earlier: Vec::new(),
         })
     }
 }
@@ -105,7 +123,9 @@ pub(super) fn write_recipe(recipe: &Recipe) -> String {
         Recipe::Proptest(seed) => ("proptest", vec![(*seed).into()]),
         Recipe::Quickcheck(seed) => ("quickcheck", vec![(*seed).into()]),
         Recipe::Structured(seed) => ("structured", vec![(*seed).into()]),
+        Recipe::Constant(place) => ("constant", vec![(*place).into()]),
         Recipe::Tape(values) => ("tape", values.clone()),
+        Recipe::Cut(..) => unreachable!("a case whose lists were cut is only shown"),
         Recipe::Counting(values) => ("counting", values.clone()),
         Recipe::Bytes(bytes) => ("bytes", bytes.iter().map(|&byte| byte.into()).collect()),
         Recipe::Content(bytes) => ("content", bytes.iter().map(|&byte| byte.into()).collect()),
@@ -150,6 +170,7 @@ pub(super) fn read_recipe(text: &str) -> Result<Recipe, String> {
         ("proptest", [_]) => seed.map(Recipe::Proptest),
         ("quickcheck", [_]) => seed.map(Recipe::Quickcheck),
         ("structured", [_]) => seed.map(Recipe::Structured),
+        ("constant", [_]) => seed.map(Recipe::Constant),
         ("tape", _) => Some(Recipe::Tape(numbers)),
         ("counting", _) => Some(Recipe::Counting(numbers)),
         ("bytes", _) => narrow(&numbers).map(Recipe::Bytes),
@@ -178,6 +199,7 @@ mod tests {
             recipe,
             fingerprint: Some(0xab),
             input: None,
+            earlier: Vec::new(),
         }
     }
 
@@ -188,6 +210,7 @@ mod tests {
             Recipe::Proptest(1),
             Recipe::Quickcheck(2),
             Recipe::Structured(3),
+            Recipe::Constant(u64::MAX),
             Recipe::Tape(vec![]),
             Recipe::Tape(vec![i128::MIN, 0, 0, 0, 5]),
             Recipe::Counting(vec![1, 1]),
@@ -197,7 +220,10 @@ mod tests {
             Recipe::Spans(vec![0..0, 4..9]),
         ];
         for token in recipes.map(token) {
-            assert_eq!(token.to_string().parse(), Ok(token));
+            let earlier = vec![token.clone(); 2];
+            for token in [token.clone(), ReplayToken { earlier, ..token }] {
+                assert_eq!(token.to_string().parse(), Ok(token));
+            }
         }
     }
 

@@ -19,13 +19,21 @@ const STEADY_CASES: usize = 16;
 const STEADY_TIME: Duration = Duration::from_millis(50);
 
 /// Fewer cases than this may have one output by chance.
-const MANY_CASES: u64 = 16;
+pub(super) const MANY_CASES: u64 = 16;
 
 /// The most characters of an output that a warning shows.
 const LONGEST_SHOWN: usize = 60;
 
 /// Outputs that say nothing, however few the cases.
 const BLANK: [&str; 5] = ["None", "Err", "[]", "{}", "\"\""];
+
+/// An output, for the middle of a sentence.
+pub(super) fn shown(output: &str) -> String {
+    format!(
+        "`{}`",
+        text::abridge(output, LONGEST_SHOWN).replace('`', "'")
+    )
+}
 
 impl Check {
     /// Tells the reader of something that should make them doubt a green result, once.
@@ -118,10 +126,7 @@ impl Check {
         if is_telling && (kind == "Err" || catch(self.have_one_output(samples))?.unwrap_or(false)) {
             let what = match &**kind {
                 "Err" => "an `Err`".to_owned(),
-                kind => format!(
-                    "the same, `{}`",
-                    text::abridge(kind, LONGEST_SHOWN).replace('`', "'")
-                ),
+                kind => format!("the same, {}", shown(kind)),
             };
             let advice = self.problem.advice(
                 "Add a shape whose inputs get other answers.",

@@ -1,7 +1,7 @@
 //! Where a tape's values come from.
 
 use super::lean::Leaning;
-use super::random::Random;
+use super::random::{self, Random};
 use super::tape::{Domain, Kind, Precision, Tape};
 
 /// The source of a [`Draw`](super::Draw)'s choices.
@@ -10,6 +10,8 @@ pub(crate) enum Fill {
     Uniform(Random),
     /// Awkward values, for checking.
     Leaning(Box<Leaning>),
+    /// Every value from this place in its range, of which 0 is the lowest and `u64::MAX` the highest.
+    Constant(u64),
     /// Given values, moved into range if need be, then the simplest ones.
     Replay(std::vec::IntoIter<i128>),
     /// Given values, then the lowest ones, for counting through every case.
@@ -47,7 +49,7 @@ impl Fill {
     pub(super) fn given(&mut self, domain: Domain) -> Option<i128> {
         match self {
             Self::Uniform(random) => Some(random.uniform(domain)),
-            Self::Leaning(_) => None,
+            Self::Leaning(_) | Self::Constant(_) => None,
             Self::Replay(values) | Self::Counting(values) => {
                 values.next().map(|value| domain.clamp(value))
             }
@@ -56,9 +58,11 @@ impl Fill {
     }
 
     /// A value when none was given. These may be the same for ever.
-    pub(super) fn invented(&mut self, domain: Domain, tape: &Tape) -> i128 {
+    pub(super) fn invented(&mut self, domain: Domain, tape: Option<&Tape>) -> i128 {
         match self {
-            Self::Leaning(leaning) => leaning.value(domain, tape),
+            Self::Leaning(leaning) => leaning.value(domain, tape.expect("leaning is recorded")),
+            Self::Constant(u64::MAX) if !matches!(domain.kind, Kind::Float(_)) => domain.hi,
+            Self::Constant(place) => random::uniform(domain, || *place),
             Self::Counting(_) => domain.lo,
             Self::Bytes(_, Some(rest)) => rest.invented(domain, tape),
             Self::Uniform(_) | Self::Replay(_) | Self::Bytes(_, None) => domain.simplest(),

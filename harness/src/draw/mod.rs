@@ -47,6 +47,8 @@ use arbitrary::{Arbitrary, Unstructured};
 pub struct Draw {
     fill: Fill,
     size: usize,
+    /// The size by which lists get their lengths, if a failure is being shrunk without its values.
+    cut_to: Option<usize>,
     /// Absent while measuring, where inputs are large and nothing is shrunk.
     tape: Option<Tape>,
     /// How many more values the fill may invent.

@@ -23,17 +23,28 @@ impl Draw {
         }
     }
 
-    /// A draw that keeps no tape. It makes the same input as one that does, from a uniform fill.
+    /// A draw that keeps no tape. It makes the same input as one that does, from a uniform or a constant fill.
     pub(crate) fn unrecorded(fill: Fill, size: usize) -> Self {
+        let draws_for_each = match fill {
+            Fill::Constant(_) => 64,
+            _ => size.clamp(64, 256),
+        };
         Self {
             fill,
             size,
+            cut_to: None,
             tape: None,
             // A generator that draws until it likes the value has to get a different one some time.
-            patience: size.saturating_add(64).saturating_mul(size.clamp(64, 256)),
+            patience: size.saturating_add(64).saturating_mul(draws_for_each),
             stack_base: stack_address(),
             spare: Random::new(0),
         }
+    }
+
+    /// The same draw, in which a list whose length is the size, or a multiple, is only as long as at `size`.
+    pub(crate) fn with_lists_of(self, size: usize) -> Self {
+        let cut_to = Some(size);
+        Self { cut_to, ..self }
     }
 
     pub(crate) fn into_tape(self) -> Tape {
@@ -89,9 +100,10 @@ impl Draw {
         element: impl FnMut(&mut Self) -> T,
     ) -> Vec<T> {
         let length = (shortest < longest).then(|| self.position());
-        let len = match length {
-            Some(_) => self.choose(Domain::indices(shortest, longest)) as usize,
-            None => shortest,
+        let len = match (length, self.cut_to) {
+            (Some(_), _) => self.choose(Domain::indices(shortest, longest)) as usize,
+            (None, Some(size)) if shortest.is_multiple_of(self.size) => shortest / self.size * size,
+            (None, _) => shortest,
         };
         self.elements(length, len, element)
     }
@@ -195,15 +207,11 @@ impl Draw {
         if let Some(value) = self.fill.given(domain) {
             return value;
         }
-        match &self.tape {
-            Some(tape)
-                if self.patience > 0 && stack_address().abs_diff(self.stack_base) < DEEPEST =>
-            {
-                self.patience -= 1;
-                self.fill.invented(domain, tape)
-            }
-            _ => self.spare.uniform(domain),
+        if self.patience == 0 || stack_address().abs_diff(self.stack_base) >= DEEPEST {
+            return self.spare.uniform(domain);
         }
+        self.patience -= 1;
+        self.fill.invented(domain, self.tape.as_ref())
     }
 
     pub(super) fn record(&mut self, value: i128, domain: Domain) {

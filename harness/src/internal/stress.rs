@@ -9,6 +9,11 @@ pub use crate::run::program::{Program, ProgramError, Running, scratch_folder};
 use crate::problem::{Shape, Source, Value};
 use crate::{Contender, Entry, Problem};
 
+/// The stack that `ulimit -s` gives a program, where there is such a limit to set.
+pub fn stack_bytes() -> Option<u64> {
+    crate::sys::program_stack_bytes()
+}
+
 /// Marks a problem as the command's. With `has_hard_time_limit`, being slow is a failure.
 pub fn of_command<I, O>(mut problem: Problem<I, O>, has_hard_time_limit: bool) -> Problem<I, O> {
     (

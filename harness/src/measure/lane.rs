@@ -14,7 +14,7 @@ const COLD_START_NS: f64 = 2_000.0;
 
 /// The times are looked at after every round. One look is much like the last, so all of them together
 /// miss the truth no more often than so many independent ones.
-pub(crate) const LOOKS: u8 = 24;
+pub(crate) const LOOKS: u8 = 40;
 
 pub(super) struct Lane {
     pub timed: TimedContender,

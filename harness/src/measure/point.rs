@@ -108,8 +108,8 @@ impl Meter {
                         self.warn(Warning::Leak, contender, (job.shape, job.size), leak as f64);
                     }
                     most_states = most_states.min(pool::most_states(profile.setup));
-                    (row.setup, row.malloc_bytes, row.program) =
-                        (profile.setup, profile.malloc_bytes, profile.program);
+                    row.setup = profile.setup.or(profile.scratch);
+                    (row.malloc_bytes, row.program) = (profile.malloc_bytes, profile.program);
                     (row.heap, row.stack_bytes, row.costs) =
                         (profile.heap, profile.stack_bytes, profile.costs);
                 }

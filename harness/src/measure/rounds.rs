@@ -42,7 +42,7 @@ impl Meter {
             open.retain(|it| odd.is_some() || it.rounds.len() == next);
             let number = odd.unwrap_or(next);
             if number == lengths.len() {
-                lengths.push(next_length(point, &lengths, &open));
+                lengths.push(next_length(point, &lengths, open.len()));
             }
             let taken = self.round(point, &mut open, (number, lengths[number]))?;
             // What is due to the inputs comes again in new processes, and what is due to the old ones does not.
@@ -74,7 +74,7 @@ impl Meter {
             point,
             lanes,
             times: lane::times(point, lanes),
-            most: FEWEST_ROUNDS * if is_declared { 12 } else { 2 },
+            most: FEWEST_ROUNDS * if is_declared { 24 } else { 2 },
         };
         let mut open = look.open_in_ranking();
         if let Some(rule) = self.rule {
@@ -99,18 +99,15 @@ fn due_turns(point: &TimedPoint) -> usize {
     ((point.time_each() / DUE_PART).as_nanos() as f64 / TURN_NS) as usize
 }
 
-/// The turns of the round after these. Each is longer than the last, so that what a contender does once
+/// The turns of the round after these. Each differs from the last, so that what a contender does once
 /// in many calls comes at another place in each. One that is left alone takes its due in one long run.
-fn next_length(point: &TimedPoint, lengths: &[usize], lanes: &[&mut Lane]) -> usize {
+fn next_length(point: &TimedPoint, lengths: &[usize], lanes: usize) -> usize {
     let (due, last) = (due_turns(point), lengths.last().copied().unwrap_or(1));
-    match (lengths.len(), lanes) {
-        (..FEWEST_ROUNDS, _) => last + 1,
-        (_, [only]) if matches!(point.variety, Variety::Endless) => {
-            let needed = (DUE_INPUTS as f64 * only.pace / TURN_NS).min(2.0 * due as f64);
-            let owed = needed - only.total().took.as_nanos() as f64 / TURN_NS;
-            due.max(last + 1).max((owed * SMALL_GAP) as usize)
-        }
-        (_, [_]) => due.max(last + 1),
+    match lengths.len() {
+        ..FEWEST_ROUNDS => last + 1,
+        _ if lanes == 1 => due.max(last + 1),
+        // Processes differ by more than long rounds would gain, so many short ones tell the most.
+        _ if (due / 4..due / 2).contains(&last) => last - due / 6,
         _ => last + due.div_ceil(30).max(1),
     }
 }

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 
 use super::column::{CallEach, call_each};
-use super::{Block, Borrowed, Calls, Done, Run, States, Value};
+use super::{Block, Borrowed, Calls, Done, Run, Scratch, States, Value};
 use crate::results::{Role, Verdict};
 
 /// A contender that has a name, and has yet to say how it is called.
@@ -26,7 +26,7 @@ use crate::results::{Role, Verdict};
 ///         })
 /// }
 /// ```
-#[must_use = "call `call`, `in_place`, `with_setup`, `staged` or `program`"]
+#[must_use = "call `call`, `in_place`, `with_setup`, `with_scratch`, `staged` or `program`"]
 pub struct Entry<I, O> {
     name: String,
     role: Role,
@@ -61,8 +61,8 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
         contender
     }
 
-    /// A function with a state that is made once for an input, and kept between the calls on it: an
-    /// index, a scratch buffer, a runtime, a connection.
+    /// A function with a state that is made once for an input, and kept between the calls on it,
+    /// such as an index.
     ///
     /// Only `call` is ranked, and it leads only if its first call with a state leads too. The time of
     /// `setup` and the heap that its state keeps are reported beside it. Every call on an input has
@@ -95,6 +95,43 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
         contender.erased.setup = Some(Box::new(move |states, input| {
             states.push(setup(input.get()))
         }));
+        contender
+    }
+
+    /// A function with one state that serves input after input, as in a real program: a buffer, a
+    /// runtime, a connection.
+    ///
+    /// The state is made off the clock, and anew after a panic. The check has it meet inputs of every
+    /// size in every order, and a failure that needs an earlier input shows both.
+    ///
+    /// ```
+    /// use bakeoff::Problem;
+    ///
+    /// fn distinct(values: &[u8], scratch: &mut Vec<u8>) -> usize {
+    ///     scratch.clear();
+    ///     scratch.extend(values);
+    ///     scratch.sort_unstable();
+    ///     scratch.chunk_by(u8::eq).count()
+    /// }
+    ///
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("distinct")
+    ///     .shape("bytes", |d, n| d.vec(n, |d| d.any::<u8>()))
+    ///     .reference("allocates", |v| distinct(v, &mut Vec::new()))
+    ///     .contender_with("reuses", |c| c.with_scratch(Vec::new, |scratch, v| distinct(v, scratch)));
+    /// ```
+    pub fn with_scratch<S: 'static>(
+        self,
+        make: impl Fn() -> S + 'static,
+        call: impl Fn(&mut S, &I) -> O + 'static,
+    ) -> Contender<I, O> {
+        let (scratch, shared) = twice(Scratch::new(make));
+        let mut contender = self.with_stages(false, move |run| {
+            scratch.lend(|state| {
+                run.time(|input| call(state, input))
+                    .finish_each(|output| output)
+            })
+        });
+        contender.erased.scratch = Some(shared);
         contender
     }
 
@@ -316,6 +353,8 @@ pub(crate) struct AnyContender {
     pub has_prepare: Cell<bool>,
     conditions: Vec<Condition>,
     setup: Option<Setup>,
+    /// The state that it keeps from input to input. Its stages have this too.
+    pub scratch: Option<Rc<Scratch>>,
     stages: Stages,
     /// The quick way to call it once, if it is a plain function.
     call_one: Option<CallOne>,
@@ -340,6 +379,7 @@ impl AnyContender {
             has_prepare: Cell::new(false),
             conditions: vec![Box::new(|_| false)],
             setup: None,
+            scratch: None,
             stages: Box::new(|_, _| {}),
             call_one: None,
             call_each: None,

@@ -16,7 +16,12 @@ use crate::results::Role;
 use crate::sorting::Sort;
 
 const DEFAULT_SIZES: [usize; 4] = [16, 256, 4_096, 65_536];
-const DEFAULT_CHECK_UP_TO: usize = 8_192;
+
+/// Above this size a shape gets only a few cases, unless `check_up_to` asks for more.
+const LARGEST_SEARCHED: usize = 8_192;
+
+/// The default sizes are checked a little further, to a length that leaves a remainder of any block.
+const PAST_DEFAULT_SIZES: usize = 65_536 + 4_095;
 
 /// The one mistake that `--against` makes up for.
 const ALONE: &str = "there is nothing to compare with: add a second contender or a `checker`, or use `cargo bench --bench NAME -- --against REV`";
@@ -166,6 +171,10 @@ impl AnyProblem {
         self.contenders.iter().any(|it| it.program.is_some())
     }
 
+    pub fn has_scratch(&self) -> bool {
+        self.contenders.iter().any(|it| it.scratch.is_some())
+    }
+
     /// Of two sentences, the one for whoever described it: with methods, or with flags.
     pub fn advice<'a>(&self, with_methods: &'a str, with_flags: &'a str) -> &'a str {
         if self.is_of_stress {
@@ -257,9 +266,31 @@ impl AnyProblem {
         sizes
     }
 
-    /// The sizes at which a shape is checked and fuzzed.
+    /// The largest size at which a shape gets any case. Its `checked_sizes` may end sooner.
+    pub fn largest_checked(&self, shape: &Shape) -> usize {
+        let (searched, measured) = (*self.checked_sizes(shape).end(), self.sizes().pop());
+        let has_sizes = !shape.is_fixed() && shape.listed.is_none();
+        match measured.filter(|_| has_sizes && (shape.is_drawn() || self.measures(shape))) {
+            Some(size) if self.check_up_to.is_none() => match self.sizes {
+                Some(_) => size,
+                None => size.max(PAST_DEFAULT_SIZES),
+            },
+            _ => searched,
+        }
+    }
+
+    /// Whether the user has said that the shapes can make inputs of this size.
+    pub fn declares(&self, size: usize) -> bool {
+        self.sizes
+            .iter()
+            .flatten()
+            .chain(&self.check_up_to)
+            .any(|&it| it >= size)
+    }
+
+    /// The sizes at which a shape is fuzzed, and gets nearly all of its cases.
     pub fn checked_sizes(&self, shape: &Shape) -> RangeInclusive<usize> {
-        let usual = || self.sizes().pop().unwrap_or(0).min(DEFAULT_CHECK_UP_TO);
+        let usual = || self.sizes().pop().unwrap_or(0).min(LARGEST_SEARCHED);
         let largest = self.check_up_to.unwrap_or_else(usual);
         match &shape.source {
             _ if shape.listed.is_some() => self.min_size..=self.min_size,
@@ -279,7 +310,6 @@ impl AnyProblem {
     }
 
     /// Whether a shape is measured. A native one is only if the problem has no shape to measure.
-    #[cfg(feature = "measure")]
     pub fn measures(&self, shape: &Shape) -> bool {
         let is_measured_shape = |shape: &Shape| shape.is_drawn() && !shape.check_only;
         match shape.source {

@@ -9,6 +9,7 @@ mod native;
 mod placement;
 mod proptest;
 mod quickcheck;
+mod scratch;
 mod setup;
 mod shape;
 mod staged;
@@ -21,6 +22,7 @@ pub use contender::{Contender, Entry};
 pub(crate) use corpus::LONGEST_CONTENT;
 pub(crate) use erased::{AnyProblem, Limits, Work};
 pub(crate) use placement::{Guard, LINE, Placement};
+pub(crate) use scratch::Scratch;
 pub(crate) use setup::States;
 pub(crate) use shape::{Case, FUZZED_HEADER, Recipe, Shape, Source};
 pub(crate) use staged::{Block, Calls, Observer, Stage};
@@ -141,7 +143,8 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         self
     }
 
-    /// Sets the largest size to check. The default is the largest size measured, up to 8,192.
+    /// Sets the largest size to check, and spreads the cases over all sizes up to it. By default they
+    /// are spread up to 8,192, and a few more go on to the largest size that is measured.
     ///
     /// Without it, a shape whose inputs grow faster than the size, such as an n × n matrix, is left
     /// off at about two million choices a case.

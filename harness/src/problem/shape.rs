@@ -58,6 +58,8 @@ pub(crate) struct Case {
     pub recipe: Recipe,
     /// It counts only under the strict allocator.
     pub placement: Placement,
+    /// Those that a contender meets first, each time that it is called on this one.
+    pub earlier: Vec<Case>,
 }
 
 impl Case {
@@ -67,13 +69,24 @@ impl Case {
             size,
             recipe,
             placement: Placement::default(),
+            earlier: Vec::new(),
         }
     }
 
-    /// Another of the same shape, placed in the same way.
+    /// The same input, after these others.
+    pub fn after(&self, earlier: Vec<Self>) -> Self {
+        Self {
+            placement: self.placement,
+            earlier,
+            ..Self::new(self.shape, self.size, self.recipe.clone())
+        }
+    }
+
+    /// Another of the same shape, placed in the same way and after the same others.
     pub fn with(&self, size: usize, recipe: Recipe) -> Self {
         Self {
             placement: self.placement,
+            earlier: self.earlier.clone(),
             ..Self::new(self.shape, size, recipe)
         }
     }
@@ -102,6 +115,10 @@ pub(crate) enum Recipe {
     Content(Vec<u8>),
     /// These parts of a file, where they are too long to be passed around.
     Spans(Vec<Range<usize>>),
+    /// Every value from this place in its range, of which 0 is the lowest and `u64::MAX` the highest.
+    Constant(#[serde(with = "fixint::le")] u64),
+    /// A tape, whose lists are only as long as at this smaller size.
+    Cut(usize, Vec<i128>),
 }
 
 impl Recipe {
@@ -111,7 +128,8 @@ impl Recipe {
             Self::Proptest(seed) => Fill::leaning(*seed, proptest::words(*seed)),
             Self::Quickcheck(seed) => Fill::leaning(*seed, quickcheck::words(*seed)),
             Self::Structured(seed) => Fill::structured(*seed),
-            Self::Tape(values) => Fill::Replay(values.clone().into_iter()),
+            Self::Constant(place) => Fill::Constant(*place),
+            Self::Tape(values) | Self::Cut(_, values) => Fill::Replay(values.clone().into_iter()),
             Self::Content(_) | Self::Spans(_) => Fill::Replay(Vec::new().into_iter()),
             Self::Counting(values) => Fill::Counting(values.clone().into_iter()),
             Self::Bytes(bytes) => {
@@ -132,9 +150,10 @@ impl Recipe {
             Self::Uniform(seed)
             | Self::Proptest(seed)
             | Self::Quickcheck(seed)
-            | Self::Structured(seed) => (*seed, &[]),
+            | Self::Structured(seed)
+            | Self::Constant(seed) => (*seed, &[]),
             Self::Bytes(bytes) => (seed_of(bytes), &[]),
-            Self::Tape(_) | Self::Counting(_) | Self::Content(_) | Self::Spans(_) => (0, &[]),
+            _ => (0, &[]),
         }
     }
 }
@@ -209,6 +228,9 @@ impl Shape {
         match &self.source {
             Source::Drawn(generator) => {
                 let mut draw = Draw::new(recipe.fill(), size);
+                if let Recipe::Cut(smaller, _) = recipe {
+                    draw = draw.with_lists_of(*smaller);
+                }
                 Some((generator(&mut draw, size), draw.into_tape()))
             }
             Source::Native(native) => {
@@ -223,14 +245,15 @@ impl Shape {
         }
     }
 
-    /// The input that `Recipe::Uniform(seed)` gives, without the cost of a tape.
-    pub fn uniform(&self, size: usize, seed: u64) -> Option<Value> {
-        match &self.source {
-            Source::Drawn(generator) => Some(generator(
-                &mut Draw::unrecorded(Fill::uniform(seed), size),
-                size,
+    /// The input, and how many choices went on a tape. The recipes that are used at large sizes do
+    /// without one, which would dwarf the input.
+    pub fn input(&self, size: usize, recipe: &Recipe) -> Option<(Value, usize)> {
+        match (&self.source, recipe) {
+            (Source::Drawn(generator), Recipe::Uniform(_) | Recipe::Constant(_)) => Some((
+                generator(&mut Draw::unrecorded(recipe.fill(), size), size),
+                0,
             )),
-            _ => Some(self.generate(size, &Recipe::Uniform(seed))?.0),
+            _ => (self.generate(size, recipe)).map(|(input, tape)| (input, tape.choices.len())),
         }
     }
 }

@@ -36,6 +36,7 @@ pub fn problem(problem: &ProblemConclusions) -> Value {
         corpora => problem.corpora(),
         repayments => problem.repayments(),
         leaders_by_repeats => problem.leaders_by_repeats(),
+        unverified => problem.unverified(),
         users_of_malloc => problem.users_of_malloc(),
         overall => problem.overall,
         first => problem.placed(1),

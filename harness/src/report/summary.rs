@@ -125,6 +125,7 @@ fn problem(problem: &ProblemConclusions) -> Value {
             "failures": array(&contender.failures, |(verdict, failure)| json!({
                 "verdict": verdict,
                 "input": failure.case.input,
+                "earlier": failure.case.earlier,
                 "expected": failure.expected,
                 "got": failure.got,
                 "notes": failure.notes,

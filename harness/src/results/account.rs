@@ -45,7 +45,9 @@ impl Checked {
                     failure.case.input
                 ),
                 (None, 0) => format!("{name} agrees on {compared}"),
-                (None, skipped) => format!("{name} agrees on {compared}, and skipped {skipped}"),
+                (None, skipped) => (contender.slow_verdict()).unwrap_or(format!(
+                    "{name} agrees on {compared}, and skipped {skipped}"
+                )),
             });
             lines.extend(contender.limits.iter().map(|limit| limit.told_of(name)));
             lines.extend(contender.deviations());
@@ -55,15 +57,15 @@ impl Checked {
         lines.map(|line| format!("{problem}: {line}\n")).collect()
     }
 
-    /// A line on each warning, and on each size at which a contender was too slow to check.
+    /// A line on each warning, and on each contender that was too slow to check in full.
     pub fn doubts(&self, problem: &str) -> String {
         let warning = |warning| format!("warning: {problem}: {warning}\n");
         let mut lines: String = self.warnings.iter().map(warning).collect();
-        for ContenderCheck { name, limits, .. } in &self.contenders {
-            let timeouts = limits
-                .iter()
-                .filter(|limit| limit.verdict == Verdict::Timeout);
-            lines.extend(timeouts.map(|limit| format!("{problem}: {}\n", limit.told_of(name))));
+        for it in &self.contenders {
+            let timeouts = (it.limits.iter()).filter(|limit| limit.verdict == Verdict::Timeout);
+            let all = (it.slow_verdict().into_iter())
+                .chain(timeouts.map(|limit| limit.told_of(&it.name)));
+            lines.extend(all.map(|line| format!("{problem}: {line}\n")));
         }
         lines
     }
@@ -94,6 +96,15 @@ impl Limit {
 }
 
 impl ContenderCheck {
+    fn slow_verdict(&self) -> Option<String> {
+        let missed = (self.cases_too_slow).filter(|_| self.verdict == Verdict::Agrees)?;
+        let (name, compared) = (&self.name, self.cases_compared);
+        let offered = cases(compared + missed);
+        Some(format!(
+            "{name} agrees on only {compared} of {offered}, and was too slow for the rest"
+        ))
+    }
+
     /// The lines of each paragraph.
     fn account(&self, problem: &str) -> Vec<Vec<String>> {
         let heading = match self.role {
@@ -158,7 +169,9 @@ impl ContenderCheck {
 
 impl FailureReport {
     fn account(&self, heading: String) -> Vec<String> {
-        let mut lines = vec![heading, labelled("input", &self.case.input)];
+        let mut lines = vec![heading];
+        lines.extend((self.case.earlier.iter()).map(|it| labelled("earlier input", it)));
+        lines.push(labelled("input", &self.case.input));
         lines.extend(self.expected.iter().map(|it| labelled("expected", it)));
         lines.push(labelled("got", &self.got));
         let whose = |name| format!("note: The expected output is that of `{name}`.");

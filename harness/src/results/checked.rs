@@ -50,6 +50,9 @@ pub struct ContenderCheck {
     pub cases_compared: u64,
     /// Cases that it declined, or that were past one of its limits.
     pub cases_skipped: u64,
+    /// How many of those it was too slow for, if that is over a tenth of what it was offered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cases_too_slow: Option<u64>,
     /// The evidence, for any verdict but `agrees` and `skipped`.
     pub failure: Option<FailureReport>,
     /// Sizes at which it ran out without that being a failure.
@@ -225,6 +228,9 @@ pub struct CaseReport {
     pub size: usize,
     /// Its `Debug` text, cut short if very long.
     pub input: String,
+    /// The inputs that have to come before it, in order. Of many, it has only the first few.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<String>,
     /// What found it, before shrinking: `exhaustive search`, `random search`, `proptest`,
     /// `quickcheck`, `a fixed input`, `a file`, `a measured input`, `the generator`, `an example`,
     /// `mutation`, `libFuzzer`, `a saved failure` or `BAKEOFF_REPLAY`.

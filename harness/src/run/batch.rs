@@ -49,6 +49,8 @@ impl Participant {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Tally {
     pub compared: u64,
+    /// The largest size among those.
+    pub up_to: usize,
     /// It answered, with nothing to hold the answer against.
     pub alone: u64,
     pub declined: u64,
@@ -60,6 +62,7 @@ pub(crate) struct Tally {
 impl AddAssign for Tally {
     fn add_assign(&mut self, other: Self) {
         self.compared += other.compared;
+        self.up_to = self.up_to.max(other.up_to);
         self.alone += other.alone;
         self.declined += other.declined;
         self.sat_out += other.sat_out;
@@ -104,7 +107,9 @@ impl Batch {
             match call {
                 None if problem.contenders[participant.contender].twin_of.is_some() => {}
                 None if participant.takes(problem, size) => tally.sat_out += 1,
-                Some(call) if call.output.is_some() && is_compared(call) => tally.compared += 1,
+                Some(call) if call.output.is_some() && is_compared(call) => {
+                    (tally.compared, tally.up_to) = (tally.compared + 1, tally.up_to.max(size));
+                }
                 Some(call) if call.output.is_some() || call.panic.is_some() => tally.alone += 1,
                 _ => tally.declined += 1,
             }

@@ -5,6 +5,7 @@
 //! `Twins` adds those of another build. Each of them calls a [`program`] as it does a closure.
 
 mod activity;
+mod afresh;
 mod answers;
 mod batch;
 mod deviations;
@@ -23,15 +24,19 @@ pub(crate) mod text;
 pub(crate) mod timing;
 #[cfg(feature = "measure")]
 mod twin;
+mod universal;
 mod worker;
 
+pub(crate) use afresh::Question;
 pub(crate) use batch::{Batch, Participant, Tally};
 pub(crate) use deviations::{Deviations, Relation};
+pub(crate) use digest::Digest;
 pub(crate) use in_process::InProcess;
 pub(crate) use preview::Preview;
 pub(crate) use printed::Shown;
 pub(crate) use text::Excerpt;
 pub(crate) use timing::{CriterionJob, Inputs, Judging, Lap, Profile, Repeat, Turn};
+pub(crate) use universal::{Answerer, Universal};
 pub(crate) use worker::{Worker, serve_if_worker};
 #[cfg(feature = "measure")]
 pub(crate) use {
@@ -162,6 +167,26 @@ pub(crate) trait Runner {
     fn have_inputs(&mut self, cases: &[Case]) -> Result<Vec<bool>, Stop> {
         let has_input = |(position, case)| Ok(self.load(case, position)?.is_some());
         cases.iter().enumerate().map(has_input).collect()
+    }
+
+    /// Asks `questions` in a new process, and gives what each call's output prints, if that can be
+    /// compared. It stops once they have taken `time`. Without processes there are no answers.
+    fn answers_afresh(
+        &mut self,
+        _questions: &[Question],
+        _time: Duration,
+    ) -> Result<Vec<Vec<Option<Digest>>>, Stop> {
+        Ok(Vec::new())
+    }
+
+    /// One of the outputs of `candidates` that the comparison takes to agree with every one of the
+    /// `expected`, though those print differently.
+    fn universal_output(
+        &mut self,
+        candidates: &[Answerer],
+        expected: &[Answerer],
+    ) -> Result<Option<Universal>, Stop> {
+        universal::find(self, candidates, expected)
     }
 
     /// Runs the cases with these indices, of a listed shape, in a quicker way than a batch does, if

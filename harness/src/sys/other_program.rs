@@ -9,6 +9,12 @@ use std::time::Duration;
 
 use super::{Group, kill_group, peak_resident, spawn_group};
 
+/// Here a program's own executable says how much stack it gets.
+#[cfg(feature = "measure")]
+pub(crate) fn program_stack_bytes() -> Option<u64> {
+    None
+}
+
 /// A process with a pipe for each of its streams. Nothing here blocks for longer than it is told to.
 pub(crate) struct Piped {
     child: Group,

@@ -17,6 +17,12 @@ const RESIDENT_UNIT: usize = if cfg!(target_vendor = "apple") {
     1 << 10
 };
 
+/// The stack that `ulimit -s` gives a program.
+#[cfg(feature = "measure")]
+pub(crate) fn program_stack_bytes() -> Option<u64> {
+    Some((process::getrlimit(process::Resource::Stack).current).unwrap_or(u64::MAX))
+}
+
 /// A process in a group of its own, with a pipe for each of its streams. Nothing here blocks for
 /// longer than it is told to.
 pub(crate) struct Piped {

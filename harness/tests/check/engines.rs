@@ -68,8 +68,8 @@ fn counting_tries_every_small_case_and_says_how_far_it_got() {
     });
     let clean = check(0, settings());
     assert_eq!(clean.exhaustive[0].up_to, 5);
-    // The counted ones, 60 in no order of size, and one from each of the 4 bands.
-    assert_eq!(clean.cases, 1 + 3 + 9 + 27 + 81 + 243 + 60 + 4);
+    // The counted ones, 60 in no order of size, one from each of the 4 bands, 6 of the largest size and 2 in a leap.
+    assert_eq!(clean.cases, 1 + 3 + 9 + 27 + 81 + 243 + 60 + 4 + 6 + 2);
     let planted = check(1, settings());
     assert_eq!(
         failure(&planted, "needle", Verdict::WrongAnswer)

@@ -1,6 +1,8 @@
 //! The check, from outside: the failures that it finds, whose they are, and how they are saved.
 
 #[cfg(any(target_os = "linux", target_os = "macos", windows))]
+mod alone;
+#[cfg(any(target_os = "linux", target_os = "macos", windows))]
 mod crash_messages;
 #[cfg(any(target_os = "linux", target_os = "macos", windows))]
 mod crashes;
@@ -12,9 +14,13 @@ mod examples;
 mod explained;
 mod filtering;
 mod fixtures;
+#[cfg(any(target_os = "linux", target_os = "macos", windows))]
+mod history;
 mod input_changes;
 #[cfg(target_os = "linux")]
 mod large_outputs;
+#[cfg(any(target_os = "linux", target_os = "macos", windows))]
+mod large_sizes;
 #[cfg(any(target_os = "linux", target_os = "macos", windows))]
 mod macros;
 #[cfg(any(target_os = "linux", target_os = "macos", windows))]

@@ -14,7 +14,7 @@ use bakeoff::internal::Settings;
 use bakeoff::internal::results::Verdict;
 
 use crate::fixtures::{
-    TRIGGER, assert_says, checks, failure, is_trigger, lengths, saving_in, settings,
+    TRIGGER, assert_says, checks, failure, is_trigger, lengths, no_reference, saving_in, settings,
 };
 
 const BROKEN: usize = 0;
@@ -233,6 +233,22 @@ fn min_size_does_not_refuse_the_saved_failure_of_a_fixed_input() {
     check(BROKEN, saving_in(folder.path()));
     assert_eq!(files(folder.path()).len(), 1);
     assert_eq!(check(MENDED, saving_in(folder.path())).faults, []);
+}
+
+#[test]
+fn one_panic_in_the_reference_and_a_contender_is_saved_once() {
+    let check = checks(|_| {
+        let fragile = |list: &Vec<u8>| (assert!(!is_trigger(list)), list.len()).1;
+        (no_reference().reference("old", fragile)).contender("new", fragile)
+    });
+    let folder = tempfile::tempdir().unwrap();
+    for _ in 0..2 {
+        let checked = check(0, saving_in(folder.path()));
+        for name in ["old", "new"] {
+            let saved = failure(&checked, name, Verdict::Panic).saved.as_ref();
+            assert_eq!(files(folder.path()), [Path::new(saved.unwrap())]);
+        }
+    }
 }
 
 #[test]

@@ -172,10 +172,34 @@ fn running_out_and_unverified_outputs_are_told() {
     results.problems[0].checked.contenders[0].limits.push(limit);
     assert_snapshot!(conclusions(&results), @"
     Both agree on 41,200 cases.
-    b is fastest from size 10 to 1,000, by 3.97× over a at 100 (alone and unverified at 1,000).
+    b is fastest from size 10 to 100, by 3.97× over a at 100.
+    The output of b is unverified at size 1,000, so nobody is named fastest there.
     a runs out of stack at size 500 on t, and later on s.
     ");
     assert_eq!(analyse(&results, None).exit_code(), 0);
+}
+
+#[test]
+fn an_unverified_point_is_in_no_lead_and_earns_no_place() {
+    let mut results = two();
+    row(&mut results, 1, 1).status = Status::TooSlow;
+    row(&mut results, 1, 0).status = Status::Unverified;
+    assert_snapshot!(conclusions(&results), @"
+    Both agree on 41,200 cases.
+    b is fastest at size 10; b at size 1,000, by 3.99× over a.
+    The output of a is unverified at size 100, so nobody is named fastest there.
+    ");
+    let problem = &analyse(&results, None).problems[0];
+    assert_eq!(problem.points().nth(1).unwrap().fastest(), [""; 0]);
+    assert_eq!(problem.placed(1), ["b"]);
+}
+
+#[test]
+fn a_slow_contender_s_verdict_says_how_few_cases_it_got() {
+    let mut results = two();
+    let slow = &mut results.problems[0].checked.contenders[0];
+    (slow.cases_compared, slow.cases_too_slow) = (8_200, Some(33_000));
+    assert!(conclusions(&results).contains("a is slow, and got only 8,200 of 41,200 cases."));
 }
 
 #[test]

@@ -117,6 +117,7 @@ impl Simulator {
             .iter()
             .enumerate()
             .map(|(index, (name, _))| ContenderCheck {
+                cases_too_slow: None,
                 name: (*name).to_owned(),
                 role: if index == 0 {
                     Role::Reference

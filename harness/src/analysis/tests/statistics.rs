@@ -56,8 +56,8 @@ fn a_slow_path_that_is_met_after_a_rival_has_left_takes_the_lead_away() {
 fn an_interval_of_means_holds_after_every_round_at_once() {
     let mut machine = Simulator::new(3);
     let mut always_holds = || {
-        let all = machine.means(&[120.0, 100.0], 60);
-        (5..=60).all(|rounds| {
+        let all = machine.means(&[120.0, 100.0], 120);
+        (5..=120).all(|rounds| {
             let sides = [0, 1].map(|it| (&all[it].samples[..rounds], &all[it].weights[..rounds]));
             let interval = of_means(sides, crate::measure::LOOKS.into()).interval;
             interval.is_some_and(|[low, high]| (low..=high).contains(&1.2))

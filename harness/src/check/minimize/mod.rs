@@ -1,5 +1,7 @@
 //! Looking into a failure: whether it repeats, and on how small an input.
 
+mod history;
+mod lists;
 mod reduce;
 mod seeds;
 mod timeout;
@@ -7,16 +9,17 @@ mod timeout;
 #[cfg(feature = "measure")]
 pub(super) use timeout::{explains_timeout, longest_by_trend};
 
+pub(super) use history::MOST_SINGLED_OUT;
 pub(super) use reduce::CUT_SHORT;
 
 use std::time::Duration;
 
 use super::counterexample::Counterexample;
-use super::{judge, queries};
+use super::{alone, judge, queries};
 use crate::problem::{AnyProblem, Case, Limits};
 use crate::results::Verdict;
 use crate::run::text::brief;
-use crate::run::{Participant, Party, Runner, Stop};
+use crate::run::{Participant, Party, Question, Runner, Stop};
 
 /// How long the example of a known difference may be shrunk.
 const EXAMPLE_TIME: Duration = Duration::from_secs(2);
@@ -75,6 +78,10 @@ pub(super) struct Minimizer<'a> {
     allow: Option<usize>,
     /// How long one round of shrinking may take.
     time: Duration,
+    /// Whether the failure shows only where the suspect has a process to itself.
+    is_alone: bool,
+    /// While an earlier input is shrunk: the whole case, and that input's place in it.
+    whole: Option<(Case, usize)>,
 }
 
 impl<'a> Minimizer<'a> {
@@ -93,6 +100,8 @@ impl<'a> Minimizer<'a> {
             symptom: None,
             allow: None,
             time,
+            is_alone: found.is_alone,
+            whole: None,
         }
     }
 
@@ -145,7 +154,11 @@ impl<'a> Minimizer<'a> {
         if shrunk.failure.verdict == Verdict::Timeout && shrunk.is_runaway() {
             shrunk.failure.verdict = Verdict::OutOfMemory;
         }
-        self.ask_others(&mut shrunk, others)?;
+        if !shrunk.case.earlier.is_empty() {
+            return self.blame_for_history(shrunk).map(Some);
+        } else if !shrunk.is_alone {
+            self.ask_others(&mut shrunk, others)?;
+        }
         Ok(Some(shrunk))
     }
 
@@ -158,11 +171,18 @@ impl<'a> Minimizer<'a> {
             {
                 again
             }
-            Trial::Passed(took) => match self.flaky_reference(found)? {
-                Some(against_the_reference) => return Ok(against_the_reference),
-                None => return self.flaky(found, took),
+            Trial::Failed(again) if !again.case.earlier.is_empty() => again,
+            Trial::Passed(took) => match self.with_history(found)? {
+                Some(again) => again,
+                None => match self.flaky_reference(found)? {
+                    Some(against_the_reference) => return Ok(against_the_reference),
+                    None => return self.flaky(found, took),
+                },
             },
-            _ => return self.flaky(found, Duration::ZERO),
+            _ => match self.flaky_at_first(found)? {
+                Some(shrunk) => return Ok(shrunk),
+                None => return self.flaky(found, Duration::ZERO),
+            },
         };
         if !self.is_same_kind(&repeated) {
             self.verdict = repeated.failure.verdict;
@@ -172,7 +192,10 @@ impl<'a> Minimizer<'a> {
             is_thorough: false,
             ..self.strict()
         };
-        for terms in [self.hasty(self.runner.now() - start), careful] {
+        let hasty = self.hasty(self.runner.now() - start);
+        // Only a scratch state can be had anew without a new process.
+        let can_hurry = repeated.case.earlier.is_empty() || self.has_scratch(self.suspect);
+        for terms in can_hurry.then_some(hasty).into_iter().chain([careful]) {
             match self.shrink_and_confirm(&repeated, terms)? {
                 // It would be no easier to read, and so near the limit that a replay may pass.
                 Some(shrunk) if self.has_varying_limit() && shrunk.case.size > reduce::SMALL => {
@@ -195,7 +218,7 @@ impl<'a> Minimizer<'a> {
         };
         let mut afresh = |contender| {
             self.runner.restart();
-            queries::output(self.runner, &found.case, contender)
+            queries::output(self.runner, &found.case.after(Vec::new()), contender)
         };
         let Some(second) = afresh(0)?.filter(|output| output.fingerprint != of_reference) else {
             return Ok(None);
@@ -208,8 +231,22 @@ impl<'a> Minimizer<'a> {
         }
         let mut flaky = Counterexample::against(0, Verdict::Flaky, first, &found.case);
         (flaky.input, flaky.expected) = (found.input.clone(), Some(brief(&second.text)));
-        let note = "Both are its own, and it gives the expected one in a new process.";
-        Ok(Some(flaky.with_note(format!("{note} {CAUSES}"))))
+        flaky.contenders.clone_from(&found.contenders);
+        flaky =
+            flaky.with_note("Both are its own, and it gives the expected one in a new process.");
+        flaky
+            .notes
+            .extend(found.case.earlier.is_empty().then(|| CAUSES.to_owned()));
+        Ok(Some(flaky))
+    }
+
+    /// Shrinks a failure that comes in every new process and then goes away, as where a buffer doubles
+    /// at each call.
+    fn flaky_at_first(&mut self, found: &Counterexample) -> Result<Option<Counterexample>, Stop> {
+        match self.always_fails(&found.case)? {
+            true => self.shrink_and_confirm(found, self.strict()),
+            false => Ok(None),
+        }
     }
 
     /// Shrinks a failure that does not come every time. One call that passed `took` this long.
@@ -326,6 +363,25 @@ impl<'a> Minimizer<'a> {
     }
 
     fn trial(&mut self, case: &Case, terms: Terms) -> Result<Trial, Stop> {
+        let Some(case) = self.in_its_place(case)? else {
+            return Ok(Trial::NoInput);
+        };
+        let trial = self.trial_together(&case, terms)?;
+        if !self.is_alone || !matches!(trial, Trial::Passed(_)) {
+            return Ok(trial);
+        }
+        let mut contenders = self.contenders.clone();
+        contenders.retain(|&it| case.size <= self.problem.contenders[it].max_size);
+        let all = alone::find(
+            self.runner,
+            &[Question { case, contenders }],
+            terms.is_thorough,
+        )?;
+        let found = all.into_iter().find(|it| it.failure.party == self.suspect);
+        Ok(found.map_or(trial, |found| Trial::Failed(found.into())))
+    }
+
+    fn trial_together(&mut self, case: &Case, terms: Terms) -> Result<Trial, Stop> {
         if terms.is_fresh {
             self.runner.restart();
         }

@@ -23,17 +23,34 @@ impl Minimizer<'_> {
         time: Duration,
     ) -> Result<(Case, Option<String>), Stop> {
         let deadline = self.runner.now() + time;
-        if case.size > SMALL && !self.problem.shapes[case.shape].is_fixed() {
-            self.reduce_size(&mut case, terms, deadline)?;
+        loop {
+            // What an earlier input has to hold depends on the last, and the reverse.
+            let before = case.clone();
+            let is_finished = self.reduce_earlier(&mut case, terms, deadline)?
+                & self.reduce_input(&mut case, terms, deadline)?;
+            if case.earlier.is_empty() || case == before || !is_finished {
+                return Ok((case, (!is_finished).then(|| CUT_SHORT.to_owned())));
+            }
         }
-        let is_finished = match self.problem.shapes[case.shape].source {
-            Source::Drawn(_) => self.reduce_tape(&mut case, terms, deadline)?,
-            Source::Native(_) => self.reduce_natively(&mut case, terms, deadline)?,
-            Source::File(_) => self.reduce_bytes(&mut case, terms, deadline)?,
-            Source::Seeded(_) => self.reduce_by_seeds(&mut case, terms, deadline)?,
-            Source::Fixed { .. } => true,
-        };
-        Ok((case, (!is_finished).then(|| CUT_SHORT.to_owned())))
+    }
+
+    /// Says whether it got to the end.
+    pub(super) fn reduce_input(
+        &mut self,
+        case: &mut Case,
+        terms: Terms,
+        deadline: Instant,
+    ) -> Result<bool, Stop> {
+        if case.size > SMALL && !self.problem.shapes[case.shape].is_fixed() {
+            self.reduce_size(case, terms, deadline)?;
+        }
+        match self.problem.shapes[case.shape].source {
+            Source::Drawn(_) => self.reduce_tape(case, terms, deadline),
+            Source::Native(_) => self.reduce_natively(case, terms, deadline),
+            Source::File(_) => self.reduce_bytes(case, terms, deadline),
+            Source::Seeded(_) => self.reduce_by_seeds(case, terms, deadline),
+            Source::Fixed { .. } => Ok(true),
+        }
     }
 
     /// Bisects for a small size at which the same recipe fails.
@@ -55,8 +72,9 @@ impl Minimizer<'_> {
         Ok(())
     }
 
-    /// Edits the choices, and says whether it got to the end.
-    fn reduce_tape(
+    /// Edits the choices, and says whether it got to the end. If the case's lists are cut, it is their
+    /// length that shrinks, and not its size.
+    pub(super) fn reduce_tape(
         &mut self,
         case: &mut Case,
         terms: Terms,
@@ -68,11 +86,15 @@ impl Minimizer<'_> {
         let (shape, mut outcome) = (case.shape, Ok(()));
         let sizes = self.problem.checked_sizes(&self.problem.shapes[shape]);
         let sizes = case.size.min(*sizes.start())..=case.size.max(*sizes.end());
+        let edited = |size, values| match case.recipe {
+            Recipe::Cut(..) => case.with(case.size, Recipe::Cut(size, values)),
+            _ => case.with(size, Recipe::Tape(values)),
+        };
         let mut oracle = |size, values| {
             if self.runner.now() >= deadline {
                 return Err(Halt);
             }
-            let case = case.with(size, Recipe::Tape(values));
+            let case = edited(size, values);
             let tape = self.fails(&case, terms).and_then(|fails| match fails {
                 true => queries::tape(self.runner, &case),
                 false => Ok(None),
@@ -80,7 +102,7 @@ impl Minimizer<'_> {
             tape.map_err(|stop| (outcome = Err(stop), Halt).1)
         };
         let (size, values, is_finished) = shrink::shrink(case.size, sizes, tape, &mut oracle);
-        *case = case.with(size, Recipe::Tape(values));
+        *case = edited(size, values);
         outcome.map(|()| is_finished)
     }
 

@@ -6,10 +6,10 @@ use std::marker::PhantomData;
 use serde::de::value::StrDeserializer;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Visitor};
 
-use super::Progress;
 use super::error::{Cause, Error};
 use super::parts::Parts;
 use super::structure::Form;
+use super::{Progress, tagged};
 use crate::draw::{Draw, Drawable, types};
 
 /// Draws one value.
@@ -34,8 +34,13 @@ impl<'a> Drawer<'a> {
         self.draw.any()
     }
 
-    fn parts<V>(self, form: Form) -> Result<Parts<'a>, Error> {
-        Parts::begin(self, form, type_name::<V>())
+    pub fn parts<V>(self, form: Form) -> Result<Parts<'a>, Error> {
+        let variant = if self.is_content::<V>() {
+            self.progress.tag
+        } else {
+            ""
+        };
+        Parts::begin(self, form, [type_name::<V>(), variant])
     }
 }
 
@@ -139,11 +144,14 @@ impl<'de> Deserializer<'de> for Drawer<'_> {
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
-        self,
+        mut self,
         _: &str,
         names: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
+        if let variants @ [_, ..] = self.tagged_variants::<V>(names) {
+            return self.tagged(variants, names, visitor);
+        }
         let mut parts = self.parts::<V>(Form::Fields)?;
         let value = de::VariantAccess::struct_variant(&mut parts, names, visitor);
         parts.end(value)
@@ -155,8 +163,11 @@ impl<'de> Deserializer<'de> for Drawer<'_> {
         names: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
+        if tagged::is_tag::<V>() {
+            return self.tag(names, visitor);
+        }
         let mut parts = self.parts::<V>(Form::Enum(names.len()))?;
-        let name = names[parts.variant];
+        let name = parts.variant_among(names);
         let value = parts.within(name, |parts| visitor.visit_enum(Named(name, parts)));
         parts.end(value)
     }
@@ -172,6 +183,8 @@ impl<'de> Deserializer<'de> for Drawer<'_> {
         // Chance would reach the simplest of those, and say nothing of the others.
         if type_name::<V>().starts_with("serde::") && type_name::<V>().contains("ContentVisitor") {
             return Err(Cause::Hidden.into());
+        } else if self.is_content::<V>() {
+            return self.struct_content(visitor);
         }
         let parts = self.parts::<V>(Form::Any(8))?;
         let kind = parts.variant;
@@ -277,7 +290,7 @@ impl<'de> de::VariantAccess<'de> for &mut Parts<'_> {
 }
 
 impl Parts<'_> {
-    fn typed_part<'de, T: Deserialize<'de>>(&mut self) -> Result<T, Error> {
+    pub fn typed_part<'de, T: Deserialize<'de>>(&mut self) -> Result<T, Error> {
         self.part(|it| it.retrying(|it| T::deserialize(it)))
     }
 }

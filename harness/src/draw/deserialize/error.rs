@@ -15,16 +15,20 @@ pub(super) enum Cause {
     Refused(String),
     /// It was given a field under two of its names.
     Alias,
-    /// The same for every try.
+    /// It was taken for a struct, and is an enum with `tag` and `content`.
+    Tagged,
+    /// It was refused on every try, the last time for this reason.
     AlwaysRefused(String),
     /// It asks for names without saying which there are.
     Hidden,
     Endless,
+    /// Exploring ended without a value of this variant.
+    Unmade,
 }
 
 impl Error {
     pub fn is_worth_another_try(&self) -> bool {
-        matches!(self.cause, Cause::Refused(_) | Cause::Alias)
+        matches!(self.cause, Cause::Refused(_) | Cause::Alias | Cause::Tagged)
     }
 
     /// The same, where no try is left.
@@ -60,6 +64,7 @@ impl Display for Error {
             Cause::Hidden => f.write_str(
                 "serde's `untagged`, `flatten` and `tag` without `content` do not say which fields there are",
             ),
+            Cause::Tagged | Cause::Unmade => f.write_str("no value of that variant could be made"),
             Cause::Endless => f.write_str("no way was found to end its recursion"),
         }?;
         f.write_str(". Draw that part with `Draw`'s other methods")

@@ -8,6 +8,7 @@ mod error;
 mod parts;
 mod retry;
 mod structure;
+mod tagged;
 #[cfg(test)]
 mod tests;
 
@@ -57,8 +58,9 @@ impl Draw {
     ///
     /// # Panics
     ///
-    /// With the name of the field, if some part of the type refuses every value, or hides its
-    /// structure as serde's `untagged`, `flatten` and `tag` without `content` do.
+    /// With the name of the field or variant, if some part of the type hides its structure, as serde's
+    /// `untagged`, `flatten` and `tag` without `content` do, or refuses every value. So does a type that
+    /// parses itself from a string, such as a date or a URL: draw those with the other methods.
     #[track_caller]
     pub fn deserialize<T: DeserializeOwned>(&mut self, n: usize) -> T {
         let name = type_name::<T>();
@@ -96,6 +98,8 @@ struct Progress {
     open: Vec<usize>,
     /// The names of the fields and variants that lead here.
     path: Vec<&'static str>,
+    /// The variant that was chosen last, of an enum with `tag` and `content`.
+    tag: &'static str,
     /// How many more values with parts may be begun.
     patience: usize,
     /// Whether this lies within a value that has been refused once.
@@ -119,6 +123,7 @@ impl Progress {
             spare_characters: size,
             open: Vec::new(),
             path: Vec::new(),
+            tag: "",
             patience: size.saturating_add(1_024).saturating_mul(1_024),
             is_retrying: false,
         }

@@ -5,7 +5,7 @@ use std::mem;
 use super::deserializer::Drawer;
 use super::error::{Cause, Error};
 use super::structure::{Form, Growth, Seen, Type, Variant};
-use super::{DEEPEST, FEW, Progress};
+use super::{DEEPEST, FEW, Progress, tagged};
 use crate::draw::recorder::OpenList;
 use crate::draw::{Draw, Fill};
 
@@ -16,7 +16,7 @@ const SHARE_OF_AN_ELEMENT: usize = 4;
 const LARGE_SHARE: usize = 8;
 
 pub(super) struct Parts<'a> {
-    whole: Drawer<'a>,
+    pub whole: Drawer<'a>,
     /// The index of its type.
     index: usize,
     pub variant: usize,
@@ -35,7 +35,7 @@ pub(super) struct Parts<'a> {
 
 impl<'a> Parts<'a> {
     /// Chooses the variant or the length of a value whose visitor has this name.
-    pub fn begin(whole: Drawer<'a>, form: Form, name: &'static str) -> Result<Self, Error> {
+    pub fn begin(whole: Drawer<'a>, form: Form, name: [&'static str; 2]) -> Result<Self, Error> {
         let progress = &mut *whole.progress;
         if progress.open.len() > 2 * DEEPEST || progress.patience == 0 {
             return Err(Cause::Endless.into());
@@ -72,6 +72,12 @@ impl<'a> Parts<'a> {
 
     fn own_variant(&mut self) -> &mut Variant {
         &mut self.whole.progress.structure.types[self.index].variants[self.variant]
+    }
+
+    /// The name of its variant.
+    pub fn variant_among(&mut self, names: &'static [&'static str]) -> &'static str {
+        self.whole.progress.structure.types[self.index].names = names;
+        names[self.variant]
     }
 
     fn variant_to_explore(&mut self) -> Result<usize, Error> {
@@ -115,10 +121,16 @@ impl<'a> Parts<'a> {
                 false => suggested,
             }
         };
-        self.variant = own.order[self
-            .whole
-            .draw
-            .steered(count(progress.room() > 0) - 1, steer)];
+        let (draw, is_tagged) = (&mut *self.whole.draw, matches!(own.form, Form::Tagged(_)));
+        let is_replayed = matches!(draw.fill, Fill::Replay(_));
+        self.variant = match is_tagged {
+            true => tagged::choose(draw, own, steer),
+            false => own.order[draw.steered(count(progress.room() > 0) - 1, steer)],
+        };
+        if is_tagged && is_replayed {
+            // Saved tapes have lists whose lengths leave no room for these nodes.
+            return;
+        }
         let fields = own.variants[self.variant].fields.iter();
         self.whole.progress.elements += fields.filter(|&&it| it == Growth::Recursion).count();
     }

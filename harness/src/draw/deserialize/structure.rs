@@ -25,6 +25,8 @@ pub(super) enum Form {
     Map,
     /// One of so many variants.
     Enum(usize),
+    /// The same, written as a struct of its `tag` and its `content`.
+    Tagged(usize),
     /// One of so many kinds of value, not all of which it has to take.
     Any(usize),
 }
@@ -52,12 +54,14 @@ pub(super) struct Seen {
 #[derive(Default)]
 pub(super) struct Structure {
     pub types: Vec<Type>,
-    /// By the name of the type's visitor.
-    indices: BTreeMap<(Form, &'static str), usize>,
+    /// By the name of the type's visitor, and that of the variant whose content it is, if that is needed.
+    indices: BTreeMap<(Form, [&'static str; 2]), usize>,
 }
 
 pub(super) struct Type {
-    form: Form,
+    pub form: Form,
+    /// The names of its variants, if it is an enum or has turned out to be a tagged one.
+    pub names: &'static [&'static str],
     pub variants: Vec<Variant>,
     /// The variants as a tape numbers them: those that end a recursion first, and then by cost.
     pub order: Vec<usize>,
@@ -100,20 +104,28 @@ pub(super) fn explore(make: &dyn Fn(Drawer<'_>) -> Result<(), Error>) -> Result<
             return Err(structure.obstacle());
         }
     }
+    if let Some(name) = structure.types.iter().find_map(Type::missing_variant) {
+        let path = Some(vec![name]);
+        return Err(Error {
+            cause: Cause::Unmade,
+            path,
+        });
+    }
     structure.types.iter_mut().for_each(Type::put_in_order);
     Ok(structure)
 }
 
 impl Structure {
-    pub fn index_of(&mut self, form: Form, name: &'static str) -> usize {
+    pub fn index_of(&mut self, form: Form, name: [&'static str; 2]) -> usize {
         *self.indices.entry((form, name)).or_insert_with(|| {
             let count = match form {
                 Form::Fields => 1,
                 Form::List | Form::Map => 2,
-                Form::Enum(count) | Form::Any(count) => count,
+                Form::Enum(count) | Form::Tagged(count) | Form::Any(count) => count,
             };
             self.types.push(Type {
                 form,
+                names: &[],
                 variants: vec![Variant::default(); count],
                 order: Vec::from_iter(0..count),
                 endings: 1,
@@ -132,7 +144,8 @@ impl Structure {
         let unmade = self
             .variants()
             .filter(|it| !it.is_explored && it.cost.is_none());
-        let errors = unmade.filter_map(|it| it.last_error.clone());
+        let errors =
+            unmade.filter_map(|it| it.last_error.clone().filter(|it| it.cause != Cause::Tagged));
         (errors.min_by_key(|it| it.cause == Cause::Endless)).unwrap_or(Cause::Endless.into())
     }
 }
@@ -147,6 +160,13 @@ impl Type {
                 .min()?
                 .1,
         )
+    }
+
+    /// The name of a variant that has never been made, though another has.
+    fn missing_variant(&self) -> Option<&'static str> {
+        let mut all = self.names.iter().zip(&self.variants);
+        all.find(|it| it.1.cost.is_none() && self.cheapest().is_some())
+            .map(|it| *it.0)
     }
 
     /// The variant that there is most to learn of.

@@ -85,6 +85,34 @@ enum Adjacent {
     Pair(u8, bool),
 }
 
+/// Its first variant recurs, and two of a kind have visitors of one name.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "t", content = "c")]
+enum Term {
+    Sum {
+        left: Box<Term>,
+        right: Box<Term>,
+    },
+    Product(Box<Term>, Box<Term>),
+    Move {
+        x: u8,
+        #[serde(skip)]
+        y: u8,
+        z: Vec<bool>,
+    },
+    Both(u8, Adjacent),
+    Empty {},
+    Strict(Strict),
+    Stop,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "t", content = "c", deny_unknown_fields)]
+enum Strict {
+    Share { percent: Percent },
+    Bare(NonZeroU8),
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Order {
@@ -124,7 +152,35 @@ fn a_tape_gives_the_same_value_again() {
     replays::<Expression>();
     replays::<Node>();
     replays::<Order>();
+    replays::<Term>();
     replays::<serde_json::Value>();
+}
+
+#[test]
+fn every_variant_of_an_enum_with_tag_and_content_is_drawn() {
+    for fill in [Fill::uniform, Fill::leaning_from] {
+        let all = format!(
+            "{:?}",
+            Vec::from_iter((0..200).map(|seed| drawn::<Term>(fill(seed), 4).0))
+        );
+        for variant in "Sum Product Move Both Nothing Pair Empty Share Bare Stop".split(' ') {
+            assert!(all.contains(variant), "{variant}");
+        }
+    }
+    assert_eq!(
+        smallest(|it: &Term| format!("{it:?}").contains("x: 7")),
+        "Move { x: 7, y: 0, z: [] }"
+    );
+}
+
+#[test]
+fn a_tape_numbers_tagged_variants_as_they_are_declared() {
+    let replayed = |values: Vec<i128>| drawn::<Term>(Fill::Replay(values.into_iter()), 0).0;
+    let nested = replayed(vec![1, 1, 6, 0, 6, 0, 3, 9, 1, 5, 1]);
+    assert_eq!(
+        format!("{nested:?}"),
+        "Product(Product(Stop, Stop), Both(9, Pair(5, true)))"
+    );
 }
 
 fn follows_the_size<T: DeserializeOwned>(count: impl Fn(&T) -> usize) {
@@ -145,6 +201,7 @@ fn follows_the_size<T: DeserializeOwned>(count: impl Fn(&T) -> usize) {
 fn the_size_is_shared_among_all_that_can_grow() {
     follows_the_size(|it: &Expression| it.all().len());
     follows_the_size(nodes);
+    follows_the_size(|it: &Vec<Adjacent>| it.len());
     follows_the_size(|it: &Order| it.discounts.len() + it.stock.len());
     follows_the_size(|it: &Vec<Vec<u8>>| it.len() + it.concat().len());
     follows_the_size(|it: &HashMap<u64, String>| it.len());
@@ -270,6 +327,20 @@ fn a_part_that_cannot_be_drawn_is_named_however_seldom_it_would_come() {
         "`Draw::deserialize` cannot draw `servers.Remote.address` in `Holder<Url>`: it refused \
          every value, the last with \"no scheme\". Draw that part with `Draw`'s other methods"
     );
+    #[derive(Deserialize)]
+    #[serde(tag = "t", content = "c")]
+    enum Link<T> {
+        Nowhere,
+        To(T),
+        From { address: T },
+    }
+    for complaint in [
+        complaint::<Link<Url>>(),
+        complaint::<Vec<Option<Link<Url>>>>(),
+    ] {
+        let names_one = complaint.contains("`To.c`") || complaint.contains("`From.c`");
+        assert!(names_one && complaint.contains("no scheme"), "{complaint}");
+    }
     for (complaint, cause) in [
         (complaint::<Holder<Option<Url>>>(), "no scheme"),
         (complaint::<Holder<Untagged>>(), "`untagged`"),

@@ -12,6 +12,7 @@ use crate::results::{CaseReport, FailureReport, Results, Verdict};
 fn failure(expected_by: Option<&str>, got: &str) -> Option<FailureReport> {
     Some(FailureReport {
         case: CaseReport {
+            earlier: Vec::new(),
             shape: "s".into(),
             size: 1,
             input: "[77]".into(),

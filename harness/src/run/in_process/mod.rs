@@ -1,5 +1,6 @@
 //! Calling closures in this process. It survives only panics, and holds only programs to a limit.
 
+mod history;
 mod survey;
 mod turns;
 
@@ -19,7 +20,7 @@ use super::{
     Stop, batch, catch, go_on, strict, sweep, text,
 };
 use crate::draw::Tape;
-use crate::problem::{AnyProblem, Case, Limits, Recipe, States, Value};
+use crate::problem::{AnyProblem, Case, Limits, States, Value};
 use crate::results::Verdict;
 use crate::sys;
 
@@ -35,6 +36,8 @@ pub(crate) struct InProcess {
     problem: Rc<AnyProblem>,
     pub(super) activity: Activity,
     pub(super) inputs: Vec<Value>,
+    /// The cases that a contender meets before the input that is loaded.
+    earlier: Vec<Case>,
     /// How much of the first input's text its hash covers. A second input is a copy to compare with.
     watched_bytes: usize,
     /// Each with the contender that made it.
@@ -90,6 +93,7 @@ impl InProcess {
             problem,
             activity,
             inputs: Vec::new(),
+            earlier: Vec::new(),
             watched_bytes: WATCHED_BYTES,
             outputs: Vec::new(),
             pacers: HashMap::new(),
@@ -147,12 +151,7 @@ impl InProcess {
     fn generate(&self, case: &Case) -> Result<Option<(Value, usize)>, Stop> {
         let shape = &self.problem.shapes[case.shape];
         strict::place(case.placement);
-        self.activity.guard(Party::Generator, || match case.recipe {
-            // A measured input may be so large that its tape would dwarf it.
-            Recipe::Uniform(seed) => Some((shape.uniform(case.size, seed)?, 0)),
-            _ => (shape.generate(case.size, &case.recipe))
-                .map(|(input, tape)| (input, tape.choices.len())),
-        })
+        (self.activity).guard(Party::Generator, || shape.input(case.size, &case.recipe))
     }
 
     pub(super) fn accepts(&self, contender: usize, input: &Value) -> Result<bool, Stop> {
@@ -197,6 +196,7 @@ impl InProcess {
         }
         self.drop_states()?;
         self.inputs.clear();
+        self.earlier.clear();
         self.weighed = None;
         self.watched_bytes = WATCHED_BYTES;
         self.pacers.clear();
@@ -217,6 +217,7 @@ impl Runner for InProcess {
     fn restart(&mut self) {
         // A panic here comes from a failure that has been dealt with.
         let _ = self.unload();
+        let _ = self.forget_scratch();
         self.resting_bytes = sys::memory_in_use();
     }
 
@@ -239,6 +240,7 @@ impl Runner for InProcess {
     fn load(&mut self, case: &Case, position: usize) -> Result<Option<usize>, Stop> {
         self.unload()?;
         self.activity.set_inputs(position..position + 1);
+        self.keep_earlier_of(case);
         self.is_file = self.problem.shapes[case.shape].file().is_some();
         Ok(self.generate(case)?.map(|(input, draws)| {
             self.inputs.push(input);
@@ -248,6 +250,7 @@ impl Runner for InProcess {
 
     fn reload(&mut self, case: &Case) -> Result<(), Stop> {
         self.inputs.clear();
+        self.keep_earlier_of(case);
         self.call_programs_for(Purpose::Checking);
         let made = self.generate(case)?;
         self.inputs.extend(made.map(|(input, _)| input));
@@ -302,7 +305,6 @@ impl Runner for InProcess {
         if !self.accepts(contender, input)? {
             return Ok(call);
         }
-        strict::begin_call();
         let remembered_time = || {
             (self.programs.iter())
                 .map(|it| it.remembered_time.take())
@@ -310,6 +312,8 @@ impl Runner for InProcess {
         };
         remembered_time();
         let start = (self.clock)();
+        self.meet_earlier(contender)?;
+        strict::begin_call();
         let result = self.output_of(contender);
         call.took = (self.clock)() - start + remembered_time();
         match catch(result)? {
@@ -366,6 +370,10 @@ impl Runner for InProcess {
         participants: &[Participant],
         watches: bool,
     ) -> Result<Batch, Stop> {
+        // It is asked only whether these cases fail, which must not depend on the last ones.
+        if !watches {
+            self.forget_scratch()?;
+        }
         if cases.len() >= MANY_CASES {
             self.clock = sys::coarse_now;
         }
@@ -450,6 +458,7 @@ impl Runner for InProcess {
 mod tests {
     use super::*;
     use crate::Problem;
+    use crate::problem::Recipe;
 
     #[test]
     fn a_slow_contender_uses_up_its_time_in_a_batch_of_any_length() {

@@ -66,6 +66,8 @@ pub(crate) struct Profile {
     /// What it asks of C's allocator, if that leaves its heap or its set-up's unseen.
     pub malloc_bytes: Option<u64>,
     pub setup: Option<Setup>,
+    /// The same figures for a scratch state, which is made once and not for each input.
+    pub scratch: Option<Setup>,
     pub stack_bytes: Option<u64>,
     pub program: Option<ProgramUse>,
     pub costs: BTreeMap<String, f64>,
@@ -141,6 +143,7 @@ pub(super) fn profile(subject: Subject) -> Result<Profile, Stop> {
     outcome?;
     subject.add_output_figures(&mut profile, output)?;
     subject.add_setup_figures(&mut profile)?;
+    subject.add_scratch_figures(&mut profile)?;
     if let Some(heap) = profile.heap {
         let mut asked = 0;
         // A call of its own, since watching takes stack.

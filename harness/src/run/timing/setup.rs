@@ -87,4 +87,23 @@ impl Subject<'_> {
         });
         Ok(())
     }
+
+    /// The same for a scratch state.
+    pub(super) fn add_scratch_figures(self, profile: &mut Profile) -> Result<(), Stop> {
+        let own = &self.problem.contenders[self.contender];
+        let Some(scratch) = &own.scratch else {
+            return Ok(());
+        };
+        let (time, grown) = self.activity.guard(Party::Contender(self.contender), || {
+            scratch.forget();
+            let time = clock::steady(&mut || scratch.renew());
+            scratch.forget();
+            (time, allocator::growth(|| drop(own.call(&self.pool[0]))))
+        })?;
+        profile.scratch = Some(Setup {
+            ns: time.as_nanos() as f64,
+            heap_bytes: profile.heap.map(|_| grown.max(0) as u64),
+        });
+        Ok(())
+    }
 }

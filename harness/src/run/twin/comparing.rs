@@ -259,7 +259,7 @@ impl Twins {
                 if !now.matches(then, self.problem.tolerance) {
                     return Err(self.explain(case, pair.twin, [now, then], pair.is_thorough)?);
                 }
-                tally.compared = 1;
+                (tally.compared, tally.up_to) = (1, case.size);
             }
             (Answer::Printed(_), Answer::Panicked(message)) if !pair.terms.is_exempt => {
                 return Err(Failure::new(twin, Verdict::Panic, message).into());

@@ -19,8 +19,9 @@ use std::time::Duration;
 use super::answers::Answer;
 use super::worker::{Lacking, Worker};
 use super::{
-    Batch, Call, CountJob, Counted, CriterionJob, Excerpt, Judging, Lap, Output, Participant,
-    Preview, Profile, Relation, Repeat, Runner, Shown, Stop, Timer,
+    Answerer, Batch, Call, CountJob, Counted, CriterionJob, Digest, Excerpt, Judging, Lap, Output,
+    Participant, Preview, Profile, Question, Relation, Repeat, Runner, Shown, Stop, Timer,
+    Universal,
 };
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits};
@@ -182,6 +183,8 @@ impl Runner for Twins {
         have_inputs(cases: &[Case]) -> Vec<bool>;
         digest(case: &Case) -> u64;
         distinct(cases: &[Case]) -> Vec<Case>;
+        answers_afresh(questions: &[Question], time: Duration) -> Vec<Vec<Option<Digest>>>;
+        universal_output(candidates: &[Answerer], expected: &[Answerer]) -> Option<Universal>;
     }
 
     fn load(&mut self, case: &Case, position: usize) -> Result<Option<usize>, Stop> {
@@ -236,6 +239,7 @@ impl Runner for Twins {
                 let its = &mut batch.tallies[place];
                 let gained = tally.compared.saturating_sub(its.compared).min(its.alone);
                 (its.compared, its.alone) = (its.compared + gained, its.alone - gained);
+                its.up_to = its.up_to.max(tally.up_to);
             }
             batch.tallies.push(tally);
         }

@@ -43,8 +43,9 @@ use serde::de::DeserializeOwned;
 
 use super::program::Folder;
 use super::{
-    Batch, Call, CriterionJob, Excerpt, Judging, Lap, Output, Participant, Preview, Profile,
-    Relation, Repeat, Runner, Shown, Stop, catch, timing::allocator,
+    Answerer, Batch, Call, CriterionJob, Digest, Excerpt, Judging, Lap, Output, Participant,
+    Preview, Profile, Question, Relation, Repeat, Runner, Shown, Stop, Universal, catch,
+    timing::allocator,
 };
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits};
@@ -222,6 +223,18 @@ impl Runner for Worker {
             return self.shared_batch(cases, participants, watches);
         }
         self.ask(Request::batch(cases.into(), participants.into(), watches))
+    }
+
+    fn answers_afresh(
+        &mut self,
+        questions: &[Question],
+        time: Duration,
+    ) -> Result<Vec<Vec<Option<Digest>>>, Stop> {
+        self.restart();
+        let answers = self.ask(Request::answers_to(questions.into(), time));
+        // What they have left behind could hide a mistake from the next request.
+        self.restart();
+        answers
     }
 
     fn sweep(

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io;
 use std::ops::Range;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +13,8 @@ use crate::problem::Case;
 use crate::run::answers::Printing;
 use crate::run::printed::CALL_BEGINS;
 use crate::run::{
-    CriterionJob, InProcess, Judging, Output, Participant, Repeat, Runner, Timer, Turn,
+    Answerer, CriterionJob, InProcess, Judging, Output, Participant, Question, Repeat, Runner,
+    Timer, Turn,
 };
 use crate::sys::Channel;
 
@@ -34,6 +36,7 @@ macro_rules! with_requests {
             drop_outputs(; from: usize) -> (),
             enumerate(; shape: usize, size: usize, most: usize) -> Vec<Case>,
             have_inputs(cases: [Case];) -> Vec<bool>,
+            universal_output(candidates: [Answerer], expected: [Answerer];) -> Option<Universal>,
             digest(case: Case;) -> u64,
             survey(cases: [Case], contenders: [usize];) -> Vec<Vec<usize>>,
             distinct(cases: [Case];) -> Vec<Case>,
@@ -68,6 +71,7 @@ macro_rules! define {
             counted_calls(Vec<Case>, usize, bool),
             answers(Vec<Case>, Vec<Participant>, Printing),
             printed(Case, usize),
+            answers_to(Cow<'a, [Question]>, Duration),
             sweep(Vec<Participant>, usize, Range<u64>),
             marked_call(Case, usize, bool),
         }
@@ -87,6 +91,7 @@ macro_rules! define {
                     send(to, &it.counted_calls(&cases, who, large))
                 }
                 Request::answers(cases, who, how) => send(to, &it.answers(&cases, &who, how)),
+                Request::answers_to(questions, time) => send(to, &it.answers_to(&questions, time)),
                 Request::printed(case, who) => send(to, &it.printed(&case, who)),
                 Request::sweep(who, shape, indices) => send(to, &it.sweep(shape, indices, &who)),
                 Request::marked_call(case, who, traces) => {
