@@ -5,7 +5,8 @@
 //! contender fails only if, alone, it prints otherwise than the reference or the majority do, and in
 //! their company that difference goes away or its own text changes.
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
+use std::ops::Range;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -14,12 +15,13 @@ use super::log::{inputs_of, spread};
 use super::{Check, Origin, queries};
 use crate::problem::{AnyProblem, Case};
 use crate::results::{Role, Verdict};
-use crate::run::{Digest, Question, Runner, Stop, catch, text};
+use crate::run::{Digest, Party, Question, Runner, Stop, catch, text};
+use crate::sorting::Sort;
 
-/// The share has up to so many cases below this size, and one for each shape and band of sizes up to the next.
-const SMALL_CASES: usize = 1_024;
-const SMALL: usize = 64;
-const MIDDLING: usize = 1_024;
+/// The share has up to so many cases of each of these ranges of sizes.
+const SHARE: [(usize, Range<usize>); 2] = [(1_024, 0..64), (64, 64..1_024)];
+
+/// It also has the largest case of each shape in those, and each fixed input, up to so many in all.
 const MOST_OTHERS: usize = 256;
 
 /// A contender has this long for them.
@@ -35,20 +37,30 @@ const NOTE: &str = "It does that in a process in which no other contender has ru
 impl Check {
     /// Tries a share of the cases that have passed.
     pub(super) fn try_a_share_alone(&mut self) -> Result<(), Stop> {
+        let (all, mut share) = (&self.state.log.sample, Vec::new());
         let is_fixed = |case: &Case| self.problem.shapes[case.shape].is_fixed();
-        let band = |case: &Case| (case.size + 1).ilog2();
-        let all = self.state.log.sample.iter();
-        let (small, mut others): (Vec<_>, Vec<_>) =
-            all.partition(|it| it.size < SMALL && !is_fixed(it));
-        let largest = others.iter().rev().max_by_key(|it| band(it)).copied();
-        let mut seen = HashSet::new();
-        others.retain(|it| {
-            (it.size <= MIDDLING || is_fixed(it)) && seen.insert((it.shape, band(it)))
-        });
-        // The largest comes straight after the small ones, as a buffer of its own may not be ready for that.
-        let share =
-            (spread(&small, SMALL_CASES).chain(&largest)).chain(spread(&others, MOST_OTHERS));
-        let share = Vec::from_iter(share.map(|&it| it.clone()));
+        for (count, sizes) in SHARE {
+            let some = Vec::from_iter(
+                all.iter()
+                    .filter(|it| sizes.contains(&it.size) && !is_fixed(it)),
+            );
+            share.extend(spread(&some, count).copied());
+        }
+        let mut largest = BTreeMap::new();
+        for case in all
+            .iter()
+            .filter(|it| it.size < SHARE[1].1.end || is_fixed(it))
+        {
+            let known = largest.entry(case.shape).or_insert(case);
+            *known = if case.size > known.size { case } else { known };
+        }
+        share.extend(spread(&Vec::from_iter(largest.into_values()), MOST_OTHERS).copied());
+        // In this order a slow contender, which gets through only the first, still meets all sizes.
+        let mut share = Vec::from_iter(share.into_iter().enumerate());
+        share.order_by_key(|(place, _)| place.reverse_bits());
+        // Of two sizes in a row, the first has the more varied values.
+        let last = all.iter().rev().max_by_key(|it| it.size.div_ceil(2));
+        let share = Vec::from_iter(share.into_iter().map(|it| it.1).chain(last).cloned());
         self.try_alone(&share, &|_| &Origin::Generated)
     }
 
@@ -118,6 +130,11 @@ pub(super) fn find(
         Err(failure) => failure,
     };
     let place = failure.inputs.start.min(questions.len() - 1);
+    // That case has passed. Printing its outputs, or holding two of each, may just take too much.
+    let is_its_own = matches!(failure.party, Party::Contender(_)) && !inquiry.has_company;
+    if failure.party == Party::Describer || (failure.verdict.ran_out() && !is_its_own) {
+        return find(inquiry.runner, &questions[..place], is_thorough);
+    }
     let found = Counterexample::new(failure, &questions[place].case).with_expected(false);
     Ok(vec![inquiry.with_its_circumstances(found, place)])
 }

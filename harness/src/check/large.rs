@@ -10,7 +10,8 @@ use crate::problem::{Case, Recipe};
 use crate::results::Verdict;
 use crate::run::{Party, Stop, catch};
 
-/// Code that takes this share of its time limit gets no larger size, where it might run out.
+/// A contender that takes this share of its time limit gets no larger size, where it might run out. Nor does
+/// a generator that would take it at the next.
 const SLOW_SHARE: u32 = 8;
 
 impl Check {
@@ -27,6 +28,7 @@ impl Check {
             problem.sizes().pop(),
         );
         sizes.reverse();
+        let mut last_making = Duration::MAX;
         while let Some(size) = sizes.pop() {
             let (cases, start) = (plan.large(size), self.runner.now());
             let mut participants = (self.state).participants(plan.shape, Duration::MAX);
@@ -38,14 +40,16 @@ impl Check {
             plan.record_calls(&done.tallies);
             let calls: Duration = done.tallies.iter().map(|it| it.took).sum();
             let making = (self.runner.now() - start).saturating_sub(calls) / cases.len() as u32;
+            let growth = making.div_duration_f64(last_making.max(Duration::from_nanos(1)));
+            last_making = making;
+            let is_slow = making.mul_f64(growth.clamp(2.0, 8.0)) > limits.setup_time / SLOW_SHARE;
             let has_failures = self.state.setbacks() > setbacks;
             if participants.is_empty() {
                 // A shape may just reach the largest measured size, as one of distinct `u16`s does.
                 sizes = Vec::from_iter(measured.filter(|&it| it < size));
             } else if done.tallies.iter().all(|it| it.compared == 0) {
                 break;
-            } else if making > limits.setup_time / SLOW_SHARE && !has_failures && !sizes.is_empty()
-            {
+            } else if is_slow && !has_failures && !sizes.is_empty() {
                 self.state.note(format!(
                     "Shape `{}` is slow to make, and was checked up to size {size} only.",
                     shape.name

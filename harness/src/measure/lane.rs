@@ -35,13 +35,15 @@ pub(super) struct Taken {
     pub lap: Lap,
     /// Its first meeting with inputs that come again.
     pub opening: Option<Lap>,
-    /// The nanoseconds of a call in its median turn.
+    /// The nanoseconds of a call, in the turns that had no long pause.
     pub typical_ns: f64,
     /// The pace that it was planned by, and the pace that it had.
     pub paces: [f64; 2],
     /// The turns that it was planned to have.
     pub length: usize,
-    pub was_repeated: bool,
+    /// How often it was taken again, and whether it came out the same.
+    pub retakes: usize,
+    pub is_confirmed: bool,
 }
 
 impl Taken {
@@ -80,9 +82,11 @@ impl Lane {
         total
     }
 
-    /// The median of a figure of its first rounds.
-    pub fn usual(&self, rounds: usize, figure: fn(&Taken) -> f64) -> f64 {
-        median(&Vec::from_iter(self.rounds.iter().take(rounds).map(figure)))
+    /// The time of a call in its quicker rounds.
+    pub fn quiet_ns(&self) -> f64 {
+        let mut all = Vec::from_iter(self.rounds.iter().map(Taken::unexplained_ns));
+        all.sort_by(f64::total_cmp);
+        all[all.len() / 4]
     }
 
     /// Its rivals have been in the first `shared` rounds.
@@ -98,10 +102,11 @@ impl Lane {
             }),
             ..Rounds::default()
         };
-        let (usual, mut cold) = (self.usual(shared, |it| it.typical_ns), 0.0);
+        let typical = self.rounds.iter().take(shared).map(|it| it.typical_ns);
+        let (usual, mut cold) = (median(&Vec::from_iter(typical)), 0.0);
         for (number, it) in self.rounds.iter().enumerate() {
             // Alone, it has no rival to show that the machine's speed has changed, as it may twofold. Its
-            // median turn has to show that, and the round counts for its slow calls.
+            // typical turn has to show that, and the round counts for its slow calls.
             let scale = (usual / it.typical_ns).clamp(0.5, 2.0);
             let scale = if number < shared { 1.0 } else { scale };
             let [later, _, making] = it.lap.means();

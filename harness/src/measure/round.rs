@@ -41,8 +41,11 @@ struct Entrant<'a> {
 impl Entrant<'_> {
     fn end(self, planned_pace: f64, length: usize) -> Taken {
         let typical = |of: fn(&Lap) -> f64| median(&Vec::from_iter(self.laps.iter().map(of)));
+        // A neighbour on the core slows a turn up to twofold. More than that is the contender's own pause.
+        let most = 2.0 * typical(|it| it.means()[0]);
+        let usual = (self.laps.iter().map(|it| it.means()[0])).filter(|&it| it <= most);
         Taken {
-            typical_ns: typical(|it| it.means()[0]),
+            typical_ns: usual.clone().sum::<f64>() / usual.count() as f64,
             // Not the mean, or a rare slow call would shorten the very rounds that have to meet more of them.
             paces: [planned_pace, typical(|it| it.pace())],
             length,

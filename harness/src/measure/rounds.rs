@@ -45,20 +45,13 @@ impl Meter {
                 lengths.push(next_length(point, &lengths, open.len()));
             }
             let taken = self.round(point, &mut open, (number, lengths[number]))?;
-            // What is due to the inputs comes again in new processes, and what is due to the old ones does not.
-            let is_better = odd.is_some()
-                && oddness(&open, &|it| &taken[it])
-                    < oddness(&open, &|it| &open[it].rounds[number]);
+            if odd.is_some() {
+                keep_the_quieter(&mut open, number, taken);
+                continue;
+            }
             for (lane, taken) in open.into_iter().zip(taken) {
-                match odd {
-                    None => {
-                        lane.pace = taken.paces[1];
-                        lane.rounds.push(taken);
-                    }
-                    Some(_) if is_better => lane.rounds[number] = taken,
-                    Some(_) => {}
-                }
-                lane.rounds[number].was_repeated = odd.is_some();
+                lane.pace = taken.paces[1];
+                lane.rounds.push(taken);
             }
         }
     }
@@ -112,21 +105,49 @@ fn next_length(point: &TimedPoint, lengths: &[usize], lanes: usize) -> usize {
     }
 }
 
-/// In the odd process some code is slow throughout. This is the round that looks most like that, if
-/// any does. No more than one in four is taken again.
+/// An odd process, or a neighbour on the core, slows some code throughout a round. This is the round that
+/// looks most like that, if any does. Where a few rounds settle nothing, more and slighter ones are taken again.
 fn odd_round(lanes: &[&mut Lane], rounds: usize) -> Option<usize> {
-    let is_new = |&it: &usize| lanes.iter().any(|lane| !lane.rounds[it].was_repeated);
-    let new = Vec::from_iter((0..rounds).filter(is_new));
-    let of = |&number: &usize| (number, oddness(lanes, &|it| &lanes[it].rounds[number]));
-    let (number, by) = new.iter().map(of).max_by(|a, b| a.1.total_cmp(&b.1))?;
-    (rounds >= FEWEST_ROUNDS && 4 * new.len() > 3 * rounds && by > ROUGH.sqrt()).then_some(number)
+    let (least, most) = match rounds / FEWEST_ROUNDS {
+        ..3 => (ROUGH.sqrt(), rounds / 4),
+        _ => (FLOOR, rounds),
+    };
+    let retakes = |lane: &&mut Lane| lane.rounds.iter().map(|it| it.retakes).sum::<usize>();
+    let has_room =
+        rounds >= FEWEST_ROUNDS && lanes.len() > 1 && lanes.iter().map(retakes).min()? < most;
+    let quiet = Vec::from_iter(lanes.iter().filter(|_| has_room).map(|it| it.quiet_ns()));
+    let open = (0..rounds).filter(|&it| lanes.iter().any(|lane| !lane.rounds[it].is_confirmed));
+    let of = |number| {
+        (
+            number,
+            slowness(&quiet, lanes.iter().map(|it| &it.rounds[number])),
+        )
+    };
+    let (number, by) = open.map(of).max_by(|a, b| a.1.total_cmp(&b.1))?;
+    (by > least).then_some(number)
 }
 
-/// By what factor a round has favoured one of its lanes over another.
-fn oddness<'a>(lanes: &[&mut Lane], taken: &dyn Fn(usize) -> &'a Taken) -> f64 {
-    let usual = |it: usize| lanes[it].usual(usize::MAX, Taken::unexplained_ns);
-    let shifts = (0..lanes.len()).map(|it| taken(it).unexplained_ns() / usual(it));
-    shifts.clone().fold(0.0, f64::max) / shifts.fold(f64::MAX, f64::min)
+/// By what factor the lane that suffered most in a round was slower than in its `quiet` ones.
+fn slowness<'a>(quiet: &[f64], round: impl Iterator<Item = &'a Taken>) -> f64 {
+    (round.zip(quiet)).fold(0.0, |most, (it, quiet)| {
+        most.max(it.unexplained_ns() / quiet)
+    })
+}
+
+/// What is due to the inputs comes again when a round is taken again, and what is due to the machine does not.
+/// The choice is blind to who gains by it.
+fn keep_the_quieter(lanes: &mut [&mut Lane], number: usize, again: Vec<Taken>) {
+    let quiet = Vec::from_iter(lanes.iter().map(|it| it.quiet_ns()));
+    let before = slowness(&quiet, lanes.iter().map(|it| &it.rounds[number]));
+    let change = slowness(&quiet, again.iter()) / before;
+    for (lane, taken) in lanes.iter_mut().zip(again) {
+        let kept = &mut lane.rounds[number];
+        *kept = Taken {
+            retakes: kept.retakes + 1,
+            is_confirmed: change.max(change.recip()) < FLOOR,
+            ..if change < 1.0 { taken } else { kept.clone() }
+        };
+    }
 }
 
 /// The lanes of a point, between two rounds.

@@ -22,7 +22,7 @@ impl InProcess {
         questions: &[Question],
         time: Duration,
     ) -> Result<Vec<Vec<Option<Digest>>>, Stop> {
-        let (start, mut all) = (Instant::now(), Vec::new());
+        let (mut start, mut all) = (None, Vec::new());
         for (position, Question { case, contenders }) in questions.iter().enumerate() {
             let mut outputs = Vec::new();
             if !contenders.is_empty() && self.load(case, position)?.is_some() {
@@ -36,7 +36,10 @@ impl InProcess {
                 outputs.into_iter().map(|it| self.printed_whole(it?)),
             ));
             let is_looked_at = (position + 1).is_power_of_two();
-            if start.elapsed() > time || (is_looked_at && batch::has_kept_memory(self)) {
+            // From the first answer on, since that may have waited for a table to be built.
+            if start.get_or_insert_with(Instant::now).elapsed() > time
+                || (is_looked_at && batch::has_kept_memory(self))
+            {
                 break;
             }
         }

@@ -50,6 +50,10 @@ impl Digest {
         self.floats.len()
     }
 
+    pub fn float_values(&self) -> impl Iterator<Item = f64> {
+        self.floats.iter().copied().map(f64::from_bits)
+    }
+
     pub fn matches(&self, other: &Self, tolerance: Option<Tolerance>) -> bool {
         let is_close = |(&a, &b)| tolerance.is_some_and(|it| it.admits([a, b].map(f64::from_bits)));
         self.hash == other.hash && self.floats.iter().zip(&other.floats).all(is_close)
@@ -200,8 +204,7 @@ impl Hasher {
     fn end_group(&mut self) {
         self.end_item();
         let mut group = self.groups.pop().expect("a brace is open");
-        let floats =
-            |item: &Digest| Vec::from_iter(item.floats.iter().copied().map(f64::from_bits));
+        let floats = |item: &Digest| Vec::from_iter(item.float_values());
         group.with_floats.order_by(|a, b| {
             let by_value = || {
                 let orders = floats(a).into_iter().zip(floats(b));

@@ -79,6 +79,7 @@ fn subject() -> ExitCode {
         real_work::indexed,
         real_work::wearing_out,
         real_work::mixed,
+        real_work::reusing,
         real_work::filed,
         real_work::rounded,
         real_work::foreign,

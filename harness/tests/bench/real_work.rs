@@ -15,6 +15,7 @@ pub fn tests() -> Vec<Test> {
     let mut tests = named![
         a_set_up_is_reported_beside_its_calls,
         a_state_that_goes_stale_only_after_many_calls_is_a_wrong_answer,
+        a_scratch_state_is_made_off_the_clock_and_its_heap_is_reported,
         a_large_state_narrows_nobody_elses_inputs,
         each_file_is_a_point_up_to_a_limit,
         errors_are_given_for_each_contender_and_each_row,
@@ -122,6 +123,39 @@ fn a_state_that_goes_stale_only_after_many_calls_is_a_wrong_answer() {
         .bench(&format!("wearing-out/ {BRIEF}"))
         .exits(1)
         .says("counting: wrong-answer");
+}
+
+/// Its scratch state takes far longer to make than a call does.
+pub fn reusing() -> Problem<u32, u32> {
+    let make = || {
+        (
+            std::thread::sleep(std::time::Duration::from_millis(5)),
+            Vec::new(),
+        )
+            .1
+    };
+    let fill = |buffer: &mut Vec<u32>, &value: &u32| {
+        buffer.clear();
+        buffer.resize(1_000, value);
+        black_box(buffer)[999]
+    };
+    (Problem::new("reusing")
+        .shape("any", |d, _| d.any::<u32>())
+        .sizes([1]))
+    .reference("allocates", move |value| fill(&mut Vec::new(), value))
+    .contender_with("reuses", |c| c.with_scratch(make, fill))
+}
+
+fn a_scratch_state_is_made_off_the_clock_and_its_heap_is_reported() {
+    let scratch = Scratch::new();
+    scratch.bench(&format!("reusing/ {BRIEF}")).exits(0);
+    let problem = scratch.problem();
+    let figure = |key| column(&problem, "reuses", key)[0].as_f64().unwrap();
+    assert!(figure("ns") < 1e6 && figure("setup_ns") >= 5e6, "{problem}");
+    assert!(
+        figure("allocations") == 0.0 && (4_000.0..4_100.0).contains(&figure("setup_heap_bytes"))
+    );
+    assert!(figure("inputs") > 10.0 && column(&problem, "reuses", "first_ns") == json!([null]));
 }
 
 /// `narrow` fails in any process that has timed it on one input only.

@@ -155,6 +155,25 @@ fn a_table_that_only_another_builds_right_is_found_out() {
 }
 
 #[test]
+fn the_share_has_the_largest_sizes_too() {
+    let check = checks(|largest| {
+        let largest = largest as u32;
+        Problem::new("p")
+            .shape("size", |_, n| n as u32)
+            .sizes([largest as usize])
+            .reference("original", |&n| memo(n, || n))
+            .contender("copy", move |&n| memo(n, || n.min(largest - 2)))
+    });
+    for largest in [90, 20_000] {
+        let checked = check(largest, settings());
+        assert_eq!(
+            failure(&checked, "copy", Verdict::WrongAnswer).case.size,
+            largest - 1
+        );
+    }
+}
+
+#[test]
 fn a_planted_mistake_that_only_shows_alone_is_caught() {
     let checked = check(|| {
         let problem = numbers()

@@ -149,6 +149,17 @@ fn a_stale_scratch_state_in_the_reference_is_its_own_failure() {
 }
 
 #[test]
+fn without_a_reference_it_is_still_the_stale_one_s_failure() {
+    let checked = check(|| {
+        (lists().contender("plain", |list| sum(list))).contender_with("reuses", |c| {
+            c.with_scratch(Vec::new, |it, list| stale(it, list))
+        })
+    });
+    failure(&checked, "reuses", Verdict::WrongAnswer);
+    assert!(contender(&checked, "plain").failure.is_none());
+}
+
+#[test]
 fn a_counter_that_wraps_keeps_all_the_inputs_that_it_takes() {
     let check = checks(|_| {
         let wraps = |count: &mut u8, list: &Vec<u8>| {

@@ -301,6 +301,25 @@ fn fuzzing_shrinks_a_failure_and_saves_one_file() {
 }
 
 #[test]
+fn a_fuzzer_s_case_gives_a_scratch_state_an_earlier_input() {
+    const TEST: &str = "saved_failures::a_fuzzer_s_case_gives_a_scratch_state_an_earlier_input";
+    fn problem() -> Problem<Vec<u8>, usize> {
+        let longest = |most: &mut usize, list: &Vec<u8>| (*most = list.len().max(*most), *most).1;
+        lengths().contender_with("stale", |c| c.with_scratch(usize::default, longest))
+    }
+    if std::env::var_os(TEST).is_some() {
+        return (0..4).for_each(|it| bakeoff::fuzz(problem, &[it]));
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let printed = printed_by(TEST, folder.path());
+    assert!(
+        printed.contains("earlier input: [0]\ninput: []\n"),
+        "{printed}"
+    );
+    assert_eq!(files(folder.path()).len(), 1);
+}
+
+#[test]
 fn fuzzing_calls_no_other_contender_at_a_size_where_it_may_run_out() {
     const TEST: &str =
         "saved_failures::fuzzing_calls_no_other_contender_at_a_size_where_it_may_run_out";

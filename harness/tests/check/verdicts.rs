@@ -318,6 +318,24 @@ fn a_filter_never_leaves_the_reference_alone() {
 }
 
 #[test]
+fn a_tolerance_above_every_float_of_a_list_is_a_fault() {
+    let checked = check(|| {
+        Problem::new("p")
+            .shape("small", |d, n| d.vec(n, |d| d.float(0.0..1e-4_f32)))
+            .sizes([64])
+            .tolerance(0.0, 1e-3)
+            .reference("twice", |list| {
+                Vec::from_iter(list.iter().map(|it| it * 2.0))
+            })
+            .contender("zeros", |list| vec![0.0; list.len()])
+    });
+    assert_says(
+        &checked,
+        &["accepts anything", "zeros would pass on every case"],
+    );
+}
+
+#[test]
 fn one_case_is_told_in_the_singular() {
     let checked = check(|| {
         Problem::new("p")

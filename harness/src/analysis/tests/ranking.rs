@@ -180,7 +180,7 @@ fn running_out_and_unverified_outputs_are_told() {
 }
 
 #[test]
-fn an_unverified_point_is_in_no_lead_and_earns_no_place() {
+fn an_unverified_point_is_in_no_lead_and_earns_only_the_reference_a_place() {
     let mut results = two();
     row(&mut results, 1, 1).status = Status::TooSlow;
     row(&mut results, 1, 0).status = Status::Unverified;
@@ -189,9 +189,15 @@ fn an_unverified_point_is_in_no_lead_and_earns_no_place() {
     b is fastest at size 10; b at size 1,000, by 3.99× over a.
     The output of a is unverified at size 100, so nobody is named fastest there.
     ");
-    let problem = &analyse(&results, None).problems[0];
-    assert_eq!(problem.points().nth(1).unwrap().fastest(), [""; 0]);
-    assert_eq!(problem.placed(1), ["b"]);
+    for (role, first) in [
+        (Role::Reference, &["a"][..]),
+        (Role::Contender, &["a", "b"]),
+    ] {
+        results.problems[0].checked.contenders[0].role = role;
+        let problem = &analyse(&results, None).problems[0];
+        assert_eq!(problem.points().nth(1).unwrap().fastest(), [""; 0]);
+        assert_eq!(problem.placed(1), first);
+    }
 }
 
 #[test]

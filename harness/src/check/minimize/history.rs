@@ -4,9 +4,10 @@ use std::time::Instant;
 
 use super::{Minimizer, Terms, Trial};
 use crate::check::counterexample::Counterexample;
+use crate::check::queries;
 use crate::problem::{Case, Source};
 use crate::results::Verdict;
-use crate::run::{Party, Stop, catch};
+use crate::run::{Party, Stop, catch, text};
 
 /// So many earlier inputs are singled out, shrunk and shown. A failure that needs more, as where a
 /// counter wraps, keeps all that came after those.
@@ -126,13 +127,13 @@ impl Minimizer<'_> {
         Ok((!lacks_input).then_some(whole))
     }
 
-    /// Turns a failure after earlier inputs against the reference, if it is that one's output which they change.
+    /// Says what a failure after earlier inputs is due to, and whose it is.
     pub(super) fn blame_for_history(
         &mut self,
         found: Counterexample,
     ) -> Result<Counterexample, Stop> {
         let verdict = found.failure.verdict;
-        let mut found = self.flaky_reference(&found)?.unwrap_or(found);
+        let mut found = self.against_whoever_changed(&found)?.unwrap_or(found);
         let inputs = match found.case.earlier.len() {
             1 => "the earlier input".to_owned(),
             count => format!("{count} earlier inputs"),
@@ -149,6 +150,56 @@ impl Minimizer<'_> {
         };
         found.failure.verdict = verdict;
         Ok(found.with_note(format!("It fails only after {inputs}, so {cause}.")))
+    }
+
+    /// A counterexample against the reference or a rival, if the earlier inputs change its output and not the suspect's.
+    fn against_whoever_changed(
+        &mut self,
+        found: &Counterexample,
+    ) -> Result<Option<Counterexample>, Stop> {
+        let (Party::Contender(suspect), Verdict::WrongAnswer) =
+            (self.suspect, found.failure.verdict)
+        else {
+            return Ok(None);
+        };
+        let (bare, longest) = (
+            found.case.after(Vec::new()),
+            text::longest(self.problem.limits),
+        );
+        // Its text without them twice, and then with them.
+        let mut texts = |contender| -> Result<Vec<String>, Stop> {
+            let afresh =
+                |case| {
+                    self.runner.restart();
+                    Ok(queries::output_text(self.runner, case, contender, longest)?
+                        .unwrap_or_default())
+                };
+            [&bare, &bare, &found.case]
+                .into_iter()
+                .map(afresh)
+                .collect()
+        };
+        let are_alike = |a: &str, b: &str| text::fingerprint(a) == text::fingerprint(b);
+        let own = texts(suspect)?;
+        for &other in found
+            .contenders
+            .iter()
+            .filter(|&&it| it != suspect && are_alike(&own[0], &own[2]))
+        {
+            let its = texts(other)?;
+            if are_alike(&its[0], &its[1]) && !are_alike(&its[0], &its[2]) {
+                let mut turned =
+                    Counterexample::against(other, Verdict::WrongAnswer, "", &found.case);
+                (turned.input, turned.contenders) = (found.input.clone(), found.contenders.clone());
+                let note = "Both are its own, and it gives the expected one in a new process.";
+                return Ok(Some(
+                    turned
+                        .with_outputs(&its[0], &its[2], longest)
+                        .with_note(note),
+                ));
+            }
+        }
+        Ok(None)
     }
 
     pub(super) fn has_scratch(&self, party: Party) -> bool {

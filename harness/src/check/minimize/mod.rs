@@ -218,7 +218,7 @@ impl<'a> Minimizer<'a> {
         };
         let mut afresh = |contender| {
             self.runner.restart();
-            queries::output(self.runner, &found.case.after(Vec::new()), contender)
+            queries::output(self.runner, &found.case, contender)
         };
         let Some(second) = afresh(0)?.filter(|output| output.fingerprint != of_reference) else {
             return Ok(None);
@@ -231,13 +231,8 @@ impl<'a> Minimizer<'a> {
         }
         let mut flaky = Counterexample::against(0, Verdict::Flaky, first, &found.case);
         (flaky.input, flaky.expected) = (found.input.clone(), Some(brief(&second.text)));
-        flaky.contenders.clone_from(&found.contenders);
-        flaky =
-            flaky.with_note("Both are its own, and it gives the expected one in a new process.");
-        flaky
-            .notes
-            .extend(found.case.earlier.is_empty().then(|| CAUSES.to_owned()));
-        Ok(Some(flaky))
+        let note = "Both are its own, and it gives the expected one in a new process.";
+        Ok(Some(flaky.with_note(format!("{note} {CAUSES}"))))
     }
 
     /// Shrinks a failure that comes in every new process and then goes away, as where a buffer doubles

@@ -151,7 +151,7 @@ fn names_stay_text_in_markdown() {
         .split("\n\n")
         .filter(|block| block.starts_with('|'))
         .collect();
-    assert_eq!(tables.len(), 4);
+    assert_eq!(tables.len(), 5);
     for table in tables {
         let bars: Vec<_> = table
             .lines()
