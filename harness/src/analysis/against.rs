@@ -75,32 +75,18 @@ impl<'a> Revision<'a> {
 
     fn add(&mut self, problem: &ProblemConclusions<'a>, against: &'a Against, comparisons: usize) {
         let (results, title) = (problem.results, &problem.title);
-        let obstacles = results
-            .checked
-            .faults
-            .iter()
-            .filter(|it| it.is_incomparable);
+        let obstacles = (results.checked.faults.iter()).filter(|it| it.is_incomparable);
         (self.obstacles).extend(obstacles.map(|fault| (title.clone(), &*fault.message)));
         for note in &against.notes {
             if !self.notes.contains(&&**note) {
                 self.notes.push(note);
             }
         }
-        for own in problem
-            .contenders
-            .iter()
-            .filter(|it| it.check.role.is_real())
-        {
+        let all = problem.contenders.iter();
+        for own in all.clone().filter(|it| it.check.role.is_real()) {
             let name = against.twin_of(own.name);
-            let twin = problem
-                .contenders
-                .iter()
-                .find(|it| it.name == name)
-                .map(|it| it.check);
-            let (mine, theirs) = (
-                own.check.failure.as_ref(),
-                twin.and_then(|it| it.failure.as_ref()),
-            );
+            let twin = all.clone().find(|it| it.name == name).map(|it| it.check);
+            let [mine, theirs] = [Some(own.check), twin].map(|it| it?.failure.as_ref());
             let cases = twin.map_or(0, |it| it.cases_compared);
             let (outcome, failure) = match (mine, theirs) {
                 (Some(mine), _) if mine.expected_by == Some(name) => (Outcome::Changed, Some(mine)),
@@ -137,14 +123,9 @@ impl<'a> Revision<'a> {
 
 /// Each row that has a twin's, after that one.
 fn pairs<'a, 'b>(problem: &'b ProblemConclusions<'a>, against: &Against) -> Vec<[Side<'a, 'b>; 2]> {
-    let rows = (problem.points()).flat_map(|point| point.rows.iter().map(move |row| (point, row)));
-    let pair = |(point, row): (&'b super::RankedPoint<'a>, &'b super::RankedRow<'a>)| {
-        let twin = point.row(&against.twin_of(row.contender))?;
-        Some([twin, row].map(|row| Side {
-            problem,
-            point,
-            row,
-        }))
+    let pair = |new: Side<'a, 'b>| {
+        let row = new.point.row(&against.twin_of(new.row.contender))?;
+        Some([Side { row, ..new }, new])
     };
-    rows.filter_map(pair).collect()
+    Side::all(problem).filter_map(pair).collect()
 }

@@ -162,13 +162,8 @@ impl<'a> ProblemConclusions<'a> {
 
     /// Those whose heap was not seen somewhere, because they use C's allocator.
     pub fn users_of_malloc(&self) -> Vec<&'a str> {
-        let uses = |name: &&str| {
-            self.points().any(|it| {
-                it.row(name)
-                    .and_then(|it| it.measured()?.malloc_bytes)
-                    .is_some()
-            })
-        };
+        let bytes = |it: &RankedPoint, name| it.row(name)?.measured()?.malloc_bytes;
+        let uses = |name: &&'a str| self.points().any(|it| bytes(it, *name).is_some());
         self.rivals().map(|it| it.name).filter(uses).collect()
     }
 

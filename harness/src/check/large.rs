@@ -28,7 +28,7 @@ impl Check {
             problem.sizes().pop(),
         );
         sizes.reverse();
-        let mut last_making = Duration::MAX;
+        let (begun, mut last_making) = (self.runner.now(), Duration::MAX);
         while let Some(size) = sizes.pop() {
             let (cases, start) = (plan.large(size), self.runner.now());
             let mut participants = (self.state).participants(plan.shape, Duration::MAX);
@@ -47,7 +47,9 @@ impl Check {
             if participants.is_empty() {
                 // A shape may just reach the largest measured size, as one of distinct `u16`s does.
                 sizes = Vec::from_iter(measured.filter(|&it| it < size));
-            } else if done.tallies.iter().all(|it| it.compared == 0) {
+            } else if done.tallies.iter().all(|it| it.compared == 0)
+                || self.runner.now() - begun > self.settings.time_for_large_sizes
+            {
                 break;
             } else if is_slow && !has_failures && !sizes.is_empty() {
                 self.state.note(format!(

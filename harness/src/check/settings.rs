@@ -32,6 +32,8 @@ pub struct Settings {
     pub most_failures: usize,
     /// How long one round of shrinking a failure may take. Programs get twice that.
     pub shrink_time: Duration,
+    /// After this long, a shape gets no larger size than it has had above those that are searched.
+    pub time_for_large_sizes: Duration,
     /// The command that runs this check again.
     pub replay_command: String,
     /// The indices of the shapes to check, if not all.
@@ -59,6 +61,7 @@ impl Settings {
             backtraces: false,
             most_failures: 5,
             shrink_time: Duration::from_secs(10),
+            time_for_large_sizes: Duration::MAX,
             replay_command: replay_command.into(),
             shapes: None,
             contenders: None,

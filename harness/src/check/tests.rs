@@ -97,6 +97,26 @@ fn a_slow_contender_says_how_few_of_the_cases_it_got_and_how_far() {
 }
 
 #[test]
+fn a_budget_ends_the_large_sizes_and_the_pass_says_where() {
+    let problem = with_reference().contender(
+        "linear",
+        after(|n| fake::spend(Duration::from_micros(n as u64))),
+    );
+    let settings = Settings {
+        cases: Some(500),
+        time_for_large_sizes: Duration::from_millis(50),
+        ..Settings::new("cargo bench")
+    };
+    let mut check = Check::new(Fake::new(problem), settings);
+    check.run(&mut |_| {}).unwrap();
+    let notes = check.checked().notes;
+    assert!(
+        notes[0].starts_with("The search for bugs went up to size 3"),
+        "{notes:?}"
+    );
+}
+
+#[test]
 fn the_reference_outweighs_a_majority() {
     let checked = check(
         with_reference()

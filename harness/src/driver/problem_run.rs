@@ -169,6 +169,9 @@ impl ProblemRun {
         let part = affordable.clamp(0.02, if effort.quick { 0.25 } else { 1.0 });
         let check = &mut self.meter.check;
         (check.settings.cases).get_or_insert((DEFAULT_CASES as f64 * part).ceil() as u64);
+        // A few more cases follow at the size that is reached.
+        check.settings.time_for_large_sizes =
+            effort.share / (4 * self.problem.shapes.len().max(1) as u32);
         let mut bar = CasesBar::new(&self.problem.name);
         let outcome = check.run(&mut |reached| {
             progress.make_way(matches!(reached, Reached::Cases { .. }));

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{Effort, Meter, TimedContender, TimedPoint, Variety, Warning, pool};
 use crate::problem::Case;
-use crate::results::{Point, Purpose, Rounds, Row, Status, Verdict};
+use crate::results::{Point, Purpose, Row, Status, Verdict};
 use crate::run::{Failure, Stop, catch};
 
 /// A point to measure.
@@ -135,7 +135,7 @@ impl Meter {
             }
         }
 
-        timed.retain(|it| rows[&it.contender].is_running());
+        timed.retain(|it| rows[&it.contender].status.is_timed());
         let may_decline = |it: &TimedContender| {
             let original = &self.problem.contenders[self.problem.original(it.contender)];
             // A twin is timed where it does not fail.
@@ -195,39 +195,15 @@ impl Meter {
 }
 
 fn running(rows: &Rows) -> Vec<usize> {
-    let running = rows.iter().filter(|(_, row)| row.is_running());
+    let running = rows.iter().filter(|(_, row)| row.status.is_timed());
     running.map(|(&contender, _)| contender).collect()
 }
 
 impl Row {
-    fn new(contender: &str, (status, ran_out): (Status, Option<Verdict>)) -> Self {
-        Self {
-            contender: contender.to_owned(),
-            status,
-            ran_out,
-            rounds: Rounds::default(),
-            baseline: None,
-            instructions: None,
-            heap: None,
-            malloc_bytes: None,
-            setup: None,
-            hot: Vec::new(),
-            max_error: None,
-            stack_bytes: None,
-            program: None,
-            costs: BTreeMap::new(),
-            criterion: None,
-        }
-    }
-
-    fn is_running(&self) -> bool {
-        self.status.is_timed()
-    }
-
     /// One that is out of the running loses its figures.
     pub(super) fn set_status(&mut self, status: (Status, Option<Verdict>)) {
         self.status = status.0;
-        if !self.is_running() {
+        if !self.status.is_timed() {
             *self = Self::new(&self.contender, status);
         }
     }

@@ -97,6 +97,30 @@ pub struct Row {
     pub criterion: Option<CriterionEstimate>,
 }
 
+impl Row {
+    /// One without figures.
+    #[cfg(feature = "measure")]
+    pub(crate) fn new(contender: &str, (status, ran_out): (Status, Option<Verdict>)) -> Self {
+        Self {
+            contender: contender.to_owned(),
+            status,
+            ran_out,
+            rounds: Rounds::default(),
+            baseline: None,
+            instructions: None,
+            heap: None,
+            malloc_bytes: None,
+            setup: None,
+            hot: Vec::new(),
+            max_error: None,
+            stack_bytes: None,
+            program: None,
+            costs: BTreeMap::new(),
+            criterion: None,
+        }
+    }
+}
+
 /// A contender's times at a point, in nanoseconds. Each list has an item for each round, and equal
 /// indices in two rows of a point are the same round. A contender that left early has fewer.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

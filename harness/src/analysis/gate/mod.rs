@@ -68,8 +68,8 @@ impl Gate<'_> {
             absent,
             ..Comparison::default()
         };
-        let rows = (problems.iter().flat_map(|it| it.points())).flat_map(|it| &it.rows);
-        let timed = rows.filter_map(|it| it.measured()?.baseline.as_ref());
+        let rows = problems.iter().flat_map(Side::all);
+        let timed = rows.filter_map(|it| it.row.measured()?.baseline.as_ref());
         let rule = Rule {
             fail_above: self.fail_above,
             comparisons: timed.count(),

@@ -14,20 +14,17 @@ pub struct Side<'a, 'b> {
     pub row: &'b RankedRow<'a>,
 }
 
-impl<'a> Side<'a, 'a> {
-    /// A contender's row in `problem`, at the point of the same shape and size as `like`.
-    fn find(problem: &'a ProblemConclusions, like: &RankedPoint, contender: &str) -> Option<Self> {
-        let point = problem.point_like(like)?;
-        let row = point.row(contender)?;
-        Some(Self {
+impl<'a, 'b> Side<'a, 'b> {
+    /// Each row of a problem.
+    pub fn all(problem: &'b ProblemConclusions<'a>) -> impl Iterator<Item = Self> {
+        let rows = (problem.points()).flat_map(|it| it.rows.iter().map(move |row| (it, row)));
+        rows.map(move |(point, row)| Self {
             problem,
             point,
             row,
         })
     }
-}
 
-impl Side<'_, '_> {
     /// False if a later release said something of its contender that this one cannot read. Any
     /// figure would count as an improvement on such a row.
     pub fn is_understood(self) -> bool {
@@ -41,19 +38,18 @@ pub fn rows<'a>(
     problem: &'a ProblemConclusions,
     earlier: &[&'a ProblemConclusions],
 ) -> Vec<(Option<Side<'a, 'a>>, Side<'a, 'a>)> {
-    let mut rows = Vec::new();
-    for point in problem.points() {
-        for row in &point.rows {
-            let new = Side {
+    let old = |new: Side| {
+        earlier.iter().find_map(|&problem| {
+            let point = problem.point_like(new.point)?;
+            let row = point.row(new.row.contender)?;
+            Some(Side {
                 problem,
                 point,
                 row,
-            };
-            let old = (earlier.iter()).find_map(|old| Side::find(old, point, row.contender));
-            rows.push((old, new));
-        }
-    }
-    rows
+            })
+        })
+    };
+    Side::all(problem).map(|new| (old(new), new)).collect()
 }
 
 /// A change in one figure of this pair, as yet without its values.

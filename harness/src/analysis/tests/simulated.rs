@@ -1,7 +1,5 @@
 //! Results from a simulated machine.
 
-use std::collections::BTreeMap;
-
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -64,41 +62,20 @@ impl Simulator {
     pub fn point(&mut self, size: usize, models: &[Model]) -> Point {
         let times: Vec<_> = models.iter().map(|(_, time)| time(size as f64)).collect();
         let series = self.rounds(&times, 100);
-        let rows = models
-            .iter()
-            .zip(times)
-            .zip(series)
-            .map(|(((name, _), time), samples)| {
-                let fits = time.is_finite();
-                Row {
-                    contender: (*name).to_owned(),
-                    status: if fits {
-                        Status::Measured
-                    } else {
-                        Status::TooSlow
-                    },
-                    ran_out: None,
-                    rounds: Rounds {
-                        samples: if fits { samples } else { Vec::new() },
-                        ..Rounds::default()
-                    },
-                    baseline: None,
-                    instructions: fits.then_some((time * 3.0) as u64),
-                    heap: fits.then_some(Heap {
-                        peak_bytes: 1000,
-                        allocated_bytes: 2000,
-                        allocations: 10,
-                    }),
-                    stack_bytes: fits.then_some(64),
-                    costs: BTreeMap::new(),
-                    malloc_bytes: None,
-                    setup: None,
-                    hot: Vec::new(),
-                    max_error: None,
-                    program: None,
-                    criterion: None,
-                }
+        let row = |((&(name, _), time), samples): ((&Model, f64), _)| {
+            if !time.is_finite() {
+                return Row::new(name, (Status::TooSlow, None));
+            }
+            let mut row = Row::new(name, (Status::Measured, None));
+            (row.rounds.samples, row.stack_bytes) = (samples, Some(64));
+            row.instructions = Some((time * 3.0) as u64);
+            row.heap = Some(Heap {
+                peak_bytes: 1000,
+                allocated_bytes: 2000,
+                allocations: 10,
             });
+            row
+        };
         Point {
             shape: "s".to_owned(),
             size,
@@ -107,7 +84,7 @@ impl Simulator {
             corpus: None,
             work: None,
             examples: Vec::new(),
-            rows: rows.collect(),
+            rows: models.iter().zip(times).zip(series).map(row).collect(),
         }
     }
 

@@ -28,7 +28,9 @@ impl Minimizer<'_> {
         let (Recipe::Tape(values), Some(&witness)) = (&case.recipe, witness) else {
             return Ok(None);
         };
-        if matches!(self.verdict, Verdict::Flaky | Verdict::Timeout)
+        // The command saves the very input that it shows.
+        if self.problem.is_of_stress
+            || matches!(self.verdict, Verdict::Flaky | Verdict::Timeout)
             || !self.ranges_follow_size(case)?
         {
             return Ok(None);

@@ -37,7 +37,7 @@ fn assert_is_lax(checked: &Checked, advice: &str) {
 
 #[test]
 fn one_that_ignores_lengths_is_a_fault_whoever_gains_by_it() {
-    let rivals: [fn(&Vec<u8>) -> Vec<u8>; 3] =
+    let rivals: [fn(&Vec<u8>) -> _; 3] =
         [|_| Vec::new(), |it| it[..it.len() / 2].into(), Vec::clone];
     for (rival, min_size) in rivals.into_iter().zip([8, 1, 0]) {
         let problem = on_bytes(zipped())

@@ -50,7 +50,7 @@ fn it_stays_whole_where_the_input_would_make_no_sense() {
     );
     assert_eq!(counted.case.input, "(8, [0, 0, 0, 0, 0, 0, 8, 8])");
 
-    let follow = |links: &Vec<usize>| links.iter().map(|&it| links[it]).count();
+    let follow = |links: &Vec<usize>| links.iter().map(|&it| links[it]).sum::<usize>();
     let problem = Problem::new("p")
         .shape("links", |d, n| d.vec(n, |d| d.int(0..n)))
         .sizes([64]);

@@ -66,37 +66,24 @@ impl Meter {
     pub fn find_worst(&mut self, time: Duration) -> Result<(), Stop> {
         let (end, points) = (self.check.runner.now() + time, self.points_to_search());
         let mut worst = BTreeMap::<usize, Worst>::new();
-        let mut search = |this: &mut Self| {
-            for (place, point) in points.iter().enumerate() {
-                let now = this.check.runner.now();
-                let share = end.saturating_duration_since(now) / (points.len() - place) as u32;
-                for (contender, found) in this.search(point, share)? {
-                    if worst
-                        .get(&contender)
-                        .is_none_or(|it| it.slowdown < found.slowdown)
-                    {
-                        worst.insert(contender, found);
-                    }
+        let outcome = points.iter().enumerate().try_for_each(|(place, point)| {
+            let left = end.saturating_duration_since(self.check.runner.now());
+            for (contender, found) in self.search(point, left / (points.len() - place) as u32)? {
+                if (worst.get(&contender)).is_none_or(|it| it.slowdown < found.slowdown) {
+                    worst.insert(contender, found);
                 }
             }
             Ok(())
-        };
-        let outcome = search(self);
+        });
         self.check.runner.restart();
         for (contender, worst) in worst {
             if worst.slowdown >= ALARMING {
-                let shape = self
-                    .problem
-                    .shape_named(&worst.shape)
-                    .expect("it was measured");
-                self.check.warn(format!(
-                    "On {}, `{}` takes {}{} its usual time on the input `{}`. It is ranked on uniform inputs.",
-                    self.label(shape, worst.size),
-                    self.problem.contenders[contender].name,
-                    if worst.was_stopped { "over " } else { "" },
-                    figure::factor(worst.slowdown),
-                    shown(&worst.input),
-                ));
+                let shape = self.problem.shape_named(&worst.shape);
+                let over = if worst.was_stopped { "over " } else { "" };
+                let factor = figure::factor(worst.slowdown);
+                let what = format!("takes {over}{factor} its usual time");
+                let place = (shape.expect("it was measured"), worst.size);
+                self.warn_of_input(place, contender, &what, &worst.input);
             }
             self.check.set_worst(contender, worst);
         }
@@ -105,28 +92,18 @@ impl Meter {
 
     /// For each drawn shape, each contender is in one of them.
     fn points_to_search(&self) -> Vec<TimedPoint> {
-        let mut points = Vec::from_iter(
-            self.timed
-                .iter()
-                .filter_map(|it| self.still_timed(it.index)),
-        );
+        let all = self.timed.iter();
+        let mut points = Vec::from_iter(all.filter_map(|it| self.still_timed(it.index)));
         points.retain(|it| {
             self.problem.shapes[it.place().0].is_drawn() && it.place().1 <= LARGEST_SIZE
         });
         let mut best = BTreeMap::new();
         for point in &points {
             let (shape, size) = point.place();
-            for it in point
-                .timed
-                .iter()
-                .filter(|it| self.problem.is_real(it.contender))
-            {
-                let distance = ((size.max(1) as f64 / BEST_SIZE).log2().abs() * 8.0) as u32;
-                let rank = (
-                    (it.call + it.setup).max(LONGEST_USUAL_CALL),
-                    distance,
-                    point.index,
-                );
+            let distance = ((size.max(1) as f64 / BEST_SIZE).log2().abs() * 8.0) as u32;
+            for it in (point.timed.iter()).filter(|it| self.problem.is_real(it.contender)) {
+                let call = (it.call + it.setup).max(LONGEST_USUAL_CALL);
+                let rank = (call, distance, point.index);
                 let known = best.entry((shape, it.contender)).or_insert(rank);
                 *known = rank.min(*known);
             }
@@ -144,14 +121,9 @@ impl Meter {
 
     fn search(&mut self, point: &TimedPoint, time: Duration) -> Result<Vec<(usize, Worst)>, Stop> {
         // The rest is for a last slow call, and for confirming.
-        let (end, limit) = (
-            self.check.runner.now() + time * 2 / 3,
-            (time / 6).max(SHORTEST_LIMIT),
-        );
-        let has_time = point
-            .timed
-            .iter()
-            .filter(|it| 16 * (it.call + it.setup) < time);
+        let end = self.check.runner.now() + time * 2 / 3;
+        let limit = (time / 6).max(SHORTEST_LIMIT);
+        let has_time = (point.timed.iter()).filter(|it| 16 * (it.call + it.setup) < time);
         let search = |contender| Search {
             contender,
             usual_ns: 0.0,
@@ -164,35 +136,24 @@ impl Meter {
         }
         self.limit_calls(limit);
         let usual = &point.pool[0];
-        let choices = Choices::new(
-            &catch(self.check.runner.tape(usual))?
-                .unwrap_or(None)
-                .unwrap_or_default(),
-        );
+        let tape = catch(self.check.runner.tape(usual))?.unwrap_or(None);
+        let choices = Choices::new(&tape.unwrap_or_default());
         if !choices.is_empty() {
             self.try_candidate(point, usual, limit, &mut searches)?;
         }
         for it in &mut searches {
             let ranked = self.ns(point.index, it.contender);
             let quick = it.slowest.take().filter(|it| !it.1.was_stopped);
-            (it.usual_ns, it.is_over) = (
-                quick
-                    .as_ref()
-                    .map_or(0.0, |it| it.1.ns)
-                    .max(ranked)
-                    .max(1.0),
-                quick.is_none(),
-            );
+            it.is_over = quick.is_none();
+            it.usual_ns = quick.map_or(0.0, |it| it.1.ns).max(ranked).max(1.0);
         }
         self.try_candidates(point, &choices, (end, limit), &mut searches)?;
         searches.retain(|it| it.slowdown() >= NOTABLE);
         let mut found = Vec::new();
         for it in &searches {
             let share = (time / 6 / searches.len() as u32).max(SHORTEST_CONFIRMING);
-            found.extend(
-                self.confirm(point, it, share, limit)?
-                    .map(|worst| (it.contender, worst)),
-            );
+            let worst = self.confirm(point, it, share, limit)?;
+            found.extend(worst.map(|worst| (it.contender, worst)));
         }
         Ok(found)
     }
@@ -215,16 +176,14 @@ impl Meter {
                 None => Recipe::Tape(choices.all_with(PATTERNS[number])),
                 Some(0) => Recipe::Tape(choices.alike_to_the_end()),
                 Some(..=DRAWS) => Recipe::Proptest(random.word()),
-                _ => Recipe::Tape(match &open[number % open.len()].slowest {
-                    Some((
-                        Case {
-                            recipe: Recipe::Tape(values),
-                            ..
-                        },
-                        _,
-                    )) => choices.edited(values, &mut random),
-                    _ => choices.edited(&choices.values, &mut random),
-                }),
+                _ => {
+                    let slowest = open[number % open.len()].slowest.as_ref();
+                    let values = match slowest.map(|it| &it.0.recipe) {
+                        Some(Recipe::Tape(values)) => values,
+                        _ => &choices.values,
+                    };
+                    Recipe::Tape(choices.edited(values, &mut random))
+                }
             };
             self.try_candidate(point, &usual.with(usual.size, recipe), limit, searches)?;
         }
@@ -245,11 +204,7 @@ impl Meter {
                 it.is_over = self.check.verdict(it.contender) != Verdict::Agrees;
                 continue;
             };
-            if it
-                .slowest
-                .as_ref()
-                .is_none_or(|(_, slowest)| time.ns > slowest.ns)
-            {
+            if (it.slowest.as_ref()).is_none_or(|slowest| time.ns > slowest.1.ns) {
                 it.slowest = Some((case.clone(), time));
             }
             it.is_over = time.was_stopped || (it.usual_ns > 0.0 && it.slowdown() >= ENOUGH);
@@ -267,17 +222,10 @@ impl Meter {
         is_loaded: &mut bool,
     ) -> Result<Option<Time>, Stop> {
         let pool = slice::from_ref(case);
-        let (has_conditions, runner) = (
-            self.problem.contenders[contender].has_conditions(),
-            &mut self.check.runner,
-        );
+        let has_conditions = self.problem.contenders[contender].has_conditions();
+        let runner = &mut self.check.runner;
         let mut time = || {
-            if has_conditions
-                && runner
-                    .survey(pool, &[contender])?
-                    .iter()
-                    .any(|it| !it.is_empty())
-            {
+            if has_conditions && !runner.survey(pool, &[contender])?.concat().is_empty() {
                 return Ok(None);
             } else if !std::mem::replace(is_loaded, true) {
                 runner.load_pool(pool, None)?;
@@ -287,13 +235,9 @@ impl Meter {
                 runner.repeat(point.repeat(contender, warm_up.max(Duration::from_micros(10))))?;
             Ok(Some(lap.means()[0]))
         };
+        let timed = |ns, was_stopped| Time { ns, was_stopped };
         let failure = match catch(time())? {
-            Ok(ns) => {
-                return Ok(ns.map(|ns| Time {
-                    ns,
-                    was_stopped: false,
-                }));
-            }
+            Ok(ns) => return Ok(ns.map(|ns| timed(ns, false))),
             Err(failure) => failure,
         };
         *is_loaded = false;
@@ -301,10 +245,7 @@ impl Meter {
             // A generator that cannot take these choices is for the check to find.
         } else if failure.verdict == Verdict::Timeout {
             let ns = limit.min(self.problem.limits.time).as_nanos() as f64;
-            return Ok(Some(Time {
-                ns,
-                was_stopped: true,
-            }));
+            return Ok(Some(timed(ns, true)));
         } else if !failure.verdict.ran_out() {
             let whole = self
                 .still_timed(point.index)
@@ -315,13 +256,7 @@ impl Meter {
             && self.ran_out_in_search.insert(contender)
         {
             let input = self.input_text(case)?.unwrap_or_default();
-            self.check.warn(format!(
-                "On {}, `{}` {} on the input `{}`. It is ranked on uniform inputs.",
-                self.label(case.shape, case.size),
-                self.problem.contenders[contender].name,
-                failure.detail,
-                shown(&input),
-            ));
+            self.warn_of_input((case.shape, case.size), contender, &failure.detail, &input);
         }
         Ok(None)
     }
@@ -376,10 +311,16 @@ impl Meter {
         let text = runner.load(case, 0).and_then(|_| runner.input_text());
         Ok(catch(text)?.ok().map(|it| it.text))
     }
-}
 
-fn shown(input: &str) -> String {
-    let start = String::from_iter(input.chars().take(LONGEST_SHOWN));
-    let rest = if start.len() < input.len() { "…" } else { "" };
-    text::brief(&start).replace('`', "'") + rest
+    /// `what` is what the contender does on that input.
+    fn warn_of_input(&mut self, place: (usize, usize), contender: usize, what: &str, input: &str) {
+        let start = String::from_iter(input.chars().take(LONGEST_SHOWN));
+        let rest = if start.len() < input.len() { "…" } else { "" };
+        let input = text::brief(&start).replace('`', "'") + rest;
+        let name = &self.problem.contenders[contender].name;
+        let place = self.label(place.0, place.1);
+        self.check.warn(format!(
+            "On {place}, `{name}` {what} on the input `{input}`. It is ranked on uniform inputs."
+        ));
+    }
 }
