@@ -56,9 +56,19 @@ pub fn trials<const PLACE: usize>() -> Problem<Trial, ()> {
     if PLACE >= PAIRS {
         problem = problem.contender("equal", |trial| run::<2>(trial, 20));
     }
-    problem.contender("last", move |trial| run::<1>(trial, parts))
+    problem.contender("last", move |trial| run_last(trial, parts))
 }
 
+/// Equals are copies at different addresses, which must not be told apart. A gap is made with the first's
+/// own code, since a copy has been 2% faster, and the gap then is not the one that is claimed.
+fn run_last(trial: &Trial, parts: usize) {
+    match parts {
+        20 => run::<1>(trial, parts),
+        _ => run::<0>(trial, parts),
+    }
+}
+
+#[inline(never)]
 fn run<const COPY: u32>((kernel, words): &Trial, parts: usize) {
     for part in words.chunks(PART).take(parts) {
         black_box(kernels::<COPY>()[*kernel](part));
@@ -86,7 +96,7 @@ pub fn run_criterion() -> ExitCode {
                 bencher.iter(|| run::<0>(next(), 20));
             });
             criterion.bench_function(&format!("{name}-{trial}-second"), |bencher| {
-                bencher.iter(|| run::<1>(next(), parts));
+                bencher.iter(|| run_last(next(), parts));
             });
         }
     }

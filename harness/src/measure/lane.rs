@@ -32,6 +32,8 @@ pub(super) struct Lane {
 /// What one process measured.
 #[derive(Clone, Default)]
 pub(super) struct Taken {
+    /// Each turn, and their sum.
+    pub laps: Vec<Lap>,
     pub lap: Lap,
     /// Its first meeting with inputs that come again.
     pub opening: Option<Lap>,
@@ -47,6 +49,34 @@ pub(super) struct Taken {
 }
 
 impl Taken {
+    /// A neighbour on the core slows a turn up to twofold. More than that is the contender's own pause.
+    fn longest_unpaused_ns(&self) -> f64 {
+        2.0 * median(&Vec::from_iter(self.laps.iter().map(|it| it.means()[0])))
+    }
+
+    pub fn add_up(&mut self) {
+        let most = self.longest_unpaused_ns();
+        let usual = (self.laps.iter().map(|it| it.means()[0])).filter(|&it| it <= most);
+        self.typical_ns = usual.clone().sum::<f64>() / usual.count() as f64;
+        self.lap = Lap::default();
+        self.laps.iter().for_each(|&it| self.lap += it);
+    }
+
+    /// Keeps the quicker take of each turn. What is due to the inputs comes `again`, and what is due to
+    /// the machine does not. A pause that is sure to be the contender's own stays either way.
+    pub fn keep_the_quicker(&mut self, again: Self) {
+        let most = self.longest_unpaused_ns();
+        let openings = self.opening.iter_mut().zip(again.opening);
+        for (own, other) in self.laps.iter_mut().zip(again.laps).chain(openings) {
+            let is_pause = !own.is_by_wall && own.means()[0] > most;
+            if own.inputs == other.inputs && other.ns < own.ns && !is_pause {
+                *own = other;
+            }
+        }
+        self.retakes += 1;
+        self.add_up();
+    }
+
     /// The nanoseconds of a call, without any pause that is sure to be the contender's own.
     pub fn unexplained_ns(&self) -> f64 {
         [self.typical_ns, self.lap.means()[0]][usize::from(self.lap.is_by_wall)]

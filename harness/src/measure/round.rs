@@ -33,24 +33,17 @@ struct Entrant<'a> {
     count: usize,
     turns: usize,
     taken: Taken,
-    laps: Vec<Lap>,
     /// Where its next turn is to run.
     core: Option<usize>,
 }
 
 impl Entrant<'_> {
-    fn end(self, planned_pace: f64, length: usize) -> Taken {
-        let typical = |of: fn(&Lap) -> f64| median(&Vec::from_iter(self.laps.iter().map(of)));
-        // A neighbour on the core slows a turn up to twofold. More than that is the contender's own pause.
-        let most = 2.0 * typical(|it| it.means()[0]);
-        let usual = (self.laps.iter().map(|it| it.means()[0])).filter(|&it| it <= most);
-        Taken {
-            typical_ns: usual.clone().sum::<f64>() / usual.count() as f64,
-            // Not the mean, or a rare slow call would shorten the very rounds that have to meet more of them.
-            paces: [planned_pace, typical(|it| it.pace())],
-            length,
-            ..self.taken
-        }
+    fn end(mut self, planned_pace: f64, length: usize) -> Taken {
+        // Not the mean, or a rare slow call would shorten the very rounds that have to meet more of them.
+        let pace = median(&Vec::from_iter(self.taken.laps.iter().map(|it| it.pace())));
+        (self.taken.paces, self.taken.length) = ([planned_pace, pace], length);
+        self.taken.add_up();
+        self.taken
     }
 }
 
@@ -130,10 +123,11 @@ impl Meter {
                 }
                 // A slow contender's few turns are spread over the round.
                 let due = (it.turns * cycles.min(cycle + IN_A_ROW)).div_ceil(cycles);
-                while it.laps.len() < due && !it.taken.lap.has_kept_memory && !it.lane.is_lost {
-                    let lap = self.turn(point, it, inputs(it, it.laps.len() * it.count))?;
+                while it.taken.laps.len() < due && !it.taken.lap.has_kept_memory && !it.lane.is_lost
+                {
+                    let lap = self.turn(point, it, inputs(it, it.taken.laps.len() * it.count))?;
                     it.taken.lap += lap;
-                    it.laps.push(lap);
+                    it.taken.laps.push(lap);
                 }
                 core = it.core;
             }
@@ -154,7 +148,6 @@ impl Meter {
             count,
             turns,
             taken: Taken::default(),
-            laps: Vec::new(),
             core: None,
         }
     }

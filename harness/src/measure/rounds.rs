@@ -46,7 +46,7 @@ impl Meter {
             }
             let taken = self.round(point, &mut open, (number, lengths[number]))?;
             if odd.is_some() {
-                keep_the_quieter(&mut open, number, taken);
+                retake(&mut open, number, taken);
                 continue;
             }
             for (lane, taken) in open.into_iter().zip(taken) {
@@ -134,19 +134,14 @@ fn slowness<'a>(quiet: &[f64], round: impl Iterator<Item = &'a Taken>) -> f64 {
     })
 }
 
-/// What is due to the inputs comes again when a round is taken again, and what is due to the machine does not.
-/// The choice is blind to who gains by it.
-fn keep_the_quieter(lanes: &mut [&mut Lane], number: usize, again: Vec<Taken>) {
+/// A round that has come out the same `again` is not taken a third time.
+fn retake(lanes: &mut [&mut Lane], number: usize, again: Vec<Taken>) {
     let quiet = Vec::from_iter(lanes.iter().map(|it| it.quiet_ns()));
     let before = slowness(&quiet, lanes.iter().map(|it| &it.rounds[number]));
     let change = slowness(&quiet, again.iter()) / before;
     for (lane, taken) in lanes.iter_mut().zip(again) {
-        let kept = &mut lane.rounds[number];
-        *kept = Taken {
-            retakes: kept.retakes + 1,
-            is_confirmed: change.max(change.recip()) < FLOOR,
-            ..if change < 1.0 { taken } else { kept.clone() }
-        };
+        lane.rounds[number].is_confirmed = change.max(change.recip()) < FLOOR;
+        lane.rounds[number].keep_the_quicker(taken);
     }
 }
 
