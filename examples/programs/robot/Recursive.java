@@ -2,7 +2,7 @@ import java.util.HashSet;
 import java.util.Scanner;
 import java.util.Set;
 
-/** A depth-first robot. Its route is right, but a large room is deeper than Java's usual stack of 1 MiB. */
+/** A depth-first robot. Its route is right, but a large room overflows a stack of 1 MiB. */
 public class Recursive {
     static final int[] ROWS = {-1, 0, 1, 0};
     static final int[] COLUMNS = {0, 1, 0, -1};
