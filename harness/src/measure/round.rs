@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::lane::{Lane, Taken};
 use super::variety::Variety;
-use super::{Meter, TimedPoint};
+use super::{LONG_CALL, Meter, TimedPoint};
 use crate::analysis::median;
 use crate::draw::{Random, derive_seed};
 use crate::problem::{Case, Started};
@@ -180,9 +180,12 @@ impl Meter {
     fn warm_up(&mut self, point: &TimedPoint, it: &mut Entrant, on: Inputs) -> Result<(), Stop> {
         let end = self.check.runner.now() + COMPILING * u32::from(it.lane.timed.started.is_some());
         let mut is_warm = it.taken.opening.is_some() && it.lane.pace >= TURN_NS;
+        // glibc maps a large block the first time, and grows its heap for it only the second.
+        let mut is_second_due = it.count == 1 && it.lane.pace < LONG_CALL.as_nanos() as f64;
         while !is_warm {
             self.turn(point, it, on.clone())?;
-            is_warm = it.lane.is_lost || self.check.runner.now() >= end;
+            is_warm = !std::mem::take(&mut is_second_due) && self.check.runner.now() >= end;
+            is_warm |= it.lane.is_lost;
         }
         Ok(())
     }

@@ -95,8 +95,11 @@ impl Subject<'_> {
             return Ok(());
         };
         let (time, grown) = self.activity.guard(Party::Contender(self.contender), || {
-            scratch.forget();
-            let time = clock::steady(&mut || scratch.renew());
+            // The first may find all that it needs out of the caches.
+            let [_, time] = [(); 2].map(|()| {
+                scratch.forget();
+                clock::steady(&mut || scratch.renew())
+            });
             scratch.forget();
             (time, allocator::growth(|| drop(own.call(&self.pool[0]))))
         })?;
