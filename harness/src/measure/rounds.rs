@@ -63,11 +63,14 @@ impl Meter {
         }
         // Near a crossover no number of rounds settles anything, and the estimates place it.
         let is_declared = self.points[point.index].purpose == Purpose::Declared;
+        let times = lane::times(point, lanes);
+        let all = times.iter().map(|it| Series::of(it).ns());
+        let is_near = all.clone().fold(0.0, f64::max) < all.fold(f64::MAX, f64::min) * ROUGH;
         let look = Look {
             point,
             lanes,
-            times: lane::times(point, lanes),
-            most: FEWEST_ROUNDS * if is_declared { 24 } else { 2 },
+            times,
+            most: FEWEST_ROUNDS * if is_declared || !is_near { 24 } else { 2 },
         };
         let mut open = look.open_in_ranking();
         if let Some(rule) = self.rule {
