@@ -35,7 +35,7 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v6
-      - run: cargo test --locked --no-fail-fast -p bakeoff --test check --test strict --test bench
+      - run: cargo test --locked --no-fail-fast -p bakeoff --features criterion --test check --test strict --test bench
       - run: cargo bench --locked -- --quick
 
   oldest-rust:

@@ -1,11 +1,15 @@
 //! `bakeoff report`: merge runs, redraw their report, and compare them with a baseline.
 
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use bakeoff::internal::analysis::{self, DEFAULT_FAIL_ABOVE, Gate};
 use bakeoff::internal::report::{self, RESULTS};
 use bakeoff::internal::results::Results;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::Outcome;
 
@@ -48,7 +52,7 @@ type Run = (PathBuf, Results);
 pub fn run(args: &Args) -> Outcome {
     let runs = load_runs(&args.results)?;
     let baseline_file = args.baseline.as_deref().map(results_file);
-    let baseline = baseline_file.as_deref().map(report::load).transpose()?;
+    let baseline = baseline_file.as_deref().map(load).transpose()?;
     if let Some(file) = baseline_file.filter(|file| is_same_file(file, &args.out.join(RESULTS))) {
         let file = file.display();
         return Err(
@@ -105,7 +109,7 @@ fn load_runs(paths: &[PathBuf]) -> Result<Vec<Run>, String> {
     let mut runs: Vec<Run> = Vec::new();
     for path in paths {
         let file = results_file(path);
-        let results = report::load(&file)?;
+        let results = load(&file)?;
         // Results that hold a NaN do not equal themselves.
         let is_copy = |(other, run): &Run| *run == results || is_same_file(other, &file);
         if !runs.iter().any(is_copy) {
@@ -113,6 +117,19 @@ fn load_runs(paths: &[PathBuf]) -> Result<Vec<Run>, String> {
         }
     }
     Ok(runs)
+}
+
+/// PowerShell's redirection makes UTF-16 of a file, with a byte order mark.
+fn load(path: &Path) -> Result<Results, String> {
+    let decoded = |file| {
+        DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .build(file)
+    };
+    report::read(
+        path,
+        File::open(path).map(decoded).and_then(io::read_to_string),
+    )
 }
 
 fn results_file(path: &Path) -> PathBuf {

@@ -293,3 +293,16 @@ fn a_shard_that_does_not_say_what_it_left_out_is_held_against_the_baseline() {
     folder.write("new", &results);
     assert_eq!(folder.report("new --baseline all --out out").code, 0);
 }
+
+#[test]
+fn results_open_as_powershell_saves_them() {
+    let folder = Folder::new();
+    let text = format!("\u{feff}{}", folder.read("a/results.json"));
+    let clean = folder.report("a --out out --incomplete allow");
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let utf16 = Vec::from_iter(text.encode_utf16().flat_map(bytes));
+        fs::write(folder.0.path().join("a/results.json"), utf16).unwrap();
+        let ran = folder.report("a --out out --incomplete allow");
+        assert_eq!((ran.code, &ran.stdout), (0, &clean.stdout));
+    }
+}

@@ -1,13 +1,14 @@
 //! Files that other processes may be using too.
 
 use std::fs::{self, File};
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-/// A hidden name in `folder` that nobody else will pick.
-pub(crate) fn unused_path(folder: &Path) -> PathBuf {
-    folder.join(format!(".bakeoff-{:016x}", RandomState::new().hash_one(0)))
+/// How our temporary files and folders are named.
+pub(crate) fn temporary() -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".bakeoff-");
+    builder
 }
 
 /// Replaces `path`, so that a reader sees all of the old file or all of the new one. It creates
@@ -15,10 +16,9 @@ pub(crate) fn unused_path(folder: &Path) -> PathBuf {
 pub(crate) fn replace(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new(""));
     fs::create_dir_all(folder)?;
-    let unfinished = unused_path(folder);
-    let mut file = File::create_new(&unfinished)?;
-    (file.write_all(bytes.as_ref()))
-        .and_then(|()| file.sync_all())
-        .and_then(|()| fs::rename(&unfinished, path))
-        .inspect_err(|_| drop(fs::remove_file(&unfinished)))
+    // With the usual permissions, and not those of a secret.
+    let mut file = temporary().make_in(folder, |path| File::create_new(path))?;
+    file.write_all(bytes.as_ref())?;
+    file.as_file().sync_all()?;
+    fs::rename(&file, path).map(|()| file.disable_cleanup(true))
 }

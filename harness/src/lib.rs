@@ -17,15 +17,18 @@
 //! bakeoff::tests!(count_spaces);
 //! ```
 //!
-//! The default feature, `bench`, gives `main!`. Turn it off to test and fuzz without building
-//! criterion or the report. The feature `measure` gives `main!` without criterion.
+//! | Feature | | Default |
+//! |---|---|---|
+//! | `measure` | `main!`. Without it, testing and fuzzing build sooner. | on |
+//! | `proptest`, `quickcheck` | `Problem::from_strategy`, and `Problem::from_quickcheck` | on |
+//! | `criterion` | Criterion's estimates and pages, as a second opinion | off |
 //!
 //! Three other crates show in the API, each in one method and at version 1: proptest in
-//! [`Problem::from_strategy`], quickcheck in [`Problem::from_quickcheck`] and arbitrary in
+//! `Problem::from_strategy`, quickcheck in `Problem::from_quickcheck` and arbitrary in
 //! [`Draw::arbitrary`]. A type from another major version does not fit there.
 
 #![cfg_attr(
-    not(feature = "measure"),
+    not(all(feature = "measure", feature = "proptest")),
     allow(dead_code, reason = "only a build with every caller can tell")
 )]
 
@@ -47,7 +50,7 @@ mod problem;
 mod report;
 mod results;
 mod run;
-mod sorting;
+
 mod sys;
 mod testing;
 #[cfg(feature = "measure")]

@@ -4,8 +4,6 @@
 //! larger half of the sizes, and every other curve has to fit at least twice as badly. `O(1)` needs
 //! counts that stay within `RESOLUTION` and do not end on a rise.
 
-use crate::sorting::Sort;
-
 /// A class is named only if it misses no count by more than this fraction.
 const TOLERANCE: f64 = 0.05;
 /// Fits closer than this are all equally good: the counts vary as much with the input.
@@ -66,7 +64,7 @@ pub fn class(counts: &[(usize, f64)]) -> Option<&'static str> {
     for (power, logs) in (0..).map(f64::from).zip(UNNAMED_LOGS) {
         fits.extend(logs.iter().map(|&it| (error([power, it], &counts), None)));
     }
-    fits.order_by(|(a, _), (b, _)| a.total_cmp(b));
+    fits.sort_by(|(a, _), (b, _)| a.total_cmp(b));
     let ((error, name), (runner_up, _)) = (fits[0], fits[1]);
     name.filter(|_| error < TOLERANCE && runner_up >= 2.0 * error.max(RESOLUTION))
 }

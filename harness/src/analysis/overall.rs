@@ -7,7 +7,6 @@ use super::paired::FLOOR;
 use super::point::RankedPoint;
 use super::shape::ShapeConclusions;
 use crate::results::{Role, Status};
-use crate::sorting::Sort;
 
 /// A contender's place over all points.
 #[derive(Debug, Serialize)]
@@ -49,7 +48,7 @@ pub fn places<'a>(
     let mut places: Vec<_> = (contenders.iter().filter(|each| each.is_ranked))
         .filter_map(|each| record(each.name, &points, &counted))
         .collect();
-    places.order_by(|a, b| {
+    places.sort_by(|a, b| {
         a.missed
             .cmp(&b.missed)
             .then(a.mean_ratio.total_cmp(&b.mean_ratio))

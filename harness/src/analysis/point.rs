@@ -8,7 +8,6 @@ use super::contender::ContenderStatus;
 use super::metric::Metric;
 use super::paired::{Ratio, Series, pairs};
 use crate::results::{Example, Point, Purpose, Row, Status, Verdict};
-use crate::sorting::Sort;
 
 /// Below this ratio to the best, a median time is the best's multiplied by that ratio.
 const CLOSE: f64 = 2.0;
@@ -161,8 +160,8 @@ impl<'a> RankedPoint<'a> {
     pub fn ranking(&self) -> Vec<(&'a str, Timing)> {
         let timed = |row: &RankedRow<'a>| Some((row.contender, row.timing?));
         let mut ranking: Vec<_> = self.rows.iter().filter_map(timed).collect();
-        ranking.order_by(|(_, a), (_, b)| a.ratio.estimate.total_cmp(&b.ratio.estimate));
-        ranking.order_by_key(|(_, timing)| timing.standing != Standing::Best);
+        ranking.sort_by(|(_, a), (_, b)| a.ratio.estimate.total_cmp(&b.ratio.estimate));
+        ranking.sort_by_key(|(_, timing)| timing.standing != Standing::Best);
         ranking
     }
 

@@ -8,7 +8,6 @@ use super::point::RankedPoint;
 use super::setup::Repayment;
 use super::shape::ShapeConclusions;
 use crate::results::{Limit, ProblemResults, Purpose, Role};
-use crate::sorting::Sort;
 
 /// Who alone is fastest, if anyone is, and on how many files.
 type Wins<'a> = (Option<&'a str>, usize);
@@ -130,7 +129,7 @@ impl<'a> ProblemConclusions<'a> {
                     .into_iter()
                     .map(|(who, all)| (who, all.len())),
             );
-            counts.order_by_key(|&(who, count): &(Option<_>, _)| {
+            counts.sort_by_key(|&(who, count): &(Option<_>, _)| {
                 (who.is_none(), std::cmp::Reverse(count))
             });
             (corpus, counts)
@@ -182,7 +181,7 @@ impl<'a> ProblemConclusions<'a> {
                     return Some(None);
                 }
                 let mut values = point.values(cost);
-                values.order_by(|(_, a), (_, b)| a.total_cmp(b));
+                values.sort_by(|(_, a), (_, b)| a.total_cmp(b));
                 let (&(winner, lowest), &(_, second)) = (values.first()?, values.get(1)?);
                 Some((lowest < second).then_some(winner))
             });

@@ -9,7 +9,6 @@ use super::lead::{self, Lead};
 use super::metric::Metric;
 use super::point::RankedPoint;
 use crate::results::{ProblemResults, Purpose};
-use crate::sorting::Sort;
 
 /// The conclusions on one shape.
 #[derive(Debug, Serialize)]
@@ -37,7 +36,7 @@ impl<'a> ShapeConclusions<'a> {
         let mut points: Vec<_> = own
             .map(|point| RankedPoint::new(point, contenders))
             .collect();
-        points.order_by_key(|point| point.size);
+        points.sort_by_key(|point| point.size);
         let leads = lead::leads(&points);
         points.retain(|point| point.is_declared);
         Self {

@@ -16,7 +16,6 @@ use super::{Check, Origin, queries};
 use crate::problem::{AnyProblem, Case};
 use crate::results::{Role, Verdict};
 use crate::run::{Digest, Party, Question, Runner, Stop, catch, text};
-use crate::sorting::Sort;
 
 /// The share has up to so many cases of each of these ranges of sizes.
 const SHARE: [(usize, Range<usize>); 2] = [(1_024, 0..64), (64, 64..1_024)];
@@ -57,7 +56,7 @@ impl Check {
         share.extend(spread(&Vec::from_iter(largest.into_values()), MOST_OTHERS).copied());
         // In this order a slow contender, which gets through only the first, still meets all sizes.
         let mut share = Vec::from_iter(share.into_iter().enumerate());
-        share.order_by_key(|(place, _)| place.reverse_bits());
+        share.sort_by_key(|(place, _)| place.reverse_bits());
         // Of two sizes in a row, the first has the more varied values.
         let last = all.iter().rev().max_by_key(|it| it.size.div_ceil(2));
         let share = Vec::from_iter(share.into_iter().map(|it| it.1).chain(last).cloned());

@@ -8,7 +8,6 @@ use super::{Check, Origin, judge};
 use crate::problem::Case;
 use crate::results::{Role, Verdict};
 use crate::run::{Batch, Participant, Party, Stop, Tally};
-use crate::sorting::Sort;
 
 /// The most cases in one batch. After a crash they are all run again.
 const BATCH: usize = 2_048;
@@ -62,7 +61,7 @@ impl Check {
                 self.state.uses_reserves = true;
                 let time = self.settings.time_for_a_band();
                 participants.extend(reserves.drain(..).map(|it| Participant { time, ..it }));
-                participants.order_by_key(|it| it.contender);
+                participants.sort_by_key(|it| it.contender);
                 continue;
             }
 

@@ -7,7 +7,6 @@ use super::steps::Parting;
 use crate::results::Verdict;
 use crate::run::text::fingerprint;
 use crate::run::{Call, Failure, Output, Party, Stop};
-use crate::sorting::Sort;
 
 impl Judge<'_> {
     pub(super) fn compare(&mut self) -> Result<(), Stop> {
@@ -94,7 +93,7 @@ impl Judge<'_> {
             }
             groups.push((output, 1));
         }
-        groups.order_by_key(|&(_, votes)| std::cmp::Reverse(votes));
+        groups.sort_by_key(|&(_, votes)| std::cmp::Reverse(votes));
         let is_tie = groups.len() > 1 && groups[0].1 == groups[1].1;
         Ok((groups.first().map(|group| group.0), is_tie))
     }

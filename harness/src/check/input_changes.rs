@@ -17,7 +17,6 @@ use super::{Check, Origin};
 use crate::problem::Case;
 use crate::results::Verdict;
 use crate::run::{Call, Failure, Party, Runner, Stop, catch};
-use crate::sorting::Sort;
 
 /// Outputs from inputs that were made apart can differ by chance, as those of two `HashMap`s do. So
 /// a difference has to show this many times running, or twice and for this long.
@@ -68,7 +67,7 @@ impl Check {
                 && case.size <= contender.max_size.min(contender.may_run_out_above)
         };
         let mut contenders: Vec<_> = contenders.iter().copied().filter(is_at_ease).collect();
-        contenders.order();
+        contenders.sort();
         if contenders.len() < 2 || self.state.abandoned.contains(&case.shape) {
             return Ok(());
         }

@@ -16,7 +16,6 @@ use super::{Check, DEFAULT_CASES, Origin, judge, plan, queries};
 use crate::problem::{Case, Limits};
 use crate::results::Verdict;
 use crate::run::{Participant, Party, Runner, Stop, catch};
-use crate::sorting::Sort;
 
 /// Of one list of cases, so many that fail are looked at, and so many of those are shrunk in vain.
 const MOST_LOOKS: usize = 100;
@@ -91,7 +90,7 @@ fn outline(input: &str) -> (String, u32) {
         String::from_iter(classes)
     }));
     let length = parts.len().ilog2() / 3;
-    parts.order();
+    parts.sort();
     parts.dedup();
     (parts.join(" "), length)
 }
@@ -108,8 +107,8 @@ fn has_slipped(before: &str, after: &str) -> bool {
     };
     let [mut before, mut after] = [before, after].map(|it| Vec::from_iter(it.chars().map(mark)));
     let changes = before.iter().zip(&after).filter(|(a, b)| a != b).count();
-    before.order();
-    after.order();
+    before.sort();
+    after.sort();
     before.len() == after.len() && changes > 1 && before != after
 }
 

@@ -11,7 +11,6 @@ use super::{CHEAP_SIZE, Check};
 use crate::problem::Case;
 use crate::results::account::cases;
 use crate::run::{Answerer, Digest, Question, Runner, Stop, Universal, catch};
-use crate::sorting::Sort;
 
 /// The outputs of so many cases are tried as that one, first on so many others.
 const CANDIDATES: usize = 6;
@@ -113,7 +112,7 @@ impl Check {
         let small = Vec::from_iter(all.iter().filter(|it| it.size <= smallest + CHEAP_SIZE));
         let mut sources = Vec::from_iter(spread(&small, CANDIDATES).chain(small.last()).copied());
         sources.extend(small.iter().find(|it| it.size == smallest));
-        sources.order_by_key(|it| it.size);
+        sources.sort_by_key(|it| it.size);
         let candidates = Vec::from_iter(sources.into_iter().flat_map(|it| self.answerers(it)));
 
         self.runner.set_limits(self.problem.limits);

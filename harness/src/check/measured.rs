@@ -10,7 +10,6 @@ use crate::problem::{Case, Recipe, Source};
 use crate::results::{FailureReport, MaxError, Status, Verdict, Worst};
 use crate::run::text::fingerprint;
 use crate::run::{Expected, Failure, Participant, Party, Stop};
-use crate::sorting::Sort;
 
 /// The size of the one case of [`Check::smoke`].
 const SMALL: usize = 8;
@@ -55,7 +54,7 @@ impl Check {
     ) -> Result<Vec<(Status, Option<Verdict>)>, Stop> {
         let Case { shape, size, .. } = cases[0];
         let mut participants: Vec<_> = contenders.iter().map(|&it| Participant::new(it)).collect();
-        participants.order_by_key(|it| it.contender);
+        participants.sort_by_key(|it| it.contender);
         self.runner.renew()?;
         let mut done = self.run_cases(cases, &mut participants, &Origin::Generated)?;
         // The check has tried a fixed input so already.

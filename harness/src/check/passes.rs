@@ -11,7 +11,6 @@ use crate::draw::{Random, derive_seed};
 use crate::problem::{Case, Recipe};
 use crate::results::account::cases;
 use crate::run::{Batch, Participant, Stop, catch};
-use crate::sorting::Sort;
 
 /// A pass has so many cases in each of the first bands of sizes, and half as many in each later one,
 /// though after the first pass a quarter at least.
@@ -90,7 +89,7 @@ impl Check {
     fn try_passes(&mut self, passes: &mut Passes) -> Result<(), Stop> {
         let mut shapes = self.settings.shapes_of(&self.problem);
         let mut fixed = self.fixed_cases(&shapes);
-        fixed.order_by_key(|case| case.size);
+        fixed.sort_by_key(|case| case.size);
         shapes.retain(|&it| !self.problem.shapes[it].is_fixed());
         let all = shapes.is_empty().then_some(fixed.len() as u64);
         if !self.try_in_batches(&fixed, passes, true, all)? && self.can_go_on(passes) {
@@ -299,7 +298,7 @@ impl Check {
                 cases.push(Case::new(shapes[index % shapes.len()], size, recipe));
             }
         }
-        cases.order_by_key(|case| case.size);
+        cases.sort_by_key(|case| case.size);
         cases
     }
 }

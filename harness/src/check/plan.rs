@@ -12,7 +12,6 @@ use std::time::Duration;
 use crate::draw::{Random, derive_seed};
 use crate::problem::{AnyProblem, Case, Placement, Recipe, Source};
 use crate::run::{Tally, text};
-use crate::sorting::Sort;
 
 /// A case costs about as much as this many elements, however small it is.
 const OVERHEAD: usize = 32;
@@ -124,7 +123,7 @@ impl Plan {
         let mut pinned = vec![lo, lo.saturating_add(1), hi];
         pinned.extend(&self.declared);
         pinned.retain(|size| sizes.contains(size));
-        pinned.order();
+        pinned.sort();
         pinned.dedup();
 
         let count = self.cases * weight(&sizes) / self.total_weight / self.heaviness();

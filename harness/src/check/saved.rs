@@ -15,7 +15,6 @@ use super::token::{self, ReplayToken};
 use crate::files;
 use crate::results::Verdict;
 use crate::run::text;
-use crate::sorting::Sort;
 
 /// The version of the file's layout that this release writes.
 const FORMAT: u32 = 1;
@@ -104,7 +103,7 @@ pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>, String> {
         path.file_name()
             .is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
     });
-    paths.order();
+    paths.sort();
     Ok(paths)
 }
 

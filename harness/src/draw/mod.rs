@@ -14,6 +14,7 @@ mod tape;
 #[cfg(test)]
 mod tests;
 mod types;
+pub(crate) mod words;
 
 pub(crate) use awkward::CHARS as AWKWARD_CHARS;
 pub(crate) use fill::Fill;

@@ -9,7 +9,6 @@ use super::folders::Baseline;
 use super::problem_run::ProblemRun;
 use crate::results::{Executable, ProblemResults, Results};
 use crate::run::Worker;
-use crate::sorting::Sort;
 use crate::{files, measure, sys};
 
 const HARNESS: &str = env!("BAKEOFF_SOURCE");
@@ -67,7 +66,7 @@ pub(super) fn remove_others(baseline: &Path, results: &Results) -> io::Result<()
 pub(super) fn join(baseline: &Baseline, run: &mut ProblemRun, in_process: bool) {
     let mut all = Vec::from_iter(&baseline.results.problems);
     all.retain(|it| it.name == run.problem.name);
-    all.order_by_key(|it| it.run.order_as_baseline(&run.info));
+    all.sort_by_key(|it| it.run.order_as_baseline(&run.info));
     for results in all {
         match runnable(baseline, results, run, in_process) {
             Ok(baseline) => run.meter.baselines.push(baseline),

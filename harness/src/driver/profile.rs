@@ -13,6 +13,7 @@ use crate::analysis::figure;
 use crate::check::{Check, Settings};
 use crate::measure::Meter;
 use crate::problem::AnyProblem;
+use crate::run::symbols::{is_a_loop_of_std, readable};
 use crate::run::{InProcess, Stop, text};
 use crate::{files, sys};
 
@@ -144,14 +145,6 @@ fn become_renamed_copy(contender: &str, folder: &Path) -> String {
 /// A contender is inlined into a loop of ours or of the standard library's, and Rust gives all of its
 /// copies one name. Only one contender will run, so all become `contender::NAME`. No code moves.
 fn rename_symbols(executable: &mut [u8], name: &str) {
-    const LOOPS: [&str; 6] = [
-        "4fold",
-        "8for_each",
-        "11spec_extend",
-        "14extend_trusted",
-        "4call",
-        "8call_mut",
-    ];
     // A profiler caches symbols by the GNU build id, which follows this header near the start.
     let id = executable
         .windows(8)
@@ -162,18 +155,14 @@ fn rename_symbols(executable: &mut [u8], name: &str) {
         .for_each(|(byte, salt)| *byte ^= salt);
 
     let new = format!("_ZN9contender{}{name}E\0", name.len());
-    for symbol in executable
-        .split_mut(|&byte| byte == 0)
-        .filter(|it| it.len() >= new.len() && it.starts_with(b"_ZN"))
-    {
-        let path = str::from_utf8(symbol)
-            .ok()
-            .and_then(|it| Some(it.rsplit_once("17h")?.0))
-            .unwrap_or_default();
-        let is_of_std = path.contains("core") || path.contains("alloc");
-        if path.starts_with("_ZN7bakeoff7problem6staged")
-            || (is_of_std && LOOPS.iter().any(|it| path.ends_with(it)))
-        {
+    let is_of_rust = |it: &[u8]| it.starts_with(b"_ZN") || it.starts_with(b"_R");
+    let symbols = executable.split_mut(|&byte| byte == 0);
+    for symbol in symbols.filter(|it| it.len() >= new.len() && is_of_rust(it)) {
+        let path = format!(
+            "{:#}",
+            rustc_demangle::demangle(&String::from_utf8_lossy(symbol))
+        );
+        if readable(&path, "").starts_with("bakeoff::problem::staged") || is_a_loop_of_std(&path) {
             symbol[..new.len()].copy_from_slice(new.as_bytes());
         }
     }

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use crate::problem::AnyProblem;
 use crate::results::Role;
-use crate::sorting::Sort;
 
 /// So many files of one corpus are measured, and so many in a quick run or with programs.
 const MOST_FILES: usize = 24;
@@ -83,7 +82,7 @@ impl Selection {
         let mut measured = Vec::new();
         for group in shapes.chunk_by_mut(|a, b| corpus(a.0).is_some() && corpus(a.0) == corpus(b.0))
         {
-            group.order_by_key(|(shape, _)| problem.shapes[*shape].fixed_size());
+            group.sort_by_key(|(shape, _)| problem.shapes[*shape].fixed_size());
             let count = group.len().min(most);
             measured.extend(
                 (0..count).map(|it| group[it * (group.len() - 1) / (count - 1).max(1)].clone()),

@@ -38,7 +38,7 @@ impl Stages<'_> {
             (runs.iter_mut()).for_each(|run| run.meter.note(note.to_owned()));
         }
         let mut tools = Vec::from_iter(can_count.then_some(Tool::Callgrind));
-        let wants_criterion = cfg!(feature = "bench") && !flags.no_criterion;
+        let wants_criterion = cfg!(feature = "criterion") && !flags.no_criterion;
         tools.extend(wants_criterion.then_some(Tool::Criterion(folder)));
         let steps: Vec<_> = runs.iter().flat_map(|run| run.steps(&tools)).collect();
         let progress = &mut Progress::new(&steps, flags.quick, self.deadline);

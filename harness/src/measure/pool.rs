@@ -7,7 +7,6 @@ use super::{Meter, TimedPoint};
 use crate::problem::{Case, Recipe};
 use crate::results::Setup;
 use crate::run::{Draws, Failure, Stop, catch};
-use crate::sorting::Sort;
 
 /// The sizes of a pool's inputs add up to about this.
 const TOTAL_SIZE: usize = 262_144;
@@ -96,7 +95,7 @@ impl Meter {
         let shape = &self.problem.shapes[cases[0].shape].name;
         let mut pool: Vec<_> = cases.into_iter().zip(&survey).collect();
         let mut takers = contenders.to_vec();
-        takers.order_by_key(|it| {
+        takers.sort_by_key(|it| {
             survey
                 .iter()
                 .filter(|decliners| decliners.contains(it))

@@ -8,7 +8,6 @@ use super::{LONG_CALL, Meter, TimedContender, TimedPoint};
 use crate::problem::Limits;
 use crate::run::timing::criterion;
 use crate::run::{CountJob, Counted, CriterionJob, Failure, Inputs, Party, Repeat, Stop, catch};
-use crate::sorting::Sort;
 
 /// Criterion makes a dozen calls at least, which a second opinion on longer ones is not worth.
 const LONGEST_CALL_FOR_CRITERION: Duration = Duration::from_millis(100);
@@ -179,7 +178,7 @@ impl Meter {
             let theirs = row.criterion.as_ref().map(|it| it.ns);
             all.extend(theirs.map(|ns| (job.ns[0], ns, row.contender.clone())));
         }
-        all.order_by(|a, b| a.0.total_cmp(&b.0));
+        all.sort_by(|a, b| a.0.total_cmp(&b.0));
         if let Some((_, _, name)) = all.iter().find(|it| it.1 * FAR_APART < all[0].1) {
             let place = self.label(at.draws.shape, at.draws.size);
             self.note(format!(

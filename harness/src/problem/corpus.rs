@@ -9,7 +9,6 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::{Recipe, Shape, Source, Value};
-use crate::sorting::Sort;
 
 const MOST_FILES: usize = 100_000;
 
@@ -72,7 +71,7 @@ pub(super) fn of_folder(name: String, folder: &Path, parse: Parser) -> Result<Ve
         .map_err(|error| format!("{subject} cannot be read: {error}"))?;
     match files.len() {
         0 => return Err(format!("{subject} has no files")),
-        1..=MOST_FILES => files.order(),
+        1..=MOST_FILES => files.sort(),
         _ => return Err(format!("{subject} has more than {MOST_FILES} files")),
     }
     let files = files

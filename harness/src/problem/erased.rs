@@ -13,7 +13,6 @@ use super::{
     AnyContender, Borrowed, Case, Column, Errors, Recipe, Shape, Source, Tolerance, Value,
 };
 use crate::results::Role;
-use crate::sorting::Sort;
 
 const DEFAULT_SIZES: [usize; 4] = [16, 256, 4_096, 65_536];
 
@@ -261,7 +260,7 @@ impl AnyProblem {
             None => DEFAULT_SIZES.map(|size| size.max(self.min_size)).to_vec(),
         };
         sizes.retain(|&size| size >= self.min_size);
-        sizes.order();
+        sizes.sort();
         sizes.dedup();
         sizes
     }

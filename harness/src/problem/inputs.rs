@@ -5,7 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::shape::Listed;
-use super::{Problem, Shape, Source, Value, column, corpus, proptest, quickcheck};
+use super::{Problem, Shape, Source, Value, column, corpus};
 use crate::draw::Draw;
 
 impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
@@ -178,57 +178,12 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         }]))
     }
 
-    /// Adds the inputs of a `Strategy` of proptest 1 for a given size. Proptest shrinks them. They
-    /// are measured only if the problem has no [`shape`](Self::shape).
-    ///
-    /// They do not lean toward awkward values as a [`Draw`] does. A failure is saved as a seed and
-    /// proptest's shrinking steps, so a new version of proptest may change it, which the check
-    /// reports as it would a changed shape. `PROPTEST_*` variables do not change an input, except
-    /// `PROPTEST_MAX_DEFAULT_SIZE_RANGE` where contenders run without a worker.
-    ///
-    /// ```
-    /// use bakeoff::Problem;
-    /// use proptest::{collection::vec, prelude::any};
-    ///
-    /// fn maximum() -> Problem<Vec<i32>, Option<i32>> {
-    ///     Problem::new("maximum")
-    ///         .from_strategy("any", |n| vec(any::<i32>(), n))
-    ///         .reference("max", |v| v.iter().copied().max())
-    ///         .contender("reduce", |v| v.iter().copied().reduce(i32::max))
-    /// }
-    /// ```
-    pub fn from_strategy<S>(
+    pub(super) fn add_shape(
         self,
         name: impl Into<String>,
-        strategy: impl Fn(usize) -> S + 'static,
-    ) -> Self
-    where
-        S: ::proptest::strategy::Strategy<Value = I> + 'static,
-    {
-        self.add_shape(name, false, Source::Native(proptest::native(strategy)))
-    }
-
-    /// Adds the inputs of `I`'s `Arbitrary` of quickcheck 1, checked up to quickcheck's usual size
-    /// of 100. Quickcheck shrinks them. They are measured only if the problem has no
-    /// [`shape`](Self::shape).
-    ///
-    /// Its generator differs between 32-bit and 64-bit platforms. It shrinks a `HashMap` or a
-    /// `HashSet` in the order of its entries, which differs every time, so such an input is often
-    /// shown unshrunk, and is saved as it was generated.
-    ///
-    /// ```
-    /// # use bakeoff::Problem;
-    /// let problem: Problem<Vec<u8>, usize> = Problem::new("zeros")
-    ///     .from_quickcheck("arbitrary");
-    /// ```
-    pub fn from_quickcheck(self, name: impl Into<String>) -> Self
-    where
-        I: ::quickcheck::Arbitrary,
-    {
-        self.add_shape(name, false, Source::Native(quickcheck::native::<I>()))
-    }
-
-    fn add_shape(self, name: impl Into<String>, check_only: bool, source: Source) -> Self {
+        check_only: bool,
+        source: Source,
+    ) -> Self {
         self.add_shapes(Ok(vec![Shape::new(name.into(), check_only, source)]))
     }
 

@@ -7,7 +7,9 @@ mod erased;
 mod inputs;
 mod native;
 mod placement;
+#[cfg(feature = "proptest")]
 mod proptest;
+#[cfg(feature = "quickcheck")]
 mod quickcheck;
 mod scratch;
 mod setup;

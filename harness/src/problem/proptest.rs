@@ -1,26 +1,47 @@
 //! Everything that touches proptest.
 
+use std::fmt::Debug;
+
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
-use rand::Rng;
 
-use super::Value;
 use super::native::{Native, Shrinking};
-use crate::draw::derive_seed;
+use super::{Problem, Source, Value};
+use crate::draw::words::xorshift_seed;
 
-fn rng(seed: u64) -> TestRng {
-    let bytes = u128::from(derive_seed(seed, 1)) << 64 | u128::from(derive_seed(seed, 2));
-    // ChaCha, the default, is many times slower in a debug build.
-    TestRng::from_seed(RngAlgorithm::XorShift, &bytes.to_le_bytes())
+impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
+    /// Adds the inputs of a `Strategy` of proptest 1 for a given size. Proptest shrinks them. They
+    /// are measured only if the problem has no [`shape`](Self::shape).
+    ///
+    /// They do not lean toward awkward values as a [`Draw`] does. A failure is saved as a seed and
+    /// proptest's shrinking steps, so a new version of proptest may change it, which the check
+    /// reports as it would a changed shape. `PROPTEST_*` variables do not change an input, except
+    /// `PROPTEST_MAX_DEFAULT_SIZE_RANGE` where contenders run without a worker.
+    ///
+    /// ```
+    /// use bakeoff::Problem;
+    /// use proptest::{collection::vec, prelude::any};
+    ///
+    /// fn maximum() -> Problem<Vec<i32>, Option<i32>> {
+    ///     Problem::new("maximum")
+    ///         .from_strategy("any", |n| vec(any::<i32>(), n))
+    ///         .reference("max", |v| v.iter().copied().max())
+    ///         .contender("reduce", |v| v.iter().copied().reduce(i32::max))
+    /// }
+    /// ```
+    pub fn from_strategy<S>(
+        self,
+        name: impl Into<String>,
+        strategy: impl Fn(usize) -> S + 'static,
+    ) -> Self
+    where
+        S: Strategy<Value = I> + 'static,
+    {
+        self.add_shape(name, false, Source::Native(native(strategy)))
+    }
 }
 
-/// Random words from proptest's generator.
-pub(super) fn words(seed: u64) -> Box<dyn FnMut() -> u64> {
-    let mut rng = rng(seed);
-    Box::new(move || rng.next_u64())
-}
-
-pub(super) fn native<S>(strategy: impl Fn(usize) -> S + 'static) -> Native
+fn native<S>(strategy: impl Fn(usize) -> S + 'static) -> Native
 where
     S: Strategy + 'static,
 {
@@ -33,7 +54,9 @@ where
             failure_persistence: None,
             ..Config::default()
         };
-        match strategy(size).new_tree(&mut TestRunner::new_with_rng(config, rng(seed))) {
+        // ChaCha, the default, is many times slower in a debug build.
+        let rng = TestRng::from_seed(RngAlgorithm::XorShift, &xorshift_seed(seed));
+        match strategy(size).new_tree(&mut TestRunner::new_with_rng(config, rng)) {
             Ok(tree) => Box::new(Tree(tree)),
             Err(reason) => panic!("the strategy gave no value: {reason}"),
         }

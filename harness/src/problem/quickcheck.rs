@@ -3,27 +3,37 @@
 use std::fmt::Debug;
 
 use quickcheck::{Arbitrary, Gen};
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
 
-use super::Value;
 use super::native::{Native, Shrinking};
+use super::{Problem, Source, Value};
 
 /// Quickcheck's own default. It applies the size at every level of a nested type, so a larger one
 /// soon exhausts memory.
 const LARGEST: usize = 100;
 
-/// The words that quickcheck 1.1 makes on a 64-bit platform, of which one in ten is an extreme. Its
-/// own `Gen` has another stream on a 32-bit one.
-pub(super) fn words(seed: u64) -> Box<dyn FnMut() -> u64> {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-    Box::new(move || match rng.random_range(0..10) {
-        0 => [0, 1, u64::MAX][rng.random_range(0..3_u32) as usize],
-        _ => rng.random(),
-    })
+impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
+    /// Adds the inputs of `I`'s `Arbitrary` of quickcheck 1, checked up to quickcheck's usual size
+    /// of 100. Quickcheck shrinks them. They are measured only if the problem has no
+    /// [`shape`](Self::shape).
+    ///
+    /// Its generator differs between 32-bit and 64-bit platforms. It shrinks a `HashMap` or a
+    /// `HashSet` in the order of its entries, which differs every time, so such an input is often
+    /// shown unshrunk, and is saved as it was generated.
+    ///
+    /// ```
+    /// # use bakeoff::Problem;
+    /// let problem: Problem<Vec<u8>, usize> = Problem::new("zeros")
+    ///     .from_quickcheck("arbitrary");
+    /// ```
+    pub fn from_quickcheck(self, name: impl Into<String>) -> Self
+    where
+        I: Arbitrary,
+    {
+        self.add_shape(name, false, Source::Native(native::<I>()))
+    }
 }
 
-pub(super) fn native<T: Arbitrary + Debug>() -> Native {
+fn native<T: Arbitrary + Debug>() -> Native {
     let start = |seed, size: usize| -> Box<dyn Shrinking> {
         // Quickcheck's collections panic at size 0.
         let current = T::arbitrary(&mut Gen::from_size_and_seed(size.max(1), seed));
@@ -55,18 +65,5 @@ impl<T: Arbitrary + Debug> Shrinking for Candidates<T> {
             .next()
             .map(|next| self.current = next)
             .is_some()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Replay lines hold seeds of this stream, so it can never change.
-    #[test]
-    fn the_words_are_those_of_release_0_1_0() {
-        let words = std::iter::repeat_with(words(7)).take(10_000);
-        let digest = words.fold(0, crate::draw::derive_seed);
-        assert_eq!(digest, 13_229_542_906_667_926_490);
     }
 }

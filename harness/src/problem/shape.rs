@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::corpus::CorpusFile;
 use super::native::Native;
-use super::{Placement, Slot, Value, proptest, quickcheck};
-use crate::draw::{Draw, Fill, Tape};
+use super::{Placement, Slot, Value};
+use crate::draw::{Draw, Fill, Tape, words};
 
 /// The bytes of a fuzzer's input that come before the choices.
 pub(crate) const FUZZED_HEADER: usize = 4;
@@ -125,8 +125,8 @@ impl Recipe {
     fn fill(&self) -> Fill {
         match self {
             Self::Uniform(seed) | Self::Native(seed, _) => Fill::uniform(*seed),
-            Self::Proptest(seed) => Fill::leaning(*seed, proptest::words(*seed)),
-            Self::Quickcheck(seed) => Fill::leaning(*seed, quickcheck::words(*seed)),
+            Self::Proptest(seed) => Fill::leaning(*seed, words::of_proptest(*seed)),
+            Self::Quickcheck(seed) => Fill::leaning(*seed, words::of_quickcheck(*seed)),
             Self::Structured(seed) => Fill::structured(*seed),
             Self::Constant(place) => Fill::Constant(*place),
             Self::Tape(values) | Self::Cut(_, values) => Fill::Replay(values.clone().into_iter()),

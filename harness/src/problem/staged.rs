@@ -57,7 +57,7 @@ pub(crate) enum Stage {
     CallsAndDrops,
     /// One more call, and its drop, each time that it is run.
     #[cfg_attr(
-        not(feature = "bench"),
+        not(feature = "criterion"),
         allow(dead_code, reason = "only criterion asks for it")
     )]
     EachCall,

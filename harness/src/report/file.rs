@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::fs;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 
 use crate::results::{FORMAT, ProblemResults, Results, Rounds};
@@ -25,9 +24,14 @@ struct FileKind {
 
 /// Reads a results file. The error is a line that names the file and the cause.
 pub fn load(path: &Path) -> Result<Results, String> {
+    read(path, fs::read_to_string(path))
+}
+
+/// The same, given what came of reading the file's `text`.
+pub fn read(path: &Path, text: io::Result<String>) -> Result<Results, String> {
     let file = path.display();
-    let bytes = fs::read(path).map_err(|error| format!("cannot read {file}: {error}"))?;
-    parse(&bytes).map_err(|cause| format!("{file} {cause}"))
+    let text = text.map_err(|error| format!("cannot read {file}: {error}"))?;
+    parse(text.trim_start_matches('\u{feff}')).map_err(|cause| format!("{file} {cause}"))
 }
 
 /// Replaces a results file atomically.
@@ -36,19 +40,11 @@ pub fn save(path: &Path, results: &Results) -> io::Result<()> {
     crate::files::replace(path, json.as_bytes())
 }
 
-fn parse(bytes: &[u8]) -> Result<Results, String> {
-    // PowerShell's redirection makes UTF-16 of it, with a byte order mark.
-    let mut text = String::new();
-    DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(bytes)
-        .read_to_string(&mut text)
-        .map_err(|_| damaged("it is not UTF-8 text"))?;
+fn parse(text: &str) -> Result<Results, String> {
     if text.trim().is_empty() {
         return Err("is empty".to_owned());
     }
-    let kind: FileKind = serde_json::from_str(&text).map_err(damaged)?;
+    let kind: FileKind = serde_json::from_str(text).map_err(damaged)?;
     if kind.format > FORMAT.into() {
         return Err(format!(
             "has format {}, and this bakeoff reads only up to format {FORMAT}: use a newer release",
@@ -59,7 +55,7 @@ fn parse(bytes: &[u8]) -> Result<Results, String> {
     } else if kind.regressions.is_some() {
         return Err("is a summary: use the results.json beside it".to_owned());
     }
-    let results: Results = serde_json::from_str(&text).map_err(damaged)?;
+    let results: Results = serde_json::from_str(text).map_err(damaged)?;
     for problem in &results.problems {
         check_consistency(problem).map_err(damaged)?;
     }

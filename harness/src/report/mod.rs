@@ -15,7 +15,7 @@ mod tests;
 mod text;
 
 pub use criterion_pages::gather_criterion_pages;
-pub use file::{load, save};
+pub use file::{load, read, save};
 pub use terminal::{ranking, terminal, terminal_after};
 
 use std::io;

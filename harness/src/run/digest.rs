@@ -11,7 +11,6 @@ use serde::{Deserialize, Serialize};
 use super::text::{self, Extent, FNV_START, fnv_step};
 use crate::draw::derive_seed;
 use crate::problem::Tolerance;
-use crate::sorting::Sort;
 
 /// No float prints longer.
 const LONGEST_FLOAT: usize = 32;
@@ -205,7 +204,7 @@ impl Hasher {
         self.end_item();
         let mut group = self.groups.pop().expect("a brace is open");
         let floats = |item: &Digest| Vec::from_iter(item.float_values());
-        group.with_floats.order_by(|a, b| {
+        group.with_floats.sort_by(|a, b| {
             let by_value = || {
                 let orders = floats(a).into_iter().zip(floats(b));
                 orders.fold(std::cmp::Ordering::Equal, |order, (a, b)| {

@@ -20,6 +20,8 @@ pub(crate) mod program;
 mod setup;
 mod strict;
 mod sweep;
+#[cfg(feature = "measure")]
+pub(crate) mod symbols;
 pub(crate) mod text;
 pub(crate) mod timing;
 #[cfg(feature = "measure")]

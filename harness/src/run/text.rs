@@ -6,7 +6,6 @@ use std::hash::{DefaultHasher, Hasher};
 use serde::{Deserialize, Serialize};
 
 use crate::problem::Limits;
-use crate::sorting::Sort;
 
 /// The most characters of an input that are shown.
 const LONGEST_INPUT: usize = 2_000;
@@ -184,7 +183,7 @@ pub(crate) fn fingerprint(debug: &str) -> u64 {
             (None, b'}') => {
                 if let Some((before, mut items, around)) = open.pop() {
                     items.push(hash);
-                    items.order();
+                    items.sort();
                     (hash, brackets) = (fold_hashes(before, &items), around);
                 }
             }

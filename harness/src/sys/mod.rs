@@ -110,7 +110,5 @@ pub(crate) fn nameless_file() -> std::io::Result<std::fs::File> {
     if let Ok(memory) = rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC) {
         return Ok(memory.into());
     }
-    let path = crate::files::unused_path(&std::env::temp_dir());
-    let file = std::fs::File::create_new(&path)?;
-    std::fs::remove_file(path).map(|()| file)
+    tempfile::tempfile()
 }

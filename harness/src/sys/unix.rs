@@ -258,7 +258,12 @@ pub(crate) unsafe fn forbid_page(address: usize) {
 /// Words that start as zeros, and that another process can open by `path`, until that is removed.
 pub(crate) fn create_shared_words(path: &Path) -> io::Result<SharedWords> {
     let folder = path.parent().unwrap_or(path).display();
-    let cause = |error| io::Error::other(format!("no file can be made in {folder}: {error}"));
+    let cause = |error: io::Error| {
+        io::Error::new(
+            error.kind(),
+            format!("no file can be made in {folder}: {error}"),
+        )
+    };
     let file = File::create_new(path).map_err(cause)?;
     file.set_len(SHARED_BYTES as u64)?;
     map_shared_words(&file)

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 /// A dependency of bakeoff's that is unlikely to be a member of any workspace, or to have a profile of its own.
-pub(super) const WITNESS: &str = "postcard2";
+pub(super) const WITNESS: &str = "postcard";
 
 pub(super) struct Fingerprint {
     /// The name of the bench target.

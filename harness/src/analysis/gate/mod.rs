@@ -17,7 +17,6 @@ use serde::Serialize;
 use super::paired::Series;
 use super::problem::ProblemConclusions;
 use crate::results::Results;
-use crate::sorting::Sort;
 use gaps::Gaps;
 
 /// The percentage by which a figure may grow, unless `--fail-above` gives another.
@@ -78,7 +77,7 @@ impl Gate<'_> {
         for problem in problems {
             let mut earlier = Vec::from_iter(&baseline);
             earlier.retain(|old| old.results.name == problem.results.name);
-            earlier.order_by_key(|old| old.results.run.order_as_baseline(&problem.results.run));
+            earlier.sort_by_key(|old| old.results.run.order_as_baseline(&problem.results.run));
             comparison.add(problem, &earlier, rule);
         }
         comparison

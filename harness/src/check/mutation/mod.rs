@@ -9,7 +9,6 @@ use super::{Check, DEFAULT_CASES, Origin};
 use crate::draw::{Random, derive_seed};
 use crate::problem::{Case, LONGEST_CONTENT, Placement, Recipe};
 use crate::run::{Stop, catch, text};
-use crate::sorting::Sort;
 
 /// A mutant counts as one more case for each so many bytes.
 const BYTES_OF_A_CASE: usize = 512;
@@ -129,7 +128,7 @@ impl Check {
                 cases = vec![cases.swap_remove(failure.inputs.start.min(cases.len() - 1))]
             }
         }
-        cases.order_by_key(|case| case.size);
+        cases.sort_by_key(|case| case.size);
         // The shorter half, or each generation would be longer than the last.
         it.parents = cases[..cases.len().div_ceil(2)].to_vec();
         it.generation += 1;

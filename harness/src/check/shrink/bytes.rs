@@ -7,7 +7,6 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::Halt;
-use crate::sorting::Sort;
 
 /// Up to this length, every run of bytes is tried.
 const SHORT: usize = 96;
@@ -175,7 +174,7 @@ fn groups(bytes: &[u8]) -> Vec<Vec<usize>> {
             _ => {}
         }
     }
-    closed.order_by_key(|group| std::cmp::Reverse(group[group.len() - 1] - group[0]));
+    closed.sort_by_key(|group| std::cmp::Reverse(group[group.len() - 1] - group[0]));
     closed
 }
 

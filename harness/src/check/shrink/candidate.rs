@@ -5,7 +5,6 @@ use std::ops::{Range, RangeInclusive};
 
 use super::floats;
 use crate::draw::{Domain, Kind, List, Tape};
-use crate::sorting::Sort;
 
 /// The place of the size, which is shrunk like any other choice.
 pub(super) const SIZE: usize = 0;
@@ -45,9 +44,9 @@ impl Candidate {
             spans.push(list.whole());
             spans.extend(list.elements().filter(|element| element.len() > 1));
         }
-        lists.order_by_key(|list| (list.whole().start, Reverse(list.whole().end)));
+        lists.sort_by_key(|list| (list.whole().start, Reverse(list.whole().end)));
         spans.retain(|span| !span.is_empty());
-        spans.order_by_key(|span| (span.start, Reverse(span.end)));
+        spans.sort_by_key(|span| (span.start, Reverse(span.end)));
         spans.dedup();
         Self {
             values,

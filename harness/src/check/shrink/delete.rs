@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::candidate::{Candidate, SIZE};
 use super::{Pass, Shrinker};
 use crate::draw::List;
-use crate::sorting::Sort;
 
 /// Passes that try every place or pair of places keep to tapes this short.
 const SHORT: usize = 96;
@@ -151,7 +150,7 @@ impl Candidate {
                 .inspect(|&place| values[place] -= cut.elements.len() as i128);
         }
         let mut deleted: Vec<_> = cuts.iter().map(Cut::choices).collect();
-        deleted.order_by_key(|choices| choices.start);
+        deleted.sort_by_key(|choices| choices.start);
         let remains = |values: &[i128]| {
             let (mut kept, mut from) = (Vec::with_capacity(values.len()), 0);
             for choices in &deleted {
@@ -209,7 +208,7 @@ impl Candidate {
         let indices = Vec::from_iter(cut.elements.clone().map(|index| origin + index as i128));
         let members = Vec::from_iter(cut.choices().filter(is_tied).map(|it| self.values[it]));
         let close = |mut gone: Vec<i128>| {
-            gone.order();
+            gone.sort();
             let mut values = self.values.clone();
             for &place in &tied {
                 values[place] -= gone.partition_point(|&gone| gone < self.values[place]) as i128;

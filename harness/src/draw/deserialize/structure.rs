@@ -9,7 +9,6 @@ use super::deserializer::Drawer;
 use super::error::{Cause, Error};
 use super::{FEW, Progress};
 use crate::draw::{Draw, Fill};
-use crate::sorting::Sort;
 
 /// Exploring is given up after so many values in a row that show nothing new.
 const MOST_IDLE: usize = 2_000;
@@ -205,7 +204,7 @@ impl Type {
         if self.cheapest().is_some() {
             self.order.retain(|&it| self.variants[it].cost.is_some());
         }
-        (self.order).order_by_key(|&it| (recurs(it), self.variants[it].cost));
+        (self.order).sort_by_key(|&it| (recurs(it), self.variants[it].cost));
         self.endings = self.order.iter().filter(|&&it| !recurs(it)).count().max(1);
     }
 }

@@ -4,7 +4,6 @@
 use std::collections::HashMap;
 
 use crate::draw::{Domain, Kind, Random, Tape};
-use crate::sorting::Sort;
 
 /// Changes values of one domain, which come in the order that they were drawn.
 pub(super) type Pattern = fn(&mut [i128], Domain);
@@ -12,13 +11,13 @@ pub(super) type Pattern = fn(&mut [i128], Domain);
 /// The likeliest first, since there may be time for only a few.
 pub(super) const PATTERNS: [Pattern; 13] = [
     |values, domain| keep_bits(values, domain, |bits| bits / 2..bits),
-    |values, _| values.order(),
+    |values, _| values.sort(),
     |values, _| values.fill(values[0]),
-    |values, _| values.order_by(|a, b| b.cmp(a)),
+    |values, _| values.sort_by(|a, b| b.cmp(a)),
     smallest_in_the_middle,
     // Up and then down, which defeats a median of three, and the middle pivots that the last does not.
     |values, _| {
-        values.order();
+        values.sort();
         let (up, down) = (values.iter().step_by(2), values.iter().skip(1).step_by(2));
         let both = Vec::from_iter(up.chain(down.rev()).copied());
         values.copy_from_slice(&both);
@@ -37,14 +36,14 @@ pub(super) const PATTERNS: [Pattern; 13] = [
     |values, domain| values.fill(domain.hi),
     |values, domain| values.fill(domain.simplest()),
     |values, _| {
-        values.order();
+        values.sort();
         values.rotate_left(1);
     },
 ];
 
 /// The middle one is the smallest, and is so again each time that it is swapped out to the front.
 fn smallest_in_the_middle(values: &mut [i128], _: Domain) {
-    values.order();
+    values.sort();
     for front in (0..values.len()).rev() {
         values.swap(front, front.midpoint(values.len() - 1));
     }

@@ -3,7 +3,6 @@
 use super::grid::{Cell, Column, Table, Tone};
 use crate::analysis::figure::{Unit, time};
 use crate::analysis::{Metric, Revision, Speed, Times};
-use crate::sorting::Sort;
 
 /// Reads a figure of the twin's, and today's.
 type Figures = fn(&Times) -> [Option<f64>; 2];
@@ -32,7 +31,7 @@ pub fn against_of(mut all: Vec<&Times>) -> Table {
     ];
     figures.retain(|(.., of)| all.iter().any(|it| of(it) != [None; 2]));
 
-    all.order_by_key(|it| {
+    all.sort_by_key(|it| {
         (
             !it.is_regression,
             it.speed != Speed::Slower,

@@ -3,7 +3,6 @@
 use super::grid::{Cell, Column, Table, Tone};
 use crate::analysis::{Change, Comparison, Effect, Revision};
 use crate::report::sentences::say;
-use crate::sorting::Sort;
 
 /// Every change, the regressions first and the largest of them on top.
 pub fn changes(comparison: &Comparison) -> Table {
@@ -36,7 +35,7 @@ pub fn changes_of(all: &[&Change]) -> Table {
             .filter(|it| it.effect == effect)
             .collect();
         let extent = |change: &Change| change.percent.unwrap_or(f64::INFINITY).abs().round();
-        changes.order_by(|a, b| extent(b).total_cmp(&extent(a)));
+        changes.sort_by(|a, b| extent(b).total_cmp(&extent(a)));
         for change in changes {
             table.rows.push(vec![
                 Cell::text(word).tone(tone),

@@ -3,7 +3,6 @@
 use super::grid::{Cell, Column, Table, Tone};
 use crate::analysis::ProblemConclusions;
 use crate::analysis::figure::{error, factor, ulps};
-use crate::sorting::Sort;
 
 /// Each known difference of each contender, with an example.
 pub fn allowed(problem: &ProblemConclusions) -> Option<Table> {
@@ -41,7 +40,7 @@ pub fn accuracy(problem: &ProblemConclusions) -> Option<Table> {
     columns.extend((!problem.overall.is_empty()).then(|| Column::number("Mean time ratio")));
     let place = |name: &str| problem.overall.iter().position(|it| it.contender == name);
     let mut rivals = Vec::from_iter(problem.judged().filter(|it| it.is_ranked));
-    rivals.order_by_key(|it| place(it.name).unwrap_or(usize::MAX));
+    rivals.sort_by_key(|it| place(it.name).unwrap_or(usize::MAX));
     let rows = rivals.into_iter().map(|rival| {
         let mut cells = vec![Cell::contender(problem, rival.name)];
         let absent = if problem.reference() == Some(rival.name) {

@@ -8,7 +8,6 @@ use crate::analysis::{
     Standing, Timing,
 };
 use crate::results::{CriterionEstimate, Row, Status};
-use crate::sorting::Sort;
 
 /// What the brief form of a time means.
 pub const BRIEF_KEY: &str = "* fastest, = tied, ? undecided; the slower as a ratio to the best";
@@ -120,7 +119,7 @@ fn in_order<'a>(problem: &ProblemConclusions<'a>, shape: &ShapeConclusions) -> V
         .filter(|name| shape.points.iter().any(|point| point.row(name).is_some()))
         .collect();
     let place = |name: &str| problem.overall.iter().position(|it| it.contender == name);
-    contenders.order_by_key(|name| place(name).unwrap_or(usize::MAX));
+    contenders.sort_by_key(|name| place(name).unwrap_or(usize::MAX));
     contenders
 }
 

@@ -106,16 +106,9 @@ fn results_open_as_windows_saves_them() {
             .unwrap()
             .replace('\n', "\r\n")
     );
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
-    for bytes in [
-        text.clone().into_bytes(),
-        utf16(u16::to_le_bytes),
-        utf16(u16::to_be_bytes),
-    ] {
-        assert_eq!(read(bytes), Ok(awkward()));
-    }
+    assert_eq!(read(text), Ok(awkward()));
     let error = read(b"{\"filter\": \"\xe9\"}").unwrap_err();
-    assert!(error.ends_with("it is not UTF-8 text"), "{error}");
+    assert!(error.contains("UTF-8"), "{error}");
 }
 
 #[test]

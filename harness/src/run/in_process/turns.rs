@@ -89,7 +89,7 @@ impl InProcess {
     }
 }
 
-#[cfg(feature = "bench")]
+#[cfg(feature = "criterion")]
 impl InProcess {
     /// Loads any listed inputs, and makes the first call, which pays for whatever is set up once.
     pub(in crate::run) fn begin_lending(

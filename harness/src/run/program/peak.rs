@@ -4,9 +4,11 @@
 //! So this executable is started once more, to do nothing but start the program.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+
 use std::process::Command;
 use std::{env, fs, io};
+
+use tempfile::TempPath;
 
 use crate::run::worker;
 use crate::{files, sys};
@@ -15,12 +17,12 @@ use crate::{files, sys};
 const VARIABLE: &str = "BAKEOFF_LAUNCH";
 
 /// Where a launcher leaves its figure.
-pub(super) struct PeakFile(PathBuf);
+pub(super) struct PeakFile(TempPath);
 
 impl PeakFile {
     /// It comes with the command that runs `words` through a launcher.
     pub fn new(words: &[OsString]) -> io::Result<(Self, Command)> {
-        let path = files::unused_path(&env::temp_dir());
+        let path = files::temporary().tempfile()?.into_temp_path();
         let mut command = worker::command_for(&sys::executable()?);
         command.args(env::args_os().skip(1));
         command.env(VARIABLE, serde_json::to_string(&(words, path.as_os_str()))?);
@@ -29,13 +31,6 @@ impl PeakFile {
 
     pub fn read(&self) -> Option<usize> {
         fs::read_to_string(&self.0).ok()?.parse().ok()
-    }
-}
-
-impl Drop for PeakFile {
-    fn drop(&mut self) {
-        // There is none if the program was stopped.
-        let _ = fs::remove_file(&self.0);
     }
 }
 

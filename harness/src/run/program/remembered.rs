@@ -12,6 +12,7 @@ use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
 
 use crate::problem::AnyProblem;
 use crate::{files, sys};
@@ -21,30 +22,21 @@ const MOST_BYTES: usize = 256 << 20;
 const BLOCK: usize = 4 << 10;
 
 /// The folder of answers that all runners of this process share. It goes with the last of them.
-pub(in crate::run) struct Folder(PathBuf);
+pub(in crate::run) struct Folder(TempDir);
 
 impl Folder {
     pub fn shared_for(problem: &AnyProblem) -> Option<Arc<Self>> {
         static SHARED: Mutex<Weak<Folder>> = Mutex::new(Weak::new());
         let mut shared = problem.has_programs().then(|| SHARED.lock().ok())??;
         shared.upgrade().or_else(|| {
-            let path = files::unused_path(&std::env::temp_dir());
-            fs::create_dir(&path).ok()?;
-            let folder = Arc::new(Self(path));
+            let folder = Arc::new(Self(files::temporary().tempdir().ok()?));
             *shared = Arc::downgrade(&folder);
             Some(folder)
         })
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
-    }
-}
-
-impl Drop for Folder {
-    fn drop(&mut self) {
-        // The system empties its temporary folder in the end.
-        let _ = fs::remove_dir_all(&self.0);
+        self.0.path()
     }
 }
 

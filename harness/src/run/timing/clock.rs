@@ -7,7 +7,6 @@ use std::hint::black_box;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use crate::sorting::Sort;
 use crate::sys::{self, ThreadUsage};
 
 /// No reading is shorter, so that every ratio exists.
@@ -19,7 +18,7 @@ const SKEW: Duration = Duration::from_micros(100);
 /// What the clock reads for no work at all.
 static OVERHEAD: LazyLock<Duration> = LazyLock::new(|| {
     let mut readings = [(); 255].map(|()| read(&mut || {}));
-    readings.order();
+    readings.sort();
     readings[readings.len() / 2]
 });
 

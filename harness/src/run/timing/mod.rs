@@ -4,7 +4,7 @@ pub(crate) mod allocator;
 mod clock;
 #[cfg(feature = "measure")]
 pub(crate) mod criterion;
-#[cfg(feature = "bench")]
+#[cfg(feature = "criterion")]
 mod criterion_run;
 mod outputs;
 mod pacer;
@@ -16,7 +16,7 @@ mod stack;
 mod tests;
 mod turn;
 
-#[cfg(feature = "bench")]
+#[cfg(feature = "criterion")]
 pub(super) use criterion_run::run as run_criterion;
 pub(crate) use outputs::Judging;
 pub(super) use outputs::Outputs;
@@ -199,7 +199,7 @@ fn bakeoff_counted(work: &mut dyn FnMut()) {
 }
 
 // Only `main!` asks for these figures, and the crates that take them come with it.
-#[cfg(not(feature = "bench"))]
+#[cfg(not(feature = "criterion"))]
 pub(super) fn run_criterion(
     _: &mut super::InProcess,
     _: &[CriterionJob],

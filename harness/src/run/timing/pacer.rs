@@ -136,7 +136,7 @@ impl Pacer {
     }
 
     /// Has `observer` make so many calls round the subject's inputs, one at a time.
-    #[cfg(feature = "bench")]
+    #[cfg(feature = "criterion")]
     pub fn lend(&mut self, subject: Subject, count: usize, observer: Observer) -> Result<(), Stop> {
         let calls = Calls {
             observed: Stage::EachCall,

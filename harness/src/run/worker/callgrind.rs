@@ -1,11 +1,12 @@
 //! Counting instructions: a worker runs under callgrind, which writes a file for each call.
 
-use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
-use std::{env, fs, io};
+use std::{fs, io};
+
+use tempfile::TempDir;
 
 use super::Worker;
 use super::hot::Functions;
@@ -17,7 +18,6 @@ use crate::problem::{Case, Limits};
 use crate::results::Verdict;
 use crate::run::timing::STACK_SLACK;
 use crate::run::{CountJob, Counted, Stop, catch, go_on};
-use crate::sorting::Sort;
 use crate::{files, sys};
 
 const UNKNOWN_INSTRUCTION: &str =
@@ -93,16 +93,17 @@ pub(super) fn count_on_all_cores(
 fn by_process(places: &[(usize, usize)]) -> Vec<Vec<usize>> {
     let key = |(shape, size): (usize, usize)| (size.max(LARGEST_SHARING), shape);
     let mut order = Vec::from_iter(0..places.len());
-    order.order_by_key(|&it| (key(places[it]), places[it].1));
+    order.sort_by_key(|&it| (key(places[it]), places[it].1));
     let groups = order.chunk_by(|&a, &b| key(places[a]) == key(places[b]));
     groups.map(Vec::from).collect()
 }
 
 /// A worker under callgrind.
 struct Callgrind {
-    process: Option<Process>,
+    /// It comes first, because it writes one more file as it ends.
+    process: Process,
     /// Where callgrind writes.
-    folder: PathBuf,
+    folder: TempDir,
     /// How many of its files have been read.
     files_read: usize,
     /// The inputs that the worker holds.
@@ -117,15 +118,9 @@ impl Callgrind {
         names: &Names,
         limits: Limits,
     ) -> Result<Self, Stop> {
-        let mut callgrind = Self {
-            process: None,
-            folder: files::unused_path(&env::temp_dir()),
-            files_read: 0,
-            loaded: Vec::new(),
-        };
-        fs::create_dir(&callgrind.folder)?;
+        let folder = files::temporary().tempdir()?;
         // Valgrind expands `%` in the name of its file.
-        let folder = callgrind.folder.display().to_string().replace('%', "%%");
+        let escaped = folder.path().display().to_string().replace('%', "%%");
         let mut valgrind = Command::new("valgrind");
         valgrind
             // The user's own `.valgrindrc` is meant for other tools.
@@ -134,7 +129,7 @@ impl Callgrind {
             .args(["--compress-strings=no", "--compress-pos=no"])
             .arg("--dump-after=bakeoff_counted")
             .args(sys::CAN_ASK_CALLGRIND.then_some("--instr-atstart=no"))
-            .arg(format!("--callgrind-out-file={folder}/calls"))
+            .arg(format!("--callgrind-out-file={escaped}/calls"))
             .arg(worker.get_program())
             .args(worker.get_args());
         sys::forbid_valgrind_core_files(&mut valgrind);
@@ -143,17 +138,21 @@ impl Callgrind {
             ..assignment.clone()
         };
         let starting = Process::start(valgrind, &assignment, names, limits)?;
-        callgrind.process = Some(starting.finish()?.0);
-        Ok(callgrind)
+        Ok(Self {
+            process: starting.finish()?.0,
+            folder,
+            files_read: 0,
+            loaded: Vec::new(),
+        })
     }
 
     pub fn count(&mut self, cases: &[Case], contender: usize, name: &str) -> Counted {
         let is_new = std::mem::replace(&mut self.loaded, cases.to_vec()) != cases;
         let new = if is_new { cases.to_vec() } else { Vec::new() };
         let request = Request::counted_calls(new, contender, cases[0].size > LARGEST_SHARING);
-        let process = self.process.as_mut().expect("it has started");
+
         let limits = Limits::only_time(Duration::from_secs(300));
-        match catch(process.ask(&request, limits, false))? {
+        match catch(self.process.ask(&request, limits, false))? {
             Ok(true) => {}
             Ok(false) => return Ok(None),
             Err(mut failure) => {
@@ -183,19 +182,15 @@ impl Callgrind {
     /// Its text, and its total.
     fn next_file(&mut self) -> io::Result<(String, u64)> {
         self.files_read += 1;
-        let file = fs::read(self.folder.join(format!("calls.{}", self.files_read)));
+        let file = fs::read(
+            self.folder
+                .path()
+                .join(format!("calls.{}", self.files_read)),
+        );
         let file = String::from_utf8_lossy(&file.unwrap_or_default()).into_owned();
         let cause = "callgrind found no symbols; set `strip = false` in [profile.bench]";
         let count = total(&file).ok_or_else(|| io::Error::other(cause))?;
         Ok((file, count))
-    }
-}
-
-impl Drop for Callgrind {
-    fn drop(&mut self) {
-        // First, because it writes one more file as it ends.
-        self.process = None;
-        let _ = fs::remove_dir_all(&self.folder);
     }
 }
 

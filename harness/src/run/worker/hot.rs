@@ -3,21 +3,11 @@
 use std::collections::HashMap;
 
 use crate::results::Hot;
-use crate::sorting::Sort;
+use crate::run::symbols::{is_a_loop_of_std, is_ours, readable};
 
 /// So many functions are listed, if each has this share.
 const MOST_FUNCTIONS: usize = 8;
 const LEAST_SHARE: f64 = 0.01;
-
-/// The loop that calls a contender may be compiled into one of these, and the contender with it.
-const LOOPS: [&str; 6] = [
-    "::fold",
-    "::for_each",
-    "::spec_extend",
-    "::extend_trusted",
-    "::call",
-    "::call_mut",
-];
 
 /// By function, the instructions that it ran itself.
 #[derive(Default)]
@@ -48,12 +38,6 @@ impl Functions {
                 _ => {}
             }
         }
-        let is_ours = |name: &str| {
-            ["bakeoff::", "<bakeoff::", "bakeoff_counted"]
-                .iter()
-                .any(|it| name.starts_with(it))
-                && !name.contains("alloc")
-        };
         let mut ours = Vec::from_iter(own.keys().map(|it| it.0).filter(|it| is_ours(it)));
         while let Some(&(_, callee)) = calls.iter().find(|(caller, callee)| {
             ours.contains(caller) && !ours.contains(callee) && is_a_loop_of_std(callee)
@@ -72,7 +56,7 @@ impl Functions {
     pub fn hottest(self) -> Vec<Hot> {
         let total: i64 = self.0.values().filter(|&&it| it > 0).sum();
         let mut all = Vec::from_iter(self.0);
-        all.order_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+        all.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
         let hot = |(function, count)| Hot {
             function,
             share: count as f64 / total as f64,
@@ -85,82 +69,9 @@ impl Functions {
     }
 }
 
-fn is_a_loop_of_std(name: &str) -> bool {
-    let name = readable(name, "");
-    ["core::", "alloc::", "&"]
-        .iter()
-        .any(|it| name.starts_with(it))
-        && LOOPS.iter().any(|it| name.ends_with(it))
-}
-
-/// Without hashes, generic arguments, the traits of methods and the depth of a recursion.
-fn readable(name: &str, object: &str) -> String {
-    if name.starts_with("0x") || name == "???" {
-        return format!(
-            "unnamed code in {}",
-            object.rsplit('/').next().unwrap_or(object)
-        );
-    }
-    let name = name.split(".llvm.").next().unwrap_or(name);
-    let name = name
-        .rsplit_once('\'')
-        .filter(|(_, depth)| depth.parse::<u32>().is_ok())
-        .map_or(name, |it| it.0);
-    // A method of any type says more by its trait.
-    let generic = name.strip_prefix('<').and_then(|it| it.split_once(" as "));
-    let of_trait = generic
-        .filter(|(own, _)| own.len() == 1)
-        .map(|(_, rest)| format!("<{rest}"));
-    let name = of_trait.as_deref().unwrap_or(name);
-    // For each open bracket, whether what is inside it is shown. `<Type as Trait>` starts a path.
-    let (mut text, mut open) = (String::new(), Vec::new());
-    for (place, character) in name.char_indices() {
-        match character {
-            '<' => open.push(text.is_empty()),
-            '[' if text.ends_with(char::is_alphanumeric) || open.contains(&false) => {
-                open.push(false)
-            }
-            ']' if open.contains(&false) => _ = open.pop(),
-            '>' if !name[..place].ends_with('-') => _ = open.pop(),
-            ' ' if name[place..].starts_with(" as ") => {
-                open.last_mut().into_iter().for_each(|it| *it = false)
-            }
-            _ if !open.contains(&false) => text.push(character),
-            _ => {}
-        }
-    }
-    let is_hash = |part: &str| {
-        part.len() == 17 && part.starts_with('h') && u64::from_str_radix(&part[1..], 16).is_ok()
-    };
-    Vec::from_iter(text.split("::").filter(|it| !it.is_empty() && !is_hash(it))).join("::")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn names_keep_only_their_paths() {
-        for (name, short) in [
-            ("mine::parse::h0123456789abcdef", "mine::parse"),
-            ("mine::walk'2", "mine::walk"),
-            ("mine::f::{{closure}}.llvm.42", "mine::f::{{closure}}"),
-            (
-                "<alloc::vec::Vec<T,A> as core::ops::drop::Drop>::drop",
-                "alloc::vec::Vec::drop",
-            ),
-            (
-                "core[9f2a]::slice::sort::<[u8; 2], fn() -> u8>",
-                "core::slice::sort",
-            ),
-            ("<I as mine::Sum<F>>::sum", "mine::Sum::sum"),
-            ("<[T] as mine::Sum>::sum", "[T]::sum"),
-            ("core::slice::<impl [T]>::reverse", "core::slice::reverse"),
-            ("0x000000000009a2b0", "unnamed code in libc.so.6"),
-        ] {
-            assert_eq!(readable(name, "/lib/libc.so.6"), short);
-        }
-    }
 
     #[test]
     fn a_function_has_its_own_instructions_and_our_loop_is_the_contenders() {

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::problem::{AnyContender, AnyProblem, Shape};
 use crate::results::Role;
-use crate::sorting::Sort;
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct Names {
@@ -80,7 +79,7 @@ impl Names {
 fn sort<T, Name: PartialEq>(parts: &mut Vec<T>, names: &[Name], wanted: &[Name]) {
     if names != wanted {
         let mut named: Vec<_> = names.iter().zip(parts.drain(..)).collect();
-        named.order_by_key(|(name, _)| wanted.iter().position(|other| other == *name));
+        named.sort_by_key(|(name, _)| wanted.iter().position(|other| other == *name));
         parts.extend(named.into_iter().map(|(_, part)| part));
     }
 }

@@ -2,13 +2,14 @@
 
 use std::io::{self, ErrorKind, Read};
 use std::net::Shutdown;
-use std::path::PathBuf;
+
 use std::process::{Command, ExitStatus, Stdio};
+use std::thread;
 use std::time::Duration;
-use std::{env, fs, thread};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tempfile::TempPath;
 
 use super::names::{Lacking, Names};
 use super::requests::Request;
@@ -42,16 +43,8 @@ pub(super) struct Process {
 /// A worker that is building its problem.
 pub(super) struct Starting {
     process: Process,
-    _activity: ActivityFile,
-}
-
-/// By the time that it is dropped, both sides have mapped it, or never will.
-struct ActivityFile(PathBuf);
-
-impl Drop for ActivityFile {
-    fn drop(&mut self) {
-        let _ = fs::remove_file(&self.0);
-    }
+    /// By the time that it is dropped, both sides have mapped it, or never will.
+    _activity: TempPath,
 }
 
 impl Starting {
@@ -71,12 +64,13 @@ impl Process {
         names: &Names,
         declared: Limits,
     ) -> io::Result<Starting> {
-        let activity = ActivityFile(files::unused_path(&env::temp_dir()));
+        let shared = files::temporary().make(sys::create_shared_words)?;
+        let (words, activity) = shared.into_parts();
         let assignment = Assignment {
-            activity: activity.0.clone(),
+            activity: activity.to_path_buf(),
             ..assignment.clone()
         };
-        let mut process = Self::spawn(command, &assignment, declared)?;
+        let mut process = Self::spawn(command, &assignment, Activity::new(words), declared)?;
         process.send_message(names);
         Ok(Starting {
             process,
@@ -84,8 +78,12 @@ impl Process {
         })
     }
 
-    fn spawn(mut command: Command, assignment: &Assignment, declared: Limits) -> io::Result<Self> {
-        let activity = Activity::new(sys::create_shared_words(&assignment.activity)?);
+    fn spawn(
+        mut command: Command,
+        assignment: &Assignment,
+        activity: Activity,
+        declared: Limits,
+    ) -> io::Result<Self> {
         let _alone = sys::hold_other_spawns();
         let (stderr, their_stderr) = io::pipe()?;
         let stderr = StderrTail::listen(stderr)?;
