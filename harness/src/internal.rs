@@ -12,6 +12,7 @@ use crate::results::Role;
 pub use pastey::paste;
 
 pub use crate::check::{DEFAULT_CASES, Settings};
+pub use crate::problem::transfer;
 pub use crate::run::timing::allocator::Counting;
 pub use crate::testing::{check, erase, serve_if_worker, test, test_arguments};
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::gate::{Figures, Rule, Side};
 use super::problem::ProblemConclusions;
-use crate::results::{Against, FailureReport, Verdict};
+use crate::results::{Against, AllowedChange, FailureReport, Verdict};
 
 /// The problems of a report against their twins.
 #[derive(Debug, Serialize)]
@@ -33,6 +33,7 @@ pub struct Answers<'a> {
     pub verdict: Verdict,
     /// The contender's if its answer changed, and the twin's if that failed.
     pub failure: Option<&'a FailureReport>,
+    pub allowed: Vec<&'a AllowedChange>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -105,6 +106,7 @@ impl<'a> Revision<'a> {
                 cases,
                 verdict: twin.map_or(Verdict::Skipped, |it| it.verdict),
                 failure,
+                allowed: (against.allowed.iter().filter(|it| it.contender == own.name)).collect(),
             });
         }
         let rule = Rule {

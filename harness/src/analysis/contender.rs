@@ -11,6 +11,8 @@ pub struct ContenderStatus<'a> {
     pub check: &'a ContenderCheck,
     /// Each failure of that check, after its verdict.
     pub failures: Vec<(Verdict, &'a FailureReport)>,
+    /// Whether the first of those is only that its answer is not its twin's.
+    pub has_changed: bool,
     /// Its verdict in this run, counting the measured sizes.
     pub verdict: Verdict,
     /// Whether it agrees, is not known to be wrong, and failed in no other run of the problem.
@@ -32,6 +34,7 @@ impl<'a> ContenderStatus<'a> {
             name: &check.name,
             check,
             failures: check.failures().collect(),
+            has_changed: check.failure.as_ref().is_some_and(|it| it.is_change),
             verdict,
             is_ranked: check.role.outlasts_failure()
                 || (check.role != Role::KnownWrong

@@ -223,8 +223,13 @@ impl Check {
             );
         }
         let standard = found.standard.filter(|&it| it != contender);
+        let is_change = standard.is_some() && standard == self.problem.twin(contender);
+        if is_change && !self.problem.allows.is_empty() {
+            found = found.with_note("If this change is meant, say so with `allow_change`. An `allow` is asked only about two outputs, of a type that serde can write and read.");
+        }
         let report = FailureReport {
             case,
+            is_change,
             expected: found.expected,
             expected_by: standard.map(|it| self.problem.contenders[it].name.clone()),
             got: found.failure.detail,

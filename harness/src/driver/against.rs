@@ -38,6 +38,7 @@ impl Earlier {
             fail_above: flags.fail_above.unwrap_or(DEFAULT_FAIL_ABOVE),
             shuffled_layouts: builds.both.iter().all(|it| !it.layouts.is_empty()),
             notes: builds.notes.clone(),
+            allowed: Vec::new(),
         };
         Ok(Some(Self { builds, against }))
     }

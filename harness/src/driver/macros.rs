@@ -99,7 +99,7 @@ macro_rules! __listed {
     (@labelled $label:expr; $build:expr) => {
         $crate::internal::driver::Listed {
             label: $label,
-            build: || $crate::internal::erase($build()),
+            build: || $crate::internal::erase($crate::__transferable!($build())),
         }
     };
     (@each [$($done:tt)*]) => { [$($done)*] };

@@ -1,5 +1,6 @@
 //! One problem's way through a run: the check, its points and crossovers, then the outside tools.
 
+use std::cell::RefCell;
 use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
@@ -14,7 +15,7 @@ use crate::cases_bar::CasesBar;
 use crate::check::{Check, DEFAULT_CASES, Reached, Settings};
 use crate::measure::{Effort, Meter, PointJob};
 use crate::problem::AnyProblem;
-use crate::results::{ProblemResults, Purpose, RunInfo, Words};
+use crate::results::{AllowedChange, ProblemResults, Purpose, RunInfo, Words};
 use crate::run::{self, Runner, Stop};
 
 /// A problem, what is to be done with it, and what has been found so far.
@@ -29,6 +30,8 @@ pub(super) struct ProblemRun {
     pub tells_failures: bool,
     /// The account of them that was last printed.
     told: String,
+    /// Its twins add to these.
+    allowed: Rc<RefCell<Vec<AllowedChange>>>,
 }
 
 /// A shape, with the sizes and the contenders to measure it at.
@@ -57,21 +60,20 @@ impl ProblemRun {
         flags: &Flags,
         earlier: Option<&Earlier>,
     ) -> Result<Self, String> {
+        let mut allowed = Rc::default();
         let runner = match earlier {
             Some(earlier) => {
                 let (twins, against) = earlier.runner(problem, index)?;
                 info.against = Some(against);
+                allowed = Rc::clone(&twins.allowed);
                 Box::new(twins)
             }
             None => run::isolated(problem.into(), Vec::new(), index, settings.in_process),
         };
-        Ok(Self::on(
-            runner,
-            selection,
-            settings,
-            info,
-            !flags.check_only,
-        ))
+        Ok(Self {
+            allowed,
+            ..Self::on(runner, selection, settings, info, !flags.check_only)
+        })
     }
 
     /// That of the problem which `runner` calls.
@@ -99,6 +101,7 @@ impl ProblemRun {
             info,
             is_checked: false,
             told: String::new(),
+            allowed: Rc::default(),
         }
     }
 
@@ -149,6 +152,7 @@ impl ProblemRun {
         }
         let mut run = self.info.clone();
         run.notes.extend(self.meter.notes.clone());
+        (run.against.iter_mut()).for_each(|it| it.allowed = self.allowed.borrow().clone());
         (self.is_checked || !checked.passed()).then(|| ProblemResults {
             name: self.problem.name.clone(),
             words: Words {

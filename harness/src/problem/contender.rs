@@ -331,7 +331,7 @@ pub(crate) enum Started {
     Once,
 }
 
-type Condition = Box<dyn Fn(Borrowed) -> bool>;
+pub(super) type Condition = Box<dyn Fn(Borrowed) -> bool>;
 type CallOne = Box<dyn Fn(&Value) -> Value>;
 type Setup = Box<dyn Fn(&mut States, &Value)>;
 type Stages = Box<dyn Fn(Block<'_>, Receiver<'_>)>;

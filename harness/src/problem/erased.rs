@@ -8,7 +8,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::contender::Condition;
 use super::corpus::CorpusFile;
+use super::transfer::Transfer;
 use super::{
     AnyContender, Borrowed, Case, Column, Errors, Recipe, Shape, Source, Tolerance, Value,
 };
@@ -50,7 +52,10 @@ pub(crate) struct AnyProblem {
     pub errors: Option<Judge<Errors>>,
     /// The known differences, each with its name.
     pub allows: Vec<(String, Allow)>,
+    /// The changes since another build that are meant, each with its name.
+    pub changes: Vec<(String, Condition)>,
     pub(super) canonical: Option<Printer>,
+    pub transfer: Option<Transfer>,
     pub checker: Option<Checker>,
     /// Whether inputs have the type of outputs, and so can be compared too.
     pub compares_inputs: bool,
@@ -125,7 +130,9 @@ impl AnyProblem {
             tolerance: None,
             errors: None,
             allows: Vec::new(),
+            changes: Vec::new(),
             canonical: None,
+            transfer: None,
             checker: None,
             compares_inputs,
             costs: Vec::new(),
@@ -229,10 +236,9 @@ impl AnyProblem {
         self.canonical.is_some()
     }
 
-    /// Whether outputs are compared by a function of the user's, which only one build can call.
-    #[cfg(feature = "measure")]
+    /// Whether it takes the user's own `compare` to judge two outputs that print differently.
     pub fn has_own_comparison(&self) -> bool {
-        (self.compare.is_some() && self.tolerance.is_none()) || !self.allows.is_empty()
+        self.compare.is_some() && self.tolerance.is_none() && !self.has_canonical()
     }
 
     /// What is compared of an output with that of another build.

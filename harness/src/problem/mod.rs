@@ -16,6 +16,7 @@ mod setup;
 mod shape;
 mod staged;
 mod tolerance;
+pub mod transfer;
 mod value;
 
 pub(crate) use column::{Column, Slot, values_in};
@@ -242,7 +243,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
 
     /// Gives what is compared of an output under `cargo bench --bench NAME -- --against REV`.
     ///
-    /// Outputs of two builds share no type, so their `Debug` texts are compared, with maps and sets
+    /// Outputs of two builds share no type, so their `Debug` texts are compared, with a `HashMap`
     /// in any order and floats within the [`tolerance`](Self::tolerance). Where that text shows too
     /// much or too little, return something whose text shows just what counts.
     ///
@@ -324,6 +325,32 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
             covers(input.get(), expected.get(), got.get())
         };
         self.erased.allows.push((name.into(), Box::new(covers)));
+        self
+    }
+
+    /// Lets the answers to some inputs differ from those of the build that `--against` names. The run
+    /// shows one of them, and a change on any other input still fails it.
+    ///
+    /// [`allow`](Self::allow) applies between builds too, but only where it can be given the earlier
+    /// output: if serde can write and read its type, and neither build panicked or declined.
+    ///
+    /// ```
+    /// use bakeoff::Problem;
+    ///
+    /// fn tenth() -> Problem<u32, u32> {
+    ///     Problem::new("tenth")
+    ///         .shape("any", |d, _| d.any::<u32>())
+    ///         .reference("rounding", |&n| (n / 10).max(1))
+    ///         .allow_change("never 0 now", |&n| n < 10)
+    /// }
+    /// ```
+    pub fn allow_change(
+        mut self,
+        name: impl Into<String>,
+        covers: impl Fn(&I) -> bool + 'static,
+    ) -> Self {
+        let covers = move |input: Borrowed| covers(input.get());
+        self.erased.changes.push((name.into(), Box::new(covers)));
         self
     }
 

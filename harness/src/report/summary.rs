@@ -59,6 +59,7 @@ fn against(revision: &Revision) -> Value {
             "outcome": it.outcome,
             "cases": it.cases,
             "input": it.failure.map(|failure| &failure.case.input),
+            "allowed": it.allowed,
         })),
         "improvements": array(revision.figures.with(Effect::Improvement), change),
         "inconclusive": array(revision.figures.with(Effect::Inconclusive), change),

@@ -57,19 +57,8 @@ pub fn terminal_after(shown: Option<&Conclusions>, conclusions: &Conclusions) ->
             true => format!("Against {name}"),
             false => format!("Against {name} ({commit:.12})"),
         };
-        let notes = revision
-            .notes
-            .iter()
-            .map(|note| Text::from(format!("Note: {note}")));
         blocks.extend([
-            printable(title)
-                + "\n"
-                + &lines(
-                    "  ",
-                    sentences("against.details", revision)
-                        .into_iter()
-                        .chain(notes),
-                ),
+            printable(title) + "\n" + &lines("  ", sentences("against.details", revision)),
             draw(&table::against(revision), in_full),
             draw(&table::other_changes(revision), in_full),
         ]);
@@ -90,6 +79,7 @@ pub fn terminal_after(shown: Option<&Conclusions>, conclusions: &Conclusions) ->
             .filter(|it| !it.0.is_empty())
             .map(|(code, _)| format!("Code: {code}").into()),
     );
+    last.extend((conclusions.revision.iter()).flat_map(|it| it.notes.iter().map(Text::from)));
     last.extend(sentences("run.caveats", &report));
     last.push(say("run.headline", &report));
     blocks.push(lines("", last));

@@ -129,7 +129,7 @@ impl ContenderCheck {
             }]];
         }
         let paragraph = |(verdict, failure): (_, &FailureReport)| {
-            failure.account(format!("{heading}: {verdict}"))
+            failure.account(format!("{heading}: {}", failure.named(verdict)))
         };
         self.failures().map(paragraph).collect()
     }
@@ -168,14 +168,32 @@ impl ContenderCheck {
 }
 
 impl FailureReport {
+    /// What it is called, given its verdict.
+    pub(crate) fn named(&self, verdict: Verdict) -> String {
+        match self.is_change {
+            true => "changed".to_owned(),
+            false => verdict.to_string(),
+        }
+    }
+
     fn account(&self, heading: String) -> Vec<String> {
         let mut lines = vec![heading];
         lines.extend((self.case.earlier.iter()).map(|it| labelled("earlier input", it)));
         lines.push(labelled("input", &self.case.input));
-        lines.extend(self.expected.iter().map(|it| labelled("expected", it)));
-        lines.push(labelled("got", &self.got));
+        let [expected, got] = if self.is_change {
+            ["before", "after"]
+        } else {
+            ["expected", "got"]
+        };
+        lines.extend(self.expected.iter().map(|it| labelled(expected, it)));
+        lines.push(labelled(got, &self.got));
         let whose = |name| format!("note: The expected output is that of `{name}`.");
-        lines.extend(self.expected_by.iter().map(whose));
+        lines.extend(
+            self.expected_by
+                .iter()
+                .filter(|_| !self.is_change)
+                .map(whose),
+        );
         lines.extend(self.notes.iter().map(|note| format!("note: {note}")));
         let printed = self
             .printed

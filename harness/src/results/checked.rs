@@ -196,6 +196,9 @@ pub struct FailureReport {
     /// Whose output that is, if the notes do not say and it need not be the reference's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expected_by: Option<String>,
+    /// Whether that is its twin. The answer has then changed, and neither need be the wrong one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_change: bool,
     /// Its output, cut down likewise, or what happened instead.
     pub got: String,
     /// Anything else that helps to place the blame, a sentence each.

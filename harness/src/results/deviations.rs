@@ -38,3 +38,18 @@ pub struct MaxError {
     /// The inputs of those three. An error of 0 has none, and nor has one of a single point.
     pub inputs: [Option<String>; 3],
 }
+
+/// One case on which a contender's answer is not its twin's, as is meant.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AllowedChange {
+    /// Whose answer it is.
+    pub contender: String,
+    /// That of the `allow` or the `allow_change`.
+    pub name: String,
+    /// The input, as text.
+    pub input: String,
+    /// The twin's answer.
+    pub before: String,
+    /// Today's.
+    pub after: String,
+}

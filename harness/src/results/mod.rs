@@ -14,7 +14,7 @@ pub use checked::{
     CaseReport, Checked, ContenderCheck, Exhaustive, FailureReport, Fault, Limit, Printed, Role,
     Verdict,
 };
-pub use deviations::{Allowed, AllowedExample, MaxError};
+pub use deviations::{Allowed, AllowedChange, AllowedExample, MaxError};
 pub use measured::{
     BaselineRounds, CriterionEstimate, Example, Heap, Hot, Picture, Point, ProgramUse, Purpose,
     Rounds, Row, Setup, Status, Worst,
@@ -173,8 +173,11 @@ pub struct Against {
     pub fail_above: f64,
     /// Whether each pair of processes had its code in another order.
     pub shuffled_layouts: bool,
-    /// Where a twin is not wholly that commit's, a sentence each.
+    /// What was not compared, a sentence each.
     pub notes: Vec<String>,
+    /// The answers that changed as the problem allows.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub allowed: Vec<AllowedChange>,
 }
 
 impl Against {

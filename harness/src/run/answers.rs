@@ -6,11 +6,14 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
+use super::orders::Orders;
 use super::{InProcess, Participant, Party, Runner, Stop, text};
 use crate::problem::{Case, Value};
 
 /// A reply ends once it holds so many floats.
 const MOST_FLOATS: usize = 1 << 20;
+
+const DECLINED: &str = "(it declines the input)";
 
 /// What became of one case.
 #[derive(Serialize, Deserialize)]
@@ -29,7 +32,7 @@ pub(super) enum Answer {
     Panicked(String),
     /// The checker gave this reason.
     Refused(String),
-    Printed(Digest),
+    Printed(Digest, Orders),
     /// It cannot be printed to its end.
     Endless,
     /// It prints just like an output from which the problem's comparison tells it apart.
@@ -38,7 +41,7 @@ pub(super) enum Answer {
 
 impl Answer {
     pub fn is_output(&self) -> bool {
-        matches!(self, Self::Printed(_) | Self::Endless | Self::Ambiguous)
+        matches!(self, Self::Printed(..) | Self::Endless | Self::Ambiguous)
     }
 }
 
@@ -75,7 +78,7 @@ impl InProcess {
                     true => (Answer::SatOut, Duration::ZERO),
                     false => (Answer::Declined, Duration::ZERO),
                 };
-                if let Answer::Printed(digest) = &answer {
+                if let Answer::Printed(digest, _) = &answer {
                     floats += digest.floats();
                 }
                 *spent += took;
@@ -108,13 +111,14 @@ impl InProcess {
             (Some(message), ..) => Answer::Panicked(message),
             (_, Some(reason), _) => Answer::Refused(reason),
             (_, _, None) => Answer::Declined,
-            _ if !printing.is_wanted => Answer::Printed(Digest::default()),
+            _ if !printing.is_wanted => Answer::Printed(Digest::default(), Orders::default()),
             (_, _, Some(_)) => {
                 let (_, output) = self.outputs.pop().expect("it has just been made");
                 let whole = text::Extent::new(usize::MAX, problem.limits);
-                let digest =
-                    || Digest::of(&problem.canonical(&output), whole, printing.keeps_floats);
-                let Some(digest) = self.activity.guard(Party::Describer, digest)? else {
+                let digest = || {
+                    Digest::with_orders(&problem.canonical(&output), whole, printing.keeps_floats)
+                };
+                let Some((digest, orders)) = self.activity.guard(Party::Describer, digest)? else {
                     return Ok((Answer::Endless, call.took));
                 };
                 // A NaN differs even from itself, and hides nothing.
@@ -131,20 +135,20 @@ impl InProcess {
                 } else {
                     let keep = || drop(last.insert(contender, (digest.clone(), output)));
                     self.activity.guard(Party::Contender(contender), keep)?;
-                    Answer::Printed(digest)
+                    Answer::Printed(digest, orders)
                 }
             }
         };
         self.drop_outputs(0).map(|()| (answer, call.took))
     }
 
-    /// The start of the text by which a contender's output for a case is compared, if it has one.
+    /// The start of the text by which a contender's output for a case is compared, or what it did instead.
     pub(super) fn printed(&mut self, case: &Case, contender: usize) -> Result<String, Stop> {
         self.load(case, 0)?;
         let (problem, call) = (self.problem().clone(), self.call(contender)?);
         let extent = text::Extent::new(text::LONGEST_TIMED, problem.limits);
         let print = |(_, output): &(_, Value)| text::start(&problem.canonical(output), extent).0;
         let text = || self.outputs.last().map(print).or(call.panic);
-        Ok((self.activity.guard(Party::Describer, text)?).unwrap_or_default())
+        Ok((self.activity.guard(Party::Describer, text)?).unwrap_or(DECLINED.to_owned()))
     }
 }

@@ -1,6 +1,7 @@
 //! Comparing values of two builds, which share no type, by their `Debug` text.
 //!
-//! The items between a pair of braces may come in any order, as those of a `HashMap` do.
+//! A digest takes the items between a pair of braces in any order, as those of a `HashMap` come.
+//! Their order is kept beside it.
 
 use std::borrow::Cow;
 use std::fmt::Debug;
@@ -8,6 +9,7 @@ use std::mem;
 
 use serde::{Deserialize, Serialize};
 
+use super::orders::{Follower, Orders};
 use super::text::{self, Extent, FNV_START, fnv_step};
 use crate::draw::derive_seed;
 use crate::problem::Tolerance;
@@ -29,6 +31,14 @@ impl Digest {
     /// It `keeps_floats` out of the hash, for a tolerance to judge. There is none of a value that
     /// cannot be printed to its end, such as a cyclic one.
     pub(super) fn of(value: &dyn Debug, extent: Extent, keeps_floats: bool) -> Option<Self> {
+        Some(Self::with_orders(value, extent, keeps_floats)?.0)
+    }
+
+    pub(super) fn with_orders(
+        value: &dyn Debug,
+        extent: Extent,
+        keeps_floats: bool,
+    ) -> Option<(Self, Orders)> {
         let mut hasher = Hasher {
             keeps_floats,
             ..Hasher::default()
@@ -130,6 +140,7 @@ struct Group {
 struct Hasher {
     keeps_floats: bool,
     scanner: Scanner,
+    follower: Follower,
     groups: Vec<Group>,
     /// The innermost item so far, or the whole text outside any braces.
     item: Digest,
@@ -162,6 +173,9 @@ impl Hasher {
             Token::Separator => self.end_item(),
             Token::Close => self.end_group(),
         }
+        if byte != b' ' && !matches!(token, Token::Quoted) {
+            self.follower.mark(byte);
+        }
     }
 
     fn add(&mut self, bytes: &[u8]) {
@@ -175,6 +189,7 @@ impl Hasher {
             return;
         }
         let word = mem::take(&mut self.word);
+        self.follower.word(&word);
         self.is_abridged |= word.ends_with(b"...");
         match self.keeps_floats.then(|| float(&word)).flatten() {
             Some(float) => {
@@ -192,6 +207,7 @@ impl Hasher {
 
     fn end_item(&mut self) {
         let item = mem::take(&mut self.item);
+        self.follower.item(item.hash);
         let group = self.groups.last_mut().expect("a brace is open");
         group.sum = group.sum.wrapping_add(derive_seed(item.hash, 0));
         group
@@ -218,7 +234,7 @@ impl Hasher {
         (self.item.floats).extend(group.with_floats.into_iter().flat_map(|item| item.floats));
     }
 
-    fn finish(mut self) -> Digest {
+    fn finish(mut self) -> (Digest, Orders) {
         self.end_word();
         self.item.fold(self.spaces as u64);
         // A hand-written `Debug` may leave braces open.
@@ -226,10 +242,8 @@ impl Hasher {
             self.end_group();
             self.item.fold(1);
         }
-        Digest {
-            is_abridged: self.is_abridged,
-            ..self.item
-        }
+        self.item.is_abridged = self.is_abridged;
+        (self.item, self.follower.orders)
     }
 }
 
@@ -301,11 +315,15 @@ mod tests {
     };
 
     fn digest(text: &str, keeps_floats: bool) -> Digest {
+        with_orders(text, keeps_floats).0
+    }
+
+    fn with_orders(text: &str, keeps_floats: bool) -> (Digest, Orders) {
         let extent = Extent {
             bytes: usize::MAX,
             stack_bytes: 1 << 16,
         };
-        Digest::of(&format_args!("{text}"), extent, keeps_floats).unwrap()
+        Digest::with_orders(&format_args!("{text}"), extent, keeps_floats).unwrap()
     }
 
     #[test]
@@ -322,6 +340,47 @@ mod tests {
         ] {
             assert!(digest(a, false).matches(&digest(b, false), None), "{a}");
         }
+    }
+
+    #[test]
+    fn each_place_in_a_type_has_an_order_of_its_own_and_fields_have_none() {
+        let sites =
+            |a, b| Vec::from_iter((with_orders(a, false).1).sites_unlike(&with_orders(b, false).1));
+        assert!(sites("P { x: 1, y: {2} }", "P { y: {2}, x: 1 }").is_empty());
+        for [first, one_turned, other_turned] in [
+            ["({1, 2}, {3, 4})", "({2, 1}, {3, 4})", "({1, 2}, {4, 3})"],
+            [
+                "P { a: {1, 2}, b: {3, 4} }",
+                "P { a: {2, 1}, b: {3, 4} }",
+                "P { a: {1, 2}, b: {4, 3} }",
+            ],
+            [
+                "{1: {5, 6}, 2: {7}}",
+                "{2: {7}, 1: {5, 6}}",
+                "{1: {6, 5}, 2: {7}}",
+            ],
+            [
+                "[A({1, 2}), B({3, 4})]",
+                "[A({2, 1}), B({3, 4})]",
+                "[A({1, 2}), B({4, 3})]",
+            ],
+            [
+                r#"Map {"a": Set {x, y}, "b": 1}"#,
+                r#"Map {"b": 1, "a": Set {x, y}}"#,
+                r#"Map {"a": Set {y, x}, "b": 1}"#,
+            ],
+        ] {
+            let [one, other] = [one_turned, other_turned].map(|it| sites(first, it));
+            assert!(
+                one.len() == 1 && other.len() == 1 && one != other,
+                "{first}"
+            );
+        }
+        let list = "[{1, 2}, {3, 4}]";
+        assert_eq!(
+            sites(list, "[{2, 1}, {3, 4}]"),
+            sites(list, "[{1, 2}, {4, 3}]")
+        );
     }
 
     #[test]

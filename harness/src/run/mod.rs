@@ -13,6 +13,8 @@ mod digest;
 #[cfg(test)]
 pub(crate) mod fake;
 mod in_process;
+mod meant;
+mod orders;
 mod panics;
 mod preview;
 mod printed;

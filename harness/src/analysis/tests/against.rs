@@ -14,6 +14,7 @@ pub fn twins(ratios: [f64; 3]) -> Results {
     results.problems[0].checked.contenders[1].role = Role::Earlier;
     results.rows_mut().for_each(|row| row.instructions = None);
     results.problems[0].run.against = Some(Against {
+        allowed: Vec::new(),
         revision: "main".into(),
         commit: "0123456789abcdef0123456789abcdef01234567".into(),
         fail_above: 10.0,

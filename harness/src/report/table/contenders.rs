@@ -34,6 +34,7 @@ fn verdict(rival: &ContenderStatus) -> Cell {
     match rival.verdict {
         verdict if rival.is_ranked && verdict != Verdict::Agrees => cell.tone(Tone::Muted),
         _ if rival.is_ranked => cell.tone(Tone::Good),
+        _ if rival.has_changed => Cell::text("changed").tone(Tone::Bad),
         Verdict::Agrees => cell.detail("failed in another run".to_owned()),
         _ => cell,
     }

@@ -21,6 +21,7 @@ fn failure(expected_by: Option<&str>, got: &str) -> Option<FailureReport> {
         },
         expected: expected_by.map(|_| "{77: 1}".into()),
         expected_by: expected_by.map(String::from),
+        is_change: expected_by.is_some(),
         got: got.into(),
         notes: Vec::new(),
         saved: None,
@@ -47,7 +48,7 @@ fn eventful() -> Results {
     let mended = &mut results.problems[0];
     mended.points[1].rows[0].stack_bytes = Some(4_096);
     let twin = &mut mended.checked.contenders[1];
-    (twin.verdict, twin.failure) = (Verdict::Panic, failure(None, "panicked: <b>old</b>"));
+    (twin.verdict, twin.failure) = (Verdict::Abort, failure(None, "aborted: <b>old</b>"));
     (mended.run.against.as_mut().unwrap().notes).push("That commit has no package `x`.".into());
     results.problems.push(changed);
     results

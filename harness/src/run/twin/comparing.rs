@@ -47,7 +47,12 @@ impl Twins {
             Some(Pair {
                 terms: Participant {
                     contender,
-                    ran_out_at: own.ran_out_at.min(twin.ran_out_at),
+                    // A `max_size` that is smaller today declines nothing: it only spares the time.
+                    ran_out_at: (own.ran_out_at.min(twin.ran_out_at)).min(
+                        self.problem.contenders[contender]
+                            .max_size
+                            .saturating_add(1),
+                    ),
                     time: own.time.min(twin.time),
                     is_exempt: twin.is_exempt,
                 },
@@ -114,8 +119,8 @@ impl Twins {
             let mut answers = together.iter().flat_map(|it| &it.answers);
             for (pair, (now, took)) in pairs.iter_mut().zip(&today.answers) {
                 let then = match pair.is_apart {
-                    true if now.is_output() => {
-                        self.answer_apart(case, today, *took, pair, cases.len() > 1)
+                    true if now.is_output() || *now == Answer::Declined => {
+                        self.answer_apart(case, today, (now, *took), pair, cases.len() > 1)
                     }
                     true => Ok((Answer::Declined, Duration::ZERO)),
                     false => Ok(answers.next().expect("it was asked").clone()),
@@ -159,19 +164,20 @@ impl Twins {
         }
     }
 
-    /// A twin's answer to one case, on which today's call `took` so long.
+    /// A twin's answer to one case, to which today's call gave `now` and `took` so long.
     fn answer_apart(
         &mut self,
         case: &Case,
         today: &Answers,
-        took: Duration,
+        (now, took): (&Answer, Duration),
         pair: &mut Pair,
         is_one_of_many: bool,
     ) -> Result<(Answer, Duration), Stop> {
         if pair.lost > MOST_LOST {
             return Ok((Answer::SatOut, Duration::ZERO));
         }
-        if is_one_of_many && pair.terms.is_exempt && self.failing.get(&pair.twin) == Some(&true) {
+        let may_fail = pair.terms.is_exempt || !now.is_output();
+        if is_one_of_many && may_fail && self.failing.get(&pair.twin) == Some(&true) {
             let time = (PATIENCE * took).max(LEAST_PATIENCE).min(self.limits.time);
             self.earlier.worker.set_limits(Limits {
                 time,
@@ -188,9 +194,7 @@ impl Twins {
                 self.require_same_input(case, today, &reply[0])?;
                 Ok(reply.remove(0).answers.remove(0))
             }
-            Err(failure)
-                if pair.terms.is_exempt && failure.party == Party::Contender(pair.twin) =>
-            {
+            Err(failure) if may_fail && failure.party == Party::Contender(pair.twin) => {
                 self.note(&failure);
                 pair.lost += start.elapsed();
                 Ok((Answer::Declined, Duration::ZERO))
@@ -250,21 +254,24 @@ impl Twins {
                     "an output of `{name}` cannot be printed to its end, so a difference between the builds cannot be judged. {CANONICAL} that is flat"
                 )));
             }
-            (Answer::Printed(it), _) | (_, Answer::Printed(it)) if it.is_abridged() => {
+            (Answer::Printed(it, _), _) | (_, Answer::Printed(it, _)) if it.is_abridged() => {
                 return Err(obstacle(format!(
                     "an output of `{name}` prints with `...` in place of some of it, so a difference between the builds cannot be judged. {CANONICAL} that shows all of it, such as a `Vec`"
                 )));
             }
-            (Answer::Printed(now), Answer::Printed(then)) => {
-                if !now.matches(then, self.problem.tolerance) {
-                    return Err(self.explain(case, pair.twin, [now, then], pair.is_thorough)?);
+            (Answer::Printed(..), Answer::Printed(..) | Answer::Panicked(_))
+            | (Answer::Declined, Answer::Printed(..)) => {
+                self.require_no_change(case, pair.twin, [now, then], pair.is_thorough)?;
+                match now.is_output() && then.is_output() {
+                    true => (tally.compared, tally.up_to) = (1, case.size),
+                    false => {
+                        // So that such inputs are not timed.
+                        self.failing.entry(pair.twin).or_default();
+                        tally.declined = 1;
+                    }
                 }
-                (tally.compared, tally.up_to) = (1, case.size);
             }
-            (Answer::Printed(_), Answer::Panicked(message)) if !pair.terms.is_exempt => {
-                return Err(Failure::new(twin, Verdict::Panic, message).into());
-            }
-            (Answer::Printed(_), Answer::Refused(reason)) if !pair.terms.is_exempt => {
+            (Answer::Printed(..), Answer::Refused(reason)) if !pair.terms.is_exempt => {
                 return Err(Stop::from(Failure {
                     detail: self
                         .earlier

@@ -10,13 +10,13 @@ mod side;
 #[cfg(all(test, unix))]
 mod tests;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::slice;
 use std::time::Duration;
 
-use super::answers::Answer;
 use super::worker::{Lacking, Worker};
 use super::{
     Answerer, Batch, Call, CountJob, Counted, CriterionJob, Digest, Excerpt, Judging, Lap, Output,
@@ -25,6 +25,8 @@ use super::{
 };
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits};
+use crate::results::AllowedChange;
+use difference::Sites;
 use side::Side;
 
 /// The executables of one build.
@@ -46,6 +48,9 @@ pub(crate) struct Twins {
     loaded: Option<Case>,
     /// The twins that have failed somewhere, each with whether it ran out.
     failing: BTreeMap<usize, bool>,
+    sites: Sites,
+    /// An example of each change that was meant.
+    pub allowed: Rc<RefCell<Vec<AllowedChange>>>,
 }
 
 impl Twins {
@@ -107,6 +112,8 @@ impl Twins {
             limits: problem.limits,
             loaded: None,
             failing: BTreeMap::new(),
+            sites: Sites::new(),
+            allowed: Rc::default(),
             problem,
         };
         Ok((twins, gaps))
@@ -192,27 +199,20 @@ impl Runner for Twins {
         self.today.ask(|worker| worker.load(case, position))
     }
 
-    /// A twin's call has no output that could be asked about.
+    /// A twin's call has no output that could be asked about, and its panic is only an answer.
     fn call(&mut self, contender: usize) -> Result<Call, Stop> {
         if !self.is_twin(contender) {
             return self.today.ask(|worker| worker.call(contender));
         }
-        let mut call = Call {
-            contender,
-            ..Call::default()
-        };
-        if let Some(case) = self
-            .loaded
-            .clone()
-            .filter(|it| !self.new_shapes.contains(&it.shape))
+        if let Some(case) = (self.loaded.clone()).filter(|it| !self.new_shapes.contains(&it.shape))
         {
             let twin = Participant::new(self.problem.original(contender));
-            let mut reply = self.earlier.answers(slice::from_ref(&case), &[twin])?;
-            if let (Answer::Panicked(message), _) = reply.remove(0).answers.remove(0) {
-                call.panic = Some(message);
-            }
+            self.earlier.answers(slice::from_ref(&case), &[twin])?;
         }
-        Ok(call)
+        Ok(Call {
+            contender,
+            ..Call::default()
+        })
     }
 
     fn batch(

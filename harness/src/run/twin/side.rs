@@ -63,9 +63,14 @@ impl Side {
         self.pool = Some((cases.to_vec(), judging.map(original)));
     }
 
+    /// One that has started no process.
+    pub fn another(&self) -> Self {
+        Self::new(self.worker.another(), &self.build, self.is_earlier)
+    }
+
     /// Another, whose code and heap lie where they do in no other round.
     pub fn for_round(&self, round: usize) -> Self {
-        let mut side = Self::new(self.worker.another(), &self.build, self.is_earlier);
+        let mut side = self.another();
         let layout = self.build.layouts.iter().cycle().nth(round);
         let padding = derive_seed(round as u64, self.is_earlier.into()) % PAGE;
         (side.worker).restart_from(layout.unwrap_or(&self.build.executable), padding as usize);

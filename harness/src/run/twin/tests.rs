@@ -1,6 +1,6 @@
 //! Two builds, each of which is this executable under another name.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::{self, Debug};
 use std::os::unix::fs::symlink;
 use std::sync::LazyLock;
@@ -164,7 +164,7 @@ fn a_change_far_into_a_long_output_is_caught() {
 }
 
 #[test]
-fn a_twin_that_panics_crashes_or_hangs_fails_nothing_and_is_compared_elsewhere() {
+fn a_twin_that_crashes_or_hangs_fails_nothing_and_is_compared_elsewhere() {
     let checked = check(|| {
         let with = |fail: fn()| {
             move |v: &Vec<u8>| {
@@ -173,24 +173,156 @@ fn a_twin_that_panics_crashes_or_hangs_fails_nothing_and_is_compared_elsewhere()
             }
         };
         (bytes().time_limit(Duration::from_millis(200)))
-            .reference("panic", with(|| panic!("old")))
-            .contender("abort", with(|| process::abort()))
+            .reference("abort", with(|| process::abort()))
             .contender("hang", with(|| thread::sleep(Duration::MAX)))
     });
     assert!(checked.passed(), "{}", checked.account("p"));
     assert_eq!(
-        verdicts(&checked)[3..],
+        verdicts(&checked)[2..],
         [
-            ("panic@old", Verdict::Panic, "[0, 0, 0]"),
             ("abort@old", Verdict::Abort, "[0, 0, 0]"),
             ("hang@old", Verdict::Timeout, "[0, 0, 0]")
         ]
     );
     assert!(
-        checked.contenders[3..]
+        checked.contenders[2..]
             .iter()
             .all(|it| it.cases_compared > checked.cases / 2)
     );
+}
+
+/// The input of a contender's first failure, which has to be a change, and its answers before and after.
+#[track_caller]
+fn change(checked: &Checked) -> [&str; 3] {
+    let it = checked.contenders[0].failure.as_ref();
+    let it = it
+        .filter(|it| it.is_change)
+        .unwrap_or_else(|| panic!("{checked:#?}"));
+    [&it.case.input, it.expected.as_ref().unwrap(), &it.got]
+}
+
+#[test]
+fn a_panic_that_went_away_is_a_changed_answer() {
+    let checked =
+        check(|| bytes().reference("a", |v| assert!(!earlier() || v.len() != 3, "three")));
+    let [input, before, after] = change(&checked);
+    assert_eq!([input, after], ["[0, 0, 0]", "()"]);
+    assert!(before.starts_with("panicked at") && before.ends_with("three"));
+    let account = checked.account("p");
+    assert!(
+        account.starts_with("p: a (the reference): changed\ninput: [0, 0, 0]\nbefore: panicked")
+    );
+    assert!(!account.contains("expected") && !account.contains("wrong"));
+}
+
+#[test]
+fn an_input_that_is_now_declined_is_a_changed_answer_even_beside_a_mended_crash() {
+    let checked = check(|| {
+        let answer = |v: &Vec<u8>| {
+            (earlier() && v.len() < 2)
+                .then(|| process::abort())
+                .is_some()
+        };
+        bytes().reference_with("a", |c| {
+            c.call(answer).accepts(|v| earlier() || v.len() != 5)
+        })
+    });
+    assert_eq!(
+        change(&checked),
+        ["[0, 0, 0, 0, 0]", "false", "(it declines the input)"]
+    );
+}
+
+#[test]
+fn a_new_answer_and_a_smaller_max_size_are_no_change() {
+    let checked = check(|| {
+        let most = if earlier() { 64 } else { 16 };
+        bytes().reference_with("a", |c| {
+            c.call(|v| sum(v))
+                .accepts(|v| !earlier() || v.len() != 5)
+                .max_size(most)
+        })
+    });
+    assert!(checked.passed(), "{}", checked.account("p"));
+}
+
+/// It prints alike in both builds, and sorts the other way round in the earlier one.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Key(i16);
+
+impl Debug for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.abs().fmt(f)
+    }
+}
+
+fn keys(values: &[u8]) -> BTreeSet<Key> {
+    let sign = if earlier() { -1 } else { 1 };
+    values.iter().map(|&it| Key(sign * i16::from(it))).collect()
+}
+
+#[test]
+fn an_order_that_never_varies_is_part_of_the_answer() {
+    let checked = check(|| bytes().reference("a", |v| keys(v)));
+    assert_eq!(change(&checked)[1..], ["{1, 0}", "{0, 1}"]);
+}
+
+#[test]
+fn an_order_that_varies_hides_no_other_beside_it() {
+    let checked = check(|| bytes().reference("a", |v| (histogram(v, None), keys(v))));
+    assert!(change(&checked)[1].ends_with("{1, 0})"));
+}
+
+#[test]
+fn nor_one_within_it() {
+    let checked =
+        check(|| bytes().reference("a", |v| HashMap::from([(7, keys(v)), (8, keys(&[]))])));
+    assert!(change(&checked)[1].contains("7: {1, 0}"));
+}
+
+/// It answers 1 more below 10, as is meant, and is wrong above `limit`.
+fn meant(limit: u32) -> Problem<u32, u32> {
+    let answer = move |&x: &u32| match x {
+        _ if earlier() => x,
+        0..10 => x + 1,
+        _ => {
+            if x > limit {
+                0
+            } else {
+                x
+            }
+        }
+    };
+    (Problem::new("meant")
+        .shape("any", |d, _| d.int(0..1_000))
+        .check_up_to(2))
+    .reference("a", answer)
+}
+
+#[test]
+fn an_allow_is_given_both_outputs_and_hides_no_other_change() {
+    let checked = check(|| {
+        crate::__transferable!(meant(900).allow("one more", |_, old, new| *new == old + 1))
+    });
+    assert_eq!(change(&checked), ["901", "901", "0"]);
+}
+
+#[test]
+fn a_change_that_is_allowed_fails_nothing() {
+    assert_agrees(&check(|| {
+        crate::__transferable!(meant(u32::MAX).allow("one more", |_, old, new| *new == old + 1))
+    }));
+}
+
+#[test]
+fn an_allow_that_cannot_be_asked_covers_nothing_and_allow_change_needs_no_output() {
+    let checked = check(|| {
+        meant(900)
+            .allow("any", |_, _, _| true)
+            .allow_change("small", |&x| x < 10)
+    });
+    assert_eq!(change(&checked), ["901", "901", "0"]);
+    assert!(checked.account("p").contains("say so with `allow_change`"));
 }
 
 #[test]
@@ -281,6 +413,11 @@ fn a_difference_that_only_compare_could_judge_names_canonical() {
     let checked = check(|| unordered());
     assert_incomparable(&checked, "cannot be judged. Give the problem a `canonical`");
     assert_eq!(checked.faults[0].case.as_ref().unwrap().size, 2);
+}
+
+#[test]
+fn compare_settles_that_if_serde_knows_the_output() {
+    assert_agrees(&check(|| crate::__transferable!(unordered())));
 }
 
 #[test]
@@ -452,7 +589,7 @@ fn a_twin_is_timed_wherever_it_works() {
     let (check, _, _folder) = run(|| {
         sized(|n| {
             if earlier() && [0, 2 * LARGE].contains(&n) {
-                panic!("old")
+                process::abort()
             } else {
                 n
             }
@@ -481,6 +618,7 @@ fn the_inputs_that_a_twin_fails_on_are_left_out_for_both() {
             .shape("any", |d, _| d.any::<u8>())
             .check_up_to(2)
             .reference("a", answer)
+            .allow_change("mended", |it| it % 8 == 0)
     });
     assert_eq!(measure(check).0, [[(Status::Measured, true); 2]; 2]);
 }

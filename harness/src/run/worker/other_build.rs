@@ -10,6 +10,7 @@ use super::wire::Assignment;
 use super::{Lacking, Worker};
 use crate::problem::{AnyProblem, Case};
 use crate::run::answers::{Answers, Printing};
+use crate::run::meant::{Carried, Ruling};
 use crate::run::{Lap, Participant, Runner, Stop, Timer, Turn};
 
 impl Lacking {
@@ -78,6 +79,23 @@ impl Worker {
             participants.to_vec(),
             printing,
         ))
+    }
+
+    pub(in crate::run) fn carried(
+        &mut self,
+        case: &Case,
+        contender: usize,
+    ) -> Result<Option<Carried>, Stop> {
+        self.ask(Request::carried(case.clone(), contender))
+    }
+
+    pub(in crate::run) fn ruling(
+        &mut self,
+        case: &Case,
+        contender: usize,
+        before: Option<Carried>,
+    ) -> Result<Ruling, Stop> {
+        self.ask(Request::ruling(case.clone(), contender, before))
     }
 
     pub fn printed(&mut self, case: &Case, contender: usize) -> Result<String, Stop> {

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::wire::send;
 use crate::problem::Case;
 use crate::run::answers::Printing;
+use crate::run::meant::Carried;
 use crate::run::printed::CALL_BEGINS;
 use crate::run::{
     Answerer, CriterionJob, InProcess, Judging, Output, Participant, Question, Repeat, Runner,
@@ -71,6 +72,8 @@ macro_rules! define {
             counted_calls(Vec<Case>, usize, bool),
             answers(Vec<Case>, Vec<Participant>, Printing),
             printed(Case, usize),
+            carried(Case, usize),
+            ruling(Case, usize, Option<Carried>),
             answers_to(Cow<'a, [Question]>, Duration),
             sweep(Vec<Participant>, usize, Range<u64>),
             marked_call(Case, usize, bool),
@@ -93,6 +96,8 @@ macro_rules! define {
                 Request::answers(cases, who, how) => send(to, &it.answers(&cases, &who, how)),
                 Request::answers_to(questions, time) => send(to, &it.answers_to(&questions, time)),
                 Request::printed(case, who) => send(to, &it.printed(&case, who)),
+                Request::carried(case, who) => send(to, &it.carried(&case, who)),
+                Request::ruling(case, who, before) => send(to, &it.ruling(&case, who, before)),
                 Request::sweep(who, shape, indices) => send(to, &it.sweep(shape, indices, &who)),
                 Request::marked_call(case, who, traces) => {
                     send(to, &it.marked_call(&case, who, CALL_BEGINS, traces))
