@@ -35,8 +35,4 @@ fn main() {
     );
     let level = env::var("OPT_LEVEL").unwrap_or_default();
     println!("cargo::rustc-env=BAKEOFF_OPT_LEVEL={level}");
-    let target = env::var("TARGET").unwrap_or_default();
-    println!("cargo::rustc-env=BAKEOFF_TARGET={target}");
-    let linker = env::var("RUSTC_LINKER").unwrap_or("cc".into());
-    println!("cargo::rustc-env=BAKEOFF_LINKER={linker}");
 }

@@ -16,6 +16,11 @@ pub use crate::problem::transfer;
 pub use crate::run::timing::allocator::Counting;
 pub use crate::testing::{check, erase, serve_if_worker, test, test_arguments};
 
+/// The macros bring this into scope, so that `use bakeoff::…` needs no `extern crate` in edition 2015.
+pub mod root {
+    pub extern crate self as bakeoff;
+}
+
 /// What a run found, as plain data.
 pub mod results {
     pub use crate::results::*;

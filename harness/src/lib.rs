@@ -34,6 +34,8 @@
 
 #[cfg(feature = "report")]
 mod analysis;
+#[cfg(feature = "measure")]
+mod builds;
 mod cases_bar;
 mod check;
 mod draw;
@@ -53,8 +55,7 @@ mod run;
 
 mod sys;
 mod testing;
-#[cfg(feature = "measure")]
-mod twin;
+
 mod workspace;
 
 pub use draw::{Draw, Drawable, Float, Int, Len};

@@ -68,32 +68,6 @@ fn search_for_root(folder: &Path) -> Option<PathBuf> {
     package.map(Path::to_owned)
 }
 
-/// Cargo's target folder.
-#[cfg(feature = "measure")]
-pub(crate) fn target_folder() -> PathBuf {
-    #[derive(serde::Deserialize)]
-    struct Metadata {
-        target_directory: PathBuf,
-        build_directory: PathBuf,
-    }
-
-    // Under `build.build-dir` the executable lies outside the target folder.
-    let executable = env::current_exe().unwrap_or_default();
-    let arguments = ["metadata", "--no-deps", "--offline", "--format-version=1"];
-    if let Some(json) = cargo(&package_root(), &arguments)
-        && let Ok(metadata) = serde_json::from_str::<Metadata>(&json)
-        && fs::canonicalize(metadata.build_directory).is_ok_and(|it| executable.starts_with(it))
-    {
-        return metadata.target_directory;
-    }
-    // Only the executable's place shows a `--target-dir`. That is at most
-    // `target/TRIPLE/PROFILE/deps/NAME`, in which the triple's folder is tagged too.
-    let tagged = |folder: &&Path| folder.join("CACHEDIR.TAG").is_file();
-    let outermost = executable.ancestors().take(5).filter(tagged).last();
-    let variable = env::var_os("CARGO_TARGET_DIR").map(PathBuf::from);
-    (outermost.map(Path::to_owned).or(variable)).unwrap_or_else(|| "target".into())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,13 +3,13 @@
 use super::flags::Flags;
 use super::{Target, say};
 use crate::analysis::DEFAULT_FAIL_ABOVE;
+use crate::builds::{self, Builds};
 use crate::check::Settings;
 use crate::problem::AnyProblem;
 use crate::results::{Against, Code};
 use crate::run::{Stop, Twins};
-use crate::twin::{self, Builds};
 
-/// The earlier commit that a run is compared with.
+/// The other build that a run is compared with.
 pub(super) struct Earlier {
     builds: Builds,
     pub against: Against,
@@ -31,7 +31,13 @@ impl Earlier {
                     .into(),
             );
         }
-        let builds = twin::build(&target.package_folder(), &revision, !flags.check_only, say)?;
+        let builds = builds::build(
+            &target.package_folder(),
+            target.name(),
+            &revision,
+            !flags.check_only,
+            say,
+        )?;
         let against = Against {
             revision,
             commit: builds.commit.clone(),
@@ -48,9 +54,15 @@ impl Earlier {
         let Against {
             revision, commit, ..
         } = &self.against;
-        (today.commit.as_ref() == Some(commit) && today.dirty == Some(false)).then(|| format!(
+        let is_same = commit.is_some() && today.commit == *commit && today.dirty == Some(false);
+        (is_same && !self.builds.has_arguments).then(|| format!(
             "Nothing has changed since `{revision}`, so the code was compared with itself. To judge the last commit, use `--against HEAD^`."
         ))
+    }
+
+    /// The flags that name it for good, since a name such as `HEAD` moves.
+    pub fn flags(&self) -> [String; 2] {
+        ["--against".to_owned(), self.builds.pinned.clone()]
     }
 
     /// The runner of a problem with this `index` and of its twins, and what its results say of them.

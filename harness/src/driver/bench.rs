@@ -67,11 +67,7 @@ pub(super) fn run(target: Target, problems: &[Listed]) -> Result<ExitCode, Strin
     say(&format!("seed {}", settings.seed));
     let start = |selected: Selected| {
         let mut replay = vec![format!("{}/", selected.1.name), "--check-only".to_owned()];
-        // By its hash, since a name such as `HEAD` moves.
-        let commit = earlier
-            .iter()
-            .map(|it| format!("{:.12}", it.against.commit));
-        replay.extend(commit.flat_map(|commit| ["--against".to_owned(), commit]));
+        replay.extend(earlier.iter().flat_map(Earlier::flags));
         let settings = Settings {
             replay_command: target.command(&replay),
             ..settings.clone()

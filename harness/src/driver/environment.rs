@@ -7,7 +7,7 @@ use std::{env, thread};
 use super::Target;
 use super::flags::Flags;
 use crate::results::{Code, Machine, RunInfo};
-use crate::{sys, twin, workspace};
+use crate::{builds, sys, workspace};
 
 pub(super) fn run_info(target: Target, flags: &Flags, seed: u64) -> RunInfo {
     let cases = env::var("BAKEOFF_CASES").map(|cases| format!("BAKEOFF_CASES={} ", quoted(&cases)));
@@ -17,7 +17,7 @@ pub(super) fn run_info(target: Target, flags: &Flags, seed: u64) -> RunInfo {
     let command = cases.unwrap_or_default() + &target.command(&flags.to_repeat(seed));
     RunInfo {
         aligned_loops: aligns_loops(env!("BAKEOFF_RUSTFLAGS")),
-        code: twin::code_in(&target.package_folder(), target.package),
+        code: builds::code_in(&target.package_folder(), target.package),
         quick: flags.quick,
         notes: notes.into_iter().collect(),
         ..of_this_machine(command, seed)
@@ -49,7 +49,17 @@ pub(super) fn of_this_machine(command: String, seed: u64) -> RunInfo {
 impl Target {
     /// The command that runs this target alone. Any other would refuse our flags.
     pub(super) fn command(self, arguments: &[String]) -> String {
-        let package = self.package.into_iter().flat_map(|name| ["-p", name]);
+        let manifest = self
+            .package_folder()
+            .join("Cargo.toml")
+            .display()
+            .to_string();
+        let package = self.package.into_iter().flat_map(|name| {
+            match builds::is_ambiguous(&self.package_folder(), name) {
+                true => ["--manifest-path", &manifest],
+                false => ["-p", name],
+            }
+        });
         let words = (["cargo", "bench"].into_iter().chain(package))
             .chain(["--bench", self.name(), "--"])
             .chain(arguments.iter().map(String::as_str));
@@ -62,7 +72,7 @@ impl Target {
     }
 
     /// The crate's name has lost any `-`, which its file or folder still has.
-    fn name(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         let krate = self.krate.split("::").next().unwrap_or_default();
         let paths = Path::new(self.file).ancestors();
         let mut stems = paths.filter_map(|path| path.file_stem()?.to_str());

@@ -48,8 +48,9 @@ pub(super) struct Flags {
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
 
-    /// Compare each contender's answers and times with its own at this git revision
-    #[arg(long, value_name = "REV", value_parser = NonEmptyStringValueParser::new())]
+    /// Compare each contender's answers and times with its own in another build: a git revision, a
+    /// folder or NAME@VERSION, and then any arguments of its own, as in '. --features simd'
+    #[arg(long, value_name = "BUILD", value_parser = NonEmptyStringValueParser::new())]
     #[arg(group = "earlier", conflicts_with = "save_baseline")]
     pub against: Option<String>,
 
@@ -62,7 +63,7 @@ pub(super) struct Flags {
     #[arg(group = "earlier")]
     pub baseline: Option<String>,
 
-    /// Fail if a figure has grown by more than this since the baseline or REV [default: 10]
+    /// Fail if a figure has grown by more than this since the baseline or BUILD [default: 10]
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     #[arg(requires = "earlier", allow_negative_numbers = true)]
     pub fail_above: Option<f64>,

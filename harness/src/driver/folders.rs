@@ -10,7 +10,7 @@ use super::{executables, selection};
 use crate::analysis::merge;
 use crate::results::{ProblemResults, Results};
 use crate::workspace;
-use crate::{report, sys};
+use crate::{builds, report, sys};
 
 /// A baseline is often named after a branch, such as `feature/simd`.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
@@ -19,7 +19,10 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'
 pub(super) fn report(out: Option<&Path>) -> PathBuf {
     let variable = env::var_os("BAKEOFF_OUT").filter(|value| !value.is_empty());
     let chosen = out.map(Path::to_owned).or(variable.map(PathBuf::from));
-    resolved(&chosen.unwrap_or_else(|| workspace::target_folder().join("bakeoff")))
+    resolved(
+        &chosen
+            .unwrap_or_else(|| builds::target_folder(&workspace::package_root()).join("bakeoff")),
+    )
 }
 
 /// Earlier results that a run is compared with.

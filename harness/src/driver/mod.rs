@@ -26,7 +26,7 @@ use std::env;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::{Problem, run, twin};
+use crate::{Problem, builds, run};
 
 /// The exit code for bad usage or input.
 const BAD_USAGE: u8 = 2;
@@ -55,8 +55,11 @@ pub struct Listed {
 
 /// The whole of a bench target's `main`, in each of the roles that its executable plays.
 pub fn main(target: Target, problems: &[Listed]) -> ExitCode {
-    if let Some(code) = twin::link_if_asked() {
+    if let Some(code) = builds::stand_in_if_asked() {
         return code;
+    } else if let Some(told) = run::Surroundings::tell_if_asked(target.package.unwrap_or_default())
+    {
+        return ExitCode::from(u8::from(told.is_err()));
     }
     run::serve_if_worker(|index| (problems[index].build)().erased);
     let outcome = match env::args_os().any(|argument| argument == "--bench") {

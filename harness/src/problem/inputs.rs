@@ -1,5 +1,6 @@
 //! The ways to give a problem its inputs.
 
+use std::env;
 use std::fmt::Debug;
 use std::path::Path;
 use std::rc::Rc;
@@ -7,6 +8,24 @@ use std::rc::Rc;
 use super::shape::Listed;
 use super::{Problem, Shape, Source, Value, column, corpus};
 use crate::draw::Draw;
+
+/// In another build, it holds today's folder, in which corpora and fixed inputs lie for both.
+pub(crate) const INPUTS_VARIABLE: &str = "BAKEOFF_INPUTS";
+
+/// Runs `load` in that folder, if there is one.
+fn among_the_inputs(load: &dyn Fn() -> Value) -> Value {
+    let Some((inputs, own)) =
+        env::var_os(INPUTS_VARIABLE).and_then(|it| Some((it, env::current_dir().ok()?)))
+    else {
+        return load();
+    };
+    let enter =
+        |folder: &Path| env::set_current_dir(folder).expect("each build's folder is still there");
+    enter(inputs.as_ref());
+    let input = load();
+    enter(&own);
+    input
+}
 
 impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     /// Adds a generator of valid inputs of a given size. A scalar problem ignores the size.
@@ -59,7 +78,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         size: usize,
         load: impl Fn() -> I + 'static,
     ) -> Self {
-        let load = Box::new(move || Value::new(load()));
+        let load = Box::new(move || among_the_inputs(&|| Value::new(load())));
         self.add_shape(
             name,
             false,
@@ -99,9 +118,10 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         folder: impl AsRef<Path>,
         parse: impl Fn(&[u8]) -> Option<I> + 'static,
     ) -> Self {
+        let inputs = env::var_os(INPUTS_VARIABLE).unwrap_or_default();
         self.add_shapes(corpus::of_folder(
             name.into(),
-            folder.as_ref(),
+            &Path::new(&inputs).join(folder),
             parser(parse),
         ))
     }

@@ -24,6 +24,7 @@ pub(crate) use contender::{AnyContender, Receiver, Started};
 pub use contender::{Contender, Entry};
 pub(crate) use corpus::LONGEST_CONTENT;
 pub(crate) use erased::{AnyProblem, Limits, Work};
+pub(crate) use inputs::INPUTS_VARIABLE;
 pub(crate) use placement::{Guard, LINE, Placement};
 pub(crate) use scratch::Scratch;
 pub(crate) use setup::States;

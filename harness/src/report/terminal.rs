@@ -53,9 +53,9 @@ pub fn terminal_after(shown: Option<&Conclusions>, conclusions: &Conclusions) ->
     }
     if let Some(revision) = &conclusions.revision {
         let (name, commit) = (&revision.against.revision, &revision.against.commit);
-        let title = match commit.starts_with(name) {
-            true => format!("Against {name}"),
-            false => format!("Against {name} ({commit:.12})"),
+        let title = match commit.as_ref().filter(|it| !it.starts_with(name)) {
+            Some(commit) => format!("Against {name} ({commit:.12})"),
+            None => format!("Against {name}"),
         };
         blocks.extend([
             printable(title) + "\n" + &lines("  ", sentences("against.details", revision)),

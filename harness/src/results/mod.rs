@@ -135,7 +135,7 @@ pub struct RunInfo {
     pub quick: bool,
     /// What the reader should know, a sentence each: a missing tool, a budget that ran out.
     pub notes: Vec<String>,
-    /// The commit that it was compared with, if any.
+    /// The build that it was compared with, if any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub against: Option<Against>,
     /// In a baseline, the copy of the executable that made the run.
@@ -162,13 +162,13 @@ pub struct Executable {
     pub harness: String,
 }
 
-/// The commit that a run's twins were built from.
+/// The build that a run's twins are of.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Against {
     /// As it was typed. A twin's name is its contender's, `@` and this.
     pub revision: String,
-    /// Its full hash.
-    pub commit: String,
+    /// Its full hash, if it is a git revision.
+    pub commit: Option<String>,
     /// The percentage by which a time may grow.
     pub fail_above: f64,
     /// Whether each pair of processes had its code in another order.

@@ -3,7 +3,6 @@
 //! A digest takes the items between a pair of braces in any order, as those of a `HashMap` come.
 //! Their order is kept beside it.
 
-use std::borrow::Cow;
 use std::fmt::Debug;
 use std::mem;
 
@@ -43,11 +42,7 @@ impl Digest {
             keeps_floats,
             ..Hasher::default()
         };
-        let take = |piece: &str| {
-            without_twins_folder(piece)
-                .bytes()
-                .for_each(|byte| hasher.take(byte))
-        };
+        let take = |piece: &str| piece.bytes().for_each(|byte| hasher.take(byte));
         text::print_start(value, extent, take).then(|| hasher.finish())
     }
 
@@ -247,18 +242,6 @@ impl Hasher {
     }
 }
 
-/// A path from `file!()` starts with a folder that only the twin has, such as `twin-2/`.
-fn without_twins_folder(piece: &str) -> Cow<'_, str> {
-    const FOLDERS: [&str; 4] = ["twin-0/", "twin-1/", "twin-2/", "twin-descriptions/"];
-    match piece.len() > FOLDERS[0].len() && piece.contains("twin-") {
-        true => (FOLDERS
-            .iter()
-            .fold(piece.to_owned(), |text, it| text.replace(it, "")))
-        .into(),
-        false => piece.into(),
-    }
-}
-
 /// The value of a word that `Debug` would print for a finite float, and never for an integer.
 fn float(word: &[u8]) -> Option<f64> {
     let word = str::from_utf8(word).ok()?;
@@ -336,7 +319,6 @@ mod tests {
             ["P { x: 1, y: (2, 3) }", "P { y: (2, 3), x: 1 }"],
             [r#"{"\\": 1, "\"": 2}"#, r#"{"\"": 2, "\\": 1}"#],
             ["[-0.0]", "[0.0]"],
-            [r#""at twin-2/src/lib.rs""#, r#""at src/lib.rs""#],
         ] {
             assert!(digest(a, false).matches(&digest(b, false), None), "{a}");
         }

@@ -21,6 +21,7 @@ mod printed;
 pub(crate) mod program;
 mod setup;
 mod strict;
+mod surroundings;
 mod sweep;
 #[cfg(feature = "measure")]
 pub(crate) mod symbols;
@@ -44,6 +45,7 @@ pub(crate) use universal::{Answerer, Universal};
 pub(crate) use worker::{Worker, serve_if_worker};
 #[cfg(feature = "measure")]
 pub(crate) use {
+    surroundings::Surroundings,
     timing::Draws,
     twin::{Build, Twins},
     worker::{end_together, has_valgrind, start_together},

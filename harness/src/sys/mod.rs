@@ -112,3 +112,25 @@ pub(crate) fn nameless_file() -> std::io::Result<std::fs::File> {
     }
     tempfile::tempfile()
 }
+
+/// The variable that says where shared libraries are looked for.
+pub(crate) const LIBRARY_PATH: &str = match () {
+    () if cfg!(windows) => "PATH",
+    () if cfg!(target_os = "macos") => "DYLD_FALLBACK_LIBRARY_PATH",
+    () => "LD_LIBRARY_PATH",
+};
+
+/// Makes a link at `path` that leads to `target`.
+pub(crate) fn symlink(target: &std::path::Path, path: &std::path::Path) -> std::io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(target, path);
+    #[cfg(windows)]
+    return match path.with_file_name("").join(target).is_dir() {
+        true => std::os::windows::fs::symlink_dir(target, path),
+        false => std::os::windows::fs::symlink_file(target, path),
+    };
+    #[cfg(not(any(unix, windows)))]
+    Err(std::io::Error::other(format!(
+        "{path:?} cannot lead to {target:?}"
+    )))
+}

@@ -63,7 +63,7 @@ fn a_crate_in_a_subfolder_that_had_no_bakeoff_no_bench_and_no_lockfile() {
     assert_eq!(summary["problems"][0]["contenders"][1]["name"], "f@main");
     if cfg!(all(target_os = "linux", target_arch = "x86_64")) {
         assert_eq!(summary["against"]["shuffled_layouts"], true);
-        let layout = |name| fs::read(target().join("bakeoff-twins/layouts").join(name)).unwrap();
+        let layout = |name| fs::read(target().join("bakeoff-builds/layouts").join(name)).unwrap();
         assert!(layout("0") != layout("1"));
     }
     it.bench("", flags).exits(0).never_says("Compiling");
@@ -76,8 +76,7 @@ fn a_crate_in_a_subfolder_that_had_no_bakeoff_no_bench_and_no_lockfile() {
     let ended = it
         .check()
         .exits(1)
-        .says("wrong-answer\ninput: [77]\nexpected: {77: 1}\ngot: {77: 2}");
-    let ended = ended.never_says("bakeoff-twins");
+        .says("changed\ninput: [77]\nbefore: {77: 1}\nafter: {77: 2}");
     it.check().exits(1).says("found by a saved failure");
     let replay = ended
         .text
@@ -107,7 +106,10 @@ fn a_workspace_gets_the_same_features_profile_and_flags_on_both_sides() {
         dependencies.inner = { path = 'crates/inner' }\n";
     let member =
         |name, rest| package(name, rest).replace("edition = '2021'", "edition.workspace = true");
-    it.write("Cargo.toml", root);
+    it.write(
+        "Cargo.toml",
+        &format!("{root}[profile.dev.package.inner]\ndebug-assertions = false"),
+    );
     it.write(
         "crates/inner/Cargo.toml",
         &member(
@@ -135,11 +137,7 @@ fn a_workspace_gets_the_same_features_profile_and_flags_on_both_sides() {
     );
     it.commit();
 
-    it.write(
-        "Cargo.toml",
-        &format!("{root}[profile.dev.package.inner]\ndebug-assertions = false"),
-    )
-    .lock();
+    it.lock();
     it.write(
         "crates/outer/Cargo.toml",
         &member("outer", &format!("{features}\n{}", with_bakeoff())),
@@ -161,7 +159,7 @@ fn a_workspace_gets_the_same_features_profile_and_flags_on_both_sides() {
 
     it.edit("crates/inner/src/lib.rs", "v.len()", "v.len().min(2)");
     let ended = it.bench(flags, "--against main --check-only").exits(1);
-    ended.says(r#"expected: "((3, true, true, false), false, true)""#);
+    ended.says(r#"before: "((3, true, true, false), false, true)""#);
 }
 
 #[test]
@@ -216,33 +214,13 @@ fn code_that_the_bench_target_takes_from_src_is_the_commits() {
         .says("input: [0, 0]")
         .never_says("were not compared");
 
-    let absolute =
-        r#"mod count { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/count/mod.rs")); }"#;
-    it.write("benches/problems.rs", &format!("{absolute} {bench}"));
+    let absolute = format!(
+        "mod count {{ include!({:?}); }}",
+        it.path("src/count/mod.rs")
+    );
+    it.write("benches/problems.rs", &format!("{absolute} {bench}"))
+        .commit();
     it.check().exits(2).says("by an absolute path");
-}
-
-#[test]
-fn a_function_that_is_written_in_the_description_is_said_to_be_todays() {
-    let it = Repository::new("");
-    it.write("Cargo.toml", &package("inline", &with_bakeoff()))
-        .lock()
-        .write("src/lib.rs", "");
-    it.write("benches/problems.rs", &bench_of("|v| v.len()"));
-    // Cargo trims the lockfile, which would count as a change.
-    it.bench("", "--list").exits(0);
-    it.commit();
-    let alike = "Nothing has changed since `main`";
-    it.check().exits(0).says(alike);
-    it.edit("benches/problems.rs", "v.len()", "v.len() + 1");
-    it.check()
-        .exits(0)
-        .says("Edits to `benches/problems.rs` were not compared")
-        .never_says(alike);
-    it.commit().git("branch earlier HEAD^");
-    it.bench("", "--against earlier --check-only")
-        .exits(0)
-        .never_says("Nothing has changed");
 }
 
 #[test]
@@ -302,9 +280,12 @@ fn a_feature_that_a_dev_dependency_has_gained_is_the_change_unless_the_descripti
     it.edit("Cargo.toml", "features = []", "features = ['fast']")
         .check()
         .exits(1)
-        .says("got: (0, true)");
-    it.edit("Cargo.toml", "'fast'", "'more'")
-        .edit("benches/problems.rs", "FAST", "MORE");
+        .says("after: (0, true)");
+    it.edit("Cargo.toml", "'fast'", "'more'").edit(
+        "benches/problems.rs",
+        "d.any::<u8>()",
+        "d.any::<u8>() | gaining::MORE",
+    );
     it.check()
         .exits(0)
         .says("need today's features of `gaining`");

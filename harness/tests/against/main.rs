@@ -1,8 +1,12 @@
 //! `--against` in repositories of their own, with real builds. It takes minutes, and so runs only
 //! by name: `cargo test -p bakeoff --test against`.
 
+#[cfg(unix)]
+mod checkouts;
+mod descriptions;
 mod layouts;
 mod real_work;
 mod refusals;
 mod repository;
+mod sources;
 mod versions;

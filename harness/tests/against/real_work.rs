@@ -56,6 +56,6 @@ fn real_work_is_compared_with_its_twin() {
     it.edit("src/lib.rs", "0.500_000_001", "0.501");
     it.check()
         .exits(1)
-        .says("lines: indexed (the reference): wrong-answer\ninput: \"\\t\"\nexpected: 0\ngot: 1")
-        .says("halves: f (the reference): wrong-answer");
+        .says("lines: indexed (the reference): changed\ninput: \"\\t\\n\"\nbefore: 1\nafter: 2")
+        .says("halves: f (the reference): changed");
 }

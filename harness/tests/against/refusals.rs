@@ -56,6 +56,9 @@ fn descriptions_that_do_not_compile_against_the_commit() {
     let it = committed("renamed");
     it.edit("src/lib.rs", "length", "size")
         .edit("benches/problems.rs", "length", "size");
+    it.check().agrees();
+    it.git("rm --cached benches/problems.rs");
+    it.git("commit --message=undescribed");
     let ended = it.check().exits(2).says("do not compile against `main`");
     ended
         .says("cannot find function `size` in crate `renamed`")
@@ -75,7 +78,7 @@ fn a_commit_whose_code_does_not_compile_or_is_not_there() {
     it.check()
         .exits(2)
         .says("the code at `main` does not build")
-        .says("--> main:src/lib.rs:1");
+        .says("--> src/lib.rs:1");
     it.bench("", "--against empty")
         .exits(2)
         .says("has neither the package `broken`");
@@ -103,27 +106,42 @@ fn a_helper_of_the_shapes_that_has_changed() {
 }
 
 #[test]
-fn a_patch_in_cargos_configuration_that_has_changed() {
-    let it = Repository::new("");
-    it.write(
-        ".cargo/config.toml",
-        "patch.crates-io.strsim.path = 'patched'",
+fn a_patch_from_outside_that_leads_to_todays_code() {
+    let it = Repository::of(
+        "",
+        "[dependencies]\nstrsim = '0.9'",
+        "|v| strsim::length(v)",
     );
+    let patch = format!("patch.crates-io.strsim.path = {:?}", it.path("patched"));
+    it.write("../.cargo/config.toml", &patch)
+        .write("patched/src/lib.rs", LIBRARY);
     it.write(
         "patched/Cargo.toml",
         &package("strsim", "").replace("0.1.0", "0.9.9"),
     )
-    .write("patched/src/lib.rs", LIBRARY);
-    it.write(
-        "Cargo.toml",
-        &package("patching", &format!("{}strsim = '0.9'", with_bakeoff())),
-    )
-    .lock();
-    it.write("benches/problems.rs", &bench_of("|v| strsim::length(v)"))
-        .commit();
+    .commit();
     it.check().exits(0);
-    it.edit("patched/src/lib.rs", "v.len()", "v.len() + 1")
-        .check()
-        .exits(2)
-        .says("Move that patch into Cargo.toml");
+    it.edit("patched/src/lib.rs", "v.len()", "v.len() + 1");
+    it.check().exits(2).says("Cargo gives the twin today's");
+}
+
+#[test]
+fn an_executable_that_cargo_would_not_make() {
+    let it = committed("by_hand");
+    // A runner that starts a copy.
+    it.write(
+        "../runner",
+        &format!(
+            "cp \"$1\" {0:?} && shift && {0:?} \"$@\"",
+            it.path("../copy")
+        ),
+    );
+    it.write(
+        ".cargo/config.toml",
+        &format!(
+            "target.'cfg(all())'.runner = ['sh', {:?}]",
+            it.path("../runner")
+        ),
+    );
+    it.check().exits(2).says("cannot tell how");
 }

@@ -62,6 +62,19 @@ impl Repository {
         repository
     }
 
+    /// A package `it` with this library, more of a manifest, and a bench target with this `closure`.
+    pub fn of(library: &str, manifest: &str, closure: &str) -> Self {
+        let it = Self::new("");
+        it.write(
+            "Cargo.toml",
+            &package("it", &format!("{manifest}\n{}", with_bakeoff())),
+        );
+        it.write("src/lib.rs", library)
+            .write("benches/problems.rs", &bench_of(closure))
+            .lock();
+        it
+    }
+
     pub fn root(&self) -> PathBuf {
         self.scratch.path().join("my répository")
     }
@@ -137,6 +150,34 @@ impl Repository {
         )))
     }
 
+    pub fn against(&self, build: &str) -> Ended {
+        let mut cargo =
+            self.cargo("bench --profile dev --bench problems -- --check-only --against");
+        self.run(cargo.arg(build))
+    }
+
+    /// The same as `cargo`, from the nightly toolchain, if there is one.
+    pub fn nightly(&self, arguments: &str) -> Option<Command> {
+        let found = Command::new("rustup")
+            .args(["which", "cargo", "--toolchain=nightly"])
+            .output();
+        found.ok().filter(|it| it.status.success())?;
+        let (usual, mut cargo) = (self.cargo(arguments), Command::new("rustup"));
+        cargo
+            .args(["run", "nightly", "cargo"])
+            .args(usual.get_args())
+            .current_dir(self.path(""));
+        cargo.envs(
+            usual
+                .get_envs()
+                .filter_map(|(name, value)| Some((name, value?))),
+        );
+        cargo
+            .env("CARGO_TARGET_DIR", target().with_extension("nightly"))
+            .env_remove("CARGO");
+        Some(cargo)
+    }
+
     pub fn check(&self) -> Ended {
         self.bench("", "--against main --check-only")
     }
@@ -165,6 +206,28 @@ pub fn git_in(folder: &Path, arguments: &str) -> String {
 }
 
 impl Ended {
+    #[track_caller]
+    pub fn changed(self, before: &str, after: &str) -> Self {
+        self.exits(1)
+            .says(&format!("\nbefore: {before}\nafter: {after}\n"))
+    }
+
+    /// That it has passed, and has left nothing out.
+    #[track_caller]
+    pub fn agrees(self) -> Self {
+        assert_eq!(
+            self.summary_after(0)["against"]["notes"],
+            Value::Array(Vec::new())
+        );
+        self.says("No answer changed")
+    }
+
+    #[track_caller]
+    fn summary_after(&self, code: i32) -> Value {
+        assert_eq!(self.code, Some(code), "{}", self.text);
+        self.summary()
+    }
+
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, Some(code), "{}", self.text);

@@ -25,8 +25,8 @@ fn a_bump_in_the_lockfile_alone_is_caught() {
     it.write("benches/problems.rs", &bench_of("|v| columns::width(v)"));
     it.check()
         .exits(1)
-        .says("input: [0]\nexpected: 0\ngot: 1")
-        .never_says("Note:");
+        .says("input: [0]\nbefore: 0\nafter: 1")
+        .never_says("not compared");
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn a_rival_crate_that_only_the_bench_target_uses_is_the_commits_too() {
     it.write("benches/problems.rs", &bench_of(WIDTH)).lock();
     it.bench("--no-run", "").exits(0);
     it.commit().edit("Cargo.toml", "0.1.11", "0.1.14");
-    it.check().exits(1).says("input: [0]\nexpected: 0\ngot: 1");
+    it.check().exits(1).says("input: [0]\nbefore: 0\nafter: 1");
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn a_version_that_is_too_old_for_bakeoff_is_moved_and_named() {
         .exits(1)
         .says("The twin has `libc` 0.2.")
         .says(" for 0.2.100, because")
-        .says("expected: 0\ngot: 1");
+        .says("before: 0\nafter: 1");
 }
 
 #[test]
@@ -87,5 +87,6 @@ fn a_crate_is_compared_beside_its_own_published_release() {
     it.edit("src/lib.rs", "1", "2")
         .check()
         .exits(1)
-        .says("got: (0, 2, ");
+        .says("after: (0, 2, ")
+        .says("cargo bench --manifest-path");
 }

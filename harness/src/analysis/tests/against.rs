@@ -16,7 +16,7 @@ pub fn twins(ratios: [f64; 3]) -> Results {
     results.problems[0].run.against = Some(Against {
         allowed: Vec::new(),
         revision: "main".into(),
-        commit: "0123456789abcdef0123456789abcdef01234567".into(),
+        commit: Some("0123456789abcdef0123456789abcdef01234567".into()),
         fail_above: 10.0,
         shuffled_layouts: true,
         notes: Vec::new(),

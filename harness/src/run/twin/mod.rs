@@ -20,8 +20,8 @@ use std::time::Duration;
 use super::worker::{Lacking, Worker};
 use super::{
     Answerer, Batch, Call, CountJob, Counted, CriterionJob, Digest, Excerpt, Judging, Lap, Output,
-    Participant, Preview, Profile, Question, Relation, Repeat, Runner, Shown, Stop, Timer,
-    Universal,
+    Participant, Preview, Profile, Question, Relation, Repeat, Runner, Shown, Stop, Surroundings,
+    Timer, Universal,
 };
 use crate::draw::Tape;
 use crate::problem::{AnyProblem, Case, Limits};
@@ -35,6 +35,8 @@ pub(crate) struct Build {
     pub executable: PathBuf,
     /// The same code linked in other orders. There are none if the linker cannot do that.
     pub layouts: Vec<PathBuf>,
+    /// Its own, unless they are those of this process.
+    pub surroundings: Option<Surroundings>,
 }
 
 pub(crate) struct Twins {
@@ -64,14 +66,13 @@ impl Twins {
         revision: &str,
     ) -> Result<(Self, Vec<String>), Stop> {
         let name = problem.name.clone();
-        let lacking = Lacking::of(&earlier.executable, &arguments, index, &problem).map_err(
-            |stop| match stop {
+        let lacking =
+            Lacking::of(earlier, &arguments, index, &problem).map_err(|stop| match stop {
                 Stop::Unavailable(why) => Stop::Unavailable(format!(
                     "the twin at `{revision}` cannot describe `{name}`: {why}"
                 )),
                 stop => stop,
-            },
-        )?;
+            })?;
         if lacking.differs_in_canonical {
             return Err(Stop::Unavailable(format!(
                 "`{name}` has `canonical` in only one of the builds, as it is described in a library. Describe it in the bench target's own files."

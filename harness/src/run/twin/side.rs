@@ -37,7 +37,8 @@ impl Timer for Side {
 }
 
 impl Side {
-    pub fn new(worker: Worker, build: &Build, is_earlier: bool) -> Self {
+    pub fn new(mut worker: Worker, build: &Build, is_earlier: bool) -> Self {
+        worker.surroundings = build.surroundings.clone();
         let mut side = Self {
             worker,
             build: build.clone(),

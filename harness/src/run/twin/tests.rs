@@ -34,6 +34,7 @@ fn run<I, O>(
         Build {
             executable,
             layouts: Vec::new(),
+            surroundings: None,
         }
     });
     let (twins, gaps) = Twins::new(build().erased, arguments, 0, builds.each_ref(), "old").unwrap();

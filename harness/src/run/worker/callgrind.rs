@@ -132,6 +132,13 @@ impl Callgrind {
             .arg(format!("--callgrind-out-file={escaped}/calls"))
             .arg(worker.get_program())
             .args(worker.get_args());
+        for (name, value) in worker.get_envs() {
+            match value {
+                Some(value) => valgrind.env(name, value),
+                None => valgrind.env_remove(name),
+            };
+        }
+        valgrind.current_dir(worker.get_current_dir().unwrap_or(".".as_ref()));
         sys::forbid_valgrind_core_files(&mut valgrind);
         let assignment = Assignment {
             stack_bytes: assignment.stack_bytes.saturating_add(STACK_SLACK),

@@ -42,6 +42,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 
 use super::program::Folder;
+use super::surroundings::Surroundings;
 use super::{
     Answerer, Batch, Call, CriterionJob, Digest, Excerpt, Judging, Lap, Output, Participant,
     Preview, Profile, Question, Relation, Repeat, Runner, Shown, Stop, Universal, catch,
@@ -60,6 +61,8 @@ pub(crate) struct Worker {
     arguments: Vec<String>,
     /// Where its processes start from, if not from this executable.
     executable: Option<PathBuf>,
+    /// Those of its processes, if not ours.
+    pub(in crate::run) surroundings: Option<Surroundings>,
     assignment: Assignment,
     limits: Limits,
     counts_reserved_memory: bool,
@@ -82,6 +85,7 @@ impl Worker {
             limits: problem.limits,
             counts_reserved_memory: !problem.has_programs(),
             executable: None,
+            surroundings: None,
             assignment: Assignment {
                 remembered: folder.as_ref().map(|it| it.path().to_owned()),
                 ..Assignment::new(index, &problem)
@@ -102,6 +106,7 @@ impl Worker {
             problem: self.problem.clone(),
             arguments: self.arguments.clone(),
             executable: self.executable.clone(),
+            surroundings: self.surroundings.clone(),
             assignment: Assignment {
                 is_strict: false,
                 // Programs have to be ended by a thread of their worker's, if we are killed.
@@ -126,6 +131,7 @@ impl Worker {
     fn command(&self) -> io::Result<Command> {
         let mut command = command_for(&self.executable.clone().map_or_else(sys::executable, Ok)?);
         command.args(&self.arguments);
+        (self.surroundings.iter()).for_each(|it| it.give_to(&mut command));
         Ok(command)
     }
 

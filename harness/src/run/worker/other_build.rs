@@ -11,19 +11,20 @@ use super::{Lacking, Worker};
 use crate::problem::{AnyProblem, Case};
 use crate::run::answers::{Answers, Printing};
 use crate::run::meant::{Carried, Ruling};
-use crate::run::{Lap, Participant, Runner, Stop, Timer, Turn};
+use crate::run::{Build, Lap, Participant, Runner, Stop, Timer, Turn};
 
 impl Lacking {
-    /// What the problem with this index in `executable` lacks of `problem`.
+    /// What the problem with this index in `build` lacks of `problem`.
     pub fn of(
-        executable: &Path,
+        build: &Build,
         arguments: &[String],
         index: usize,
         problem: &AnyProblem,
     ) -> Result<Self, Stop> {
         let assignment = Assignment::new(index, problem);
-        let mut command = super::command_for(executable);
+        let mut command = super::command_for(&build.executable);
         command.args(arguments);
+        (build.surroundings.iter()).for_each(|it| it.give_to(&mut command));
         let starting = Process::start(command, &assignment, &Names::of(problem), problem.limits)?;
         Ok(starting.finish()?.1)
     }

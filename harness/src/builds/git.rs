@@ -1,17 +1,16 @@
 //! Reading a commit. No command here writes to the repository.
 
-use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::cannot;
+use super::{cannot, stdout};
 
 pub(super) struct Repository(PathBuf);
 
 impl Repository {
     pub fn around(folder: &Path) -> Result<Self, String> {
-        let root = Self(folder.to_owned()).git(&["rev-parse", "--show-toplevel"], None);
+        let root = Self(folder.to_owned()).git(&["rev-parse", "--show-toplevel"]);
         let root = root.map_err(|cause| {
             format!(
                 "--against needs a git repository, and finds none around {}. Run it in a clone, or commit the earlier code first (`git init`, `git add .`, `git commit`).\n{cause}",
@@ -31,10 +30,7 @@ impl Repository {
         if let Some(commit) = self.resolve(revision) {
             return Ok(commit);
         }
-        let is_shallow = self
-            .git(&["rev-parse", "--is-shallow-repository"], None)?
-            .trim()
-            == "true";
+        let is_shallow = self.git(&["rev-parse", "--is-shallow-repository"])?.trim() == "true";
         let remote = format!("origin/{revision}");
         Err(if self.resolve(&remote).is_some() {
             format!(
@@ -44,7 +40,7 @@ impl Repository {
             format!(
                 "this clone is shallow, and lacks the revision `{revision}`. Get the whole history with `git fetch --unshallow`, or one branch with `git fetch --depth=1 origin BRANCH` and then use `--against FETCH_HEAD`. For actions/checkout, raise `fetch-depth`"
             )
-        } else if (self.git(&["rev-list", "--all", "--max-count=1"], None)?).is_empty() {
+        } else if (self.git(&["rev-list", "--all", "--max-count=1"])?).is_empty() {
             "this repository has no commit to compare with. Commit the earlier code first, and then make your change".to_owned()
         } else {
             format!(
@@ -57,14 +53,14 @@ impl Repository {
     /// The commit that is checked out, and whether any file differs from it or is untracked.
     pub fn head(&self) -> Option<(String, bool)> {
         let status = self
-            .git(&["--no-optional-locks", "status", "--porcelain"], None)
+            .git(&["--no-optional-locks", "status", "--porcelain"])
             .ok()?;
         Some((self.resolve("HEAD")?, !status.is_empty()))
     }
 
     fn resolve(&self, revision: &str) -> Option<String> {
         let parse = |name: &str| {
-            let hash = self.git(&["rev-parse", "--verify", "--end-of-options", name], None);
+            let hash = self.git(&["rev-parse", "--verify", "--end-of-options", name]);
             // `^main` verifies too, as a negation.
             Some(hash.ok()?.trim().to_owned()).filter(|hash| !hash.starts_with('^'))
         };
@@ -77,14 +73,17 @@ impl Repository {
     pub fn export(&self, commit: &str, folder: &Path) -> Result<(), String> {
         fs::create_dir_all(folder).map_err(cannot("create", folder))?;
         let index = folder.join(".bakeoff-index");
-        let mut prefix = OsStr::new("--prefix=").to_owned();
-        prefix.push(folder.join(""));
-        self.git(&["read-tree", commit], Some(&index))?;
-        self.git(
-            &["checkout-index".as_ref(), "--all".as_ref(), &*prefix],
-            Some(&index),
-        )?;
-        let entries = self.git(&["ls-files", "--stage", "-z"], Some(&index))?;
+        let own = self.git(&["rev-parse", "--absolute-git-dir"])?;
+        // With `folder` as its work tree, so that none of today's attributes applies.
+        let there = |arguments: &[&str]| {
+            let mut git = command(folder);
+            git.env("GIT_DIR", own.trim_end_matches('\n'))
+                .env("GIT_WORK_TREE", folder);
+            stdout(git.env("GIT_INDEX_FILE", &index).args(arguments))
+        };
+        there(&["read-tree", commit])?;
+        there(&["checkout-index", "--all"])?;
+        let entries = there(&["ls-files", "--stage", "-z"])?;
         fs::remove_file(&index).map_err(cannot("remove", &index))?;
 
         let submodules = entries
@@ -101,34 +100,42 @@ impl Repository {
         Ok(())
     }
 
-    fn git(&self, arguments: &[impl AsRef<OsStr>], index: Option<&Path>) -> Result<String, String> {
-        let mut git = Command::new("git");
-        // Each of these would write to the repository, run the user's programs, or leave files out.
-        for setting in [
-            "splitIndex=false",
-            "fsmonitor=false",
-            "sparseCheckout=false",
-            "hooksPath=/dev/null",
-        ] {
-            git.args(["-c", &format!("core.{setting}")]);
-        }
-        // A hook that runs us has these set, for one repository and relative to another folder.
-        for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
-            git.env_remove(variable);
-        }
-        git.envs(index.map(|index| ("GIT_INDEX_FILE", index)));
-        let output = git
-            .args(arguments)
-            .current_dir(&self.0)
-            .stdin(Stdio::null())
-            .output();
-        let output = output.map_err(|error| format!("git cannot be run: {error}"))?;
-        match output.status.success() {
-            true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
-            false => Err(format!(
-                "git says: {}",
-                String::from_utf8_lossy(&output.stderr).trim()
-            )),
-        }
+    /// The files and the folders that git ignores, and that a checkout therefore leaves as they are.
+    pub fn ignored(&self) -> Result<Vec<PathBuf>, String> {
+        let list = self.git(&[
+            "ls-files",
+            "-z",
+            "--others",
+            "--ignored",
+            "--exclude-standard",
+            "--directory",
+        ])?;
+        Ok(list
+            .split_terminator('\0')
+            .map(|it| it.trim_end_matches('/').into())
+            .collect())
     }
+
+    fn git(&self, arguments: &[&str]) -> Result<String, String> {
+        stdout(command(&self.0).args(arguments))
+    }
+}
+
+fn command(folder: &Path) -> Command {
+    let mut git = Command::new("git");
+    // Each of these would write to the repository, run the user's programs, or leave files out.
+    for setting in [
+        "splitIndex=false",
+        "fsmonitor=false",
+        "sparseCheckout=false",
+        "hooksPath=/dev/null",
+    ] {
+        git.args(["-c", &format!("core.{setting}")]);
+    }
+    // A hook that runs us has these set, for one repository and relative to another folder.
+    for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+        git.env_remove(variable);
+    }
+    git.current_dir(folder).stdin(Stdio::null());
+    git
 }
