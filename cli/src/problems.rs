@@ -1,8 +1,8 @@
 //! The problems that the command knows. Their contenders are whatever each `problem.rs` lists.
 
-use bakeoff::internal::results::Role;
 use bakeoff::internal::{Listing, contenders};
 use bakeoff_impls::{hilbert, queue, robot};
+use results::Role;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,11 +5,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use bakeoff::internal::analysis::{self, DEFAULT_FAIL_ABOVE, Gate};
-use bakeoff::internal::report::{self, RESULTS};
-use bakeoff::internal::results::Results;
-
+use analysis::{DEFAULT_FAIL_ABOVE, Gate};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use report::RESULTS;
+use results::Results;
 
 use crate::Outcome;
 

@@ -4,9 +4,10 @@ use std::any::TypeId;
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use crate::check::{Check, Settings};
-use crate::run::InProcess;
-use crate::{Problem, sys};
+use check::{Check, Settings};
+use worker::InProcess;
+
+use crate::Problem;
 
 thread_local! {
     /// By the type and address of the function that built them, since a target may fuzz several.
@@ -43,7 +44,7 @@ pub fn fuzz<I: 'static, O: 'static>(problem: fn() -> Problem<I, O>, bytes: &[u8]
         // Without a sanitizer, libFuzzer's crash handler would run on a stack that has just
         // overflowed, and the input that did it would be lost.
         sys::handle_faults_on_another_stack();
-        let problem = problem().erased;
+        let problem = worker::AnyProblem::from(problem());
         let settings = (problem.require_sound()).and_then(|()| Settings::from_env("cargo test"));
         let settings = settings.unwrap_or_else(|mistake| panic!("{mistake}"));
         Check::new(Box::new(InProcess::new(problem.into())), settings).into()

@@ -27,40 +27,20 @@
 //! `Problem::from_strategy`, quickcheck in `Problem::from_quickcheck` and arbitrary in
 //! [`Draw::arbitrary`]. A type from another major version does not fit there.
 
-#![cfg_attr(
-    not(all(feature = "measure", feature = "proptest")),
-    allow(dead_code, reason = "only a build with every caller can tell")
-)]
+#![warn(missing_docs)]
 
-#[cfg(feature = "report")]
-mod analysis;
-#[cfg(feature = "measure")]
-mod builds;
-mod cases_bar;
-mod check;
-mod draw;
-#[cfg(feature = "measure")]
-mod driver;
-mod files;
+#[cfg(any(feature = "measure", feature = "serve"))]
+mod benching;
 mod fuzzing;
 #[doc(hidden)]
 pub mod internal;
-#[cfg(feature = "measure")]
-mod measure;
-mod problem;
-#[cfg(feature = "report")]
-mod report;
-mod results;
-mod run;
-
-mod sys;
 mod testing;
 
-mod workspace;
-
-pub use draw::{Draw, Drawable, Float, Int, Len};
 pub use fuzzing::fuzz;
-pub use problem::{Approx, Contender, Done, Entry, Prepared, Problem, Run, Timed};
+#[doc(inline)]
+pub use worker::{
+    Approx, Contender, Done, Draw, Drawable, Entry, Float, Int, Len, Prepared, Problem, Run, Timed,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

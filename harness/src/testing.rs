@@ -1,12 +1,13 @@
 //! Problems as tests.
 
 use std::io::{self, Write};
+use std::rc::Rc;
 
-use crate::Problem;
-use crate::cases_bar::CasesBar;
-use crate::check::{Check, Settings, problems_with_saved_failures};
-use crate::results::Checked;
-use crate::run::{self, Stop};
+use ::check::{CasesBar, Check, Settings, problems_with_saved_failures};
+use protocol::Stop;
+use remote::Worker;
+use results::Checked;
+use worker::{AnyProblem, InProcess, Problem};
 
 /// Makes a `#[test]` of each problem, which fails unless all of its contenders agree.
 ///
@@ -68,6 +69,8 @@ macro_rules! __test {
         #[allow(unused_imports, reason = "only edition 2015 needs it")]
         use $crate::internal::root::*;
 
+        $crate::__register!($name = $problem);
+
         #[test]
         fn $name() {
             $($item)?
@@ -81,6 +84,14 @@ macro_rules! __test {
     };
 }
 
+/// Only `cargo bakeoff bench` needs a list of them.
+#[cfg(not(feature = "serve"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __register {
+    ($($entry:tt)*) => {};
+}
+
 /// The body of the test `name` in `module`.
 pub fn test<I, O>(module: &str, name: &str, build: fn() -> Problem<I, O>) {
     // A test's name leaves out its crate's.
@@ -89,7 +100,7 @@ pub fn test<I, O>(module: &str, name: &str, build: fn() -> Problem<I, O>) {
     let settings = Settings::from_env(format!("cargo test {path}"))
         .unwrap_or_else(|message| panic!("{message}"));
     let problem = build();
-    let name = problem.erased.name.clone();
+    let name = AnyProblem::about(&problem).name.clone();
     let saved = settings.regressions.iter();
     let mut others = Vec::from_iter(saved.flat_map(|it| problems_with_saved_failures(it)));
     others.retain(|other| *other != name);
@@ -123,7 +134,7 @@ pub fn test_arguments(path: &str) -> Vec<String> {
 
 /// If this process was started as a worker, becomes one for the problem that `build` makes of an index.
 pub fn serve_if_worker<I, O>(build: impl FnOnce(usize) -> Problem<I, O> + Send) {
-    run::serve_if_worker(|index| build(index).erased);
+    worker::serve_if_worker(|index| build(index).into());
 }
 
 /// Checks a problem. Run with `arguments`, this executable has to reach [`serve_if_worker`], which
@@ -134,8 +145,13 @@ pub fn check<I, O>(
     index: usize,
     settings: Settings,
 ) -> Checked {
-    let mut bar = CasesBar::new(&problem.erased.name);
-    let runner = run::isolated(problem.erased.into(), arguments, index, settings.in_process);
+    let problem = AnyProblem::from(problem);
+    let mut bar = CasesBar::new(&problem.name);
+    let mut worker = Worker::new(Rc::clone(&problem.about), arguments, index);
+    worker.can_be_strict = worker::compiled().has_allocator;
+    let runner = worker.unless(settings.in_process, || {
+        Box::new(InProcess::remembering(problem.into()))
+    });
     let mut check = Check::new(runner, settings);
     if let Err(Stop::Unavailable(why)) = check.run(&mut |reached| bar.show(&reached)) {
         fail(&why);
@@ -150,11 +166,6 @@ pub fn check<I, O>(
 fn fail(message: &str) -> ! {
     eprintln!("\n{message}");
     std::panic::resume_unwind(Box::new(message.to_owned()))
-}
-
-/// Forgets a problem's types, so that problems of different types fit in one list.
-pub fn erase<I, O>(problem: Problem<I, O>) -> Problem<(), ()> {
-    problem.retyped()
 }
 
 /// Prints past the test runner's capture, which hides all that a passing test says.

@@ -52,8 +52,8 @@ impl Command {
         })
     }
 
-    pub fn program(&self) -> bakeoff::internal::stress::Program {
-        bakeoff::internal::stress::Program::new(&self.words)
+    pub fn program(&self) -> worker::program::Program {
+        worker::program::Program::new(&self.words)
     }
 }
 
@@ -127,7 +127,7 @@ fn of_source(
         words.chain([source.into()]).collect()
     };
     // Java and Node have limits of their own, and Java takes none above 1 GiB.
-    let stack_kib = bakeoff::internal::stress::stack_bytes().map(|it| it.min(1 << 30) >> 10);
+    let stack_kib = sys::program_stack_bytes().map(|it| it.min(1 << 30) >> 10);
     let words = match language {
         Language::Python => interpreted(&[]),
         Language::JavaScript => {

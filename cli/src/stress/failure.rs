@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use bakeoff::internal::results::FailureReport;
+use results::FailureReport;
 
 use super::build;
 use super::flags::Flags;

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use bakeoff::Problem;
-use bakeoff::internal::stress::{self, Program, ProgramError};
 use serde::{Deserialize, Serialize};
+use worker::program::{self, Program, ProgramError};
 
 use super::command::{self, Command};
 use super::flags::Flags;
@@ -113,10 +113,10 @@ impl Job {
             Source::Problem { is_wide: false, .. } | Source::Cases(_)
         );
         let problem = problem.time_limit(self.time_limit).memory_limit(OWN_MEMORY);
-        let mut problem = stress::of_command(problem.check_up_to(self.max_size), is_judged);
+        let mut problem = program::of_command(problem.check_up_to(self.max_size), is_judged);
         for (place, command) in self.programs.iter().enumerate() {
             let program = command.program().with_memory_limit(self.memory_bytes);
-            let describe = |entry| stress::starting(entry, move |input| call(&program, input));
+            let describe = |entry| program::starting(entry, move |input| call(&program, input));
             problem = match place == 0 && self.has_reference() {
                 true => problem.reference_with(&command.name, describe),
                 false => problem.contender_with(&command.name, describe),

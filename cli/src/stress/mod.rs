@@ -13,6 +13,7 @@ mod job;
 mod judge;
 mod language;
 mod robot;
+mod run;
 mod texts;
 
 pub use flags::Flags;
@@ -23,9 +24,10 @@ use std::time::Duration;
 use std::{env, fs, thread};
 
 use bakeoff::Problem;
-use bakeoff::internal::stress::{self, Evidence, Stress, Until};
 use bakeoff::internal::{erase, serve_if_worker};
+use check::Until;
 
+use self::run::{Evidence, Stress};
 use crate::Outcome;
 use crate::problems::BuiltIn;
 use failure::Texts;
@@ -94,7 +96,7 @@ fn run_on<I: 'static, O: 'static>(
             false => Vec::from_iter(tools).join("; "),
         },
     };
-    Ok(stress::stress(problem, &asked, &|evidence, report| {
+    Ok(run::stress(problem, &asked, &|evidence, report| {
         failure::present(&texts_of(&evidence), evidence.contender, job, flags, report);
     })?)
 }

@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 use std::fmt::{self, Debug};
 
-use bakeoff::internal::stress::{Evidence, Program, ProgramError, Running};
 use bakeoff::{Draw, Problem};
 use bakeoff_impls::robot::{self, Cell, Cleaning, Robot, Room, Simulator, shapes, text};
+use worker::program::{Program, ProgramError, Running};
 
 use super::failure::Texts;
 use super::job::Job;
+use super::run::Evidence;
 use crate::solve;
 
 /// The rows that the judge allows. It allows twice as many columns.

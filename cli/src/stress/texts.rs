@@ -5,13 +5,15 @@ use std::path::Path;
 use std::rc::Rc;
 
 use bakeoff::Problem;
-use bakeoff::internal::stress::{self, Evidence, Program, ProgramError};
+use worker::program::{self, Program, ProgramError};
 
+use super::built_in;
 use super::command::Command;
 use super::failure::Texts;
 use super::files::{self, CaseFiles};
 use super::job::{Job, Source};
-use super::{built_in, judge::Judge};
+use super::judge::Judge;
+use super::run::Evidence;
 
 pub struct Input {
     pub text: Rc<[u8]>,
@@ -72,7 +74,7 @@ fn generated(generator: &Command, min_size: usize) -> Problem<Input, Output> {
             answer: None,
         }
     };
-    stress::with_generator(
+    program::with_generator(
         Problem::new("stress").min_size(min_size),
         generator.name.clone(),
         generate,
@@ -87,7 +89,7 @@ fn of_files(cases: Vec<CaseFiles>) -> Problem<Input, Output> {
     cases
         .into_iter()
         .fold(Problem::new("stress"), |problem, case| {
-            stress::with_file(problem, ["cases", &case.name], case.bytes, move || {
+            program::with_file(problem, ["cases", &case.name], case.bytes, move || {
                 let mut text = read(&case.input);
                 // A judge's input ends its last line, and a program may count on that.
                 text.extend(text.last().is_some_and(|&it| it != b'\n').then_some(b'\n'));

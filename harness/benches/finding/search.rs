@@ -3,8 +3,8 @@
 use std::alloc::System;
 
 use bakeoff::Problem;
-use bakeoff::internal::results::FailureReport;
 use bakeoff::internal::{self, Counting, Settings};
+use results::FailureReport;
 
 #[global_allocator]
 static ALLOCATOR: Counting<System> = Counting(System);

@@ -5,8 +5,8 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use bakeoff::Problem;
-use bakeoff::internal::results::Checked;
 use bakeoff::internal::{Settings, erase};
+use results::Checked;
 
 /// Checks the problem at a place in [`PROBLEMS`], and gives the seconds that took.
 type Check<'a> = &'a dyn Fn(usize, Settings) -> (Checked, f64);

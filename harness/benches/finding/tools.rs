@@ -4,8 +4,8 @@ use std::hint::black_box;
 use std::mem::MaybeUninit;
 
 use bakeoff::internal::erase;
-use bakeoff::internal::results::FailureReport;
 use bakeoff::{Draw, Problem};
+use results::FailureReport;
 
 pub struct Bug {
     pub name: &'static str,

@@ -5,11 +5,12 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Debug};
 use std::rc::Rc;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bakeoff::Problem;
 use bakeoff::internal::Settings;
-use bakeoff::internal::results::Verdict;
+use results::Verdict;
 
 use crate::fixtures::{assert_agrees, check, checks, failure, saving_in, settings};
 

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::{process, thread};
 
-use bakeoff::internal::results::Verdict;
+use results::Verdict;
 
 use crate::fixtures::{check, checks, failure, lengths, settings};
 use crate::processes::ABORTED;

@@ -1,11 +1,11 @@
 //! Contenders that crash or hang in a real worker.
 
 use std::hint::black_box;
-use std::process::Stdio;
+use std::process::{self, Stdio};
 use std::time::Duration;
-use std::{fs, process, thread};
+use std::{fs, thread};
 
-use bakeoff::internal::results::Verdict;
+use results::Verdict;
 
 use crate::fixtures::{
     TRIGGER, assert_agrees, assert_says, check, contender, failure, is_trigger, lengths,

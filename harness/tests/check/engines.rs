@@ -2,8 +2,8 @@
 
 use bakeoff::Problem;
 use bakeoff::internal::Settings;
-use bakeoff::internal::results::Verdict;
 use proptest::prelude::any;
+use results::Verdict;
 
 use crate::fixtures::{
     TRIGGER, assert_says, check, checks, contender, failure, is_trigger, lengths, settings,

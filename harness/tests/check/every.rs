@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use bakeoff::Problem;
 use bakeoff::internal::Settings;
-use bakeoff::internal::results::Verdict;
+use results::Verdict;
 
 use crate::fixtures::{
     assert_agrees, assert_says, check, checks, contender, failure, saving_in, settings,

@@ -2,7 +2,7 @@
 
 use bakeoff::Problem;
 use bakeoff::internal::Settings;
-use bakeoff::internal::results::Verdict;
+use results::Verdict;
 
 use crate::fixtures::{
     assert_agrees, assert_says, check, checks, contender, failure, saving_in, settings,

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use bakeoff::internal::Settings;
-use bakeoff::internal::results::{FailureReport, Verdict};
+use results::{FailureReport, Verdict};
 
 use crate::fixtures::{
     assert_says, check, checks, failure, is_trigger, lengths, no_reference, settings,

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use bakeoff::Problem;
-use bakeoff::internal::results::{Checked, ContenderCheck, FailureReport, Verdict};
 use bakeoff::internal::{self, Settings};
+use results::{Checked, ContenderCheck, FailureReport, Verdict};
 
 /// Few cases, no files, and only a contender's first failure.
 pub fn settings() -> Settings {

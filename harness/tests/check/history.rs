@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use bakeoff::Problem;
 use bakeoff::internal::Settings;
-use bakeoff::internal::results::{FailureReport, Verdict};
+use results::{FailureReport, Verdict};
 
 use crate::fixtures::{
     assert_agrees, assert_says, check, checks, contender, failure, saving_in, settings,

@@ -5,7 +5,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use bakeoff::Problem;
-use bakeoff::internal::results::Checked;
+use results::Checked;
 
 use crate::fixtures::{assert_says, check};
 

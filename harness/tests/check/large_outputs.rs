@@ -1,7 +1,7 @@
 //! Outputs that take much of the memory limit. These are to 64 MiB what 120 MB is to the default.
 
 use bakeoff::Problem;
-use bakeoff::internal::results::{Checked, Verdict};
+use results::{Checked, Verdict};
 
 use crate::fixtures::{assert_agrees, assert_says, check, checks, failure, settings};
 

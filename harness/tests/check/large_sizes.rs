@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bakeoff::Problem;
 use bakeoff::internal::Settings;
-use bakeoff::internal::results::{Checked, Verdict};
+use results::{Checked, Verdict};
 
 use crate::fixtures::{assert_agrees, checks, failure, settings};
 

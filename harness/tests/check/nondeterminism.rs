@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::fmt::{self, Debug};
 
 use bakeoff::Problem;
-use bakeoff::internal::results::Verdict;
+use results::Verdict;
 
 use crate::fixtures::{
     assert_agrees, assert_says, check, checks, failure, lengths, no_reference, settings,

@@ -6,8 +6,8 @@ use std::time::Duration;
 use std::{env, fs, process};
 
 use bakeoff::internal::Settings;
-use bakeoff::internal::results::Verdict;
 use bakeoff::{Contender, Entry, Problem};
+use results::Verdict;
 
 use crate::fixtures::{assert_agrees, assert_says, check, checks, failure, settings};
 

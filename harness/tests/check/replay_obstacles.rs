@@ -7,8 +7,8 @@ use std::process::Command;
 
 use bakeoff::Problem;
 use bakeoff::internal::Settings;
-use bakeoff::internal::results::{Checked, Verdict};
 use proptest::prelude::{Strategy, any};
+use results::{Checked, Verdict};
 use tempfile::tempdir;
 
 use crate::fixtures::{assert_says, checks, failure, is_trigger, saving_in, settings};

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::thread;
 
 use bakeoff::Problem;
-use bakeoff::internal::results::Verdict;
+use results::Verdict;
 
 use crate::fixtures::{assert_agrees, check, failure};
 

@@ -11,7 +11,7 @@ use std::process::Command;
 
 use bakeoff::Problem;
 use bakeoff::internal::Settings;
-use bakeoff::internal::results::Verdict;
+use results::Verdict;
 
 use crate::fixtures::{
     TRIGGER, assert_says, checks, failure, is_trigger, lengths, no_reference, saving_in, settings,

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 use std::{env, process, thread};
 
-use bakeoff::internal::results::Verdict;
 use bakeoff::{Contender, Entry, Problem};
+use results::Verdict;
 
 use crate::fixtures::{assert_agrees, check, checks, failure, settings};
 use crate::processes::{ABORTED, eventually, has_ended, own_command, own_words};

@@ -1,7 +1,7 @@
 //! Which contender gets which verdict, and checks that compared nothing.
 
 use bakeoff::Problem;
-use bakeoff::internal::results::Verdict;
+use results::Verdict;
 
 use crate::fixtures::{
     TRIGGER, assert_agrees, assert_says, check, checks, contender, failure, is_trigger, lengths,

@@ -9,7 +9,6 @@ mod readme;
 #[expect(clippy::from_str_radix_10, reason = "it is a copy")]
 mod recipes;
 mod replay;
-#[cfg(feature = "report")]
 mod results;
 #[expect(clippy::redundant_closure, reason = "a closure is what has to compile")]
 mod signatures;

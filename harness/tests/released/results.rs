@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use bakeoff::internal::{analysis::analyse, report};
+use analysis::analyse;
 use serde_json::Value;
 
 /// The key of a problem's sentences, whose wording is no promise.

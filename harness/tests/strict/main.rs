@@ -7,12 +7,13 @@ mod fixtures;
 
 use std::collections::{BTreeMap, HashMap};
 use std::hint::black_box;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use bakeoff::Problem;
 use bakeoff::internal::Settings;
-use bakeoff::internal::results::Verdict;
+use results::Verdict;
 
 use fixtures::{assert_agrees, check, checks, failure, lengths, saving_in, settings};
 

@@ -1,0 +1,5 @@
+//! The command, under the name by which Cargo finds `cargo bakeoff`.
+
+fn main() -> std::process::ExitCode {
+    bakeoff_cli::main()
+}

@@ -1,0 +1,13 @@
+//! `--against` and `cargo bakeoff bench` in repositories of their own, with real builds. It takes
+//! minutes, and so runs only by name: `cargo test -p bakeoff-cli --test builds`.
+
+#[cfg(unix)]
+mod checkouts;
+mod command;
+mod descriptions;
+mod layouts;
+mod real_work;
+mod refusals;
+mod repository;
+mod sources;
+mod versions;

@@ -1,0 +1,289 @@
+//! A source on the stage, made to work there as it would in its own place, and with today's bakeoff.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use toml::{Table, Value, toml};
+
+use super::cannot;
+use super::invocation::{self, Invocation};
+use super::manifest::{self, BAKEOFF, package_name};
+use super::messages::{folder_of, package_of};
+use super::slot::VENDORED;
+use super::source::{Origin, Source};
+use super::today::Today;
+use super::tree::{self, text_of};
+
+pub(super) struct Checkout<'a> {
+    pub today: &'a Today,
+    /// The stage.
+    pub folder: &'a Path,
+    pub origin: Origin,
+    /// By folder, the name of each package that is not vendored.
+    pub packages: BTreeMap<PathBuf, String>,
+    /// How a manifest asks for today's bakeoff.
+    pub bakeoff: Table,
+    /// Where its own was, if it had one, and where today's is.
+    own_bakeoff: Option<[PathBuf; 2]>,
+}
+
+impl<'a> Checkout<'a> {
+    pub fn new(
+        today: &'a Today,
+        source: &Source,
+        folder: &'a Path,
+        cargo: &Invocation,
+    ) -> Result<Self, String> {
+        tree::make_room(folder)?;
+        let bakeoff = today
+            .library(BAKEOFF)
+            .ok_or("Cargo does not list bakeoff as a part of this build")?;
+        // Only the worker's side.
+        let (path, mut features) = (text_of(&folder_of(bakeoff)), bakeoff.features.clone());
+        features.retain(|it| !["default", "measure", "bench"].contains(&&**it));
+        features.push("serve".into());
+        let mut this = Self {
+            origin: source.lay_out(today, folder)?,
+            bakeoff: toml! { package = BAKEOFF path = path default-features = false features = features },
+            packages: BTreeMap::new(),
+            own_bakeoff: None,
+            today,
+            folder,
+        };
+        let is_vendored = |path: &Path| path.ancestors().any(|it| it.join(VENDORED).exists());
+        let mut manifests = Vec::new();
+        for path in tree::entries(folder).into_iter().map(|it| folder.join(it)) {
+            let around = path.parent().unwrap_or(folder);
+            if let Some(target) = fs::read_link(&path)
+                .ok()
+                .and_then(|it| this.relocated(around, &it))
+            {
+                tree::make_room(&path)?;
+                sys::symlink(&target, &path).map_err(cannot("link", &path))?;
+            }
+            let base = around.parent().unwrap_or(folder);
+            if path.ends_with(manifest::NAME) && !is_vendored(around) {
+                manifests.push(path);
+            } else if around.ends_with(".cargo")
+                && invocation::configuration_in(base).as_ref() == Some(&path)
+            {
+                this.edit(&path, |table| {
+                    this.relocate(base, table);
+                    yield_to_variables(table, &[], cargo);
+                })?;
+            }
+        }
+        // Its own bakeoff would clash with today's.
+        for path in manifests
+            .iter()
+            .filter(|it| read(it).is_some_and(|it| package_name(&it) == Some(BAKEOFF)))
+        {
+            let own = path.parent().unwrap_or(folder);
+            tree::make_room(own)?;
+            this.own_bakeoff = Some([own.to_owned(), folder_of(bakeoff)]);
+        }
+        for path in manifests {
+            let (around, mut name) = (path.parent().unwrap_or(folder), None);
+            this.edit(&path, |table| {
+                this.relocate(around, table);
+                this.use_todays_bakeoff(around, table);
+                name = package_name(table).map(str::to_owned);
+            })?;
+            this.packages.extend(name.map(|it| (around.to_owned(), it)));
+        }
+        this.complete_vendored().map(|()| this)
+    }
+
+    /// Its version of a file or a folder that lies in the same place today.
+    pub fn counterpart(&self, todays: &Path) -> Option<PathBuf> {
+        let inner = todays.strip_prefix(&self.today.root).ok()?;
+        Some(tree::normalized(&self.folder.join(inner)))
+    }
+
+    /// The folder of its package with this name, which is in `todays` today.
+    pub fn find(&self, name: &str, todays: &Path) -> Option<&Path> {
+        let scope = self
+            .folder
+            .join(self.origin.scope.strip_prefix(&self.origin.root).ok()?);
+        let named = (self.packages.iter()).filter(|it| it.1 == name && it.0.starts_with(&scope));
+        let usual = self.counterpart(todays);
+        let nearest =
+            named.min_by_key(|it| (Some(it.0) != usual.as_ref(), it.0.components().count()));
+        nearest.map(|it| &**it.0)
+    }
+
+    /// Nothing is written through a link, which may lead to the user's own files.
+    pub fn write(&self, path: &Path, contents: impl AsRef<[u8]>) -> Result<(), String> {
+        let real = path
+            .ancestors()
+            .skip(1)
+            .find_map(|it| fs::canonicalize(it).ok());
+        if real.is_some_and(|it| it.starts_with(self.folder)) {
+            tree::make_room(path)?;
+            fs::write(path, contents).map_err(cannot("write", path))?;
+        }
+        Ok(())
+    }
+
+    /// A file that is no TOML is left for Cargo to complain of, if it is needed at all.
+    pub fn edit(&self, path: &Path, edit: impl FnOnce(&mut Table)) -> Result<(), String> {
+        let Some(before) = read(path) else {
+            return Ok(());
+        };
+        let mut after = before.clone();
+        edit(&mut after);
+        match after == before {
+            true => Ok(()),
+            false => self.write(path, after.to_string()),
+        }
+    }
+
+    /// What a `path` in `folder` has to be, if it would lead astray there: one out of the source leads
+    /// where it did, and one into it stays on the stage.
+    fn relocated(&self, folder: &Path, path: &Path) -> Option<PathBuf> {
+        let root = &self.origin.root;
+        let meant = tree::normalized(&root.join(folder.strip_prefix(self.folder).ok()?).join(path));
+        if let Some([own, todays]) = &self.own_bakeoff
+            && let Ok(part) = tree::normalized(&folder.join(path)).strip_prefix(own)
+        {
+            return Some(todays.join(part));
+        }
+        let inside = |it: &Path| Some(self.folder.join(it.strip_prefix(root).ok()?));
+        match inside(&meant).or_else(|| inside(&fs::canonicalize(&meant).ok()?)) {
+            Some(staged) if staged == tree::normalized(&folder.join(path)) => None,
+            Some(staged) => Some(tree::path_from(folder, &staged)),
+            None => Some(meant),
+        }
+    }
+
+    fn relocate(&self, folder: &Path, table: &mut Table) {
+        manifest::edit_paths(table, &mut |path| {
+            if let Some(new) = self.relocated(folder, Path::new(path)) {
+                *path = text_of(&new);
+            }
+        });
+    }
+
+    fn use_todays_bakeoff(&self, folder: &Path, table: &mut Table) {
+        manifest::edit_dependencies(table, &mut |_, all| {
+            for (_, spec) in all.iter_mut().filter(|it| manifest::is_bakeoff(it.0, it.1)) {
+                let optional = spec
+                    .get("optional")
+                    .map(|it| ("optional".to_owned(), it.clone()));
+                *spec = Table::from_iter(self.bakeoff.clone().into_iter().chain(optional)).into();
+            }
+        });
+        let patches = table
+            .get_mut("patch")
+            .and_then(Value::as_table_mut)
+            .into_iter()
+            .flatten();
+        for all in patches.filter_map(|it| it.1.as_table_mut()) {
+            all.retain(|key, spec| !manifest::is_bakeoff(key, spec));
+        }
+        for key in ["members", "default-members"] {
+            let all = table
+                .get_mut("workspace")
+                .and_then(|it| it.get_mut(key)?.as_array_mut());
+            let is_there = |it: &str| {
+                let fixed = Path::new(it)
+                    .iter()
+                    .take_while(|it| !it.to_string_lossy().contains(['*', '?', '[']));
+                let member = folder.join(PathBuf::from_iter(fixed));
+                member.exists()
+                    && self
+                        .own_bakeoff
+                        .iter()
+                        .all(|it| !member.starts_with(&it[1]) || member.starts_with(self.folder))
+            };
+            all.into_iter()
+                .for_each(|all| all.retain(|it| it.as_str().is_none_or(is_there)));
+        }
+    }
+
+    /// Adds those of today's vendored packages that it lacks, since bakeoff may need them.
+    fn complete_vendored(&self) -> Result<(), String> {
+        let vendored = self
+            .today
+            .artifacts
+            .iter()
+            .map(folder_of)
+            .filter(|it| it.join(VENDORED).exists());
+        for todays in
+            std::collections::BTreeSet::from_iter(vendored.map(|it| it.with_file_name("")))
+        {
+            let Some(own) = self
+                .counterpart(&todays)
+                .filter(|it| it.is_dir() && !it.is_symlink())
+            else {
+                continue;
+            };
+            let present = packages_in(&own);
+            for (id, folder) in packages_in(&todays)
+                .into_iter()
+                .filter(|it| !present.contains_key(&it.0))
+            {
+                tree::copy(&folder, &own.join(format!("{id}-of-today")))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a file of today's package in `folder` is not as it is here.
+    pub fn differs_in(&self, folder: &Path) -> bool {
+        let differs = |file: &PathBuf| {
+            let file = folder.join(file);
+            !file.ends_with(manifest::NAME)
+                && self
+                    .counterpart(&file)
+                    .is_some_and(|it| fs::read(it).ok() != fs::read(file).ok())
+        };
+        tree::entries(folder).iter().any(differs)
+    }
+
+    /// For each of today's packages that is named by its path and that it has too, both folders.
+    pub fn local_packages(&self) -> BTreeMap<PathBuf, PathBuf> {
+        let local =
+            (self.today.artifacts.iter()).filter(|it| it.package_id.repr.starts_with("path+"));
+        let both = local.filter_map(|it| {
+            Some((
+                folder_of(it),
+                self.find(package_of(it), &folder_of(it))?.to_owned(),
+            ))
+        });
+        both.collect()
+    }
+}
+
+pub(super) fn read(path: &Path) -> Option<Table> {
+    fs::read_to_string(path).ok()?.parse().ok()
+}
+
+/// The folder of each package in a folder of vendored ones, by its name and version.
+fn packages_in(folder: &Path) -> BTreeMap<String, PathBuf> {
+    let entry = |it: fs::DirEntry| {
+        let table = read(&it.path().join(manifest::NAME))?;
+        let version = table.get("package")?.get("version")?.as_str()?;
+        Some((format!("{}-{version}", package_name(&table)?), it.path()))
+    };
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(entry)
+        .collect()
+}
+
+/// Cargo is given the file with `--config`, which would outrank the variables that outrank a file.
+fn yield_to_variables(table: &mut Table, above: &[&str], cargo: &Invocation) {
+    table.retain(|key, value| {
+        let keys = [above, &[key]].concat();
+        if let Some(table) = value.as_table_mut() {
+            yield_to_variables(table, &keys, cargo);
+        }
+        value.is_table()
+            || value.is_array()
+            || !cargo.environment.contains_key(&invocation::variable(&keys))
+    });
+}

@@ -1,0 +1,130 @@
+//! Has Cargo build a target that has problems, from today's source or another. Depend on `bakeoff` instead.
+//!
+//! A build is what Cargo would make in a real checkout of that source, with its own manifests,
+//! profiles, lockfile and configuration. Only the compiler, the command line and what we add come
+//! from today: bakeoff, and the descriptions that the source lacks. Nothing is written outside
+//! Cargo's target folder.
+
+mod checkout;
+mod dependencies;
+mod descriptions;
+mod git;
+mod invocation;
+mod layouts;
+mod lockfile;
+mod manifest;
+mod messages;
+mod package;
+mod slot;
+mod source;
+mod target;
+mod today;
+mod tree;
+mod twin;
+mod wrapper;
+
+pub use target::Target;
+pub use wrapper::stand_in_if_asked;
+
+use std::io;
+use std::path::Path;
+
+use protocol::Build;
+use results::Code;
+
+use git::Repository;
+use lockfile::Lockfile;
+use slot::Slot;
+use source::Wanted;
+use today::Today;
+use twin::Twin;
+
+/// Two builds that are ready to be compared.
+pub struct Builds {
+    /// Today's, and the twin.
+    pub both: [Build; 2],
+    /// What the twin calls each of its problems.
+    pub labels: Vec<String>,
+    /// That of the twin, if its source is a revision.
+    pub commit: Option<String>,
+    /// A name for the twin that will still mean the same when a branch has moved.
+    pub pinned: String,
+    /// Whether the twin has arguments of its own.
+    pub has_arguments: bool,
+    /// What cannot be compared, a sentence each.
+    pub notes: Vec<String>,
+    /// Until it is dropped, no other run replaces any of the executables.
+    _slot: Slot,
+}
+
+/// Builds the twin with this `name` of a target.
+/// Unless it `will_time`, neither build gets other layouts.
+pub fn build(
+    target: &Target,
+    name: &str,
+    will_time: bool,
+    say: fn(&str),
+) -> Result<Builds, String> {
+    if !sys::HAS_WORKERS {
+        return Err("--against needs worker processes, which this system does not have".into());
+    }
+    let invocation = target.invocation();
+    let wanted = Wanted::named(name, &target.folder, &invocation.folder)?;
+    let slot = Slot::take(&target.target_folder(), say)?;
+    let today = Today::new(invocation, target)?;
+    say(&format!("Building the twin from {name}"));
+    let mut twin = Twin::new(&today, &wanted, &slot, name);
+    let mut both = twin.build(will_time)?;
+    if both.iter().any(|it| it.layouts.is_empty()) {
+        both.iter_mut().for_each(|it| it.layouts.clear());
+    }
+    Ok(Builds {
+        both,
+        commit: wanted.commit(),
+        pinned: wanted.pinned(),
+        has_arguments: !wanted.arguments.is_empty(),
+        labels: twin.labels,
+        notes: twin.notes,
+        _slot: slot,
+    })
+}
+
+/// The commit and the dependencies of the package with this name in `folder`, as far as they can be told.
+pub fn code_in(folder: &Path, package: Option<&str>) -> Code {
+    let head = Repository::around(folder).ok().and_then(|it| it.head());
+    let (commit, dirty) = head.unzip();
+    let versions = Lockfile::around(folder).zip(package);
+    Code {
+        commit,
+        dirty,
+        dependencies: (versions.map(|(it, package)| it.direct_versions(package)))
+            .unwrap_or_default(),
+    }
+}
+
+/// Whether `cargo -p NAME` would be refused in `folder`, as it is where a crate depends on its own release.
+pub fn is_ambiguous(folder: &Path, name: &str) -> bool {
+    Lockfile::around(folder).is_some_and(|it| it.versions_of(name).count() > 1)
+}
+
+fn cannot(verb: &str, path: &Path) -> impl Fn(io::Error) -> String + use<> {
+    let what = format!("cannot {verb} {}", path.display());
+    move |error| format!("{what}: {error}")
+}
+
+/// What git or Cargo prints, or why it has failed.
+fn stdout(tool: &mut std::process::Command) -> Result<String, String> {
+    let name = Path::new(tool.get_program())
+        .file_stem()
+        .unwrap_or_default()
+        .display()
+        .to_string();
+    let output = (tool.output()).map_err(|error| format!("{name} cannot be run: {error}"))?;
+    match output.status.success() {
+        true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+        false => Err(format!(
+            "{name} says: {}",
+            String::from_utf8_lossy(&output.stderr).trim()
+        )),
+    }
+}

@@ -1,0 +1,320 @@
+//! Going on after a contender's first failure, to find others of another kind.
+//!
+//! No tool can tell whether two failures share a cause. Here they differ in kind if their verdicts
+//! do, or the places of their panics, or the variants of their outputs (`Ok` against `Err`), or if
+//! they shrink to inputs that look nothing alike.
+//!
+//! Inputs look alike if they are of one shape and differ only in which letters and digits they
+//! have. A contender that is flaky or out of memory gets no second look.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use protocol::{Case, Limits, Participant, Party, Runner, Stop, catch};
+use results::Verdict;
+
+use super::counterexample::Counterexample;
+use super::minimize::{CUT_SHORT, Minimizer};
+use super::{Check, DEFAULT_CASES, Origin, judge, plan, queries};
+
+/// Of one list of cases, so many that fail are looked at, and so many of those are shrunk in vain.
+const MOST_LOOKS: usize = 100;
+const MOST_IN_VAIN: usize = 4;
+
+/// So many are shrunk in all.
+const MOST_SHRUNK: usize = 24;
+
+/// Every case is tried of so many of the smallest sizes, where there are at most so many.
+const COUNTED_SIZES: usize = 5;
+const MOST_COUNTED: usize = 512;
+
+/// The search for one contender ends after this long, and a shrink or a call after this long.
+const TIME: Duration = Duration::from_secs(2);
+const SHRINK_TIME: Duration = Duration::from_secs(1);
+const CALL_TIME: Duration = Duration::from_millis(200);
+
+/// What tells a shrunk failure from another.
+pub(super) struct Kind {
+    symptom: String,
+    /// The name of its shape, or of its corpus.
+    source: String,
+    input: String,
+}
+
+/// The verdict, with the place of a panic or the variants of the two outputs.
+pub(super) fn symptom(runner: &mut dyn Runner, found: &Counterexample) -> Result<String, Stop> {
+    let (verdict, detail) = (found.failure.verdict, &found.failure.detail);
+    let mut parts = vec![verdict.to_string()];
+    if verdict == Verdict::Panic {
+        parts.extend(detail.split(": ").next().map(str::to_owned));
+    } else if verdict == Verdict::WrongAnswer && found.standard.is_some() {
+        parts.extend(found.expected.iter().chain([detail]).map(|it| variant(it)));
+    } else if verdict == Verdict::WrongAnswer {
+        let is_suspect = |&it: &usize| found.failure.party == Party::Contender(it);
+        let (own, others): (Vec<usize>, Vec<_>) =
+            found.contenders.iter().partition(|it| is_suspect(it));
+        for &contender in others.iter().take(1).chain(&own) {
+            parts.extend(
+                queries::output_text(runner, &found.case, contender, 200)?.map(|it| variant(&it)),
+            );
+        }
+    }
+    Ok(parts.join(" "))
+}
+
+/// The name that an output begins with, and for an error the names inside it.
+fn variant(output: &str) -> String {
+    let unquoted = output.split('"').next().unwrap_or_default();
+    let names = unquoted
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|it| it.starts_with(char::is_uppercase));
+    let count = match output {
+        _ if output.starts_with("Err(") => 3,
+        _ => usize::from(output.starts_with(char::is_uppercase)),
+    };
+    Vec::from_iter(names.take(count)).join(".")
+}
+
+/// An input without what seldom matters: which digits and letters, and how many of them in a row.
+fn outline(input: &str) -> (String, u32) {
+    let class = |c: char| match c {
+        '0'..='9' => '0',
+        'a'..='z' => 'a',
+        'A'..='Z' => 'A',
+        _ if c.is_ascii() => c,
+        _ => 'é',
+    };
+    let mut parts = Vec::from_iter(input.split(", ").map(|part| {
+        let mut classes = Vec::from_iter(part.chars().filter(|c| !"[]()".contains(*c)).map(class));
+        classes.dedup();
+        String::from_iter(classes)
+    }));
+    let length = parts.len().ilog2() / 3;
+    parts.sort();
+    parts.dedup();
+    (parts.join(" "), length)
+}
+
+/// Whether shrinking made an input no shorter, and gave it other punctuation in other places, as
+/// from `"-0"` to `"0 "`. It has then found another mistake.
+fn has_slipped(before: &str, after: &str) -> bool {
+    let mark = |c: char| {
+        if c.is_ascii_alphanumeric() {
+            'a'
+        } else {
+            c.min('é')
+        }
+    };
+    let [mut before, mut after] = [before, after].map(|it| Vec::from_iter(it.chars().map(mark)));
+    let changes = before.iter().zip(&after).filter(|(a, b)| a != b).count();
+    before.sort();
+    after.sort();
+    before.len() == after.len() && changes > 1 && before != after
+}
+
+impl Kind {
+    /// Whether a failure with this symptom, on this input, may well be of this kind.
+    fn explains(&self, symptom: &str, input: &str) -> bool {
+        let core = self.input.trim_matches(['[', ']', '(', ')', '"', '\'']);
+        self.symptom == symptom
+            && (!symptom.starts_with("wrong") || (!core.is_empty() && input.contains(core)))
+    }
+
+    /// Inputs tell two kinds apart only if both are from one source, and both `are_smallest`.
+    fn covers(&self, other: &Self, are_smallest: bool) -> bool {
+        let is_alike = !are_smallest
+            || self.source != other.source
+            || outline(&self.input) == outline(&other.input);
+        self.explains(&other.symptom, &other.input) || (self.symptom == other.symptom && is_alike)
+    }
+}
+
+impl Check {
+    /// Has each real contender that has failed meet about so many `cases` of `shapes` again, in so many `bands`.
+    pub(super) fn find_other_kinds(
+        &mut self,
+        shapes: &[usize],
+        cases: u64,
+        bands: u32,
+    ) -> Result<(), Stop> {
+        let first = |it: usize| Some((it, self.state.contenders[it].counterexample.clone()?));
+        let real = (0..self.problem.contenders.len()).filter(|&it| self.problem.is_real(it));
+        let mut failed = Vec::from_iter(real.filter_map(first));
+        // A flaky one fails anywhere, and one that lacks memory may be another's victim.
+        failed.retain(|(_, it)| {
+            // These cases have no earlier inputs, and are put to everybody in one process.
+            let is_plain = it.case.earlier.is_empty() && !it.is_alone;
+            is_plain && ![Verdict::Flaky, Verdict::OutOfMemory].contains(&it.failure.verdict)
+        });
+        if failed.is_empty() || self.settings.most_failures < 2 || !self.state.abandoned.is_empty()
+        {
+            return Ok(());
+        }
+        let plans = plan::plans(
+            &self.problem,
+            shapes,
+            self.settings.seed,
+            cases.min(DEFAULT_CASES),
+        );
+        let mut lists = Vec::new();
+        self.runner.set_limits(self.problem.limits);
+        for plan in plans
+            .iter()
+            .filter(|it| self.problem.shapes[it.shape].is_drawn())
+        {
+            for size in plan.sizes.clone().take(COUNTED_SIZES) {
+                lists.extend(catch(self.runner.enumerate(
+                    plan.shape,
+                    size,
+                    MOST_COUNTED / plan::cost(size),
+                ))?);
+            }
+        }
+        lists.extend(self.fixed_cases(shapes).into_iter().map(|case| vec![case]));
+        for mut mutator in self.mutators(shapes, cases.min(DEFAULT_CASES) / 4) {
+            while let Some(mutants) = self.next_mutants(&mut mutator)? {
+                lists.push(mutants);
+            }
+        }
+        lists.extend((0..bands).flat_map(|band| plans.iter().map(move |plan| plan.band(band))));
+        failed
+            .iter()
+            .try_for_each(|(contender, first)| self.search(*contender, first, &lists))
+    }
+
+    fn search(
+        &mut self,
+        suspect: usize,
+        first: &Counterexample,
+        lists: &[Vec<Case>],
+    ) -> Result<(), Stop> {
+        let mut known = vec![self.kind_of(first)?];
+        let mut tried = HashSet::new();
+        let has_smallest = !first.was_cut_short();
+        let participants = self.to_judge(suspect, first);
+        let (deadline, mut has_timed_out) = (
+            self.runner.now() + TIME,
+            first.failure.verdict == Verdict::Timeout,
+        );
+        for list in lists {
+            let (mut rest, mut looks, mut in_vain) = (&list[..], 0, 0);
+            while !rest.is_empty() && looks < MOST_LOOKS && in_vain < MOST_IN_VAIN {
+                if known.len() >= self.settings.most_failures
+                    || tried.len() > MOST_SHRUNK
+                    || self.runner.now() > deadline
+                {
+                    return Ok(());
+                }
+                let limits = self.problem.limits;
+                self.runner.set_limits(Limits {
+                    time: limits.time.min(CALL_TIME),
+                    ..limits
+                });
+                let some = &rest[..rest.len().min(64)];
+                let (batch, all_found) =
+                    judge::try_cases(&mut *self.runner, some, [&participants, &[]], false)?;
+                let place = all_found
+                    .first()
+                    .and_then(|found| some.iter().position(|it| *it == found.case));
+                rest = &rest[place.map_or(batch.passed.max(1), |it| it + 1)..];
+                let Some(found) = all_found
+                    .into_iter()
+                    .find(|it| it.failure.party == Party::Contender(suspect))
+                else {
+                    continue;
+                };
+                looks += 1;
+                let verdict = found.failure.verdict;
+                if verdict.ran_out()
+                    && self.problem.contenders[suspect].may_run_out(verdict, found.case.size)
+                    || (verdict == Verdict::Timeout && std::mem::replace(&mut has_timed_out, true))
+                {
+                    break;
+                }
+                let rough = self.kind_of(&found)?;
+                if known.iter().any(|it| {
+                    it.covers(&rough, true)
+                        && (it.source == rough.source || it.explains(&rough.symptom, &rough.input))
+                }) || !tried.insert((rough.symptom.clone(), outline(&rough.input)))
+                {
+                    continue;
+                }
+                in_vain += 1;
+                let Some(shrunk) = self.shrink_within_its_kind(&found, rough)? else {
+                    continue;
+                };
+                let kind = self.kind_of(&shrunk)?;
+                if !known
+                    .iter()
+                    .any(|it| it.covers(&kind, has_smallest && !shrunk.was_cut_short()))
+                {
+                    known.push(kind);
+                    in_vain -= 1;
+                    self.record_failure(suspect, &found, shrunk, &Origin::Generated)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn shrink_within_its_kind(
+        &mut self,
+        found: &Counterexample,
+        rough: Kind,
+    ) -> Result<Option<Counterexample>, Stop> {
+        let is_its_own = |it: &Counterexample| {
+            (it.failure.party, it.failure.verdict) == (found.failure.party, found.failure.verdict)
+        };
+        let shrink = |this: &mut Self, time| {
+            let minimizer = Minimizer::new(&this.problem, &mut *this.runner, found, time);
+            let shrunk = minimizer.keeping(rough.symptom.clone()).run(found, &[]);
+            shrunk.map(|it| it.filter(is_its_own))
+        };
+        let shrunk = shrink(self, SHRINK_TIME)?;
+        let input = shrunk.as_ref().and_then(|it| it.input.as_ref());
+        if !input.is_some_and(|it| has_slipped(&rough.input, &it.text)) {
+            return Ok(shrunk);
+        }
+        let mut confirmed = shrink(self, Duration::ZERO)?;
+        (confirmed.iter_mut()).for_each(|it| it.notes.retain(|note| note != CUT_SHORT));
+        Ok(confirmed)
+    }
+
+    /// The suspect, and those that it is held against: the reference if that is sound, or else all who are.
+    fn to_judge(&self, suspect: usize, first: &Counterexample) -> Vec<Participant> {
+        let mut all = self.state.safe_to_call();
+        all.retain(|&it| !self.state.has_failed(it));
+        if all.first().is_some_and(|&it| self.problem.is_reference(it)) {
+            all.truncate(1);
+        }
+        all.extend(
+            [suspect]
+                .into_iter()
+                .chain(first.standard)
+                .chain(self.problem.twin(suspect)),
+        );
+        let participant = |contender| Participant {
+            is_exempt: contender != suspect,
+            time: CALL_TIME,
+            ..Participant::new(contender)
+        };
+        self.problem
+            .with_those_needed(&all)
+            .into_iter()
+            .map(participant)
+            .collect()
+    }
+
+    fn kind_of(&mut self, found: &Counterexample) -> Result<Kind, Stop> {
+        let shape = &self.problem.shapes[found.case.shape];
+        let input = queries::input(&mut *self.runner, &found.case)?;
+        Ok(Kind {
+            symptom: symptom(&mut *self.runner, found)?,
+            source: shape
+                .file()
+                .map_or(&shape.name, |it| &it.corpus.name)
+                .clone(),
+            input: input.map(|it| it.text).unwrap_or_default(),
+        })
+    }
+}

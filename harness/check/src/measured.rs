@@ -1,0 +1,259 @@
+//! What `main!` asks of a check: to verify the inputs that are measured, and to record what fails
+//! on them.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use protocol::text::fingerprint;
+use protocol::{Case, Expected, Failure, Participant, Party, Recipe, Source, Stop};
+use results::{FailureReport, MaxError, Status, Verdict, Worst};
+
+use super::counterexample::Counterexample;
+use super::{Check, Origin, minimize, queries};
+
+/// The size of the one case of [`Check::smoke`].
+const SMALL: usize = 8;
+
+impl Check {
+    pub fn verdict(&self, contender: usize) -> Verdict {
+        self.state.verdict(contender)
+    }
+
+    /// Whether it has failed anywhere, as a twin may have and still be timed.
+    pub fn has_failed(&self, contender: usize) -> bool {
+        self.state.has_failed(contender)
+    }
+
+    /// Each contender that has failed, with its case.
+    pub fn failures(&self) -> Vec<(usize, Case, Verdict, FailureReport)> {
+        let all = self.state.contenders.iter().enumerate();
+        let failures = all.filter_map(|(index, it)| {
+            let (verdict, report) = it.failure.clone()?;
+            Some((index, it.failed_on.clone()?, verdict, report))
+        });
+        failures.collect()
+    }
+
+    /// Whether the check found that on inputs like the measured ones, as a drawn shape's are not.
+    pub fn is_known_too_slow(&self, contender: usize, shape: usize, size: usize) -> bool {
+        let limit = self.state.contenders[contender].limits.get(&shape);
+        matches!(self.problem.shapes[shape].source, Source::Seeded)
+            && limit.is_some_and(|&(from, _)| from <= size)
+    }
+
+    pub fn set_worst(&mut self, contender: usize, worst: Worst) {
+        self.state.contenders[contender].worst = Some(worst);
+    }
+
+    /// Judges `contenders` on `cases`, which are of one shape and size. For each: its status there,
+    /// and what it ran out of.
+    pub fn verify(
+        &mut self,
+        cases: &[Case],
+        contenders: &[usize],
+    ) -> Result<Vec<(Status, Option<Verdict>)>, Stop> {
+        let Case { shape, size, .. } = cases[0];
+        let mut participants: Vec<_> = contenders.iter().map(|&it| Participant::new(it)).collect();
+        participants.sort_by_key(|it| it.contender);
+        self.runner.renew()?;
+        let mut done = self.run_cases(cases, &mut participants, &Origin::Generated)?;
+        // The check has tried a fixed input so already.
+        if !self.problem.shapes[shape].is_fixed()
+            && size
+                > *self
+                    .problem
+                    .checked_sizes(&self.problem.shapes[shape])
+                    .end()
+        {
+            self.try_apart(&cases[0], &done.compared_throughout())?;
+        }
+        self.illustrate_deviations()?;
+        self.runner.restart();
+        self.verified = std::mem::take(&mut done.deviations);
+        let status = |&contender: &usize| {
+            let has_run_out = |it: &Participant| it.contender == contender && it.ran_out_at <= size;
+            let limit = self.state.contenders[contender].limits.get(&shape);
+            let limit = limit.filter(|_| participants.iter().any(has_run_out));
+            match (limit, done.tallies[contender]) {
+                _ if self.verdict(contender).is_failure() => (Status::Failed, None),
+                _ if self.state.abandoned.contains(&shape) => (Status::Skipped, None),
+                (Some(&(_, verdict)), _) => self.at_a_limit(contender, verdict, size),
+                (None, tally) if tally.declined > 0 => (Status::Skipped, None),
+                (None, tally) if tally.compared > 0 => (Status::Measured, None),
+                (None, _) => (Status::Unverified, None),
+            }
+        };
+        Ok(contenders.iter().map(status).collect())
+    }
+
+    /// A contender's largest errors on the cases that were verified last.
+    pub fn verified_error(&self, contender: usize) -> Option<MaxError> {
+        let [absolute, relative, ulps] = self
+            .verified
+            .errors
+            .get(&contender)?
+            .each_ref()
+            .map(|it| it.0);
+        Some(MaxError {
+            absolute,
+            relative,
+            ulps,
+            up_to: self.verified.errors_up_to[&contender],
+            ..MaxError::default()
+        })
+    }
+
+    /// Records what a contender did while it was measured on one of `suspects`, and gives its status
+    /// there. `rivals` are those that it can be compared with. If it keeps its status, the wrong
+    /// output turned out to be a rival's, or the failure was the limit's, and it can be called again.
+    pub fn record_measured(
+        &mut self,
+        contender: usize,
+        failure: Failure,
+        suspects: &[Case],
+        rivals: &[usize],
+    ) -> Result<(Status, Option<Verdict>), Stop> {
+        let (verdict, size) = (failure.verdict, suspects[0].size);
+        let mut found = Counterexample::new(failure, &suspects[0]);
+        let is_limit = self.problem.contenders[contender].may_run_out(verdict, size);
+        // Waiting for the same timeout again would say nothing new.
+        if is_limit || (verdict == Verdict::Timeout && suspects.len() == 1) {
+            let Some(shrunk) = self.minimize(&found)? else {
+                return Ok(self.at_a_limit(contender, verdict, size));
+            };
+            self.record_failure(contender, &found, shrunk, &Origin::Generated)?;
+            return Ok((Status::Failed, None));
+        }
+
+        // A reference is not called unless it has somebody to judge, and a vote needs everyone.
+        let mut contenders = vec![contender];
+        let others = rivals.iter().filter(|&&rival| rival != contender);
+        let needed = match found.failure.expected {
+            Some(_) => usize::MAX,
+            None => usize::from(self.problem.is_reference(contender)),
+        };
+        contenders.extend(
+            others
+                .filter(|&&it| !self.state.has_failed(it))
+                .take(needed),
+        );
+        let needed = self.problem.with_those_needed(&[contender]);
+        contenders.extend(
+            needed
+                .into_iter()
+                .filter(|it| rivals.contains(it) && !contenders.contains(it))
+                .collect::<Vec<_>>(),
+        );
+        let allowed_reserving = self.state.allows_reserving;
+        let again = self.verify(suspects, &contenders).and_then(|statuses| {
+            self.fill_in_input(&mut found)?;
+            Ok((statuses, self.is_standard_wrong(&found)?))
+        });
+        found = found.with_expected(matches!(again, Ok((_, true))));
+        let is_explained = |statuses: &[(Status, _)]| {
+            let has_another_cause = statuses.iter().any(|it| it.0 == Status::Failed)
+                || self.state.abandoned.contains(&suspects[0].shape);
+            matches!(
+                statuses[0].0,
+                Status::Failed | Status::TooSlow | Status::RanOut
+            ) || (verdict == Verdict::WrongAnswer && has_another_cause)
+                || self.state.allows_reserving != allowed_reserving
+        };
+        match again {
+            Ok((statuses, _)) if is_explained(&statuses) => Ok(statuses[0]),
+            Ok((statuses, is_standard_wrong)) => {
+                // A state is meant to be kept between calls, so one that goes stale is no chance.
+                if verdict == Verdict::WrongAnswer && !self.problem.contenders[contender].has_setup
+                {
+                    found.failure.verdict = Verdict::Flaky;
+                }
+                let verdict = found.failure.verdict;
+                let note = "It did that while it was measured, and the check could not make it happen again: it may keep state between calls.";
+                self.record_as_found(found.with_note(note), &Origin::Generated);
+                Ok(match is_standard_wrong {
+                    true => statuses[0],
+                    false => (Status::Failed, Some(verdict)),
+                })
+            }
+            Err(stop) => {
+                self.record_interrupted(found, &Origin::Generated);
+                Err(stop)
+            }
+        }
+    }
+
+    /// Whether, of a timed output and the one that it was held against, only the other does not come again.
+    fn is_standard_wrong(&mut self, found: &Counterexample) -> Result<bool, Stop> {
+        let (Party::Contender(accused), Some(Expected::Output(standard, expected))) =
+            (found.failure.party, &found.failure.expected)
+        else {
+            return Ok(false);
+        };
+        let mut again = |contender| {
+            self.runner.restart();
+            let text = queries::timed_output(&mut *self.runner, &found.case, contender);
+            text.map(|text| text.as_deref().map(fingerprint))
+        };
+        Ok(again(accused)? == Some(fingerprint(&found.failure.detail))
+            && again(*standard)? != Some(fingerprint(expected)))
+    }
+
+    /// Whether a call that `took` so long at the first of `sizes` accounts for one that passes `limit`
+    /// at their end.
+    pub fn explains_timeout(&self, took: Duration, sizes: Range<usize>, limit: Duration) -> bool {
+        minimize::explains_timeout(&self.problem, took, sizes, limit)
+    }
+
+    /// How long a call at `size` may take before the trend of two smaller sizes cannot explain it,
+    /// if that is worth waiting for.
+    pub fn longest_by_trend(&self, below: [(usize, Duration); 2], size: usize) -> Option<Duration> {
+        minimize::longest_by_trend(below, size, self.problem.limits.time)
+    }
+
+    /// Records a timeout that is past [`longest_by_trend`](Self::longest_by_trend).
+    pub fn record_stuck(&mut self, failure: Failure, case: &Case) -> Result<(), Stop> {
+        let mut found = Counterexample::new(failure, case);
+        let outcome = self.fill_in_input(&mut found);
+        let note = "That is far longer than its times at the smaller sizes lead up to. If it is only slow, keep this size from it with `max_size`.";
+        self.record_as_found(found.with_note(note), &Origin::Generated);
+        outcome.map(drop)
+    }
+
+    /// Records that code other than a contender's failed while `place` was measured.
+    pub fn record_measuring_fault(&mut self, failure: &Failure, place: &str) {
+        let (subject, detail) = (self.subject(failure.party), &failure.detail);
+        let message = format!("while measuring {place}, {subject} {detail}");
+        self.state.fault_of(failure.party, message, None);
+    }
+
+    /// Judges each real contender on one small case, and gives the account of any failure.
+    pub fn smoke(&mut self) -> Result<(), String> {
+        let problem = &self.problem;
+        let case = |(shape, it)| {
+            let sizes = problem.checked_sizes(it);
+            Case::new(
+                shape,
+                SMALL.clamp(*sizes.start(), *sizes.end()),
+                Recipe::Uniform(0),
+            )
+        };
+        let cases = problem.shapes.iter().enumerate().map(case);
+        let case = (cases.min_by_key(|case| case.size)).expect("no shapes is a mistake");
+        let mut participants = self.unlimited_at(case.size);
+        let outcome = self.run_cases(&[case], &mut participants, &Origin::Generated);
+        outcome.expect("nothing stops a runner in this process");
+        self.account_of_failures().map_or(Ok(()), Err)
+    }
+
+    fn at_a_limit(
+        &self,
+        contender: usize,
+        verdict: Verdict,
+        size: usize,
+    ) -> (Status, Option<Verdict>) {
+        match self.problem.contenders[contender].may_run_out(verdict, size) {
+            true => (Status::RanOut, Some(verdict)),
+            false => (Status::TooSlow, None),
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! Deciding what to time and for how long. Whatever fails is handed to the check.
+
+mod baseline;
+mod effort;
+mod estimates;
+mod judged;
+mod lane;
+mod pictures;
+mod point;
+mod pool;
+mod profile;
+mod round;
+mod rounds;
+#[cfg(test)]
+mod tests;
+mod timing;
+mod tools;
+mod variety;
+mod warnings;
+mod worst;
+
+pub use baseline::Baseline;
+pub use effort::Effort;
+
+pub use point::PointJob;
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use std::time::Duration;
+
+use analysis::{Rule, Series, figure};
+use check::Check;
+use protocol::{
+    Case, Description, Draws, Judging, Limits, Repeat, STACK_SLACK, Started, Stop, criterion,
+};
+use results::{Picture, Point, Row};
+
+use variety::Variety;
+use warnings::Warning;
+
+/// What a runner may use beyond the memory limit, however low that is.
+const SPARE_BYTES: usize = 128 << 20;
+
+/// A longer call is made no more often than the ranking needs. Under valgrind it takes seconds.
+const LONG_CALL: Duration = Duration::from_millis(20);
+
+/// Takes the measurements of one problem that has been checked.
+pub struct Meter {
+    problem: Rc<Description>,
+    /// It has the runner, and every failure.
+    pub check: Check,
+    seed: u64,
+    /// What times are held to, if they are compared with an earlier build's.
+    pub rule: Option<Rule>,
+    /// A row is compared with the first of these that has it.
+    pub baselines: Vec<Baseline>,
+    pub points: Vec<Point>,
+    pub pictures: Vec<Picture>,
+    /// What the reader should know, a sentence each.
+    pub notes: Vec<String>,
+    /// The declared points.
+    timed: Vec<TimedPoint>,
+    /// The pool that was loaded last, which is where a failure's inputs are.
+    loaded: Vec<Case>,
+    /// The warnings that have been given, each with its contender.
+    warned: BTreeSet<(Warning, usize)>,
+    /// Those that the search for slow inputs has made run out of stack or memory.
+    ran_out_in_search: BTreeSet<usize>,
+}
+
+/// What a later stage needs to know of a point.
+#[derive(Clone)]
+struct TimedPoint {
+    /// Its place in the points.
+    index: usize,
+    draws: Draws,
+    /// The first of those that all take.
+    pool: Vec<Case>,
+    /// Whether somebody may decline an input.
+    is_sifted: bool,
+    variety: Variety,
+    /// In the order of their contenders.
+    timed: Vec<TimedContender>,
+    /// How many outputs there is memory to hold.
+    most_held: usize,
+    /// How many inputs a contender with a set-up takes at once.
+    most_states: usize,
+    /// Whether some contender's calls cannot be prepared together.
+    is_singly: bool,
+    effort: Effort,
+}
+
+/// A contender that is timed at a point.
+#[derive(Clone, Copy)]
+struct TimedContender {
+    contender: usize,
+    /// The time of a call, with its untimed stages.
+    call: Duration,
+    /// Once it has been timed, the nanoseconds of that with the making of its input.
+    pace: f64,
+    has_prepare: bool,
+    /// The time to make its state for one input.
+    setup: Duration,
+    /// If it is a program.
+    started: Option<Started>,
+}
+
+impl TimedContender {
+    fn has_setup(self) -> bool {
+        !self.setup.is_zero()
+    }
+}
+
+impl TimedPoint {
+    fn contenders(&self) -> Vec<usize> {
+        self.timed.iter().map(|it| it.contender).collect()
+    }
+
+    /// Its shape and size.
+    fn place(&self) -> (usize, usize) {
+        (self.draws.shape, self.draws.size)
+    }
+
+    fn has_one_input(&self) -> bool {
+        matches!(self.variety, Variety::One(_))
+    }
+
+    /// So many of its pool's first inputs.
+    fn some(&self, most: usize) -> Vec<Case> {
+        self.pool[..most.min(self.pool.len())].to_vec()
+    }
+
+    /// A contender leaves the rounds once it has had this long.
+    fn time_each(&self) -> Duration {
+        self.effort.time_each(self.timed.len())
+    }
+
+    /// Calls round its pool for so long.
+    fn repeat(&self, contender: usize, time: Duration) -> Repeat {
+        let most = (self.most_held / 2).max(1);
+        Repeat::new(contender, time, if self.is_singly { 1 } else { most })
+    }
+}
+
+impl Meter {
+    pub fn new(check: Check, seed: u64) -> Self {
+        Self {
+            problem: Rc::clone(check.runner.problem()),
+            check,
+            seed,
+            rule: None,
+            baselines: Vec::new(),
+            points: Vec::new(),
+            pictures: Vec::new(),
+            notes: Vec::new(),
+            timed: Vec::new(),
+            loaded: Vec::new(),
+            warned: BTreeSet::new(),
+            ran_out_in_search: BTreeSet::new(),
+        }
+    }
+
+    /// Tells the reader something, once.
+    pub fn note(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    /// A point, in words.
+    pub fn label(&self, shape: usize, size: usize) -> String {
+        let (problem, shape) = (&self.problem.name, &self.problem.shapes[shape].name);
+        format!("{problem}/{shape} at size {}", figure::count(size))
+    }
+
+    /// The problem's limits, with memory to spare for a pool, a block's outputs and another stack.
+    fn roomy_limits(&self) -> Limits {
+        let limits = self.problem.limits;
+        let spare = SPARE_BYTES + STACK_SLACK + criterion::OWN_STACK;
+        let extras = [limits.memory_bytes / 2, limits.stack_bytes, spare];
+        Limits {
+            memory_bytes: (extras.into_iter()).fold(limits.memory_bytes, usize::saturating_add),
+            ..limits
+        }
+    }
+
+    /// Forgets what earlier calls left behind, and sets the limits for measuring.
+    fn restart(&mut self) -> Result<(), Stop> {
+        let limits = self.roomy_limits();
+        self.check.runner.set_limits(limits);
+        self.check.runner.renew()
+    }
+
+    /// Restarts, with a point's pool loaded and its outputs judged. The reference is the standard, if it is timed.
+    fn load(&mut self, point: &TimedPoint) -> Result<(), Stop> {
+        let judging = point.timed.first().map(|it| Judging {
+            standard: it.contender,
+            most_held: point.most_held,
+        });
+        self.loaded.clone_from(&point.pool);
+        self.restart()?;
+        self.check.runner.load_pool(&point.pool, judging)?;
+        self.check.runner.limit_states(point.most_states)
+    }
+
+    /// The time of a call that has been timed, in nanoseconds.
+    fn ns(&mut self, point: usize, contender: usize) -> f64 {
+        Series::of(&self.row(point, contender).rounds).ns()
+    }
+
+    fn row(&mut self, point: usize, contender: usize) -> &mut Row {
+        let name = &self.problem.contenders[contender].name;
+        let mut rows = self.points[point].rows.iter_mut();
+        (rows.find(|row| row.contender == *name)).expect("a contender that was timed has a row")
+    }
+}

@@ -1,0 +1,128 @@
+//! An enum with serde's `tag` and `content`.
+//!
+//! It asks for a struct of two fields, and only the first of those shows that it is an enum. From then on
+//! it is drawn as one, so that each of its variants is explored and its recursion can end. Serde says
+//! none of this, so it is told by the names of serde's own types.
+
+use std::any::type_name;
+
+use protocol::Domain;
+use serde::de::value::{StrDeserializer, U64Deserializer, UnitDeserializer};
+use serde::de::{Deserialize, DeserializeSeed, IgnoredAny, MapAccess, VariantAccess, Visitor};
+
+use super::deserializer::Drawer;
+use super::error::{Cause, Error};
+use super::parts::Parts;
+use super::structure::{Form, Type};
+use crate::draw::{Draw, Fill};
+
+type Names = &'static [&'static str];
+
+pub(super) fn is_tag<V>() -> bool {
+    type_name::<V>().starts_with("serde::") && type_name::<V>().contains("AdjacentlyTagged")
+}
+
+/// A variant, of which `steer` gives the place in the type's order unless a tape says. A tape numbers them
+/// as they are declared, as saved ones do.
+pub(super) fn choose(draw: &mut Draw, own: &Type, steer: impl FnOnce(&mut Draw) -> usize) -> usize {
+    let (domain, recurs) = (
+        Domain::indices(0, own.variants.len() - 1),
+        own.endings < own.order.len(),
+    );
+    let variant = match draw.fill {
+        Fill::Counting(_) if recurs => {
+            // The first variant may never end, so they cannot be counted through. No count has room for this.
+            draw.record(0, Domain::indices(0, usize::MAX));
+            own.order[0]
+        }
+        Fill::Counting(_) => draw.fill.given(domain).unwrap_or(0) as usize,
+        Fill::Replay(_) => (draw.fill.given(domain)).map_or(own.order[0], |it| it as usize),
+        _ => own.order[steer(draw)],
+    };
+    draw.record(variant as i128, domain);
+    variant
+}
+
+impl Drawer<'_> {
+    /// The names of its variants, if a struct with these `fields` has turned out to be such an enum.
+    pub fn tagged_variants<V>(&mut self, fields: Names) -> Names {
+        if fields.len() != 2 {
+            return &[];
+        }
+        let index = (self.progress.structure).index_of(Form::Fields, [type_name::<V>(), ""]);
+        self.progress.structure.types[index].names
+    }
+
+    pub fn tagged<'de, V: Visitor<'de>>(
+        self,
+        variants: Names,
+        fields: Names,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        let mut parts = self.parts::<V>(Form::Tagged(variants.len()))?;
+        let name = parts.variant_among(variants);
+        parts.whole.progress.tag = name;
+        let value = parts.within(name, |parts| parts.struct_variant(fields, visitor));
+        parts.end(value)
+    }
+
+    /// The first of the two fields.
+    pub fn tag<'de, V: Visitor<'de>>(self, variants: Names, visitor: V) -> Result<V::Value, Error> {
+        if self.is_in_tagged() {
+            return visitor.visit_enum(StrDeserializer::new(self.progress.tag));
+        }
+        let outer = *self.progress.open.last().expect("a tag is a field");
+        self.progress.structure.types[outer].names = variants;
+        Err(Cause::Tagged.into())
+    }
+
+    fn is_in_tagged(&self) -> bool {
+        let outer = self.progress.open.last();
+        outer.is_some_and(|&it| matches!(self.progress.structure.types[it].form, Form::Tagged(_)))
+    }
+
+    /// Whether this is the visitor of a tuple or struct variant's fields. Those of one enum all have one name.
+    pub fn is_content<V>(&self) -> bool {
+        self.is_in_tagged() && type_name::<V>().contains("__Seed")
+    }
+
+    /// The fields of a struct variant, which asks for any value and takes only a map.
+    pub fn struct_content<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        let mut parts = self.parts::<V>(Form::Fields)?;
+        let value = visitor.visit_map(Numbered {
+            parts: &mut parts,
+            has_ended: false,
+        });
+        parts.end(value)
+    }
+}
+
+/// Fields whose names are not known. Serde takes their numbers too, and ignores or refuses one past the last.
+struct Numbered<'a, 'b> {
+    parts: &'a mut Parts<'b>,
+    has_ended: bool,
+}
+
+impl<'de> MapAccess<'de> for Numbered<'_, '_> {
+    type Error = Error;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Error> {
+        let number = U64Deserializer::<Error>::new(self.parts.field as u64);
+        Ok(seed.deserialize(number).ok().filter(|_| !self.has_ended))
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
+        self.parts.next_value_seed(seed)
+    }
+
+    fn next_value<T: Deserialize<'de>>(&mut self) -> Result<T, Error> {
+        self.has_ended = type_name::<T>() == type_name::<IgnoredAny>();
+        match self.has_ended {
+            true => T::deserialize(UnitDeserializer::new()),
+            false => self.parts.typed_part(),
+        }
+    }
+}

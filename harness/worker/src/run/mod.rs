@@ -1,0 +1,21 @@
+//! Calling the closures and programs of a problem, and saying what happened. It decides nothing.
+
+mod afresh;
+mod answers;
+mod batch;
+#[cfg(feature = "fake")]
+pub mod fake;
+mod in_process;
+mod meant;
+mod preview;
+mod printed;
+pub mod program;
+mod serving;
+mod setup;
+mod strict;
+mod sweep;
+pub(crate) mod timing;
+mod universal;
+
+pub use in_process::InProcess;
+pub use serving::serve_if_worker;
