@@ -11,10 +11,17 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 20
     steps:
       - uses: actions/checkout@v6
       - run: .ci/run
+
+  full:
+    runs-on: ubuntu-latest
+    timeout-minutes: 75
+    steps:
+      - uses: actions/checkout@v6
+      - run: .ci/full
       - uses: actions/upload-artifact@v7
         if: always()
         with:
@@ -35,7 +42,7 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v6
-      - run: cargo test --locked --no-fail-fast -p bakeoff --features criterion --test check --test strict --test bench
+      - run: cargo test --locked --no-fail-fast -p bakeoff --features bench --test check --test strict --test bench
       - run: cargo bench --locked -- --quick
 
   oldest-rust:

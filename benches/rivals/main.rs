@@ -16,6 +16,11 @@ const RUNS: usize = 5;
 /// The line with which our ranking ends.
 const RANKED: &str = "Place";
 
+/// Leaves a commit whose lockfile is not that of the work tree.
+const COMMIT_ANOTHER_LOCKFILE: &str = "cargo update itoa --precise 1.0.14
+    rm -rf .git && git init && git add Cargo.* *.rs && git -c user.name=bench -c user.email= commit -m before
+    cargo update itoa";
+
 /// A crate that uses one tool.
 struct Tool {
     name: &'static str,
@@ -67,7 +72,7 @@ impl Tool {
 
     fn cpu_seconds(&self, script: &str) -> f64 {
         let output = self
-            .shell(&format!("{script} >&2; times"))
+            .shell(&format!("{{ {script}\n}} >&2; times"))
             .output()
             .expect("there is a shell");
         assert!(
@@ -120,6 +125,22 @@ fn tools() -> [Tool; 5] {
         let dependency = format!("bakeoff = {{ path = {harness:?}{features} }}");
         Tool::new(name, &dependency, include_str!("crates/bakeoff.rs"))
     };
+    let light = ours("bakeoff-command", ", default-features = false");
+    let manifest =
+        fs::read_to_string(light.folder.join("Cargo.toml")).expect("it has been written");
+    light.write(
+        "Cargo.toml",
+        &manifest
+            .replace(
+                "[[bench]]\nname = \"sorts\"",
+                "[[test]]\nname = \"problems\"",
+            )
+            .replace("harness = false", ""),
+    );
+    light.write(
+        "main.rs",
+        &include_str!("crates/bakeoff.rs").replace("main!", "tests!"),
+    );
     [
         Tool::new(
             "divan",
@@ -137,10 +158,7 @@ fn tools() -> [Tool; 5] {
             include_str!("crates/zenbench.rs"),
         ),
         ours("bakeoff", ""),
-        ours(
-            "bakeoff-measure",
-            ", default-features = false, features = [\"measure\"]",
-        ),
+        light,
     ]
 }
 
@@ -170,7 +188,7 @@ fn main() -> ExitCode {
     }
     let is_wanted = |part: &str| parts.is_empty() || parts.iter().any(|it| it == part);
     let (tools, mut is_met) = (tools(), true);
-    let [divan, criterion, zenbench, ours, _] = tools.each_ref();
+    let [divan, criterion, zenbench, ours, light] = tools.each_ref();
     let mut score = |what: &str, own: f64, rival: &Tool, its: f64, most: f64| {
         let (ratio, outcome) = (own / its, if own <= most * its { "met" } else { "MISSED" });
         println!(
@@ -181,22 +199,37 @@ fn main() -> ExitCode {
     };
 
     if is_wanted("build") {
-        let builds = tools.each_ref().map(|tool| {
-            tool.cpu_seconds("cargo clean");
-            let seconds = tool.build();
-            println!(
-                "{}: a cold build takes {seconds:.0} s of CPU time",
-                tool.name
-            );
-            seconds
-        });
-        score("A cold build", builds[3], criterion, builds[1], 1.5);
+        let cold =
+            |tool: &Tool, script| (tool.cpu_seconds("cargo clean"), tool.cpu_seconds(script)).1;
+        let its = cold(criterion, "cargo bench --no-run");
+        ours.cpu_seconds(COMMIT_ANOTHER_LOCKFILE);
         score(
-            "The same without criterion",
-            builds[4],
+            "A cold build",
+            cold(ours, "cargo bench --no-run"),
             criterion,
-            builds[1],
-            1.0,
+            its,
+            1.5,
+        );
+        let against = ours.cpu_seconds(
+            "cargo bench -- --against HEAD --quick --no-instructions --fail-above 100",
+        );
+        score(
+            "What --against adds, with its run",
+            against,
+            criterion,
+            its,
+            0.5,
+        );
+        light.cpu_seconds(&format!(
+            "cargo install --debug --path {:?} --root . --target-dir command",
+            Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("cli")
+        ));
+        score(
+            "A cold build by the command",
+            cold(light, "bin/bakeoff bench --list"),
+            criterion,
+            its,
+            0.5,
         );
     }
     if is_wanted("rebuild") {

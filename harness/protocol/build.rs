@@ -19,7 +19,7 @@ fn hash(path: &Path) -> io::Result<u64> {
     fs::read_dir(path)?.try_fold(0, |all: u64, it| Ok(all.wrapping_add(hash(&it?.path())?)))
 }
 
-pub fn main() {
+fn main() {
     println!("cargo::rerun-if-changed=src");
     let source = hash(Path::new("src")).expect("the package's own source can be read");
     println!("cargo::rustc-env=BAKEOFF_SOURCE={source:016x}");

@@ -66,7 +66,6 @@ macro_rules! tests {
 #[macro_export]
 macro_rules! __test {
     ({$($item:item)?} $name:ident = $problem:expr) => {
-        #[allow(unused_imports, reason = "only edition 2015 needs it")]
         use $crate::internal::root::*;
 
         $crate::__register!($name = $problem);

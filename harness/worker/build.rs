@@ -1,12 +1,10 @@
 //! Records how the crate that uses this one is compiled, for the report and for comparing builds.
 
-mod source_hash;
-
 use std::env;
 use std::process::Command;
 
 fn main() {
-    source_hash::main();
+    println!("cargo::rerun-if-changed=build.rs");
 
     let rustc = env::var_os("RUSTC").unwrap_or_else(|| "rustc".into());
     let output = Command::new(rustc).arg("--version").output();

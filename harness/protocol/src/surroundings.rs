@@ -112,7 +112,7 @@ pub struct Compiled {
     pub compiler: String,
     pub rustflags: String,
     pub is_optimised: bool,
-    /// A hash of its source. With any other, calls may be timed in another way.
+    /// A hash of its protocol, and of how it times calls.
     pub source: String,
     pub has_criterion: bool,
     /// Whether it has our allocator, which counts the heap and can be strict.

@@ -68,7 +68,6 @@ macro_rules! __main {
         $crate::__main!({ $crate::internal::choose_allocator($allocator) } $($entries)*);
     };
     ($start:block $($entries:tt)*) => {
-        #[allow(unused_imports, reason = "only edition 2015 needs it")]
         use $crate::internal::root::*;
 
         fn main() -> ::std::process::ExitCode {

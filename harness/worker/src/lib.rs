@@ -17,7 +17,18 @@ pub use run::timing::allocator::Counting;
 pub use run::timing::chosen::{Chosen, choose_allocator};
 pub use run::{InProcess, program, serve_if_worker};
 
-use protocol::Compiled;
+use protocol::{Compiled, text};
+
+/// The source that a time depends on.
+const TIMING: [&str; 7] = [
+    include_str!("problem/staged.rs"),
+    include_str!("run/in_process/turns.rs"),
+    include_str!("run/serving.rs"),
+    include_str!("run/timing/allocator.rs"),
+    include_str!("run/timing/clock.rs"),
+    include_str!("run/timing/pacer.rs"),
+    include_str!("run/timing/setup.rs"),
+];
 
 /// How this executable was compiled.
 pub fn compiled() -> Compiled {
@@ -25,7 +36,9 @@ pub fn compiled() -> Compiled {
         compiler: env!("BAKEOFF_COMPILER").to_owned(),
         rustflags: env!("BAKEOFF_RUSTFLAGS").to_owned(),
         is_optimised: env!("BAKEOFF_OPT_LEVEL") != "0" || !cfg!(debug_assertions),
-        source: format!("{}{}", protocol::VERSION, env!("BAKEOFF_SOURCE")),
+        source: (TIMING.iter()).fold(protocol::VERSION.to_owned(), |all, it| {
+            format!("{:016x}", text::hash(&(all + it)))
+        }),
         has_criterion: cfg!(feature = "criterion"),
         has_allocator: run::timing::allocator::is_installed(),
     }

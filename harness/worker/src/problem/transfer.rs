@@ -65,7 +65,6 @@ pub fn with<I, O>(transfer: Option<Transfer>, mut problem: Problem<I, O>) -> Pro
 #[macro_export]
 macro_rules! __transferable {
     ($problem:expr) => {{
-        #[allow(unused_imports, reason = "only one of the two applies")]
         use $crate::transfer::{Known as _, Unknown as _};
         let problem = $problem;
         let transfer = (&$crate::transfer::Output::of(&problem)).transfer();
