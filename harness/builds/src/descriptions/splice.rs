@@ -71,7 +71,15 @@ impl Splicer {
             let mut namesakes = earlier.items.iter().filter(is_namesake);
             let is_wanted =
                 self.wanted.contains(&now.name) || (pair.lists(now) && !pair.is_library);
-            match (namesakes.clone().next(), namesakes.nth(place.unwrap_or(0))) {
+            let (first, then) = (namesakes.clone().next(), namesakes.nth(place.unwrap_or(0)));
+            // A problem that only `tests!` named may be a bench target's too by now.
+            if let Some(then) = then.filter(|it| is_wanted && (it.describes() || it.kind == "mod"))
+                && now.heading.contains("pub")
+                && !then.heading.contains("pub")
+            {
+                edits.push((then.start..then.start, "pub ".to_owned()));
+            }
+            match (first, then) {
                 (_, Some(then)) if is_wanted && then.describes() => {
                     self.wanted.extend(then.words.iter().cloned());
                     self.called.extend(then.words.iter().cloned());
@@ -356,6 +364,14 @@ mod tests {
             r#"include_bytes!(concat!("/folder", "/", "d"))"#,
         );
         assert_gives([&text, &text], false, &expected);
+    }
+
+    #[test]
+    fn a_problem_that_has_become_public_is_so_there_too() {
+        let with = |start| {
+            format!("/// A sum.\n#[inline] {start} fn p() -> Problem {{ it.reference(1, f) }}")
+        };
+        assert_gives([&with(""), &with("pub")], false, &with("pub"));
     }
 
     #[test]

@@ -33,6 +33,8 @@ pub(super) struct Item {
     /// That of an `impl` is all of its heading.
     pub name: String,
     pub range: Range<usize>,
+    /// Where it goes on after its attributes.
+    pub start: usize,
     /// A `use` of only this name.
     pub import: Option<String>,
     /// Those ahead of its body.
@@ -130,6 +132,8 @@ impl File {
             .unwrap_or_default(),
         });
         item.heading = words(heading);
+        let first = tokens.iter().find(|it| matches!(it, TokenTree::Ident(_)));
+        item.start = first.unwrap_or(last).span().byte_range().start;
         match last {
             TokenTree::Group(body) if kind == "mod" => {
                 self.add_module(

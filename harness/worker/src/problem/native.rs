@@ -29,6 +29,10 @@ struct Walk {
 }
 
 impl Native {
+    #[cfg_attr(
+        not(any(feature = "proptest", feature = "quickcheck")),
+        expect(dead_code, reason = "only those make one")
+    )]
     pub(super) fn new(start: Start) -> Self {
         Self {
             start,

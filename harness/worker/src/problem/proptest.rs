@@ -14,7 +14,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
     /// Adds the inputs of a `Strategy` of proptest 1 for a given size. Proptest shrinks them. They
     /// are measured only if the problem has no [`shape`](Self::shape).
     ///
-    /// They do not lean toward awkward values as a [`Draw`] does. A failure is saved as a seed and
+    /// They do not lean toward awkward values as a [`Draw`](crate::Draw) does. A failure is saved as a seed and
     /// proptest's shrinking steps, so a new version of proptest may change it, which the check
     /// reports as it would a changed shape. `PROPTEST_*` variables do not change an input, except
     /// `PROPTEST_MAX_DEFAULT_SIZE_RANGE` where contenders run without a worker.

@@ -23,6 +23,10 @@ pub(super) type Drawer = Box<dyn Fn(&mut Draw, usize) -> Value>;
 /// The closures behind each kind of `Source`.
 pub(crate) enum Generator {
     Drawn(Drawer, Option<Listed>),
+    #[cfg_attr(
+        not(any(feature = "proptest", feature = "quickcheck")),
+        expect(dead_code, reason = "only those make one")
+    )]
     Native(Native),
     Seeded(Box<dyn Fn(u64, usize) -> Value>),
     Fixed(Box<dyn Fn() -> Value>),

@@ -20,7 +20,7 @@ pub fn of_command<I, O>(mut problem: Problem<I, O>, has_hard_time_limit: bool) -
     problem
 }
 
-/// A contender whose `call` starts a [`Program`].
+/// A contender whose `call` starts a `Program`.
 pub fn starting<I: 'static, O: Debug + 'static>(
     entry: Entry<I, O>,
     call: impl Fn(&I) -> Result<O, ProgramError> + 'static,
