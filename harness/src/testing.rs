@@ -7,6 +7,7 @@ use ::check::{CasesBar, Check, Settings, problems_with_saved_failures};
 use protocol::Stop;
 use remote::Worker;
 use results::Checked;
+use wording::Account;
 use worker::{AnyProblem, InProcess, Problem};
 
 /// Makes a `#[test]` of each problem, which fails unless all of its contenders agree.

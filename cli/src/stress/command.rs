@@ -4,6 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{self, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use worker::program::{Link, Program};
 
 use super::build::{self, Compiler};
 use super::flags::Flags;
@@ -18,6 +19,8 @@ pub struct Command {
     pub words: Vec<OsString>,
     /// The compiler or the interpreter with its flags, if it is a source.
     pub tool: Option<String>,
+    #[serde(skip)]
+    pub link: Link,
 }
 
 impl Command {
@@ -49,11 +52,12 @@ impl Command {
             name,
             words: start,
             tool,
+            link: Link::default(),
         })
     }
 
-    pub fn program(&self) -> worker::program::Program {
-        worker::program::Program::new(&self.words)
+    pub fn program(&self) -> Program {
+        Program::new(&self.words, &self.link)
     }
 }
 

@@ -113,7 +113,15 @@ impl Job {
             Source::Problem { is_wide: false, .. } | Source::Cases(_)
         );
         let problem = problem.time_limit(self.time_limit).memory_limit(OWN_MEMORY);
-        let mut problem = program::of_command(problem.check_up_to(self.max_size), is_judged);
+        let mut commands = Vec::from_iter(&self.programs);
+        if let Source::Generator(generator) = &self.source {
+            commands.push(generator);
+        }
+        if let Judge::Checker(checker) = &self.judge {
+            commands.push(checker);
+        }
+        let links = commands.iter().map(|it| it.link.clone()).collect();
+        let mut problem = program::of_command(problem.check_up_to(self.max_size), is_judged, links);
         for (place, command) in self.programs.iter().enumerate() {
             let program = command.program().with_memory_limit(self.memory_bytes);
             let describe = |entry| program::starting(entry, move |input| call(&program, input));

@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde::{Deserialize, Serialize};
-use worker::program::{self, ProgramError};
+use worker::program::ProgramError;
 
 use super::command::Command;
 
@@ -38,7 +38,7 @@ impl Judge {
 /// Testlib's checkers exit with 1 for a wrong answer, 2 for its form, and 3 for a fault of their own.
 /// With a part of the score they may exit with any code, even 0, so there it is their words that count.
 fn ask(checker: &Command, texts: [&[u8]; 3]) -> Result<Option<String>, ProgramError> {
-    let folder = tempfile::tempdir_in(program::scratch_folder())?;
+    let folder = tempfile::tempdir_in(checker.program().scratch_folder())?;
     let paths = ["input", "output", "answer"].map(|it| folder.path().join(it));
     (paths.iter().zip(texts)).try_for_each(|(path, text)| fs::write(path, text))?;
     let mut running = checker.program().with_arguments(paths).start()?;

@@ -54,8 +54,8 @@ pub fn run(flags: &Flags) -> Outcome {
 
 /// Serves the run that started this process with its job.
 pub fn serve(job: &str) -> Outcome {
-    let job: Job = serde_json::from_str(job)?;
     serve_if_worker(|_| {
+        let job: Job = serde_json::from_str(job).expect("the command has written it");
         let problem = match job.source {
             Source::Problem {
                 problem: BuiltIn::Robot,

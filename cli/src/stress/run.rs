@@ -10,8 +10,8 @@ use check::{Check, Settings, Until};
 use driver::{BAD_USAGE, ProblemRun, Progress, Selection, Step, of_this_machine, stopping};
 use protocol::Stop;
 use remote::Worker;
-use results::account::cases;
 use results::{FORMAT, FailureReport, Results, Verdict};
+use wording::cases;
 use worker::{AnyProblem, InProcess, Problem};
 
 use crate::{print, tell};
@@ -112,7 +112,7 @@ fn check_and_time(
     progress.begin(Step::Check, "checking");
     let mut failed = Vec::new();
     let checked =
-        (run.meter.check).run_in_passes(asked.until, asked.jobs, &mut |check, passed, share| {
+        (run.check).run_in_passes(asked.until, asked.jobs, &mut |check, passed, share| {
             // Only now is it known that the check goes on without them.
             for name in std::mem::replace(&mut failed, after_step(check)) {
                 progress.tell(&format!("`{name}` has failed. The others go on."));
@@ -122,7 +122,7 @@ fn check_and_time(
     drop(progress);
     run.end_check(checked.is_ok());
     checked?;
-    let checked = run.meter.check.checked();
+    let checked = run.check.checked();
     let agree = checked.contenders.iter().filter(|it| it.passed()).count();
     let has_reference = !run.problem.is_reference(0) || checked.contenders[0].passed();
     if checked.passed() || (checked.faults.is_empty() && has_reference && agree > 1) {
@@ -131,7 +131,7 @@ fn check_and_time(
         let measured = run
             .measure(&mut progress)
             .and_then(|()| run.place_crossovers(&mut progress));
-        after_step(&mut run.meter.check);
+        after_step(&mut run.check);
         measured?;
     }
     Ok(())

@@ -2,8 +2,9 @@
 
 use results::{Against, AllowedChange, FailureReport, Verdict};
 use serde::Serialize;
+use statistics::Rule;
 
-use super::gate::{Figures, Rule, Side};
+use super::gate::{Figures, Side};
 use super::problem::ProblemConclusions;
 
 /// The problems of a report against their twins.

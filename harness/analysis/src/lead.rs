@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 
 use serde::Serialize;
+use statistics::Standing;
 
 use super::crossover::Crossover;
-use super::point::{RankedPoint, Standing};
+use super::point::RankedPoint;
 
 /// A run of declared sizes at none of which one contender is shown to be slower.
 #[derive(Debug, Serialize)]

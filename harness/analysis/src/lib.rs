@@ -5,17 +5,17 @@
 mod against;
 mod contender;
 mod crossover;
-pub mod figure;
+
 mod gate;
 mod group;
 mod growth;
-mod intervals;
+
 mod lead;
 mod merge;
 mod metric;
 mod missing;
 mod overall;
-mod paired;
+
 mod point;
 mod problem;
 mod setup;
@@ -29,20 +29,15 @@ pub use contender::ContenderStatus;
 pub use crossover::{Bisection, Crossover};
 pub use gate::{Change, Comparison, DEFAULT_FAIL_ABOVE, Effect, Gate, Speed, Times, parse_percent};
 pub use group::grouped;
-pub use intervals::LOOKS;
+
 pub use merge::merge;
 pub use metric::Metric;
 pub use missing::{missing, missing_from_baseline};
-pub use point::{RankedPoint, RankedRow, Standing, Timing};
+pub use point::{RankedPoint, RankedRow};
 pub use problem::ProblemConclusions;
 pub use setup::Repayment;
 pub use shape::ShapeConclusions;
 pub use stack::DEFAULT_STACK_BYTES;
-pub use {
-    gate::Rule,
-    paired::{FLOOR, ROUGH, Ratio, Series, median, pairs},
-    point::standings,
-};
 
 use results::{ProblemResults, Results};
 

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use results::Row;
 use serde::{Serialize, Serializer};
-
-use super::figure::Unit;
+use wording::figure::Unit;
 
 /// Something that is counted rather than timed. Lower is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

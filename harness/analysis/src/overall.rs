@@ -2,9 +2,9 @@
 
 use results::{Role, Status};
 use serde::Serialize;
+use statistics::FLOOR;
 
 use super::contender::ContenderStatus;
-use super::paired::FLOOR;
 use super::point::RankedPoint;
 use super::shape::ShapeConclusions;
 

@@ -179,7 +179,7 @@ impl Invocation {
             .next_back()
             .unwrap_or(usual)
             .to_owned();
-        for part in ["check", "remote", "results"] {
+        for part in ["check", "remote", "results", "wording"] {
             self.push(
                 "config",
                 format!("profile.{profile:?}.package.bakeoff-{part}.opt-level=0"),

@@ -18,6 +18,7 @@ use std::fs;
 use protocol::{
     Case, Description, FUZZED_HEADER, Participant, Party, Random, Recipe, Stop, derive_seed,
 };
+use wording::Account;
 
 use super::{Check, Origin, judge};
 

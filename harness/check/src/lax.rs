@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use protocol::{Answerer, Case, Digest, Question, Runner, Stop, Universal, catch};
-use results::account::cases;
+use wording::cases;
 
 use super::log::spread;
 use super::warnings::{MANY_CASES, shown};

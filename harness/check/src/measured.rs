@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::time::Duration;
 
 use protocol::text::fingerprint;
-use protocol::{Case, Expected, Failure, Participant, Party, Recipe, Source, Stop};
-use results::{FailureReport, MaxError, Status, Verdict, Worst};
+use protocol::{Case, Expected, Failure, Participant, Party, Recipe, Runner, Source, Stop};
+use results::{FailureReport, MaxError, Referee, Status, Verdict, Worst};
 
 use super::counterexample::Counterexample;
 use super::{Check, Origin, minimize, queries};
@@ -14,40 +14,34 @@ use super::{Check, Origin, minimize, queries};
 /// The size of the one case of [`Check::smoke`].
 const SMALL: usize = 8;
 
-impl Check {
-    pub fn verdict(&self, contender: usize) -> Verdict {
+impl Referee for Check {
+    fn runner_mut(&mut self) -> &mut dyn Runner {
+        &mut *self.runner
+    }
+
+    fn runner(&self) -> &dyn Runner {
+        &*self.runner
+    }
+
+    fn verdict(&self, contender: usize) -> Verdict {
         self.state.verdict(contender)
     }
 
-    /// Whether it has failed anywhere, as a twin may have and still be timed.
-    pub fn has_failed(&self, contender: usize) -> bool {
+    fn has_failed(&self, contender: usize) -> bool {
         self.state.has_failed(contender)
     }
 
-    /// Each contender that has failed, with its case.
-    pub fn failures(&self) -> Vec<(usize, Case, Verdict, FailureReport)> {
-        let all = self.state.contenders.iter().enumerate();
-        let failures = all.filter_map(|(index, it)| {
-            let (verdict, report) = it.failure.clone()?;
-            Some((index, it.failed_on.clone()?, verdict, report))
-        });
-        failures.collect()
-    }
-
-    /// Whether the check found that on inputs like the measured ones, as a drawn shape's are not.
-    pub fn is_known_too_slow(&self, contender: usize, shape: usize, size: usize) -> bool {
+    fn is_known_too_slow(&self, contender: usize, shape: usize, size: usize) -> bool {
         let limit = self.state.contenders[contender].limits.get(&shape);
         matches!(self.problem.shapes[shape].source, Source::Seeded)
             && limit.is_some_and(|&(from, _)| from <= size)
     }
 
-    pub fn set_worst(&mut self, contender: usize, worst: Worst) {
+    fn set_worst(&mut self, contender: usize, worst: Worst) {
         self.state.contenders[contender].worst = Some(worst);
     }
 
-    /// Judges `contenders` on `cases`, which are of one shape and size. For each: its status there,
-    /// and what it ran out of.
-    pub fn verify(
+    fn verify(
         &mut self,
         cases: &[Case],
         contenders: &[usize],
@@ -86,8 +80,7 @@ impl Check {
         Ok(contenders.iter().map(status).collect())
     }
 
-    /// A contender's largest errors on the cases that were verified last.
-    pub fn verified_error(&self, contender: usize) -> Option<MaxError> {
+    fn verified_error(&self, contender: usize) -> Option<MaxError> {
         let [absolute, relative, ulps] = self
             .verified
             .errors
@@ -103,10 +96,7 @@ impl Check {
         })
     }
 
-    /// Records what a contender did while it was measured on one of `suspects`, and gives its status
-    /// there. `rivals` are those that it can be compared with. If it keeps its status, the wrong
-    /// output turned out to be a rival's, or the failure was the limit's, and it can be called again.
-    pub fn record_measured(
+    fn record_measured(
         &mut self,
         contender: usize,
         failure: Failure,
@@ -182,6 +172,44 @@ impl Check {
         }
     }
 
+    fn explains_timeout(&self, took: Duration, sizes: Range<usize>, limit: Duration) -> bool {
+        minimize::explains_timeout(&self.problem, took, sizes, limit)
+    }
+
+    fn longest_by_trend(&self, below: [(usize, Duration); 2], size: usize) -> Option<Duration> {
+        minimize::longest_by_trend(below, size, self.problem.limits.time)
+    }
+
+    fn record_stuck(&mut self, failure: Failure, case: &Case) -> Result<(), Stop> {
+        let mut found = Counterexample::new(failure, case);
+        let outcome = self.fill_in_input(&mut found);
+        let note = "That is far longer than its times at the smaller sizes lead up to. If it is only slow, keep this size from it with `max_size`.";
+        self.record_as_found(found.with_note(note), &Origin::Generated);
+        outcome.map(drop)
+    }
+
+    fn record_measuring_fault(&mut self, failure: &Failure, place: &str) {
+        let (subject, detail) = (self.subject(failure.party), &failure.detail);
+        let message = format!("while measuring {place}, {subject} {detail}");
+        self.state.fault_of(failure.party, message, None);
+    }
+
+    fn warn(&mut self, warning: String) {
+        self.state.warn(warning);
+    }
+}
+
+impl Check {
+    /// Each contender that has failed, with its case.
+    pub fn failures(&self) -> Vec<(usize, Case, Verdict, FailureReport)> {
+        let all = self.state.contenders.iter().enumerate();
+        let failures = all.filter_map(|(index, it)| {
+            let (verdict, report) = it.failure.clone()?;
+            Some((index, it.failed_on.clone()?, verdict, report))
+        });
+        failures.collect()
+    }
+
     /// Whether, of a timed output and the one that it was held against, only the other does not come again.
     fn is_standard_wrong(&mut self, found: &Counterexample) -> Result<bool, Stop> {
         let (Party::Contender(accused), Some(Expected::Output(standard, expected))) =
@@ -196,34 +224,6 @@ impl Check {
         };
         Ok(again(accused)? == Some(fingerprint(&found.failure.detail))
             && again(*standard)? != Some(fingerprint(expected)))
-    }
-
-    /// Whether a call that `took` so long at the first of `sizes` accounts for one that passes `limit`
-    /// at their end.
-    pub fn explains_timeout(&self, took: Duration, sizes: Range<usize>, limit: Duration) -> bool {
-        minimize::explains_timeout(&self.problem, took, sizes, limit)
-    }
-
-    /// How long a call at `size` may take before the trend of two smaller sizes cannot explain it,
-    /// if that is worth waiting for.
-    pub fn longest_by_trend(&self, below: [(usize, Duration); 2], size: usize) -> Option<Duration> {
-        minimize::longest_by_trend(below, size, self.problem.limits.time)
-    }
-
-    /// Records a timeout that is past [`longest_by_trend`](Self::longest_by_trend).
-    pub fn record_stuck(&mut self, failure: Failure, case: &Case) -> Result<(), Stop> {
-        let mut found = Counterexample::new(failure, case);
-        let outcome = self.fill_in_input(&mut found);
-        let note = "That is far longer than its times at the smaller sizes lead up to. If it is only slow, keep this size from it with `max_size`.";
-        self.record_as_found(found.with_note(note), &Origin::Generated);
-        outcome.map(drop)
-    }
-
-    /// Records that code other than a contender's failed while `place` was measured.
-    pub fn record_measuring_fault(&mut self, failure: &Failure, place: &str) {
-        let (subject, detail) = (self.subject(failure.party), &failure.detail);
-        let message = format!("while measuring {place}, {subject} {detail}");
-        self.state.fault_of(failure.party, message, None);
     }
 
     /// Judges each real contender on one small case, and gives the account of any failure.

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use protocol::{Batch, Case, Participant, Random, Recipe, Stop, catch, derive_seed};
-use results::account::cases;
+use wording::cases;
 
 use super::{CHEAP_SIZE, Check, Origin, plan};
 
@@ -93,7 +93,8 @@ impl Check {
         let all = shapes.is_empty().then_some(fixed.len() as u64);
         if !self.try_in_batches(&fixed, passes, true, all)? && self.can_go_on(passes) {
             let (tried, all) = (self.state.cases, cases(fixed.len() as u64));
-            self.warn(format!("The check ended after {tried} of {all}."));
+            self.state
+                .warn(format!("The check ended after {tried} of {all}."));
         }
         let mut samples = fixed;
         let Until { count, budget, .. } = passes.until;
@@ -118,7 +119,7 @@ impl Check {
                 let is_short = cases.last().is_some_and(|it| it.size > passes.reached);
                 if pass == 0 && is_short && self.can_go_on(passes) {
                     let reached = passes.reached;
-                    self.warn(format!(
+                    self.state.warn(format!(
                         "The cases ended at size {reached}, before the largest."
                     ));
                 }
@@ -127,12 +128,12 @@ impl Check {
         }
         if passes.repeats > self.state.cases {
             let (all, different) = (cases(self.state.cases + passes.repeats), self.state.cases);
-            self.warn(format!(
+            self.state.warn(format!(
                 "Of {all}, only {different} had an input that was new. A generator has to take its randomness from the seed."
             ));
         }
         if let largest @ ..usize::MAX = passes.largest {
-            self.warn(format!(
+            self.state.warn(format!(
                 "The reference is slow, so the cases went on only up to size {largest}."
             ));
         }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use protocol::{Case, Description, Deviations, Listing, Participant, Party, Tally};
-use results::account::cases;
 use results::{
     Allowed, AllowedExample, CaseReport, Checked, ContenderCheck, Exhaustive, FailureReport, Fault,
     Limit, MaxError, Role, Verdict, Worst,
 };
+use wording::cases;
 
 use super::counterexample::Counterexample;
 use super::log::Log;
@@ -313,6 +313,13 @@ impl CheckState {
             .filter(|_| self.contenders[contender].role == Role::Contender)
             .map(allowed)
             .collect()
+    }
+
+    /// Tells the reader of something that should make them doubt a green result, once.
+    pub fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
     }
 
     /// A warning for each contender that passed nearly every case by a known difference.

@@ -11,6 +11,7 @@ mod warnings;
 use std::time::Duration;
 
 use results::{Checked, Verdict};
+use wording::Account;
 use worker::Problem;
 use worker::fake::{self, Fake};
 

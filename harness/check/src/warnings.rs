@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use protocol::{Case, Recipe, Stop, catch, text};
-use results::account::cases;
+use wording::cases;
 
 use super::Check;
 use super::plan::Plan;
@@ -36,13 +36,6 @@ pub(super) fn shown(output: &str) -> String {
 }
 
 impl Check {
-    /// Tells the reader of something that should make them doubt a green result, once.
-    pub fn warn(&mut self, warning: String) {
-        if !self.state.warnings.contains(&warning) {
-            self.state.warnings.push(warning);
-        }
-    }
-
     /// Warns, and says so, if a shape gives two inputs for the same choices at some of `sizes`.
     pub(super) fn warn_if_it_varies(
         &mut self,
@@ -88,7 +81,7 @@ impl Check {
     }
 
     fn warn_of_varying(&mut self, shape: usize) {
-        self.warn(format!(
+        self.state.warn(format!(
             "Shape `{}` varies without drawing, so its failures cannot be shrunk or replayed. Take all of its randomness from `Draw`.",
             self.problem.shapes[shape].name
         ));
@@ -112,7 +105,7 @@ impl Check {
         let (reference, tally) = (&self.problem.contenders[0], self.state.contenders[0].tally);
         let offered = tally.declined + tally.compared + tally.alone + tally.sat_out;
         if self.problem.is_reference(0) && self.problem.compares() && 2 * tally.declined > offered {
-            self.warn(format!(
+            self.state.warn(format!(
                 "The reference `{}` declined {} of {}, so it vouches for little. Give the problem shapes and sizes that it accepts.",
                 reference.name,
                 tally.declined,
@@ -132,7 +125,7 @@ impl Check {
                 "Add a shape whose inputs get other answers.",
                 "Use inputs that get other answers.",
             );
-            self.warn(format!(
+            self.state.warn(format!(
                 "Every output was {what}, so agreement shows little. {advice}"
             ));
         }

@@ -6,10 +6,12 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::rc::Rc;
 
-use analysis::{Conclusions, DEFAULT_FAIL_ABOVE, Gate, Rule, analyse};
+use analysis::{Conclusions, DEFAULT_FAIL_ABOVE, Gate, analyse};
 use check::{Settings, problems_with_saved_failures};
 use protocol::{Description, Stop};
 use results::{FORMAT, LeftOut, Results};
+use statistics::Rule;
+use wording::Account;
 
 use super::against::Earlier;
 use super::executables::{self, Kept};
@@ -94,7 +96,7 @@ pub(super) fn run(host: &Host, flags: &Flags) -> Result<ExitCode, String> {
         has_layouts: earlier.iter().any(|it| it.against.shuffled_layouts),
     });
     for run in &mut runs {
-        run.meter.rule = rule;
+        run.measured.rule = rule;
         (baseline.iter()).for_each(|it| executables::join(host, it, run, settings.in_process));
     }
 

@@ -72,8 +72,8 @@ pub(super) fn join(host: &Host, baseline: &Baseline, run: &mut ProblemRun, in_pr
     all.sort_by_key(|it| it.run.order_as_baseline(&run.info));
     for results in all {
         match runnable(host, baseline, results, run, in_process) {
-            Ok(baseline) => run.meter.baselines.push(baseline),
-            Err(why) => run.meter.note(format!(
+            Ok(baseline) => run.measured.baselines.push(baseline),
+            Err(why) => run.measured.note(format!(
                 "The baseline's times cannot be taken again: {why}."
             )),
         }

@@ -5,11 +5,12 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
-use analysis::{figure, next_bisection};
+use analysis::next_bisection;
 use check::{CasesBar, Check, DEFAULT_CASES, Reached, Settings};
-use measure::{Effort, Meter, PointJob};
+use measure::{Effort, Measurements, Meter, PointJob};
 use protocol::{Description, Runner, Stop};
 use results::{AllowedChange, ProblemResults, Purpose, RunInfo, Words};
+use wording::{Account, figure};
 
 use super::Host;
 use super::against::Earlier;
@@ -23,7 +24,8 @@ pub struct ProblemRun {
     pub problem: Rc<Description>,
     selection: Selection,
     sweeps: Vec<Sweep>,
-    pub meter: Meter,
+    pub check: Check,
+    pub measured: Measurements,
     pub info: RunInfo,
     is_checked: bool,
     /// Whether failures are printed as soon as they are found.
@@ -98,12 +100,17 @@ impl ProblemRun {
             problem,
             selection,
             sweeps,
-            meter: Meter::new(check, info.seed),
+            check,
+            measured: Measurements::new(info.seed),
             info,
             is_checked: false,
             told: String::new(),
             allowed: Rc::default(),
         }
+    }
+
+    fn meter(&mut self) -> Meter<'_> {
+        self.measured.meter(&mut self.check)
     }
 
     /// How many rows it will time at most, without any twins'.
@@ -146,13 +153,13 @@ impl ProblemRun {
 
     /// What has been found. There is nothing if the check was cut short before anything had failed.
     pub fn results(&self) -> Option<ProblemResults> {
-        let mut checked = self.meter.check.checked();
+        let mut checked = self.check.checked();
         if !self.is_checked {
             // Half a check says nothing of the others.
             (checked.contenders).retain(|it| it.verdict.is_failure() && !it.passed());
         }
         let mut run = self.info.clone();
-        run.notes.extend(self.meter.notes.clone());
+        run.notes.extend(self.measured.notes.clone());
         (run.against.iter_mut()).for_each(|it| it.allowed = self.allowed.borrow().clone());
         (self.is_checked || !checked.passed()).then(|| ProblemResults {
             name: self.problem.name.clone(),
@@ -163,8 +170,8 @@ impl ProblemRun {
             },
             run,
             checked,
-            points: self.meter.points.clone(),
-            pictures: self.meter.pictures.clone(),
+            points: self.measured.points.clone(),
+            pictures: self.measured.pictures.clone(),
         })
     }
 
@@ -172,7 +179,7 @@ impl ProblemRun {
         let effort = progress.begin(Step::Check, &format!("checking {}", self.problem.name));
         let affordable = effort.share.as_secs_f64() / Step::Check.weight(false);
         let part = affordable.clamp(0.02, if effort.quick { 0.25 } else { 1.0 });
-        let check = &mut self.meter.check;
+        let check = &mut self.check;
         (check.settings.cases).get_or_insert((DEFAULT_CASES as f64 * part).ceil() as u64);
         // A few more cases follow at the size that is reached.
         check.settings.time_for_large_sizes =
@@ -200,7 +207,7 @@ impl ProblemRun {
 
     /// Only the check shows which files a parser takes.
     fn choose_files(&mut self) {
-        let (problem, declined) = (&self.problem, self.meter.check.declined_files());
+        let (problem, declined) = (&self.problem, self.check.declined_files());
         self.sweeps = Sweep::all(problem, &self.selection, declined, self.info.quick);
         let is_file = |&shape: &usize| {
             problem.shapes[shape].corpus().is_some() && problem.measures(&problem.shapes[shape])
@@ -209,7 +216,7 @@ impl ProblemRun {
             - declined.iter().filter(|it| is_file(it)).count();
         let measured = self.sweeps.iter().filter(|it| is_file(&it.shape)).count();
         if measured < all {
-            self.meter.note(format!(
+            self.measured.note(format!(
                 "Of the {} files of {}, {}{measured} were measured, from the smallest to the largest.{}",
                 figure::count(all),
                 problem.name,
@@ -222,15 +229,15 @@ impl ProblemRun {
     /// Times every declared point, and adds the pictures.
     pub fn measure(&mut self, progress: &mut Progress) -> Result<(), Stop> {
         for index in 0..self.sweeps.len() {
-            let sweep = &mut self.sweeps[index];
-            sweep.ignores_size = sweep.sizes.len() > 1 && self.meter.ignores_size(sweep.shape)?;
-            let sweep = sweep.clone();
+            let mut sweep = self.sweeps[index].clone();
+            sweep.ignores_size = sweep.sizes.len() > 1 && self.meter().ignores_size(sweep.shape)?;
+            self.sweeps[index].ignores_size = sweep.ignores_size;
             let mut sizes = sweep.sizes.iter();
             for &size in sizes.by_ref() {
-                let label = format!("timing {}", self.meter.label(sweep.shape, size));
+                let label = format!("timing {}", self.meter().label(sweep.shape, size));
                 let effort = progress.begin(sweep.timing(size), &label);
                 let outcome = self
-                    .meter
+                    .meter()
                     .measure(&sweep.job(size, Purpose::Declared, effort));
                 if !self.tell_failures(progress, outcome)? || sweep.ignores_size {
                     break;
@@ -247,7 +254,7 @@ impl ProblemRun {
                 .find(is_its)
                 .filter(|_| !self.sweeps.is_empty())
             {
-                let outcome = self.meter.add_pictures(index, *shape, contenders);
+                let outcome = self.meter().add_pictures(index, *shape, contenders);
                 self.tell_failures(progress, outcome)?;
             }
         }
@@ -273,7 +280,7 @@ impl ProblemRun {
             (pair.contenders)
                 .retain(|&it| next.contenders.contains(&self.problem.contenders[it].name));
             let outcome = self
-                .meter
+                .meter()
                 .measure(&pair.job(next.size, Purpose::Bisection, effort));
             self.tell_failures(progress, outcome)?;
             tried.push(next);
@@ -284,7 +291,7 @@ impl ProblemRun {
     pub fn apply(&mut self, tool: Tool, progress: &mut Progress) -> Result<(), Stop> {
         let steps = self.steps_of(tool).into_iter();
         let (steps, skipped): (Vec<_>, Vec<_>) =
-            steps.partition(|it| self.meter.has_timed(it.0, it.1));
+            steps.partition(|it| self.meter().has_timed(it.0, it.1));
         skipped
             .into_iter()
             .for_each(|(.., step)| progress.skip(step));
@@ -292,7 +299,7 @@ impl ProblemRun {
             let label = format!("counting instructions of {}", self.problem.name);
             progress.relabel(&label);
             let places = Vec::from_iter(steps.iter().map(|it| (it.0, it.1)));
-            let outcome = (self.meter).count_instructions(&places, &mut |done| {
+            let outcome = self.meter().count_instructions(&places, &mut |done| {
                 _ = progress.begin(steps[done].2, &label)
             });
             return self.tell_failures(progress, outcome);
@@ -300,9 +307,9 @@ impl ProblemRun {
         for (shape, size, step) in steps {
             progress.begin(
                 step,
-                &format!("running criterion on {}", self.meter.label(shape, size)),
+                &format!("running criterion on {}", self.meter().label(shape, size)),
             );
-            let outcome = self.meter.run_criterion(shape, size, report);
+            let outcome = self.meter().run_criterion(shape, size, report);
             self.tell_failures(progress, outcome)?;
         }
         Ok(())
@@ -313,7 +320,7 @@ impl ProblemRun {
             "searching for slow inputs of {}",
             self.problem.name
         ));
-        let outcome = self.meter.find_worst(time);
+        let outcome = self.meter().find_worst(time);
         self.tell_failures(progress, outcome)
     }
 

@@ -6,12 +6,12 @@ use std::rc::Rc;
 use std::time::Duration;
 use std::{env, fs};
 
-use analysis::figure;
 use check::{Check, Settings};
-use measure::Meter;
+use measure::Measurements;
 use protocol::{Description, Stop, text};
 use remote::symbols::{is_a_loop_of_std, readable};
 use sys::files;
+use wording::figure;
 
 use super::flags::Flags;
 use super::selection::path;
@@ -99,7 +99,8 @@ pub(super) fn run(
         .rfind(takes)
         .ok_or_else(|| format!("`{name}` takes none of the measured sizes"))?;
     let seed = settings.seed;
-    let mut meter = Meter::new(Check::new(runner, settings), seed);
+    let (mut check, mut measured) = (Check::new(runner, settings), Measurements::new(seed));
+    let mut meter = measured.meter(&mut check);
     let place = meter.label(shape, size);
     say(&format!(
         "Running `{name}` on {place} for {time:?}, as {}process {}",

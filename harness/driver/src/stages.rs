@@ -37,7 +37,7 @@ impl Stages<'_> {
         if wants_counts && !can_count {
             let note =
                 "Instructions were not measured. To count them, install valgrind (Linux only).";
-            (runs.iter_mut()).for_each(|run| run.meter.note(note.to_owned()));
+            (runs.iter_mut()).for_each(|run| run.measured.note(note.to_owned()));
         }
         let mut tools = Vec::from_iter(can_count.then_some(Tool::Callgrind));
         let wants_criterion = self.has_criterion && !flags.no_criterion;
@@ -92,7 +92,8 @@ impl Stages<'_> {
     fn optional(&mut self, runs: &mut [ProblemRun], what: &str, stage: Stage) -> Result<(), Stop> {
         self.each(runs, &mut |run| match stage(run) {
             Err(Stop::Interrupted) if !stopping::was_signalled() => {
-                run.meter.note(format!("The budget left no time {what}."));
+                run.measured
+                    .note(format!("The budget left no time {what}."));
                 Ok(())
             }
             outcome => outcome,

@@ -31,7 +31,7 @@ impl Baseline {
     }
 }
 
-impl Meter {
+impl Meter<'_> {
     /// One for each contender that a baseline has timed at this point, on the same inputs.
     pub(super) fn lanes_of_baselines(&mut self, point: &TimedPoint) -> Result<Vec<Lane>, Stop> {
         let mut lanes = Vec::new();
@@ -39,14 +39,14 @@ impl Meter {
         for &timed in point.timed.iter().filter(|it| it.started.is_none()) {
             let (name, like) = (
                 &self.problem.contenders[timed.contender].name,
-                &self.points[point.index],
+                &self.own.points[point.index],
             );
-            let mut all = self.baselines.iter().enumerate();
+            let mut all = self.own.baselines.iter().enumerate();
             if let Some((place, true)) =
                 all.find_map(|(at, it)| Some((at, it.has_timed(like, name)?)))
             {
-                let today = self.check.runner.fingerprint(&point.pool[0])?;
-                match self.baselines[place].require_input(&point.pool[0], today) {
+                let today = self.referee.runner_mut().fingerprint(&point.pool[0])?;
+                match self.own.baselines[place].require_input(&point.pool[0], today) {
                     Ok(()) => lanes.push(Lane::new(point, timed, Some(place))),
                     Err(stop) => self.note_lost_baseline(stop)?,
                 }
@@ -62,7 +62,7 @@ impl Meter {
             Stop::Interrupted => return Err(stop),
         };
         let (name, cause) = (&self.problem.name, cause.trim_end_matches('.'));
-        self.note(format!(
+        self.own.note(format!(
             "In {name}, the baseline's executable could not be timed everywhere: {cause}."
         ));
         Ok(())

@@ -12,7 +12,7 @@ use super::{Meter, TimedContender, TimedPoint, Warning};
 /// A contender is called for so long in one process, which for a short call is over 100,000 times.
 const RUN: Duration = Duration::from_millis(10);
 
-impl Meter {
+impl Meter<'_> {
     /// Whether a contender is right one call at a time, and wrong where several are prepared together.
     pub(super) fn shares_a_buffer(
         &mut self,
@@ -29,7 +29,7 @@ impl Meter {
             ..Repeat::new(it.contender, Duration::MAX, block)
         };
         self.load(point)?;
-        let runner = &mut self.check.runner;
+        let runner = &mut self.referee.runner_mut();
         runner.repeat(few(7, 1, 0))?;
         // Only a block's last call can be finished. To see its first, the others are left unmade.
         let together = (runner.repeat(few(7, 4, 0))).and_then(|_| runner.repeat(few(2, 1, 1)));
@@ -53,7 +53,7 @@ impl Meter {
             let many = point.repeat(it.contender, time);
             // The second meets the first inputs again, and has every output of a staged contender.
             for repeat in [many, Repeat::new(it.contender, time / 4, 1)] {
-                if self.check.runner.repeat(repeat)?.has_kept_memory {
+                if self.referee.runner_mut().repeat(repeat)?.has_kept_memory {
                     self.load(point)?;
                 }
             }

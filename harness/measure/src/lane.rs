@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use analysis::{FLOOR, LOOKS, Series, median};
 use protocol::Lap;
 use results::Rounds;
+use statistics::{FLOOR, LOOKS, Series, median};
 
 use super::variety::Variety;
 use super::{TimedContender, TimedPoint};

@@ -28,12 +28,12 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::time::Duration;
 
-use analysis::{Rule, Series, figure};
-use check::Check;
 use protocol::{
     Case, Description, Draws, Judging, Limits, Repeat, STACK_SLACK, Started, Stop, criterion,
 };
-use results::{Picture, Point, Row};
+use results::{Picture, Point, Referee, Row};
+use statistics::{Rule, Series};
+use wording::figure;
 
 use variety::Variety;
 use warnings::Warning;
@@ -44,11 +44,17 @@ const SPARE_BYTES: usize = 128 << 20;
 /// A longer call is made no more often than the ranking needs. Under valgrind it takes seconds.
 const LONG_CALL: Duration = Duration::from_millis(20);
 
-/// Takes the measurements of one problem that has been checked.
-pub struct Meter {
+/// Takes measurements of one problem that has been checked.
+pub struct Meter<'a> {
     problem: Rc<Description>,
-    /// It has the runner, and every failure.
-    pub check: Check,
+    /// It has the runner, and is told of every failure.
+    referee: &'a mut dyn Referee,
+    own: &'a mut Measurements,
+}
+
+/// What has been measured of a problem, and by which rules.
+#[derive(Default)]
+pub struct Measurements {
     seed: u64,
     /// What times are held to, if they are compared with an earlier build's.
     pub rule: Option<Rule>,
@@ -142,21 +148,20 @@ impl TimedPoint {
     }
 }
 
-impl Meter {
-    pub fn new(check: Check, seed: u64) -> Self {
+impl Measurements {
+    pub fn new(seed: u64) -> Self {
         Self {
-            problem: Rc::clone(check.runner.problem()),
-            check,
             seed,
-            rule: None,
-            baselines: Vec::new(),
-            points: Vec::new(),
-            pictures: Vec::new(),
-            notes: Vec::new(),
-            timed: Vec::new(),
-            loaded: Vec::new(),
-            warned: BTreeSet::new(),
-            ran_out_in_search: BTreeSet::new(),
+            ..Self::default()
+        }
+    }
+
+    /// What adds to them.
+    pub fn meter<'a>(&'a mut self, referee: &'a mut dyn Referee) -> Meter<'a> {
+        Meter {
+            problem: Rc::clone(referee.runner().problem()),
+            referee,
+            own: self,
         }
     }
 
@@ -166,7 +171,9 @@ impl Meter {
             self.notes.push(note);
         }
     }
+}
 
+impl Meter<'_> {
     /// A point, in words.
     pub fn label(&self, shape: usize, size: usize) -> String {
         let (problem, shape) = (&self.problem.name, &self.problem.shapes[shape].name);
@@ -187,8 +194,8 @@ impl Meter {
     /// Forgets what earlier calls left behind, and sets the limits for measuring.
     fn restart(&mut self) -> Result<(), Stop> {
         let limits = self.roomy_limits();
-        self.check.runner.set_limits(limits);
-        self.check.runner.renew()
+        self.referee.runner_mut().set_limits(limits);
+        self.referee.runner_mut().renew()
     }
 
     /// Restarts, with a point's pool loaded and its outputs judged. The reference is the standard, if it is timed.
@@ -197,10 +204,10 @@ impl Meter {
             standard: it.contender,
             most_held: point.most_held,
         });
-        self.loaded.clone_from(&point.pool);
+        self.own.loaded.clone_from(&point.pool);
         self.restart()?;
-        self.check.runner.load_pool(&point.pool, judging)?;
-        self.check.runner.limit_states(point.most_states)
+        self.referee.runner_mut().load_pool(&point.pool, judging)?;
+        self.referee.runner_mut().limit_states(point.most_states)
     }
 
     /// The time of a call that has been timed, in nanoseconds.
@@ -210,7 +217,7 @@ impl Meter {
 
     fn row(&mut self, point: usize, contender: usize) -> &mut Row {
         let name = &self.problem.contenders[contender].name;
-        let mut rows = self.points[point].rows.iter_mut();
+        let mut rows = self.own.points[point].rows.iter_mut();
         (rows.find(|row| row.contender == *name)).expect("a contender that was timed has a row")
     }
 }

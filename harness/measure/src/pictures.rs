@@ -5,7 +5,7 @@ use results::{Picture, Verdict};
 
 use super::Meter;
 
-impl Meter {
+impl Meter<'_> {
     /// Adds one of the problem's pictures, of those `contenders` that are right on its input.
     /// Contenders whose pictures are equal share one.
     pub fn add_pictures(
@@ -18,11 +18,11 @@ impl Meter {
         let case: Vec<_> = self.cases(shape, size).take(1).collect();
         let mut contenders = contenders.to_vec();
         contenders.retain(|&it| {
-            self.check.verdict(it) == Verdict::Agrees
+            self.referee.verdict(it) == Verdict::Agrees
                 && size <= self.problem.contenders[it].max_size
         });
-        let statuses = self.check.verify(&case, &contenders)?;
-        let first = self.pictures.len();
+        let statuses = self.referee.verify(&case, &contenders)?;
+        let first = self.own.pictures.len();
         self.restart()?;
         for (&contender, (status, _)) in contenders.iter().zip(statuses) {
             if !status.is_timed() {
@@ -30,12 +30,12 @@ impl Meter {
             }
             let name = self.problem.contenders[contender].name.clone();
             match catch(self.svg(picture, &case[0], contender))? {
-                Ok(Some(svg)) => match self.pictures[first..]
+                Ok(Some(svg)) => match self.own.pictures[first..]
                     .iter_mut()
                     .find(|same| same.svg == svg)
                 {
                     Some(same) => same.contenders.push(name),
-                    None => self.pictures.push(Picture {
+                    None => self.own.pictures.push(Picture {
                         shape: self.problem.shapes[shape].name.clone(),
                         size,
                         contenders: vec![name],
@@ -47,13 +47,13 @@ impl Meter {
                     self.record(contender, failure, &case, &contenders)?;
                 }
                 Err(failure) => {
-                    self.check
+                    self.referee
                         .record_measuring_fault(&failure, &self.label(shape, size));
                     break;
                 }
             }
         }
-        self.check.runner.restart();
+        self.referee.runner_mut().restart();
         Ok(())
     }
 
@@ -63,7 +63,7 @@ impl Meter {
         case: &Case,
         contender: usize,
     ) -> Result<Option<String>, Stop> {
-        let runner = &mut self.check.runner;
+        let runner = &mut self.referee.runner_mut();
         runner.load(case, 0)?;
         let call = runner.call(contender)?;
         if let Some(message) = call.panic {

@@ -22,14 +22,14 @@ pub struct PointJob<'a> {
 /// By contender.
 type Rows = BTreeMap<usize, Row>;
 
-impl Meter {
+impl Meter<'_> {
     /// Adds a point, and says whether it could. If not, the problem has a fault.
     pub fn measure(&mut self, job: &PointJob) -> Result<bool, Stop> {
         let first_row = |&contender: &usize| (contender, self.first_row(contender, job));
         let mut rows: Rows = job.contenders.iter().map(first_row).collect();
-        let index = self.points.len();
+        let index = self.own.points.len();
         let outcome = catch(self.prepare(job, &mut rows)).and_then(|prepared| {
-            self.points.push(Point {
+            self.own.points.push(Point {
                 shape: self.problem.shapes[job.shape].name.clone(),
                 size: job.size,
                 purpose: job.purpose,
@@ -44,20 +44,21 @@ impl Meter {
             catch(prepared.map_err(Stop::from).and_then(|()| self.time(index)))
         });
         // It may hold a large pool.
-        self.check.runner.restart();
+        self.referee.runner_mut().restart();
         let is_whole = matches!(outcome, Ok(Ok(())));
-        self.points.truncate(index + usize::from(is_whole));
+        self.own.points.truncate(index + usize::from(is_whole));
         let is_kept = is_whole && job.purpose == Purpose::Declared;
-        self.timed.retain(|it| is_kept || it.index != index);
+        self.own.timed.retain(|it| is_kept || it.index != index);
         if let Err(failure) = outcome? {
-            (self.check).record_measuring_fault(&failure, &self.label(job.shape, job.size));
+            self.referee
+                .record_measuring_fault(&failure, &self.label(job.shape, job.size));
         }
         Ok(is_whole)
     }
 
     /// What is known before any call.
     fn first_row(&self, index: usize, job: &PointJob) -> Row {
-        let (contender, verdict) = (&self.problem.contenders[index], self.check.verdict(index));
+        let (contender, verdict) = (&self.problem.contenders[index], self.referee.verdict(index));
         let status = match self.rows_below(index, job).pop() {
             _ if verdict.is_failure() => (Status::Failed, None),
             _ if verdict == Verdict::Skipped || job.size > contender.max_size => {
@@ -66,7 +67,7 @@ impl Meter {
             Some((_, row)) if matches!(row.status, Status::TooSlow | Status::RanOut) => {
                 (row.status, row.ran_out)
             }
-            _ if self.check.is_known_too_slow(index, job.shape, job.size) => {
+            _ if self.referee.is_known_too_slow(index, job.shape, job.size) => {
                 (Status::TooSlow, None)
             }
             _ => (Status::Unverified, None),
@@ -127,10 +128,12 @@ impl Meter {
             .verified_inputs(timed.iter().map(|it| it.call + it.setup).sum());
         let mut judged = running(rows);
         judged.extend(self.third_party(job));
-        let statuses = self.check.verify(&pool[..count.min(pool.len())], &judged)?;
+        let statuses = self
+            .referee
+            .verify(&pool[..count.min(pool.len())], &judged)?;
         for (contender, status) in judged.iter().zip(statuses) {
             if let Some(row) = rows.get_mut(contender) {
-                row.max_error = self.check.verified_error(*contender);
+                row.max_error = self.referee.verified_error(*contender);
                 row.set_status(status);
             }
         }
@@ -139,10 +142,10 @@ impl Meter {
         let may_decline = |it: &TimedContender| {
             let original = &self.problem.contenders[self.problem.original(it.contender)];
             // A twin is timed where it does not fail.
-            original.has_conditions || self.check.has_failed(it.contender)
+            original.has_conditions || self.referee.has_failed(it.contender)
         };
-        self.timed.push(TimedPoint {
-            index: self.points.len(),
+        self.own.timed.push(TimedPoint {
+            index: self.own.points.len(),
             draws: self.draws(job.shape, job.size),
             pool,
             is_sifted: is_sifted || timed.iter().any(may_decline),
@@ -165,7 +168,7 @@ impl Meter {
         rivals: &[usize],
     ) -> Result<(Status, Option<Verdict>), Stop> {
         let suspects = pool::suspects(pool, &failure);
-        self.check
+        self.referee
             .record_measured(contender, failure, &suspects, rivals)
     }
 
@@ -173,10 +176,10 @@ impl Meter {
     /// blamed.
     fn third_party(&self, job: &PointJob) -> Option<usize> {
         let is_above = |it: &&TimedPoint| it.place().0 == job.shape && it.place().1 > job.size;
-        let above = self.timed.iter().find(is_above)?;
+        let above = self.own.timed.iter().find(is_above)?;
         (above.contenders().into_iter())
             .find(|contender| !job.contenders.contains(contender))
-            .filter(|&contender| self.check.verdict(contender) == Verdict::Agrees)
+            .filter(|&contender| self.referee.verdict(contender) == Verdict::Agrees)
     }
 
     /// The declared sizes below this one, each with a contender's row there.
@@ -188,7 +191,7 @@ impl Meter {
         let is_below = |point: &&Point| {
             point.shape == *shape && point.purpose == Purpose::Declared && point.size < job.size
         };
-        let points = self.points.iter().filter(is_below);
+        let points = self.own.points.iter().filter(is_below);
         let rows = points.flat_map(|point| point.rows.iter().map(|row| (point.size, row)));
         rows.filter(|(_, row)| row.contender == *name).collect()
     }

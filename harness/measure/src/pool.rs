@@ -18,9 +18,9 @@ const HELD_BYTES: usize = 8 << 20;
 /// A program has one index, and keeps it warm. So the states that exist at once fit the cache together.
 const STATE_BYTES: u64 = 256 << 10;
 
-impl Meter {
+impl Meter<'_> {
     pub(super) fn draws(&self, shape: usize, size: usize) -> Draws {
-        let seed = self.seed;
+        let seed = self.own.seed;
         Draws { shape, size, seed }
     }
 
@@ -38,15 +38,18 @@ impl Meter {
         mut next: u64,
         count: usize,
     ) -> Result<Vec<Case>, Stop> {
-        let end = self.check.runner.now() + point.time_each() / 20;
+        let end = self.referee.runner().now() + point.time_each() / 20;
         let mut accepted = Vec::new();
         let late = end + point.time_each();
         while accepted.len() < count
-            && self.check.runner.now() < if accepted.len() < 2 { late } else { end }
+            && self.referee.runner().now() < if accepted.len() < 2 { late } else { end }
         {
             let wanted = (count - accepted.len()).min(2 * point.pool.len()) as u64;
             let cases = Vec::from_iter((next..next + wanted).map(|it| point.draws.case(it)));
-            let survey = self.check.runner.survey(&cases, &point.contenders())?;
+            let survey = self
+                .referee
+                .runner_mut()
+                .survey(&cases, &point.contenders())?;
             next += survey.len().max(1) as u64;
             let all = cases.into_iter().zip(survey);
             accepted.extend(all.filter(|it| it.1.is_empty()).map(|it| it.0));
@@ -59,7 +62,7 @@ impl Meter {
     /// Whether a shape makes the same inputs at all of the problem's sizes.
     pub fn ignores_size(&mut self, shape: usize) -> Result<bool, Stop> {
         self.restart()?;
-        let (sizes, runner) = (self.problem.sizes(), &mut self.check.runner);
+        let (sizes, runner) = (self.problem.sizes(), &mut self.referee.runner_mut());
         let mut digest = |size, seed| runner.digest(&Case::new(shape, size, Recipe::Uniform(seed)));
         let mut is_always_the_same = || {
             // The first input may come with something that the generator keeps.
@@ -91,7 +94,7 @@ impl Meter {
             .take((TOTAL_SIZE / weight.max(1)).clamp(2, MOST_INPUTS))
             .collect();
         self.restart()?;
-        let survey = self.check.runner.survey(&cases, contenders)?;
+        let survey = self.referee.runner_mut().survey(&cases, contenders)?;
         let shape = &self.problem.shapes[cases[0].shape].name;
         let mut pool: Vec<_> = cases.into_iter().zip(&survey).collect();
         let mut takers = contenders.to_vec();
@@ -108,7 +111,7 @@ impl Meter {
             takes_enough
         });
         if pool.len() < survey.len() {
-            self.note(format!(
+            self.own.note(format!(
                 "{}/{shape} was measured without the inputs that some contender declines.",
                 self.problem.name
             ));

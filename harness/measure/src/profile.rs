@@ -3,14 +3,13 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use analysis::Series;
-use check::Check;
 use protocol::{Case, Limits, Party, Profile, Stop, catch};
-use results::{Status, Verdict};
+use results::{Referee, Status, Verdict};
+use statistics::Series;
 
 use super::{Meter, PointJob, Warning};
 
-impl Meter {
+impl Meter<'_> {
     /// What a call on `case` uses, or else the status of a contender that cannot be timed.
     pub(super) fn profile(
         &mut self,
@@ -23,7 +22,7 @@ impl Meter {
         let time_limit = self.problem.limits.time;
         let below = self.times_below(contender, job);
         let two = below.last_chunk().copied();
-        let trend = two.and_then(|two| self.check.longest_by_trend(two, job.size));
+        let trend = two.and_then(|two| self.referee.longest_by_trend(two, job.size));
         let needed = trend.unwrap_or_default().max(time_limit);
         // Shrinking a hang takes about as long again.
         let has_time = job.effort.left > needed.saturating_add(time_limit.saturating_mul(3) / 2);
@@ -32,7 +31,7 @@ impl Meter {
             two.is_some_and(|two| ns_by_trend(two, job.size) > longest.as_nanos() as f64);
         let problem = Rc::clone(&self.problem);
         let may_run_out = |verdict| problem.contenders[contender].may_run_out(verdict, job.size);
-        let is_explained = |check: &Check, limit| {
+        let is_explained = |check: &dyn Referee, limit| {
             (below.last())
                 .is_some_and(|&(size, took)| check.explains_timeout(took, size..job.size, limit))
         };
@@ -40,7 +39,7 @@ impl Meter {
         if is_foreseen && !may_run_out(Verdict::Timeout) {
             // It gets its chance to be timed, and more only if waiting can show that it is stuck.
             limit = match trend {
-                None if is_explained(&self.check, limit) => limit.min(longest),
+                None if is_explained(self.referee, limit) => limit.min(longest),
                 Some(_) if has_time && limit == time_limit => needed,
                 _ => limit,
             };
@@ -59,7 +58,7 @@ impl Meter {
                 }
             }
             let cannot_tell = |longest| limit < longest && (limit < time_limit || !has_time);
-            if trend.is_none_or(cannot_tell) && is_explained(&self.check, limit) {
+            if trend.is_none_or(cannot_tell) && is_explained(self.referee, limit) {
                 return Ok(Err(TOO_SLOW));
             } else if limit < needed && has_time {
                 limit = needed;
@@ -69,7 +68,7 @@ impl Meter {
                 .then(|| self.record(contender, failure.clone(), case, rivals));
             match outcome {
                 Some(Ok(TOO_SLOW)) if trend.is_some_and(|longest| limit >= longest) => {
-                    self.check.record_stuck(failure, &case[0])?;
+                    self.referee.record_stuck(failure, &case[0])?;
                     return Ok(Err((Status::Failed, Some(Verdict::Timeout))));
                 }
                 Some(Ok(status)) => return Ok(Err(status)),
@@ -90,7 +89,7 @@ impl Meter {
         is_foreseen: bool,
     ) -> Result<Option<Profile>, Stop> {
         let (exact, roomy) = (self.problem.limits, self.roomy_limits());
-        let runner = &mut self.check.runner;
+        let runner = &mut self.referee.runner_mut();
         // The allocator's path, and so the stack's depth, depends on all that came before.
         runner.renew()?;
         runner.set_limits(Limits { time, ..exact });

@@ -5,8 +5,8 @@
 
 use std::time::Duration;
 
-use analysis::median;
 use protocol::{Case, Inputs, Lap, Random, Started, Stop, Timer, Turn, derive_seed};
+use statistics::median;
 
 use super::lane::{Lane, Taken};
 use super::variety::Variety;
@@ -46,7 +46,7 @@ impl Entrant<'_> {
     }
 }
 
-impl Meter {
+impl Meter<'_> {
     /// Finds out how many of a lane's inputs fill a turn.
     pub(super) fn find_pace(&mut self, point: &TimedPoint, lane: &mut Lane) -> Result<(), Stop> {
         if lane.pace >= TURN_NS {
@@ -90,7 +90,7 @@ impl Meter {
                 [turns, cycles as f64 * turns.min(1.0)].map(|it| it.round().max(1.0) as usize);
             self.enter(lane, number, plan)
         }));
-        let (first, start) = ((number as u64) << 32, self.check.runner.now());
+        let (first, start) = ((number as u64) << 32, self.referee.runner().now());
         let mut places = (all.iter().map(|it| it.count * (it.turns + 1))).fold(2, usize::max);
         let is_one = point.has_one_input();
         let sifted = (point.is_sifted && !is_one).then(|| self.sift(point, first, places));
@@ -101,17 +101,17 @@ impl Meter {
             Some(cases) => Inputs::Listed(cases[from..from + it.count].to_vec()),
             None => Inputs::Drawn(point.draws, place(from)..place(from + it.count)),
         };
-        let sifted_at = self.check.runner.now();
+        let sifted_at = self.referee.runner().now();
         // Side by side, and all before any is timed.
         all.iter_mut().for_each(|it| it.timer.begin_to_start());
         all.iter_mut().for_each(|it| it.timer.wait_for_start());
-        let starting = (self.check.runner.now() - sifted_at) / all.len() as u32;
+        let starting = (self.referee.runner().now() - sifted_at) / all.len() as u32;
         for it in &mut all {
             it.lane.spent += sifted_at - start + starting;
             it.count = it.count.min(places / 2);
             it.turns = it.turns.min(places / it.count - 1);
         }
-        let mut random = Random::new(derive_seed(self.seed, first + point.index as u64));
+        let mut random = Random::new(derive_seed(self.own.seed, first + point.index as u64));
         for cycle in (0..cycles).step_by(IN_A_ROW) {
             // The scheduler picks a core for the first, and the others follow it there.
             let mut core = None;
@@ -142,7 +142,8 @@ impl Meter {
     }
 
     fn enter<'a>(&self, lane: &'a mut Lane, round: usize, [count, turns]: Plan) -> Entrant<'a> {
-        let build = (lane.baseline).map_or(&self.check.runner, |it| &self.baselines[it].runner);
+        let build =
+            (lane.baseline).map_or(self.referee.runner(), |it| &*self.own.baselines[it].runner);
         Entrant {
             timer: build.timer(lane.timed.contender, round),
             lane,
@@ -179,13 +180,14 @@ impl Meter {
 
     /// Whatever a contender builds once, and the first growth of its heap, stay off the record.
     fn warm_up(&mut self, point: &TimedPoint, it: &mut Entrant, on: Inputs) -> Result<(), Stop> {
-        let end = self.check.runner.now() + COMPILING * u32::from(it.lane.timed.started.is_some());
+        let end =
+            self.referee.runner().now() + COMPILING * u32::from(it.lane.timed.started.is_some());
         let mut is_warm = it.taken.opening.is_some() && it.lane.pace >= TURN_NS;
         // glibc maps a large block the first time, and grows its heap for it only the second.
         let mut is_second_due = it.count == 1 && it.lane.pace < LONG_CALL.as_nanos() as f64;
         while !is_warm {
             self.turn(point, it, on.clone())?;
-            is_warm = !std::mem::take(&mut is_second_due) && self.check.runner.now() >= end;
+            is_warm = !std::mem::take(&mut is_second_due) && self.referee.runner().now() >= end;
             is_warm |= it.lane.is_lost;
         }
         Ok(())
@@ -200,20 +202,20 @@ impl Meter {
         if it.lane.is_lost {
             return Ok(Lap::default());
         }
-        let start = self.check.runner.now();
+        let start = self.referee.runner().now();
         let outcome = it.timer.take(turn);
-        it.lane.spent += self.check.runner.now() - start;
+        it.lane.spent += self.referee.runner().now() - start;
         match outcome {
             Err(stop) if it.lane.baseline.is_some() => {
                 it.lane.is_lost = true;
                 self.note_lost_baseline(stop).map(|()| Lap::default())
             }
             Err(Stop::Failed(mut failure)) => {
-                self.loaded = match turn.inputs {
+                self.own.loaded = match turn.inputs {
                     Inputs::Again(_) => point.some(1),
                     _ => turn.inputs.cases().collect(),
                 };
-                failure.inputs = 0..self.loaded.len();
+                failure.inputs = 0..self.own.loaded.len();
                 Err(Stop::Failed(failure))
             }
             outcome => outcome.inspect(|lap| it.core = lap.core),

@@ -3,9 +3,9 @@
 //! Rounds go on until the ranking that will be printed is settled, and any comparison with an earlier
 //! build too. Leaving is not final: whoever's place comes open again makes up the rounds that it missed.
 
-use analysis::{FLOOR, LOOKS, ROUGH, Ratio, Rule, Series, Standing, pairs, standings};
 use protocol::Stop;
 use results::{Purpose, Rounds};
+use statistics::{FLOOR, LOOKS, ROUGH, Ratio, Rule, Series, Standing, pairs, standings};
 
 use super::lane::{self, Lane, Taken};
 use super::round::TURN_NS;
@@ -24,7 +24,7 @@ const DUE_INPUTS: u64 = 3_000;
 /// fewest if it looks like a tie, and otherwise after thrice.
 const SMALL_GAP: f64 = 1.05;
 
-impl Meter {
+impl Meter<'_> {
     /// A lane for each of the point's contenders, in their order, and then those of any baseline.
     pub(super) fn rounds(&mut self, point: &TimedPoint) -> Result<Vec<Lane>, Stop> {
         let mut lanes = Vec::from_iter(point.timed.iter().map(|&it| Lane::new(point, it, None)));
@@ -63,7 +63,7 @@ impl Meter {
             return (0..lanes.len()).collect();
         }
         // Near a crossover no number of rounds settles anything, and the estimates place it.
-        let is_declared = self.points[point.index].purpose == Purpose::Declared;
+        let is_declared = self.own.points[point.index].purpose == Purpose::Declared;
         let times = lane::times(point, lanes);
         let all = times.iter().map(|it| Series::of(it).ns());
         let is_near = all.clone().fold(0.0, f64::max) < all.fold(f64::MAX, f64::min) * ROUGH;
@@ -74,7 +74,7 @@ impl Meter {
             most: FEWEST_ROUNDS * if is_declared || !is_near { 24 } else { 2 },
         };
         let mut open = look.open_in_ranking();
-        if let Some(rule) = self.rule {
+        if let Some(rule) = self.own.rule {
             open.extend(look.open_in_gate(rule, self.pairs(lanes)));
         }
         open.retain(|&it| look.can_go_on(it));

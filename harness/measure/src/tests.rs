@@ -10,11 +10,32 @@ use std::time::Duration;
 use analysis::analyse;
 use check::{Check, Settings};
 use results::Status::{self, Failed, Measured, RanOut, Skipped, TooSlow, Unverified};
-use results::{FORMAT, ProblemResults, Purpose, Results, Verdict};
+use results::{FORMAT, ProblemResults, Purpose, Referee, Results, Verdict};
 use worker::Problem;
 use worker::fake::{self, Fake};
 
-use super::{Effort, Meter, PointJob};
+use super::{Effort, Measurements, Meter, PointJob};
+
+/// A problem's check, and what has been measured since.
+struct Run {
+    problem: std::rc::Rc<protocol::Description>,
+    check: Check,
+    own: Measurements,
+}
+
+impl Run {
+    fn new(check: Check, seed: u64) -> Self {
+        Self {
+            problem: check.runner.problem().clone(),
+            check,
+            own: Measurements::new(seed),
+        }
+    }
+
+    fn meter(&mut self) -> Meter<'_> {
+        self.own.meter(&mut self.check)
+    }
+}
 
 const UNHURRIED: Effort = Effort {
     quick: false,
@@ -41,21 +62,21 @@ fn failing_in(stage: &'static str, mishap: fn()) -> impl Fn(&usize) -> usize {
     move |&n| ((n == 1_000 && fake::stage() == stage).then(mishap), n).1
 }
 
-fn checked<I, O>(problem: Problem<I, O>, seed: u64) -> Meter {
+fn checked<I, O>(problem: Problem<I, O>, seed: u64) -> Run {
     let settings = Settings {
         cases: Some(20),
         ..Settings::new("cargo bench")
     };
-    let mut meter = Meter::new(Check::new(Fake::new(problem), settings), seed);
+    let mut meter = Run::new(Check::new(Fake::new(problem), settings), seed);
     meter.check.run(&mut |_| {}).unwrap();
     meter
 }
 
-fn measure_with<I, O>(problem: Problem<I, O>, effort: Effort) -> Meter {
+fn measure_with<I, O>(problem: Problem<I, O>, effort: Effort) -> Run {
     measure_all(checked(problem, 1), effort)
 }
 
-fn measure_all(mut meter: Meter, effort: Effort) -> Meter {
+fn measure_all(mut meter: Run, effort: Effort) -> Run {
     for size in meter.problem.sizes() {
         measure_size(&mut meter, size, effort);
     }
@@ -78,7 +99,7 @@ fn costing(ns: impl Fn(u64) -> u64) -> impl Fn(&u64) -> u64 {
 }
 
 /// One key of each row of the first point.
-fn column(meter: &Meter, key: &str) -> serde_json::Value {
+fn column(meter: &Run, key: &str) -> serde_json::Value {
     let point = first_point(meter);
     point["rows"]
         .as_array()
@@ -88,7 +109,7 @@ fn column(meter: &Meter, key: &str) -> serde_json::Value {
         .collect()
 }
 
-fn measure_size(meter: &mut Meter, size: usize, effort: Effort) {
+fn measure_size(meter: &mut Run, size: usize, effort: Effort) {
     let contenders: Vec<_> = (0..meter.problem.contenders.len()).collect();
     let job = PointJob {
         shape: 0,
@@ -98,16 +119,17 @@ fn measure_size(meter: &mut Meter, size: usize, effort: Effort) {
         purpose: Purpose::Declared,
         effort,
     };
-    assert!(meter.measure(&job).unwrap());
+    assert!(meter.meter().measure(&job).unwrap());
 }
 
-fn measure<I, O>(problem: Problem<I, O>) -> Meter {
+fn measure<I, O>(problem: Problem<I, O>) -> Run {
     measure_with(problem, UNHURRIED)
 }
 
 /// A contender's verdict, and its status at each size.
-fn outcome(meter: &Meter, contender: usize) -> (Verdict, Vec<Status>) {
+fn outcome(meter: &Run, contender: usize) -> (Verdict, Vec<Status>) {
     let statuses = meter
+        .own
         .points
         .iter()
         .map(|point| point.rows[contender].status);
@@ -115,7 +137,7 @@ fn outcome(meter: &Meter, contender: usize) -> (Verdict, Vec<Status>) {
 }
 
 /// The summary's account of the first point.
-fn first_point(meter: &Meter) -> serde_json::Value {
+fn first_point(meter: &Run) -> serde_json::Value {
     let run = serde_json::json!({
         "machine": {"cpu": "", "cores": 1, "os": "", "arch": ""}, "compiler": "", "aligned_loops": true,
         "seed": 1, "command": "", "started": "", "quick": false, "notes": []
@@ -125,7 +147,7 @@ fn first_point(meter: &Meter) -> serde_json::Value {
         name: meter.problem.name.clone(),
         run: serde_json::from_value(run).unwrap(),
         checked: meter.check.checked(),
-        points: meter.points.clone(),
+        points: meter.own.points.clone(),
         pictures: Vec::new(),
     };
     let results = Results {
@@ -279,19 +301,23 @@ fn a_failure_in_any_stage_is_the_contenders_verdict() {
             let problem = sizes().contender("flawed", failing_in(stage, mishap));
             let mut meter = measure(problem.contender("right", taking(|_| 7)));
             meter
+                .meter()
                 .count_instructions(&[(0, 1_000)], &mut |_| {})
                 .unwrap();
-            meter.run_criterion(0, 1_000, folder.path()).unwrap();
+            meter
+                .meter()
+                .run_criterion(0, 1_000, folder.path())
+                .unwrap();
             let (found, statuses) = outcome(&meter, 1);
             assert_eq!((found, statuses[1]), (verdict, Failed), "in {stage}");
             assert_eq!(outcome(&meter, 2), (Verdict::Agrees, vec![Measured; 3]));
-            assert_eq!(meter.points[1].rows[2].instructions, Some(7));
-            assert_eq!(meter.ns(1, 2), 7.0);
+            assert_eq!(meter.own.points[1].rows[2].instructions, Some(7));
+            assert_eq!(meter.meter().ns(1, 2), 7.0);
         }
     }
 }
 
-fn digits() -> Meter {
+fn digits() -> Run {
     let problem = Problem::new("digits")
         .shape("scalar", |d, _| d.int(0..10))
         .shape("bounded", |d, n| d.int(0..=n.min(9) as u8))
@@ -301,7 +327,7 @@ fn digits() -> Meter {
         .reference("all", |&n| n)
         .contender_with("few", |c| c.call(|&n| n).accepts(|&n| n == 3))
         .contender_with("most", |c| c.call(|&n| n).accepts(|&n| n != 0));
-    Meter::new(
+    Run::new(
         Check::new(Fake::new(problem), Settings::new("cargo bench")),
         7,
     )
@@ -309,26 +335,29 @@ fn digits() -> Meter {
 
 #[test]
 fn a_pool_holds_only_what_all_its_contenders_accept() {
-    let mut meter = digits();
+    let mut run = digits();
+    let mut meter = run.meter();
     let (pool, takers) = meter
         .pool(meter.cases(0, 1_000), 1_000, &[0, 1, 2])
         .unwrap();
     assert_eq!(takers, [0, 2]);
-    let survey = meter.check.runner.survey(&pool, &takers).unwrap();
+    let survey = meter.referee.runner_mut().survey(&pool, &takers).unwrap();
     assert!(survey.len() > 32 && survey.iter().all(Vec::is_empty));
-    assert_eq!(meter.notes.len(), 1);
+    assert_eq!(meter.own.notes.len(), 1);
 }
 
 #[test]
 fn a_fixed_input_is_loaded_once() {
-    let mut meter = digits();
+    let mut run = digits();
+    let mut meter = run.meter();
     let (pool, takers) = meter.pool(meter.cases(3, 1), 1, &[0, 1, 2]).unwrap();
     assert_eq!((pool.len(), takers), (1, vec![0, 1, 2]));
 }
 
 #[test]
 fn only_a_scalar_shape_ignores_the_size() {
-    let mut meter = digits();
+    let mut run = digits();
+    let mut meter = run.meter();
     assert_eq!(
         [0, 1, 2].map(|shape| meter.ignores_size(shape).unwrap()),
         [true, false, false]

@@ -1,12 +1,12 @@
 //! Timing a point, and filling in its rows.
 
-use analysis::{FLOOR, Series, Standing, standings};
 use protocol::{Case, Failure, Party, Started, Stop, catch};
 use results::{BaselineRounds, Purpose, Rounds, Status, Verdict};
+use statistics::{FLOOR, Series, Standing, standings};
 
 use super::{LONG_CALL, Meter, TimedContender, TimedPoint, Warning, lane};
 
-impl Meter {
+impl Meter<'_> {
     /// Gives the rows of the point with this index their times. Whoever fails is taken out, and
     /// the others start again.
     pub(super) fn time(&mut self, index: usize) -> Result<(), Stop> {
@@ -18,28 +18,31 @@ impl Meter {
             let Party::Contender(contender) = failure.party else {
                 return Err(failure.into());
             };
-            self.record_at(&point, contender, failure, &self.loaded.clone())?;
+            self.record_at(&point, contender, failure, &self.own.loaded.clone())?;
         }
         Ok(())
     }
 
     fn take_times(&mut self, point: &mut TimedPoint) -> Result<(), Stop> {
         for it in point.timed.clone() {
-            point.is_singly |= self.warned.contains(&(Warning::SharedState, it.contender))
+            point.is_singly |= self
+                .own
+                .warned
+                .contains(&(Warning::SharedState, it.contender))
                 || self.shares_a_buffer(point, it)?;
         }
-        if self.points[point.index].purpose == Purpose::Declared {
+        if self.own.points[point.index].purpose == Purpose::Declared {
             self.call_at_length(point)?;
             self.add_preview(point)?;
         }
         point.variety = self.variety(point)?;
         // It may hold a large pool, and a contender's threads.
-        self.check.runner.restart();
+        self.referee.runner_mut().restart();
         let lanes = self.rounds(point)?;
         let times = lane::times(point, &lanes);
         self.warn_of_the_clock(point, &times[..point.timed.len()]);
         for (place, (lane, rounds)) in lanes.iter().zip(times).enumerate() {
-            let kept = lane.baseline.map(|it| self.baselines[it].file.clone());
+            let kept = lane.baseline.map(|it| self.own.baselines[it].file.clone());
             let row = self.row(point.index, lane.timed.contender);
             if let Some(executable) = kept {
                 row.baseline = Some(BaselineRounds { executable, rounds });
@@ -73,8 +76,8 @@ impl Meter {
             .iter()
             .min_by_key(key)
             .map_or(0, |it| it.contender);
-        let preview = self.check.runner.preview(quickest)?;
-        let own = &mut self.points[point.index];
+        let preview = self.referee.runner_mut().preview(quickest)?;
+        let own = &mut self.own.points[point.index];
         (own.work, own.examples) = (preview.work, preview.examples);
         Ok(())
     }
@@ -83,7 +86,7 @@ impl Meter {
     fn warn_of_the_clock(&mut self, point: &TimedPoint, times: &[Rounds]) {
         let timings = standings(&Vec::from_iter(times.iter().map(Series::of)));
         let is_open = timings.iter().any(|it| it.standing == Standing::Undecided)
-            && self.points[point.index].purpose == Purpose::Declared;
+            && self.own.points[point.index].purpose == Purpose::Declared;
         for ((it, times), timing) in point.timed.iter().zip(times).zip(timings) {
             let error = times.uncertainty.map_or(1.0, |[_, most]| most);
             if is_open && error > FLOOR && timing.standing != Standing::Slower {
@@ -103,7 +106,7 @@ impl Meter {
     ) -> Result<(), Stop> {
         let status = self.record(contender, failure, pool, &point.contenders())?;
         for other in point.contenders() {
-            let status = match self.check.verdict(other) {
+            let status = match self.referee.verdict(other) {
                 _ if other == contender && !status.0.is_timed() => status,
                 verdict if verdict.is_failure() => (Status::Failed, None),
                 _ => continue,
@@ -116,18 +119,22 @@ impl Meter {
 
     /// The point with this index, with those that are timed there and have not failed since.
     pub(super) fn still_timed(&self, index: usize) -> Option<TimedPoint> {
-        let mut point = self.timed.iter().find(|it| it.index == index)?.clone();
-        (point.timed).retain(|it| self.check.verdict(it.contender) == Verdict::Agrees);
+        let mut point = self.own.timed.iter().find(|it| it.index == index)?.clone();
+        (point.timed).retain(|it| self.referee.verdict(it.contender) == Verdict::Agrees);
         (!point.timed.is_empty()).then_some(point)
     }
 
     /// The same for a declared point.
     pub(super) fn ranked_at(&self, shape: usize, size: usize) -> Option<TimedPoint> {
-        let point = self.timed.iter().find(|it| it.place() == (shape, size))?;
+        let point = self
+            .own
+            .timed
+            .iter()
+            .find(|it| it.place() == (shape, size))?;
         self.still_timed(point.index)
     }
 
     fn timed_at(&mut self, index: usize) -> &mut TimedPoint {
-        (self.timed.iter_mut().find(|it| it.index == index)).expect("it is being timed")
+        (self.own.timed.iter_mut().find(|it| it.index == index)).expect("it is being timed")
     }
 }

@@ -20,7 +20,7 @@ const FAR_APART: f64 = 1.5;
 const COUNTED_SIZE: usize = 4_096;
 const MOST_COUNTED_INPUTS: usize = 8;
 
-impl Meter {
+impl Meter<'_> {
     /// Adds instruction counts to the declared points at these shapes and sizes, and says when it is done with one.
     pub fn count_instructions(
         &mut self,
@@ -32,14 +32,17 @@ impl Meter {
                 .iter()
                 .map(|&(shape, size)| self.count_job(shape, size)),
         );
-        let (all, mut outcome) = (self.check.runner.instructions(&jobs, is_done), Ok(()));
+        let (all, mut outcome) = (
+            self.referee.runner_mut().instructions(&jobs, is_done),
+            Ok(()),
+        );
         // What has been counted is kept, however the rest ended.
         for (job, counts) in jobs.iter().zip(all) {
             for (&contender, count) in job.contenders.iter().zip(counts) {
                 outcome = outcome.and(self.add_count(job, contender, count));
             }
         }
-        self.check.runner.restart();
+        self.referee.runner_mut().restart();
         outcome
     }
 
@@ -79,9 +82,9 @@ impl Meter {
             Ok(Err(failure)) => {
                 self.note_lack(contender, "instruction counts: under valgrind it", &failure)
             }
-            Err(Stop::Unavailable(cause)) => {
-                self.note(format!("Instructions were not measured: {cause}."))
-            }
+            Err(Stop::Unavailable(cause)) => self
+                .own
+                .note(format!("Instructions were not measured: {cause}.")),
             Err(stop) => return Err(stop),
         }
         Ok(())
@@ -106,7 +109,7 @@ impl Meter {
             let limits = self.roomy_limits();
             let each = limits.setup_time.max(Duration::from_secs(10));
             let setup_time = each.saturating_mul(4 * jobs.len() as u32);
-            let runner = &mut self.check.runner;
+            let runner = &mut self.referee.runner_mut();
             runner.set_limits(Limits {
                 setup_time,
                 ..limits
@@ -145,7 +148,7 @@ impl Meter {
                 Err(Stop::Unavailable(cause)) => cause,
                 Err(stop) => return Err(stop),
             };
-            self.note(format!(
+            self.own.note(format!(
                 "Criterion has no estimates for {}: {cause}.",
                 self.label(shape, size)
             ));
@@ -182,7 +185,7 @@ impl Meter {
         all.sort_by(|a, b| a.0.total_cmp(&b.0));
         if let Some((_, _, name)) = all.iter().find(|it| it.1 * FAR_APART < all[0].1) {
             let place = self.label(at.draws.shape, at.draws.size);
-            self.note(format!(
+            self.own.note(format!(
                 "On {place}, criterion finds `{name}` the faster, and we do not. Its short run can miss a rare slow call, or meet another load. If neither explains that, doubt the ranking there."
             ));
         }
@@ -191,7 +194,8 @@ impl Meter {
     fn note_lack(&mut self, contender: usize, what: &str, failure: &Failure) {
         let (problem, detail) = (&self.problem.name, &failure.detail);
         let name = &self.problem.contenders[contender].name;
-        self.note(format!("In {problem}, `{name}` lacks {what} {detail}."));
+        self.own
+            .note(format!("In {problem}, `{name}` lacks {what} {detail}."));
     }
 
     /// Calls one contender on a point's pool for so long, and does as little else as it can. It
@@ -206,7 +210,7 @@ impl Meter {
         if takers.is_empty() || pool.is_empty() {
             return Ok(None);
         }
-        let (runner, mut most_states) = (&mut self.check.runner, usize::MAX);
+        let (runner, mut most_states) = (&mut self.referee.runner_mut(), usize::MAX);
         if self.problem.contenders[contender].has_setup {
             runner.load_pool(&pool[..1], None)?;
             most_states = super::pool::most_states(runner.profile(contender)?.setup);

@@ -17,18 +17,18 @@ pub(super) enum Variety {
     One(Option<Case>),
 }
 
-impl Meter {
+impl Meter<'_> {
     pub(super) fn variety(&mut self, point: &TimedPoint) -> Result<Variety, Stop> {
         let (shape, size) = point.place();
         if self.problem.shapes[shape].is_fixed() {
             return Ok(Variety::One(self.unlike(point)?));
         }
         let count = MOST_INPUTS.min(4 * point.pool.len());
-        self.loaded = match point.is_sifted {
+        self.own.loaded = match point.is_sifted {
             true => self.sift(point, 0, count)?,
             false => self.cases(shape, size).take(count).collect(),
         };
-        let (runner, cases) = (&mut self.check.runner, &self.loaded);
+        let (runner, cases) = (&mut self.referee.runner_mut(), &self.own.loaded);
         let distinct = runner.distinct(cases)?;
         Ok(match distinct.len() {
             count if count == cases.len() => Variety::Endless,
@@ -54,12 +54,12 @@ impl Meter {
             if size > only.size || (shape, size) == point.place() {
                 continue;
             }
-            self.loaded = vec![Case::new(shape, size, Recipe::Uniform(0)), only.clone()];
-            let runner = &mut self.check.runner;
-            if runner.distinct(&self.loaded)?.len() == 2
-                && runner.survey(&self.loaded[..1], &point.contenders())? == [[0; 0]]
+            self.own.loaded = vec![Case::new(shape, size, Recipe::Uniform(0)), only.clone()];
+            let runner = &mut self.referee.runner_mut();
+            if runner.distinct(&self.own.loaded)?.len() == 2
+                && runner.survey(&self.own.loaded[..1], &point.contenders())? == [[0; 0]]
             {
-                return Ok(Some(self.loaded[0].clone()));
+                return Ok(Some(self.own.loaded[0].clone()));
             }
         }
         Ok(None)

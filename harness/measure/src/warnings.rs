@@ -1,6 +1,6 @@
 //! Reasons why a point's figures may mislead.
 
-use analysis::figure;
+use wording::figure;
 
 use super::Meter;
 
@@ -13,7 +13,7 @@ pub(super) enum Warning {
     BelowTheClock,
 }
 
-impl Meter {
+impl Meter<'_> {
     /// `amount` is the figure that its sentence has, if it has one: bytes or nanoseconds.
     pub(super) fn warn(
         &mut self,
@@ -22,7 +22,7 @@ impl Meter {
         place: (usize, usize),
         amount: f64,
     ) {
-        if !self.warned.insert((warning, contender)) {
+        if !self.own.warned.insert((warning, contender)) {
             return;
         }
         let (name, place) = (
@@ -40,6 +40,6 @@ impl Meter {
                 "is too near the clock's resolution to be ranked: its calls are timed a few at a time, to within {time}. Do a batch of work in each call, or make the input or `prepare` lighter."
             ),
         };
-        self.check.warn(format!("On {place}, `{name}` {what}"));
+        self.referee.warn(format!("On {place}, `{name}` {what}"));
     }
 }

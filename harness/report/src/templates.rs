@@ -1,9 +1,9 @@
 //! What the templates of every format can rely on.
 
-use analysis::figure::{Unit, count, factor, rough_size};
 use analysis::grouped;
 use minijinja::value::{Rest, ViaDeserialize};
 use minijinja::{AutoEscape, Environment, Error, UndefinedBehavior, Value};
+use wording::figure::{Unit, count, factor, rough_size};
 
 use super::text::Text;
 

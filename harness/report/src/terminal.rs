@@ -3,6 +3,7 @@
 use analysis::{Conclusions, ProblemConclusions, RankedPoint, grouped};
 use comfy_table::{CellAlignment, presets};
 use results::Purpose;
+use wording::Account;
 
 use super::facts;
 use super::sentences::{run_notes, say, sentences};

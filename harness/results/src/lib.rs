@@ -4,11 +4,11 @@
 //! holds them. A key that has nothing to say may be absent. Notes and warnings are sentences, in
 //! which backticks set off names and code.
 
-pub mod account;
 mod checked;
 mod costs;
 mod deviations;
 mod measured;
+mod referee;
 #[cfg(feature = "simulated")]
 pub mod simulated;
 
@@ -20,6 +20,7 @@ pub use measured::{
     BaselineRounds, CriterionEstimate, Picture, Point, Purpose, Rounds, Row, Status, Worst,
 };
 pub use protocol::{Example, Heap, Hot, ProgramUse, Role, Setup, Verdict};
+pub use referee::Referee;
 
 use std::collections::BTreeMap;
 

@@ -11,6 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use bakeoff::Problem;
 use bakeoff::internal::Settings;
 use results::Verdict;
+use wording::Account;
 
 use crate::fixtures::{assert_agrees, check, checks, failure, saving_in, settings};
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use results::Verdict;
+use wording::Account;
 
 use crate::fixtures::{
     TRIGGER, assert_agrees, assert_says, check, contender, failure, is_trigger, lengths,

@@ -4,6 +4,7 @@ use bakeoff::Problem;
 use bakeoff::internal::Settings;
 use proptest::prelude::any;
 use results::Verdict;
+use wording::Account;
 
 use crate::fixtures::{
     TRIGGER, assert_says, check, checks, contender, failure, is_trigger, lengths, settings,

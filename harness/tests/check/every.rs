@@ -7,6 +7,7 @@ use std::time::Duration;
 use bakeoff::Problem;
 use bakeoff::internal::Settings;
 use results::Verdict;
+use wording::Account;
 
 use crate::fixtures::{
     assert_agrees, assert_says, check, checks, contender, failure, saving_in, settings,

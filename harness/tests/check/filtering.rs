@@ -3,6 +3,7 @@
 use bakeoff::Problem;
 use bakeoff::internal::Settings;
 use results::Verdict;
+use wording::Account;
 
 use crate::fixtures::{
     assert_agrees, assert_says, checks, failure, is_trigger, no_reference, settings,

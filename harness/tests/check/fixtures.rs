@@ -5,6 +5,7 @@ use std::path::Path;
 use bakeoff::Problem;
 use bakeoff::internal::{self, Settings};
 use results::{Checked, ContenderCheck, FailureReport, Verdict};
+use wording::Account;
 
 /// Few cases, no files, and only a contender's first failure.
 pub fn settings() -> Settings {

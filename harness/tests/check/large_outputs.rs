@@ -2,6 +2,7 @@
 
 use bakeoff::Problem;
 use results::{Checked, Verdict};
+use wording::Account;
 
 use crate::fixtures::{assert_agrees, assert_says, check, checks, failure, settings};
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 use bakeoff::Problem;
 use bakeoff::internal::Settings;
 use results::{Checked, Verdict};
+use wording::Account;
 
 use crate::fixtures::{assert_agrees, checks, failure, settings};
 

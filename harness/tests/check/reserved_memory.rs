@@ -5,6 +5,7 @@ use std::thread;
 
 use bakeoff::Problem;
 use results::Verdict;
+use wording::Account;
 
 use crate::fixtures::{assert_agrees, check, failure};
 

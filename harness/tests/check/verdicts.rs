@@ -2,6 +2,7 @@
 
 use bakeoff::Problem;
 use results::Verdict;
+use wording::Account;
 
 use crate::fixtures::{
     TRIGGER, assert_agrees, assert_says, check, checks, contender, failure, is_trigger, lengths,

@@ -1,8 +1,7 @@
 //! A figure that moved since the baseline or the twin.
 
 use serde::Serialize;
-
-use crate::figure::Unit;
+use wording::figure::Unit;
 
 /// One figure of one row that moved by more than the threshold.
 #[derive(Debug, Serialize)]

@@ -1,12 +1,12 @@
 //! Changes in what is counted, and in whether a row was measured at all.
 
 use results::{Status, Verdict};
+use statistics::{FLOOR, Rule};
 
 use super::change::{Change, Doubt, Effect};
 use super::pair::{Side, change};
-use super::times::{Rule, Times};
+use super::times::Times;
 use crate::metric::Metric;
-use crate::paired::FLOOR;
 
 /// The path that unchanged code takes through the allocator has moved its stack by up to 200 bytes, and a
 /// short call's instructions by up to 190. Without any allocation, our own loop has moved them by 8.

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
+use statistics::{Rule, Series};
 
 use super::change::{Change, Effect};
 use super::counts::{count_change, non_finite_costs, status_change};
 use super::pair::{Side, change};
-use super::times::{Rule, Times};
+use super::times::{self, Times};
 use crate::metric::Metric;
-use crate::paired::Series;
 
 /// What came of holding some rows against earlier ones.
 #[derive(Debug, Default, Serialize)]
@@ -50,7 +50,7 @@ impl Figures {
             }
             return one_sided;
         };
-        let timed = (earlier.zip(new.row.series())).map(|it| rule.judge(pair, it.into()));
+        let timed = (earlier.zip(new.row.series())).map(|it| times::judge(rule, pair, it.into()));
         let metrics = Metric::BUILT_IN.into_iter().chain([Metric::SetupHeap]);
         for metric in metrics.chain(Metric::costs([then, now])) {
             match [then, now].map(|row| metric.of(row)) {

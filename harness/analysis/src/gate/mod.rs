@@ -10,12 +10,13 @@ mod times;
 pub use change::{Change, Effect};
 pub use figures::Figures;
 pub(super) use pair::Side;
-pub use times::{Rule, Speed, Times};
+use statistics::Rule;
+pub use times::{Speed, Times};
 
 use results::Results;
 use serde::Serialize;
+use statistics::Series;
 
-use super::paired::Series;
 use super::problem::ProblemConclusions;
 use gaps::Gaps;
 

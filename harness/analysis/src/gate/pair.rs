@@ -1,9 +1,9 @@
 //! A row together with the same row of the baseline, or with its twin's.
 
 use results::Verdict;
+use wording::figure::Unit;
 
 use super::change::{Change, Effect};
-use crate::figure::Unit;
 use crate::point::{RankedPoint, RankedRow};
 use crate::problem::ProblemConclusions;
 

@@ -3,29 +3,15 @@
 use std::cmp::Ordering;
 
 use serde::Serialize;
+use statistics::{FLOOR, Ratio, Rule, Series};
+use wording::figure::Unit;
 
 use super::change::{Change, Doubt, Effect};
 use super::pair::{Side, change};
-use crate::figure::Unit;
 use crate::metric::Metric;
-use crate::paired::{FLOOR, Ratio, Series};
 
 /// Copies of one function at other addresses have differed by up to 1.39.
 const BEYOND_LAYOUT: f64 = 1.5;
-
-/// A set-up that does nothing reads as up to so many nanoseconds.
-const IDLE_SETUP_NS: f64 = 100.0;
-
-/// How far a figure may grow, and what a time is judged by.
-#[derive(Clone, Copy)]
-pub struct Rule {
-    /// A percentage.
-    pub fail_above: f64,
-    /// How many times are compared. Their intervals have to hold together.
-    pub comparisons: usize,
-    /// Whether each round had both builds' code in another order.
-    pub has_layouts: bool,
-}
 
 /// A contender's figures at a point in two builds. Each pair has the earlier first.
 #[derive(Debug, Serialize)]
@@ -59,95 +45,71 @@ pub enum Speed {
     Undecided,
 }
 
-impl Rule {
-    /// The factor by which a time may grow.
-    pub fn limit(self) -> f64 {
-        (1.0 + self.fail_above / 100.0).max(FLOOR)
+fn effect(rule: Rule, ratio: Ratio) -> Option<Effect> {
+    match ratio.order() {
+        Some(Ordering::Less) if ratio.estimate * rule.limit() < 1.0 => Some(Effect::Improvement),
+        Some(Ordering::Greater) if ratio.estimate > rule.limit() => Some(Effect::Regression),
+        _ => (ratio.estimate > rule.limit()).then_some(Effect::Inconclusive),
     }
+}
 
-    /// The ratio of the calls, and that of the set-ups unless those differ by too little to tell.
-    pub fn ratios(self, [then, now]: [Series; 2]) -> (Ratio, Option<Ratio>) {
-        // Medians of too few rounds for so many comparisons get their whole range.
-        let rounds = then.samples.len().min(now.samples.len()) as f64;
-        let most = if now.has_means() {
-            f64::MAX
-        } else {
-            rounds.exp2() / 40.0
+/// The times of a pair, and those of them that moved past the threshold.
+pub(super) fn judge(rule: Rule, pair: [Side; 2], series: [Series; 2]) -> (Times, Vec<Change>) {
+    let (new, (calls, setups)) = (pair[1], rule.ratios(series));
+    let speed = match calls.order() {
+        Some(Ordering::Less) => Speed::Faster,
+        Some(Ordering::Greater) => Speed::Slower,
+        Some(Ordering::Equal) => Speed::Same,
+        None => Speed::Undecided,
+    };
+    let both = |metric: Metric| pair.map(|side| metric.of(side.row.measured()?));
+    let is_same_work = matches!(speed, Speed::Faster | Speed::Slower)
+        && matches!(both(Metric::Instructions), [Some(a), Some(b)] if a.max(b) < FLOOR * a.min(b));
+    let may_be_layout = is_same_work && !rule.has_layouts && calls.estimate < BEYOND_LAYOUT;
+    let moved = |metric, ratio: Ratio, before: f64, may_be_layout| {
+        let (effect, doubt) = match effect(rule, ratio)? {
+            Effect::Regression if may_be_layout => (Effect::Inconclusive, Some(Doubt::Layout)),
+            Effect::Inconclusive => (Effect::Inconclusive, Some(Doubt::Noise)),
+            effect => (effect, None),
         };
-        let ratio = |then, now| Ratio::between(now, then, self.comparisons.min(most as usize));
-        let setups = then.setups().zip(now.setups());
-        let setups = setups.filter(|(then, now)| (now.ns() - then.ns()).abs() > IDLE_SETUP_NS);
-        (ratio(then, now), setups.map(|(then, now)| ratio(then, now)))
-    }
-
-    fn effect(self, ratio: Ratio) -> Option<Effect> {
-        match ratio.order() {
-            Some(Ordering::Less) if ratio.estimate * self.limit() < 1.0 => {
-                Some(Effect::Improvement)
-            }
-            Some(Ordering::Greater) if ratio.estimate > self.limit() => Some(Effect::Regression),
-            _ => (ratio.estimate > self.limit()).then_some(Effect::Inconclusive),
-        }
-    }
-
-    /// The times of a pair, and those of them that moved past the threshold.
-    pub(super) fn judge(self, pair: [Side; 2], series: [Series; 2]) -> (Times, Vec<Change>) {
-        let (new, (calls, setups)) = (pair[1], self.ratios(series));
-        let speed = match calls.order() {
-            Some(Ordering::Less) => Speed::Faster,
-            Some(Ordering::Greater) => Speed::Slower,
-            Some(Ordering::Equal) => Speed::Same,
-            None => Speed::Undecided,
-        };
-        let both = |metric: Metric| pair.map(|side| metric.of(side.row.measured()?));
-        let is_same_work = matches!(speed, Speed::Faster | Speed::Slower)
-            && matches!(both(Metric::Instructions), [Some(a), Some(b)] if a.max(b) < FLOOR * a.min(b));
-        let may_be_layout = is_same_work && !self.has_layouts && calls.estimate < BEYOND_LAYOUT;
-        let moved = |metric, ratio: Ratio, before: f64, may_be_layout| {
-            let (effect, doubt) = match self.effect(ratio)? {
-                Effect::Regression if may_be_layout => (Effect::Inconclusive, Some(Doubt::Layout)),
-                Effect::Inconclusive => (Effect::Inconclusive, Some(Doubt::Noise)),
-                effect => (effect, None),
-            };
-            let change = change(pair, metric, effect);
-            let change = change.with_values(Unit::Nanoseconds, before, before * ratio.estimate);
-            Some(Change { doubt, ..change })
-        };
-        let (before, setup_before) = (series[0].ns(), series[0].setups().map(Series::ns));
-        let of_calls = moved("time", calls, before, may_be_layout);
-        let of_setups = setups.and_then(|it| moved("setup_ns", it, setup_before?, false));
-        // What is remembered hides its cost from the later calls. A single cold call is a rough measure.
-        let firsts = series.map(Series::first);
-        let first = Ratio::between(firsts[1], firsts[0], self.comparisons);
-        let is_hidden = of_calls.is_none()
-            && series[1].gains()
-            && first.interval.is_some_and(|[low, _]| low > BEYOND_LAYOUT);
-        let of_firsts = moved("first_ns", first, firsts[0].ns(), false).filter(|_| is_hidden);
-        let is_regression = (of_calls.iter()).any(|it| it.effect == Effect::Regression);
-        let stored = |side: Side| Some(side.row.measured()?.setup?.ns);
-        let times = Times {
-            problem: new.problem.results.name.clone(),
-            title: new.problem.title.clone(),
-            shape: new.point.shape.to_owned(),
-            size: new.point.size,
-            contender: new.row.contender.to_owned(),
-            speed,
-            ratio: calls.estimate,
-            interval: calls.interval,
-            ns: [before, before * calls.estimate],
-            instructions: both(Metric::Instructions),
-            heap_bytes: both(Metric::PeakHeap),
-            setup_ns: [0, 1].map(|it| series[it].setup_ns().or(stored(pair[it]))),
-            is_same_work,
-            is_regression,
-            is_open: !is_regression && calls.interval.is_none_or(|[_, high]| high > self.limit()),
-        };
-        (
-            times,
-            [of_calls, of_setups, of_firsts]
-                .into_iter()
-                .flatten()
-                .collect(),
-        )
-    }
+        let change = change(pair, metric, effect);
+        let change = change.with_values(Unit::Nanoseconds, before, before * ratio.estimate);
+        Some(Change { doubt, ..change })
+    };
+    let (before, setup_before) = (series[0].ns(), series[0].setups().map(Series::ns));
+    let of_calls = moved("time", calls, before, may_be_layout);
+    let of_setups = setups.and_then(|it| moved("setup_ns", it, setup_before?, false));
+    // What is remembered hides its cost from the later calls. A single cold call is a rough measure.
+    let firsts = series.map(Series::first);
+    let first = Ratio::between(firsts[1], firsts[0], rule.comparisons);
+    let is_hidden = of_calls.is_none()
+        && series[1].gains()
+        && first.interval.is_some_and(|[low, _]| low > BEYOND_LAYOUT);
+    let of_firsts = moved("first_ns", first, firsts[0].ns(), false).filter(|_| is_hidden);
+    let is_regression = (of_calls.iter()).any(|it| it.effect == Effect::Regression);
+    let stored = |side: Side| Some(side.row.measured()?.setup?.ns);
+    let times = Times {
+        problem: new.problem.results.name.clone(),
+        title: new.problem.title.clone(),
+        shape: new.point.shape.to_owned(),
+        size: new.point.size,
+        contender: new.row.contender.to_owned(),
+        speed,
+        ratio: calls.estimate,
+        interval: calls.interval,
+        ns: [before, before * calls.estimate],
+        instructions: both(Metric::Instructions),
+        heap_bytes: both(Metric::PeakHeap),
+        setup_ns: [0, 1].map(|it| series[it].setup_ns().or(stored(pair[it]))),
+        is_same_work,
+        is_regression,
+        is_open: !is_regression && calls.interval.is_none_or(|[_, high]| high > rule.limit()),
+    };
+    (
+        times,
+        [of_calls, of_setups, of_firsts]
+            .into_iter()
+            .flatten()
+            .collect(),
+    )
 }

@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 
 use results::{Checked, Verdict};
+use wording::Account;
 use worker::Problem;
 
 use super::check;

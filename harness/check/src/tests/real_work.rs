@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use results::{Checked, MaxError, Verdict};
+use wording::Account;
 use worker::Problem;
 
 use super::{check, verdicts};

@@ -5,7 +5,7 @@ use std::fmt::{self, Debug};
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
-use results::Checked;
+use results::{Checked, Referee};
 use worker::{Draw, Problem};
 
 use super::check;

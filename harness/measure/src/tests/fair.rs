@@ -4,14 +4,14 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
-use results::Verdict;
+use results::{Referee, Verdict};
 use serde_json::json;
 use worker::{Problem, fake};
 
 use super::{
-    UNHURRIED, checked, column, costing, first_point, measure, measure_all, numbers, sizes, spend,
+    Run, UNHURRIED, checked, column, costing, first_point, measure, measure_all, numbers, sizes,
+    spend,
 };
-use crate::Meter;
 
 /// It takes `new` nanoseconds on an input that this process has not met, and `again` from then on.
 fn learning<I: Copy + Eq + Hash>(new: u64, again: u64) -> impl Fn(&I) -> I {
@@ -40,7 +40,7 @@ fn counter() -> impl Fn() -> u64 {
     }
 }
 
-fn warnings(meter: &Meter) -> String {
+fn warnings(meter: &Run) -> String {
     meter.check.checked().warnings.join("\n")
 }
 
@@ -245,7 +245,7 @@ fn an_input_that_one_declines_is_timed_for_nobody() {
 }
 
 /// A staged contender with a `prepare`.
-fn staged(name: &str, call: impl Fn() + 'static) -> Meter {
+fn staged(name: &str, call: impl Fn() + 'static) -> Run {
     measure(numbers().contender_with(name, |c| {
         c.staged(move |run| run.prepare(|n| n).time(|&n| (call(), n).1).finish(|n| n))
     }))

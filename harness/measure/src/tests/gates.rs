@@ -1,23 +1,23 @@
 //! Timing a baseline's executable in turns with today's.
 
-use analysis::{Rule, Series};
+use statistics::{Rule, Series};
 use worker::Problem;
 use worker::fake::{self, Fake};
 
 use super::stopping::noisy;
-use super::{UNHURRIED, checked, costing, measure, measure_all, numbers};
-use crate::{Baseline, Meter};
+use super::{Run, UNHURRIED, checked, costing, measure, measure_all, numbers};
+use crate::Baseline;
 
 /// Today's run beside a baseline, which was saved of `numbers` with a rival and now runs `earlier`.
-fn beside(earlier: Problem<u64, u64>, today: Problem<u64, u64>) -> Meter {
-    let points = measure(numbers().contender("rival", |&n| n)).points;
+fn beside(earlier: Problem<u64, u64>, today: Problem<u64, u64>) -> Run {
+    let points = measure(numbers().contender("rival", |&n| n)).own.points;
     let mut meter = checked(today, 1);
-    meter.rule = Some(Rule {
+    meter.own.rule = Some(Rule {
         fail_above: 10.0,
         comparisons: 2,
         has_layouts: false,
     });
-    meter.baselines.push(Baseline {
+    meter.own.baselines.push(Baseline {
         points,
         file: String::new(),
         runner: Fake::new(earlier),
@@ -26,11 +26,11 @@ fn beside(earlier: Problem<u64, u64>, today: Problem<u64, u64>) -> Meter {
 }
 
 /// For each row that the baseline's executable was timed for, today's time over that one.
-fn ratios(meter: &Meter) -> Vec<Option<f64>> {
-    let rows = meter.points[0].rows.iter();
+fn ratios(meter: &Run) -> Vec<Option<f64>> {
+    let rows = meter.own.points[0].rows.iter();
     let ratio = |row: &results::Row| {
         let pair = [&row.baseline.as_ref()?.rounds, &row.rounds].map(Series::of);
-        Some(meter.rule?.ratios(pair).0.estimate)
+        Some(meter.own.rule?.ratios(pair).0.estimate)
     };
     rows.map(ratio).collect()
 }
@@ -42,7 +42,7 @@ fn rounds_go_on_until_a_slowdown_is_told_from_the_threshold() {
     let [Some(1.0), Some(1.11..1.19)] = ratios(&meter)[..] else {
         panic!("{:?}", ratios(&meter));
     };
-    assert!(meter.points[0].rows[1].rounds.samples.len() > 10);
+    assert!(meter.own.points[0].rows[1].rounds.samples.len() > 10);
 }
 
 #[test]
@@ -61,12 +61,12 @@ fn an_executable_that_fails_or_draws_other_inputs_costs_only_its_own_times() {
     let crashing = numbers().contender("rival", |&n| (fake::crash(results::Verdict::Abort), n).1);
     let meter = beside(crashing, today());
     assert_eq!(ratios(&meter), [Some(1.0), None]);
-    assert!(meter.check.checked().passed() && meter.notes[0].ends_with("it was ended."));
+    assert!(meter.check.checked().passed() && meter.own.notes[0].ends_with("it was ended."));
 
     let other = Problem::new("numbers")
         .shape("any", |d, _| d.int(0..9))
         .reference("reference", |&n| n);
     let meter = beside(other, today());
     assert_eq!(ratios(&meter), [None, None]);
-    assert!(meter.notes[0].contains("makes other inputs"));
+    assert!(meter.own.notes[0].contains("makes other inputs"));
 }

@@ -23,7 +23,7 @@ fn searched(micros: impl Fn(&[u32]) -> u64 + 'static) -> Checked {
             v.len()
         });
     let mut meter = measure(problem);
-    meter.find_worst(Duration::from_secs(1)).unwrap();
+    meter.meter().find_worst(Duration::from_secs(1)).unwrap();
     let checked = meter.check.checked();
     assert_eq!(checked.contenders[0].worst, None);
     checked

@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use std::slice;
 use std::time::{Duration, Instant};
 
-use analysis::figure;
 use protocol::{Case, Limits, Party, Random, Recipe, Stop, catch, derive_seed, text};
 use results::{Verdict, Worst};
+use wording::figure;
 
 use super::{Meter, TimedPoint};
 use patterns::{Choices, PATTERNS};
@@ -60,13 +60,13 @@ impl Search {
     }
 }
 
-impl Meter {
+impl Meter<'_> {
     /// Gives each contender its `worst`, if it finds one in about this time.
     pub fn find_worst(&mut self, time: Duration) -> Result<(), Stop> {
-        let (end, points) = (self.check.runner.now() + time, self.points_to_search());
+        let (end, points) = (self.referee.runner().now() + time, self.points_to_search());
         let mut worst = BTreeMap::<usize, Worst>::new();
         let outcome = points.iter().enumerate().try_for_each(|(place, point)| {
-            let left = end.saturating_duration_since(self.check.runner.now());
+            let left = end.saturating_duration_since(self.referee.runner().now());
             for (contender, found) in self.search(point, left / (points.len() - place) as u32)? {
                 if (worst.get(&contender)).is_none_or(|it| it.slowdown < found.slowdown) {
                     worst.insert(contender, found);
@@ -74,7 +74,7 @@ impl Meter {
             }
             Ok(())
         });
-        self.check.runner.restart();
+        self.referee.runner_mut().restart();
         for (contender, worst) in worst {
             if worst.slowdown >= ALARMING {
                 let shape = self.problem.shape_named(&worst.shape);
@@ -84,14 +84,14 @@ impl Meter {
                 let place = (shape.expect("it was measured"), worst.size);
                 self.warn_of_input(place, contender, &what, &worst.input);
             }
-            self.check.set_worst(contender, worst);
+            self.referee.set_worst(contender, worst);
         }
         outcome
     }
 
     /// For each drawn shape, each contender is in one of them.
     fn points_to_search(&self) -> Vec<TimedPoint> {
-        let all = self.timed.iter();
+        let all = self.own.timed.iter();
         let mut points = Vec::from_iter(all.filter_map(|it| self.still_timed(it.index)));
         points.retain(|it| {
             self.problem.shapes[it.place().0].is_drawn() && it.place().1 <= LARGEST_SIZE
@@ -120,7 +120,7 @@ impl Meter {
 
     fn search(&mut self, point: &TimedPoint, time: Duration) -> Result<Vec<(usize, Worst)>, Stop> {
         // The rest is for a last slow call, and for confirming.
-        let end = self.check.runner.now() + time * 2 / 3;
+        let end = self.referee.runner().now() + time * 2 / 3;
         let limit = (time / 6).max(SHORTEST_LIMIT);
         let has_time = (point.timed.iter()).filter(|it| 16 * (it.call + it.setup) < time);
         let search = |contender| Search {
@@ -135,7 +135,7 @@ impl Meter {
         }
         self.limit_calls(limit);
         let usual = &point.pool[0];
-        let tape = catch(self.check.runner.tape(usual))?.unwrap_or(None);
+        let tape = catch(self.referee.runner_mut().tape(usual))?.unwrap_or(None);
         let choices = Choices::new(&tape.unwrap_or_default());
         if !choices.is_empty() {
             self.try_candidate(point, usual, limit, &mut searches)?;
@@ -165,10 +165,10 @@ impl Meter {
         searches: &mut [Search],
     ) -> Result<(), Stop> {
         let usual = &point.pool[0];
-        let mut random = Random::new(derive_seed(self.seed, point.index as u64));
+        let mut random = Random::new(derive_seed(self.own.seed, point.index as u64));
         for number in 0..PATTERNS.len() + 1 + 2 * DRAWS {
             let open = Vec::from_iter(searches.iter().filter(|it| !it.is_over));
-            if open.is_empty() || self.check.runner.now() >= end {
+            if open.is_empty() || self.referee.runner().now() >= end {
                 break;
             }
             let recipe = match number.checked_sub(PATTERNS.len()) {
@@ -200,7 +200,7 @@ impl Meter {
         for it in searches.iter_mut().filter(|it| !it.is_over) {
             let turn = (it.contender, Duration::ZERO);
             let Some(time) = self.time_on(point, case, turn, limit, &mut is_loaded)? else {
-                it.is_over = self.check.verdict(it.contender) != Verdict::Agrees;
+                it.is_over = self.referee.verdict(it.contender) != Verdict::Agrees;
                 continue;
             };
             if (it.slowest.as_ref()).is_none_or(|slowest| time.ns > slowest.1.ns) {
@@ -222,7 +222,7 @@ impl Meter {
     ) -> Result<Option<Time>, Stop> {
         let pool = slice::from_ref(case);
         let has_conditions = self.problem.contenders[contender].has_conditions;
-        let runner = &mut self.check.runner;
+        let runner = &mut self.referee.runner_mut();
         let mut time = || {
             if has_conditions && !runner.survey(pool, &[contender])?.concat().is_empty() {
                 return Ok(None);
@@ -252,7 +252,7 @@ impl Meter {
             self.record_at(&whole, contender, failure, pool)?;
             self.limit_calls(limit);
         } else if !self.problem.contenders[contender].may_run_out(failure.verdict, case.size)
-            && self.ran_out_in_search.insert(contender)
+            && self.own.ran_out_in_search.insert(contender)
         {
             let input = self.input_text(case)?.unwrap_or_default();
             self.warn_of_input((case.shape, case.size), contender, &failure.detail, &input);
@@ -272,7 +272,7 @@ impl Meter {
         let Some((case, first)) = &search.slowest else {
             return Ok(None);
         };
-        self.check.runner.restart();
+        self.referee.runner_mut().restart();
         let warm_up = Duration::from_micros(if first.ns < 1e5 { 200 } else { 0 });
         let mut time_on = |case, repeats| {
             let (turn, mut is_loaded) = ((search.contender, warm_up), false);
@@ -302,11 +302,13 @@ impl Meter {
     fn limit_calls(&mut self, time: Duration) {
         let limits = self.roomy_limits();
         let time = time.min(limits.time);
-        self.check.runner.set_limits(Limits { time, ..limits });
+        self.referee
+            .runner_mut()
+            .set_limits(Limits { time, ..limits });
     }
 
     fn input_text(&mut self, case: &Case) -> Result<Option<String>, Stop> {
-        let runner = &mut self.check.runner;
+        let runner = &mut self.referee.runner_mut();
         let text = runner.load(case, 0).and_then(|_| runner.input_text());
         Ok(catch(text)?.ok().map(|it| it.text))
     }
@@ -318,7 +320,7 @@ impl Meter {
         let input = text::brief(&start).replace('`', "'") + rest;
         let name = &self.problem.contenders[contender].name;
         let place = self.label(place.0, place.1);
-        self.check.warn(format!(
+        self.referee.warn(format!(
             "On {place}, `{name}` {what} on the input `{input}`. It is ranked on uniform inputs."
         ));
     }

@@ -8,9 +8,10 @@ use std::time::Duration;
 use std::{env, process, thread};
 
 use check::{Check, Settings};
-use measure::{Effort, Meter, PointJob};
+use measure::{Effort, Measurements, PointJob};
 use protocol::{Build, Verdict};
 use results::{Checked, Purpose, Status};
+use wording::Account;
 use worker::Problem;
 
 use super::Twins;
@@ -562,8 +563,8 @@ fn parts_go_by_name_and_those_that_the_twin_lacks_are_named() {
 const LARGE: usize = 1 << 12;
 
 /// The status of each row and whether it has times, at a size and at twice that.
-fn measure(check: Check) -> (Vec<Vec<(Status, bool)>>, Checked) {
-    let mut meter = Meter::new(check, 1);
+fn measure(mut check: Check) -> (Vec<Vec<(Status, bool)>>, Checked) {
+    let mut measured = Measurements::new(1);
     for size in [LARGE, 2 * LARGE] {
         let job = PointJob {
             shape: 0,
@@ -577,7 +578,7 @@ fn measure(check: Check) -> (Vec<Vec<(Status, bool)>>, Checked) {
                 left: Duration::MAX,
             },
         };
-        assert!(meter.measure(&job).unwrap());
+        assert!(measured.meter(&mut check).measure(&job).unwrap());
     }
     let rows = |point: &results::Point| {
         point
@@ -586,10 +587,7 @@ fn measure(check: Check) -> (Vec<Vec<(Status, bool)>>, Checked) {
             .map(|it| (it.status, it.rounds.samples.len() >= 5))
             .collect()
     };
-    (
-        meter.points.iter().map(rows).collect(),
-        meter.check.checked(),
-    )
+    (measured.points.iter().map(rows).collect(), check.checked())
 }
 
 fn sized(answer: fn(usize) -> usize) -> Problem<usize, usize> {

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use analysis::figure::{Unit, scaled, significant};
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
+use wording::figure::{Unit, scaled, significant};
 
 const MOST_TICKS: usize = 7;
 /// The share of an axis that is left empty at each end.

@@ -3,13 +3,13 @@
 
 use std::io;
 
-use analysis::figure::{Unit, count, rough_size};
 use analysis::{Crossover, ShapeConclusions};
 use minijinja::{Value, context};
 use plotters::coord::CoordTranslate;
 use plotters::coord::ranged1d::Ranged;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
+use wording::figure::{Unit, count, rough_size};
 
 use super::axis::Axis;
 use crate::text::abridged;

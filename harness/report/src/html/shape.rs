@@ -1,8 +1,8 @@
 //! What the page shows of one shape.
 
-use analysis::figure::{Unit, time};
 use analysis::{Crossover, Metric, ProblemConclusions, RankedPoint, ShapeConclusions};
 use minijinja::{Value, context};
+use wording::figure::{Unit, time};
 
 use super::chart::{self, HALF, Marker, THIRD};
 use crate::table;

@@ -1,7 +1,7 @@
 //! Each point's figures against the twin's.
 
-use analysis::figure::{Unit, time};
 use analysis::{Metric, Revision, Speed, Times};
+use wording::figure::{Unit, time};
 
 use super::grid::{Cell, Column, Table, Tone};
 

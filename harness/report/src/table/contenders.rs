@@ -1,8 +1,8 @@
 //! Tables with a row for each contender of a problem.
 
-use analysis::figure::factor;
 use analysis::{ContenderStatus, ProblemConclusions};
 use results::{Role, Verdict};
+use wording::figure::factor;
 
 use super::grid::{Cell, Column, Table, Tone};
 use crate::text::abridged;

@@ -1,7 +1,7 @@
 //! Tables of what the check let pass.
 
 use analysis::ProblemConclusions;
-use analysis::figure::{error, factor, ulps};
+use wording::figure::{error, factor, ulps};
 
 use super::grid::{Cell, Column, Table, Tone};
 

@@ -1,9 +1,9 @@
 //! A table, its columns and its cells.
 
-use analysis::figure::count;
 use analysis::{Metric, ProblemConclusions, grouped};
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
+use wording::figure::count;
 
 use crate::sentences::{say, sentences};
 use crate::text::Text;

@@ -1,11 +1,11 @@
 //! Tables of what was measured on one shape.
 
-use analysis::figure::{bytes, count, interval, time};
 use analysis::{
     DEFAULT_STACK_BYTES, Metric, ProblemConclusions, RankedPoint, RankedRow, ShapeConclusions,
-    Standing, Timing,
 };
 use results::{CriterionEstimate, Row, Status};
+use statistics::{Standing, Timing};
+use wording::figure::{bytes, count, interval, time};
 
 use super::grid::{Cell, Column, Table, Tone};
 use super::ratios::{MARK, to_best};

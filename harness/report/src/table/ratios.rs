@@ -5,8 +5,9 @@
 
 use std::cmp::Ordering;
 
-use analysis::figure::{factor, interval};
-use analysis::{ProblemConclusions, RankedPoint, ShapeConclusions, Timing};
+use analysis::{ProblemConclusions, RankedPoint, ShapeConclusions};
+use statistics::Timing;
+use wording::figure::{factor, interval};
 
 use super::grid::{Cell, Table, Tone};
 use super::points::{by_size, no_time};

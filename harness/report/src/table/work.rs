@@ -1,7 +1,7 @@
 //! Tables of what a call does: its rate, its set-up, its functions, and its inputs.
 
-use analysis::figure::{bytes, count, rate, time};
 use analysis::{ProblemConclusions, RankedPoint, RankedRow, Repayment, ShapeConclusions};
+use wording::figure::{bytes, count, rate, time};
 
 use super::grid::{Cell, Column, Table, Tone};
 use super::points::{by_row, by_size, no_time, not_measured, timed_with_ratio, times};

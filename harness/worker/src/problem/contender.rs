@@ -176,6 +176,7 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
                 ..Listing::new(self.name, self.role)
             },
             erased: Functions::new(Box::new(stages)),
+            link: None,
             types: PhantomData,
         }
     }
@@ -232,6 +233,8 @@ fn twice<F>(function: F) -> (Rc<F>, Rc<F>) {
 pub struct Contender<I, O> {
     pub(crate) listing: Listing,
     pub(crate) erased: Functions,
+    /// If it is a program.
+    pub(crate) link: Option<crate::run::program::Link>,
     types: PhantomData<fn(I) -> O>,
 }
 

@@ -43,6 +43,8 @@ pub struct AnyProblem {
     pub(crate) cost_functions: Vec<OfCall<f64>>,
     pub(crate) svgs: Vec<OfCall<String>>,
     pub(crate) throughput: Option<Work>,
+    /// Those of all the programs that its closures start.
+    pub(crate) links: Vec<crate::run::program::Link>,
 }
 
 impl<I, O> From<Problem<I, O>> for AnyProblem {

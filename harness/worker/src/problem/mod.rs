@@ -203,6 +203,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         let Contender {
             listing: reference,
             erased,
+            link,
             ..
         } = describe(Entry::new(name.into(), Role::Reference));
         if reference.role == Role::KnownWrong {
@@ -211,6 +212,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         }
         self.erased.contenders.insert(0, reference);
         self.erased.functions.insert(0, erased);
+        self.erased.links.extend(link);
         self
     }
 
@@ -230,6 +232,7 @@ impl<I: Debug + 'static, O: Debug + 'static> Problem<I, O> {
         let contender = describe(Entry::new(name.into(), Role::Contender));
         self.erased.contenders.push(contender.listing);
         self.erased.functions.push(contender.erased);
+        self.erased.links.extend(contender.link);
         self
     }
 

@@ -1,7 +1,8 @@
-use analysis::{Standing, analyse};
+use analysis::analyse;
 use insta::assert_snapshot;
 use results::simulated::{Simulator, row};
 use results::{Limit, Results, Role, Status, Verdict};
+use statistics::Standing;
 
 use crate::tests::conclusions::conclusions;
 

@@ -88,7 +88,9 @@ impl InProcess {
     ) -> Self {
         let context = || Rc::new(Context::new(&problem, activity.clone(), folder));
         let programs = problem.has_programs().then(context);
-        programs.iter().for_each(|it| it.enter(Purpose::Checking));
+        programs
+            .iter()
+            .for_each(|it| it.enter(&problem.links, Purpose::Checking));
         Self {
             programs,
             _folder: None,
@@ -178,7 +180,9 @@ impl InProcess {
     }
 
     pub(super) fn call_programs_for(&self, purpose: Purpose) {
-        self.programs.iter().for_each(|it| it.enter(purpose));
+        self.programs
+            .iter()
+            .for_each(|it| it.enter(&self.problem.links, purpose));
     }
 
     pub(crate) fn output(&self, output: Output) -> &Value {

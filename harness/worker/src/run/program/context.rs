@@ -16,8 +16,16 @@ use crate::problem::AnyProblem;
 /// So many equal lines in a row are shown of a program's stderr.
 const MOST_REPEATS: usize = 8;
 
-thread_local! {
-    static CURRENT: RefCell<Option<Rc<Context>>> = const { RefCell::new(None) };
+/// A program's way to the runner that is calling it. A problem has each of these, and its runner sets them.
+#[derive(Clone, Default)]
+pub struct Link(Rc<RefCell<Option<Rc<Context>>>>);
+
+impl Link {
+    pub(super) fn context(&self) -> Rc<Context> {
+        let outside_any_runner =
+            || Context::with_limits(Limits::DEFAULT, Activity::private()).into();
+        Rc::clone(self.0.borrow_mut().get_or_insert_with(outside_any_runner))
+    }
 }
 
 /// What the calls are for.
@@ -77,16 +85,13 @@ impl Context {
         }
     }
 
-    /// Makes this the context of the programs that this thread calls from now on.
-    pub fn enter(self: &Rc<Self>, purpose: Purpose) {
+    /// Makes this the context of the programs with these `links`.
+    pub fn enter(self: &Rc<Self>, links: &[Link], purpose: Purpose) {
         self.purpose.set(purpose);
         self.has_asked.set(false);
-        CURRENT.set(Some(Rc::clone(self)));
-    }
-
-    pub(super) fn current() -> Rc<Self> {
-        let outside_any_runner = || Self::with_limits(Limits::DEFAULT, Activity::private()).into();
-        CURRENT.with_borrow_mut(|it| Rc::clone(it.get_or_insert_with(outside_any_runner)))
+        links
+            .iter()
+            .for_each(|it| *it.0.borrow_mut() = Some(Rc::clone(self)));
     }
 
     /// Whose program is being called.

@@ -4,12 +4,17 @@ use std::fmt::Debug;
 
 use protocol::{Shape, Source, Started};
 
-use super::ProgramError;
+use super::{Link, ProgramError};
 use crate::problem::{Generator, Value};
 use crate::{Contender, Entry, Problem};
 
-/// Marks a problem as the command's. With `has_hard_time_limit`, being slow is a failure.
-pub fn of_command<I, O>(mut problem: Problem<I, O>, has_hard_time_limit: bool) -> Problem<I, O> {
+/// Marks a problem as the command's, whose programs have these `links`. With `has_hard_time_limit`, being slow is a failure.
+pub fn of_command<I, O>(
+    mut problem: Problem<I, O>,
+    has_hard_time_limit: bool,
+    links: Vec<Link>,
+) -> Problem<I, O> {
+    problem.erased.links.extend(links);
     let about = &mut *problem.erased;
     (
         about.has_flags,

@@ -51,14 +51,14 @@ impl ProgramError {
     }
 
     /// That it printed `got`, where it should have printed what `expected` describes.
-    pub(super) fn unreadable(got: &[u8], expected: String) -> Self {
+    pub(super) fn unreadable(context: &Context, got: &[u8], expected: String) -> Self {
         const SHOWN_BYTES: usize = 4 << 10;
         let start = String::from_utf8_lossy(&got[..got.len().min(SHOWN_BYTES)]);
         let detail = format!(
             "{start:?}{}",
             if got.len() > SHOWN_BYTES { "…" } else { "" }
         );
-        let mut error = Self::new(&Context::current(), Verdict::WrongAnswer, &detail);
+        let mut error = Self::new(context, Verdict::WrongAnswer, &detail);
         if let Stop::Failed(failure) = &mut error.stop {
             failure.expected = Some(Expected::Readable(text::brief(&expected)));
         }

@@ -10,7 +10,7 @@ use protocol::{Started, Verdict};
 
 use super::context::Purpose;
 use super::running::Stdin;
-use super::{Context, Program, ProgramError, Running};
+use super::{Context, Link, Program, ProgramError, Running};
 use crate::problem::{Contender, Entry};
 
 /// A line that is answered sooner is not worth a file to remember it in.
@@ -44,7 +44,8 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
         to_text: impl Fn(&I) -> String + 'static,
         parse: impl Fn(&str) -> Result<O, E> + 'static,
     ) -> Contender<I, O> {
-        let program = Program::new(command.into_iter().map(|it| it.as_ref().to_owned()));
+        let link = Link::default();
+        let program = Program::new(command.into_iter().map(|it| it.as_ref().to_owned()), &link);
         let (has_words, started) = (!program.words.is_empty(), Rc::default());
         let caller = Caller {
             program,
@@ -55,10 +56,11 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
             run.prepare(&to_text)
                 .time_mut(|text| caller.ask(text).unwrap_or_else(|error| caller.fail(error)))
                 .finish_each(|(_, stdout)| {
-                    parsed(&stdout, &parse).unwrap_or_else(|error| caller.fail(error))
+                    parsed(&caller.program.link.context(), &stdout, &parse)
+                        .unwrap_or_else(|error| caller.fail(error))
                 })
         });
-        contender.erased.program = Some(started);
+        (contender.erased.program, contender.link) = (Some(started), Some(link));
         contender.listing.started = Some(Started::ForEachCase);
         contender.listing.misuse = (!has_words).then(|| "is a `program` with no command".into());
         contender
@@ -66,13 +68,18 @@ impl<I: 'static, O: Debug + 'static> Entry<I, O> {
 }
 
 fn parsed<O, E: Display>(
+    context: &Context,
     stdout: &[u8],
     parse: impl Fn(&str) -> Result<O, E>,
 ) -> Result<O, ProgramError> {
     let text = str::from_utf8(stdout).map_err(|error| error.to_string());
     let output = text.and_then(|text| parse(text).map_err(|error| error.to_string()));
     output.map_err(|why| {
-        ProgramError::unreadable(stdout, format!("an output that parses, but: {why}"))
+        ProgramError::unreadable(
+            context,
+            stdout,
+            format!("an output that parses, but: {why}"),
+        )
     })
 }
 
@@ -97,7 +104,7 @@ impl Caller {
 
     /// The line that it answers with, and what it wrote to stderr meanwhile.
     fn ask_kept(&self, line: &str) -> Result<(Vec<u8>, String), ProgramError> {
-        let context = Context::current();
+        let context = self.program.link.context();
         let failure = |verdict, detail| Err(ProgramError::new(&context, verdict, detail));
         if line.contains(['\n', '\r']) {
             return failure(
@@ -116,8 +123,8 @@ impl Caller {
             )?),
         };
         // Taken for an answer, a line that is left over could be right by chance.
-        require_silence(running, b"")?;
-        running.begin_call();
+        require_silence(&context, running, b"")?;
+        running.begin_call(Rc::clone(&context));
         running.write(line.as_bytes());
         running.write(b"\n");
         let Some(answer) = running.read_line()?.map(<[u8]>::to_vec) else {
@@ -126,7 +133,7 @@ impl Caller {
                 "exited with code 0, where it has to answer each line and stay",
             );
         };
-        require_silence(running, &[&answer[..], b"\n"].concat())?;
+        require_silence(&context, running, &[&answer[..], b"\n"].concat())?;
         running.require_no_report()?;
         let stderr = running.stderr();
         match context.purpose.get() {
@@ -144,10 +151,15 @@ impl Caller {
     }
 }
 
-fn require_silence(running: &mut Running, answer: &[u8]) -> Result<(), ProgramError> {
+fn require_silence(
+    context: &Context,
+    running: &mut Running,
+    answer: &[u8],
+) -> Result<(), ProgramError> {
     match running.further_output() {
         [] => Ok(()),
         more => Err(ProgramError::unreadable(
+            context,
             &[answer, more].concat(),
             "one line for each line, and nothing else".to_owned(),
         )),

@@ -13,6 +13,7 @@ mod running;
 mod sanitizer;
 mod stopwatch;
 
+pub use context::Link;
 pub(super) use context::{Context, Purpose};
 pub use describing::{of_command, starting, with_file, with_generator};
 pub use ending::ProgramError;
@@ -27,28 +28,28 @@ use std::time::{Duration, Instant};
 use remembered::Answer;
 use running::Stdin;
 
-/// Where files for a program belong.
-pub fn scratch_folder() -> PathBuf {
-    Context::current()
-        .folder()
-        .map_or_else(std::env::temp_dir, PathBuf::from)
-}
-
 /// A command, which no shell ever sees.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Program {
     words: Vec<OsString>,
+    link: Link,
     /// What it may have resident, if not the problem's limit.
     memory_bytes: Option<usize>,
 }
 
 impl Program {
     /// The first word names the executable.
-    pub fn new(words: impl IntoIterator<Item: Into<OsString>>) -> Self {
+    pub fn new(words: impl IntoIterator<Item: Into<OsString>>, link: &Link) -> Self {
         Self {
+            link: link.clone(),
             words: words.into_iter().map(Into::into).collect(),
             memory_bytes: None,
         }
+    }
+
+    /// Where files for it belong.
+    pub fn scratch_folder(&self) -> PathBuf {
+        (self.link.context().folder()).map_or_else(std::env::temp_dir, PathBuf::from)
     }
 
     /// The same with more words.
@@ -72,7 +73,7 @@ impl Program {
     ///
     /// If it cannot be started.
     pub fn start(&self) -> Result<Running, ProgramError> {
-        Running::start(self, Context::current(), Stdin::Pipe)
+        Running::start(self, self.link.context(), Stdin::Pipe)
     }
 
     /// All that it prints for `input`. The answers of a reference and a generator are remembered.
@@ -82,7 +83,7 @@ impl Program {
     /// Unless it exits with 0, within its limits.
     pub fn run(&self, input: &[u8]) -> Result<Vec<u8>, ProgramError> {
         self.remembering(input, Duration::ZERO, || {
-            let mut running = Running::start(self, Context::current(), Stdin::Whole(input))?;
+            let mut running = Running::start(self, self.link.context(), Stdin::Whole(input))?;
             let stdout = running.finish()?;
             Ok((stdout, running.stderr()))
         })
@@ -96,7 +97,7 @@ impl Program {
         slow: Duration,
         ask: impl FnOnce() -> Result<(Vec<u8>, String), ProgramError>,
     ) -> Result<Vec<u8>, ProgramError> {
-        let context = Context::current();
+        let context = self.link.context();
         let Some(mut entry) = context.entry_for(&self.words, input) else {
             return Ok(ask()?.0);
         };

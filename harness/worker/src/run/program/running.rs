@@ -131,9 +131,9 @@ impl Running {
     }
 
     /// Gives a program that is kept the time for another call.
-    pub(super) fn begin_call(&mut self) {
+    pub(super) fn begin_call(&mut self, context: Rc<Context>) {
         self.stopwatch = Stopwatch::start();
-        self.context = Context::current();
+        self.context = context;
         self.stderr.clear();
     }
 
@@ -239,7 +239,11 @@ impl Running {
                 "an output of at most {}, and it was cut off there",
                 amount(most)
             );
-            return Err(ProgramError::unreadable(self.unread_output(), expected));
+            return Err(ProgramError::unreadable(
+                &self.context,
+                self.unread_output(),
+                expected,
+            ));
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use results::simulated::Simulator;
 
 use crate::intervals::{of_means, of_medians, student};
 use crate::paired::{Series, median};
-use crate::point::{Standing, Timing, standings};
+use crate::standing::{Standing, Timing, standings};
 
 fn rank_rounds(all: &[Rounds]) -> Vec<Timing> {
     standings(&Vec::from_iter(all.iter().map(Series::of)))
