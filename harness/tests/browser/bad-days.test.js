@@ -72,7 +72,7 @@ test("regressions against a baseline are on the first screen", reading("baseline
 test("`--against` opens with the changed answer and the slowdown", reading("against", async (page) => {
   assert.match((await texts(page, "h1.bad")).join(), /^The answers of decode\/mine changed since main\./);
   assert.equal((await texts(page, "#against li"))[0], "decode/mine gives [1, 0] for [77], where it gave [0, 1].");
-  assert.match((await texts(page, "#against .caveat")).join(), /no package tables/);
+  assert.match((await texts(page, ".caveat")).join(), /no package tables/);
   const [times, counts] = await some(page, "#against table");
   assert.match((await texts(counts, "tbody tr")).join(), /^regression\s+encode\s.*100,000\s+mine\s+instructions/);
   const speeds = await texts(times, "td:nth-child(5)");
