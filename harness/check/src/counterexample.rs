@@ -4,8 +4,9 @@ use protocol::{Case, Excerpt, Expected, Failure, Party, text};
 use results::Verdict;
 
 use super::difference::{Difference, FIRST_DIFFERENCE};
-use super::minimize::CUT_SHORT;
 use super::steps::Parting;
+
+pub(crate) const CUT_SHORT: &str = "Shrinking was cut short, so a smaller input may fail too.";
 
 /// Unless its party is a contender, it shows a fault in the problem's description.
 #[derive(Clone)]

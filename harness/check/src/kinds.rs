@@ -14,8 +14,10 @@ use protocol::{Case, Limits, Participant, Party, Runner, Stop, catch};
 use results::Verdict;
 
 use super::counterexample::Counterexample;
-use super::minimize::{CUT_SHORT, Minimizer};
+use super::minimize::Minimizer;
+use super::symptom::symptom;
 use super::{Check, DEFAULT_CASES, Origin, judge, plan, queries};
+use crate::counterexample::CUT_SHORT;
 
 /// Of one list of cases, so many that fail are looked at, and so many of those are shrunk in vain.
 const MOST_LOOKS: usize = 100;
@@ -39,40 +41,6 @@ pub(super) struct Kind {
     /// The name of its shape, or of its corpus.
     source: String,
     input: String,
-}
-
-/// The verdict, with the place of a panic or the variants of the two outputs.
-pub(super) fn symptom(runner: &mut dyn Runner, found: &Counterexample) -> Result<String, Stop> {
-    let (verdict, detail) = (found.failure.verdict, &found.failure.detail);
-    let mut parts = vec![verdict.to_string()];
-    if verdict == Verdict::Panic {
-        parts.extend(detail.split(": ").next().map(str::to_owned));
-    } else if verdict == Verdict::WrongAnswer && found.standard.is_some() {
-        parts.extend(found.expected.iter().chain([detail]).map(|it| variant(it)));
-    } else if verdict == Verdict::WrongAnswer {
-        let is_suspect = |&it: &usize| found.failure.party == Party::Contender(it);
-        let (own, others): (Vec<usize>, Vec<_>) =
-            found.contenders.iter().partition(|it| is_suspect(it));
-        for &contender in others.iter().take(1).chain(&own) {
-            parts.extend(
-                queries::output_text(runner, &found.case, contender, 200)?.map(|it| variant(&it)),
-            );
-        }
-    }
-    Ok(parts.join(" "))
-}
-
-/// The name that an output begins with, and for an error the names inside it.
-fn variant(output: &str) -> String {
-    let unquoted = output.split('"').next().unwrap_or_default();
-    let names = unquoted
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|it| it.starts_with(char::is_uppercase));
-    let count = match output {
-        _ if output.starts_with("Err(") => 3,
-        _ => usize::from(output.starts_with(char::is_uppercase)),
-    };
-    Vec::from_iter(names.take(count)).join(".")
 }
 
 /// An input without what seldom matters: which digits and letters, and how many of them in a row.

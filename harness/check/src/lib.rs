@@ -38,6 +38,7 @@ mod settings;
 mod shrink;
 mod state;
 mod steps;
+mod symptom;
 #[cfg(test)]
 mod tests;
 mod token;

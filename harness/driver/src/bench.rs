@@ -14,14 +14,14 @@ use statistics::Rule;
 use wording::Account;
 
 use super::against::Earlier;
-use super::executables::{self, Kept};
+use super::executables::Kept;
 use super::flags::Flags;
 use super::folders::{self, Baseline};
 use super::interim::Interim;
 use super::problem_run::ProblemRun;
 use super::selection::{self, Selection};
 use super::stages::Stages;
-use super::{BAD_USAGE, Host, environment, print, profile, say, stopping};
+use super::{BAD_USAGE, Host, baseline_times, environment, print, profile, say, stopping};
 
 /// The exit code for a failed check or a regression.
 const FINDING: u8 = 1;
@@ -97,7 +97,7 @@ pub(super) fn run(host: &Host, flags: &Flags) -> Result<ExitCode, String> {
     });
     for run in &mut runs {
         run.measured.rule = rule;
-        (baseline.iter()).for_each(|it| executables::join(host, it, run, settings.in_process));
+        (baseline.iter()).for_each(|it| baseline_times::join(host, it, run, settings.in_process));
     }
 
     let results = |runs: &[ProblemRun], complete| Results {

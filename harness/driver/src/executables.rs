@@ -2,15 +2,10 @@
 
 use std::hash::Hasher;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::{env, fs, io};
 
-use results::{Executable, ProblemResults, Results};
+use results::{Executable, Results};
 use sys::files;
-
-use super::Host;
-use super::folders::Baseline;
-use super::problem_run::ProblemRun;
 
 /// What a baseline keeps of today's build.
 pub(super) struct Kept<'a> {
@@ -21,7 +16,7 @@ pub(super) struct Kept<'a> {
     pub places: Vec<(String, usize)>,
 }
 
-fn folder(baseline: &Path) -> PathBuf {
+pub(super) fn folder(baseline: &Path) -> PathBuf {
     baseline.with_extension("executables")
 }
 
@@ -63,54 +58,4 @@ pub(super) fn remove_others(baseline: &Path, results: &Results) -> io::Result<()
         }
     }
     Ok(())
-}
-
-/// Has a run time the baseline's executables beside its own, or says why it cannot.
-pub(super) fn join(host: &Host, baseline: &Baseline, run: &mut ProblemRun, in_process: bool) {
-    let mut all = Vec::from_iter(&baseline.results.problems);
-    all.retain(|it| it.name == run.problem.name);
-    all.sort_by_key(|it| it.run.order_as_baseline(&run.info));
-    for results in all {
-        match runnable(host, baseline, results, run, in_process) {
-            Ok(baseline) => run.measured.baselines.push(baseline),
-            Err(why) => run.measured.note(format!(
-                "The baseline's times cannot be taken again: {why}."
-            )),
-        }
-    }
-}
-
-fn runnable(
-    host: &Host,
-    baseline: &Baseline,
-    results: &ProblemResults,
-    run: &ProblemRun,
-    in_process: bool,
-) -> Result<measure::Baseline, String> {
-    let kept = (results.run.executable.as_ref())
-        .ok_or("it keeps no executable, as `--save-baseline` does")?;
-    let name = kept.file.trim_end_matches(".exe");
-    let path = folder(&baseline.path).join(&kept.file);
-    // Results may come from anywhere, and may not name a program elsewhere.
-    if !name.bytes().all(|it| it.is_ascii_hexdigit()) || !path.is_file() {
-        return Err(format!(
-            "its executable is not in {}",
-            folder(&baseline.path).display()
-        ));
-    } else if kept.harness != host.compiled.source {
-        return Err("it was saved by another version of bakeoff, so save it again".into());
-    } else if in_process || !sys::HAS_WORKERS {
-        return Err("that takes worker processes, and this run has none".into());
-    }
-    // An archive, as CI keeps between jobs, may have lost them. If this fails, so will starting it.
-    let _ = (sys::executable().and_then(fs::metadata))
-        .and_then(|it| fs::set_permissions(&path, it.permissions()));
-    let worker = host.worker(Rc::clone(&run.problem), kept.problem);
-    let mut worker = worker.of_twins("@baseline".to_owned());
-    worker.restart_from(&path, 0);
-    Ok(measure::Baseline {
-        points: results.points.clone(),
-        file: kept.file.clone(),
-        runner: Box::new(worker),
-    })
 }

@@ -4,6 +4,7 @@
 mod against;
 
 mod as_test;
+mod baseline_times;
 mod bench;
 mod environment;
 mod executables;

@@ -6,12 +6,11 @@ use protocol::{Case, Draws, Failure, Recipe, Stop, catch};
 use results::Setup;
 
 use super::round::TURN_NS;
+use super::variety::MOST_INPUTS;
 use super::{Meter, TimedPoint};
 
 /// The sizes of a pool's inputs add up to about this.
 const TOTAL_SIZE: usize = 262_144;
-pub(super) const MOST_INPUTS: usize = 16_384;
-
 /// The outputs that are held for a pool, to compare later calls with, add up to at most this.
 const HELD_BYTES: usize = 8 << 20;
 

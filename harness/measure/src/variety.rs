@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use protocol::{Case, Recipe, Stop};
 
-use super::pool::MOST_INPUTS;
 use super::{Meter, TimedPoint};
+
+pub(super) const MOST_INPUTS: usize = 16_384;
 
 #[derive(Clone)]
 pub(super) enum Variety {

@@ -2,7 +2,19 @@
 
 use std::f64::consts::{FRAC_PI_2, LN_2};
 
-use super::paired::{FLOOR, ROUGH, Ratio, median};
+/// A gap below this factor is no gap: the placement of code alone causes as much.
+pub const FLOOR: f64 = 1.03;
+
+/// A ratio that is known only to within this factor is not yet worth printing.
+pub const ROUGH: f64 = 1.3;
+
+/// How many times longer one contender takes than another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ratio {
+    pub estimate: f64,
+    /// There is none if the rounds were too few.
+    pub interval: Option<[f64; 2]>,
+}
 
 /// The chance that any interval of a family of comparisons misses its true ratio.
 const RISK: f64 = 0.05;
@@ -99,3 +111,13 @@ pub fn of_medians(a: &[f64], b: &[f64], comparisons: usize) -> Ratio {
 /// The times are looked at after every round. One look is much like the last, so all of them together
 /// miss the truth no more often than so many independent ones.
 pub const LOOKS: u8 = 40;
+
+/// The middle value, or NaN if there are none.
+pub fn median(values: &[f64]) -> f64 {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    match sorted.len() {
+        0 => f64::NAN,
+        len => sorted[(len - 1) / 2].midpoint(sorted[len / 2]),
+    }
+}

@@ -8,7 +8,7 @@ mod standing;
 #[cfg(test)]
 mod tests;
 
-pub use intervals::LOOKS;
-pub use paired::{FLOOR, ROUGH, Ratio, Series, median, pairs};
+pub use intervals::{FLOOR, LOOKS, ROUGH, Ratio, median};
+pub use paired::{Series, pairs};
 pub use rule::Rule;
 pub use standing::{Standing, Timing, standings};

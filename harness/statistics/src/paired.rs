@@ -4,13 +4,7 @@ use std::cmp::Ordering;
 
 use results::Rounds;
 
-use super::intervals::{WIDEST, of_means, of_medians, weighted_mean};
-
-/// A gap below this factor is no gap: the placement of code alone causes as much.
-pub const FLOOR: f64 = 1.03;
-
-/// A ratio that is known only to within this factor is not yet worth printing.
-pub const ROUGH: f64 = 1.3;
+use super::intervals::{FLOOR, Ratio, WIDEST, median, of_means, of_medians, weighted_mean};
 
 /// One of the lists of times that a contender has at a point.
 #[derive(Clone, Copy)]
@@ -74,14 +68,6 @@ impl<'a> Series<'a> {
     }
 }
 
-/// How many times longer one contender takes than another.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Ratio {
-    pub estimate: f64,
-    /// There is none if the rounds were too few.
-    pub interval: Option<[f64; 2]>,
-}
-
 impl Ratio {
     /// A contender against itself.
     pub(super) const ONE: Self = Self {
@@ -142,16 +128,6 @@ impl Ratio {
             [low, high] if low >= FLOOR.recip() && high <= FLOOR => Some(Ordering::Equal),
             _ => None,
         }
-    }
-}
-
-/// The middle value, or NaN if there are none.
-pub fn median(values: &[f64]) -> f64 {
-    let mut sorted = values.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    match sorted.len() {
-        0 => f64::NAN,
-        len => sorted[(len - 1) / 2].midpoint(sorted[len / 2]),
     }
 }
 

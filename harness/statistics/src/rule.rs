@@ -1,6 +1,7 @@
 //! What a time is held to, against an earlier build's.
 
-use super::paired::{FLOOR, Ratio, Series};
+use super::intervals::{FLOOR, Ratio};
+use super::paired::Series;
 
 /// A set-up that does nothing reads as up to so many nanoseconds.
 const IDLE_SETUP_NS: f64 = 100.0;

@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use serde::Serialize;
 
-use super::paired::{Ratio, Series, pairs};
+use super::intervals::Ratio;
+use super::paired::{Series, pairs};
 
 /// Below this ratio to the best, a median time is the best's multiplied by that ratio.
 const CLOSE: f64 = 2.0;

@@ -4,8 +4,8 @@ use results::Rounds;
 use results::simulated::Simulator;
 
 use crate::intervals::{of_means, of_medians, student};
-use crate::paired::{Series, median};
 use crate::standing::{Standing, Timing, standings};
+use crate::{Series, median};
 
 fn rank_rounds(all: &[Rounds]) -> Vec<Timing> {
     standings(&Vec::from_iter(all.iter().map(Series::of)))

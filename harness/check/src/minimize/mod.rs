@@ -9,7 +9,6 @@ mod timeout;
 pub(super) use timeout::{explains_timeout, longest_by_trend};
 
 pub(super) use history::MOST_SINGLED_OUT;
-pub(super) use reduce::CUT_SHORT;
 
 use std::time::Duration;
 

@@ -5,13 +5,12 @@ use std::time::{Duration, Instant};
 use protocol::{Case, LONGEST_CONTENT, Recipe, Source, Stop};
 
 use super::{Minimizer, Terms, Trial};
+use crate::counterexample::CUT_SHORT;
 use crate::shrink::{self, Halt, bytes};
-use crate::{kinds, queries};
+use crate::{queries, symptom};
 
 /// Up to this size, a tape is cheap enough to edit at once.
 pub(super) const SMALL: usize = 64;
-
-pub(crate) const CUT_SHORT: &str = "Shrinking was cut short, so a smaller input may fail too.";
 
 impl Minimizer<'_> {
     /// The smallest case that `time` is enough to find, and a note if it was not enough.
@@ -171,7 +170,7 @@ impl Minimizer<'_> {
         match (trial, &self.symptom) {
             (Trial::Failed(found), _) if !self.is_same_kind(found) => Ok(false),
             (Trial::Failed(found), Some(wanted)) => {
-                Ok(kinds::symptom(self.runner, found)? == *wanted)
+                Ok(symptom::symptom(self.runner, found)? == *wanted)
             }
             (trial, _) => Ok(matches!(trial, Trial::Failed(_))),
         }
