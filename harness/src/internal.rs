@@ -4,7 +4,7 @@
 
 pub use ::check::{DEFAULT_CASES, Settings};
 pub use pastey::paste;
-pub use protocol::Listing;
+pub use protocol::{Listing, Role};
 pub use worker::{
     __transferable as transferable, Chosen, Counting, call, choose_allocator, measured_input,
 };

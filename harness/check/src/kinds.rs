@@ -10,7 +10,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use protocol::{Case, Limits, Participant, Party, Runner, Stop, catch};
+use protocol::{Case, Limits, Participant, Party, Stop, catch};
 use results::Verdict;
 
 use super::counterexample::Counterexample;

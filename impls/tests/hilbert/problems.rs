@@ -1,11 +1,10 @@
 //! Whatever the problems list, against the reference and against known answers.
 
-use bakeoff::internal::{call, contenders};
+use bakeoff::internal::{Role, call, contenders};
 use bakeoff_impls::hilbert::problem::{
     Batch, hilbert, hilbert_64, hilbert_encode, hilbert_encode_64,
 };
 use bakeoff_impls::hilbert::text::{answer, parse};
-use results::Role;
 
 bakeoff::tests!(hilbert, hilbert_encode, hilbert_64, hilbert_encode_64);
 

@@ -1,9 +1,8 @@
 //! Whatever the problem lists, against the reference and against known answers.
 
-use bakeoff::internal::{call, contenders};
+use bakeoff::internal::{Role, call, contenders};
 use bakeoff_impls::queue::problem::queue;
 use bakeoff_impls::queue::text::parse;
-use results::Role;
 
 bakeoff::tests!(queue);
 
