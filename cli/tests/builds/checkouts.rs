@@ -180,20 +180,20 @@ fn its_lints_are_capped_and_it_builds_no_dev_dependency_in_vain() {
 fn a_dev_dependency_that_turns_on_a_feature_is_not_in_vain() {
     let it = Repository::of(
         "",
-        "[dependencies]\nshared.path = 'shared'",
-        "|_| shared::f()",
+        "[dependencies]\ncommon.path = 'common'",
+        "|_| common::f()",
     );
     it.write(
-        "shared/Cargo.toml",
-        &package("shared", "[features]\non = []"),
+        "common/Cargo.toml",
+        &package("common", "[features]\non = []"),
     );
-    it.write("shared/src/lib.rs", &library("cfg!(feature = \"on\")"))
+    it.write("common/src/lib.rs", &library("cfg!(feature = \"on\")"))
         .write("switch/src/lib.rs", "");
     it.write(
         "switch/Cargo.toml",
         &package(
             "switch",
-            "[dependencies]\nshared = { path = '../shared', features = ['on'] }",
+            "[dependencies]\ncommon = { path = '../common', features = ['on'] }",
         ),
     );
     it.edit(
