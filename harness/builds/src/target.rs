@@ -79,8 +79,7 @@ impl Target {
             let told = Introduction::read(answers.path(), &name)
                 .ok_or("tests/problems.rs does not start, or has a `main` of its own")?;
             let mut told = told.map_err(|_| ANOTHER_VERSION)?;
-            (told.surroundings.environment)
-                .retain(|name, _| wrapper::VARIABLES.iter().all(|it| name != it));
+            wrapper::leave_out_of(&mut told.surroundings);
             target.built = Some((cargo, executable.clone()));
             let build = Build {
                 executable,

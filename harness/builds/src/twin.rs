@@ -55,7 +55,7 @@ struct Staged<'a> {
     package: String,
     /// Where its files would lie.
     origin: PathBuf,
-    /// Today's packages, other than bakeoff's own, that differ from the source's.
+    /// Today's packages that differ from the source's.
     changed: Vec<&'a Artifact>,
 }
 
@@ -233,12 +233,7 @@ impl<'a> Twin<'a> {
                 list(section(root, "workspace"), "default-members").push(member.into());
             }
         })?;
-        let is_present = |spec: &str| {
-            checkout
-                .packages
-                .values()
-                .any(|it| Some(&**it) == spec.split('@').next())
-        };
+        let is_present = |spec: &str| checkout.packages.values().any(|it| **it == *spec);
         for cargo in cargos {
             // A version would not be the source's.
             cargo.retain(|flag, spec| {
@@ -397,9 +392,7 @@ fn leave_out_todays(surroundings: &mut Surroundings, cargo: &Invocation) {
         key,
         env::join_paths([own, given].concat()).unwrap_or_default(),
     );
-    surroundings
-        .environment
-        .retain(|name, _| wrapper::VARIABLES.iter().all(|it| name != it));
+    wrapper::leave_out_of(surroundings);
 }
 
 /// Whether it is a vendored package with a file that is newer than its build.

@@ -19,8 +19,10 @@ const CARGOS: &str = "RUSTC_WRAPPER";
 /// It holds the [`Job`].
 const OURS: &str = "BAKEOFF_WRAPPER";
 
-/// The variables that only the wrapper needs, if Cargo was not given them.
-pub(super) const VARIABLES: [&str; 2] = [CARGOS, OURS];
+/// Takes out the variables that only the wrapper needs.
+pub(super) fn leave_out_of(surroundings: &mut protocol::Surroundings) {
+    (surroundings.environment).retain(|name, _| name != CARGOS && name != OURS);
+}
 
 pub(super) struct Wrapper {
     path: PathBuf,
