@@ -2,13 +2,18 @@
 
 mod allocator;
 mod bench;
+mod cargo_args;
+mod check;
+mod coverage;
 #[cfg(target_os = "linux")]
 mod huge_pages;
 mod list;
 mod problems;
 mod report;
+mod search;
 mod solve;
 mod stress;
+mod test_target;
 
 use std::error::Error;
 use std::fmt::Display;
@@ -33,6 +38,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Check the problems in tests/problems.rs, guided by coverage, and say which lines never ran
+    Check(Box<check::Args>),
     /// Check and measure the problems in tests/problems.rs, as `cargo bench` does those of a bench target
     Bench(Box<bench::Args>),
     /// Name the problems, or one problem's contenders
@@ -57,6 +64,7 @@ pub fn main() -> ExitCode {
         .enumerate()
         .filter(|(place, it)| !(*place == 1 && it == "bakeoff"));
     let outcome = match Cli::parse_from(arguments.map(|it| it.1)).command {
+        Command::Check(args) => check::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::List(args) => list::run(&args),
         Command::Solve(args) => solve::run(&args),

@@ -74,6 +74,17 @@ fn each_language_is_built_once_whatever_its_file_is_called() {
     );
 }
 
+/// From Java 19 on, its streams follow the locale.
+#[test]
+fn java_prints_other_scripts_under_the_c_locale() {
+    let folder = with_one_case();
+    let source =
+        r#"class A { public static void main(String[] x) { System.out.println("42 \uB05D"); } }"#;
+    folder.file("A.java", source);
+    let mut stress = folder.command("--cases d --check-only A.java");
+    assert!(stress.env("LC_ALL", "C").output().unwrap().status.success());
+}
+
 #[test]
 fn a_build_is_made_again_after_any_change_to_a_header_a_module_or_a_flag() {
     let folder = with_one_case();

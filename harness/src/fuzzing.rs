@@ -1,17 +1,26 @@
 //! Problems as fuzz targets.
 
+#[cfg(all(
+    fuzzing,
+    target_os = "linux",
+    any(target_arch = "x86_64", target_arch = "aarch64")
+))]
+mod mutator;
+
 use std::any::TypeId;
 use std::cell::RefCell;
-use std::collections::HashMap;
 
 use check::{Check, Settings};
-use worker::InProcess;
+use worker::{AnyProblem, Fuzzed, InProcess};
 
 use crate::Problem;
 
+/// The type and the address of the function that builds a problem.
+type Key = (TypeId, usize);
+
 thread_local! {
-    /// By the type and address of the function that built them, since a target may fuzz several.
-    static CHECKS: RefCell<HashMap<(TypeId, usize), Box<Check>>> = RefCell::default();
+    /// A target may fuzz several problems.
+    static PROBLEMS: RefCell<Vec<(Key, Fuzzed)>> = RefCell::default();
 }
 
 /// Judges a problem's contenders on the case that a fuzzer's `bytes` stand for.
@@ -38,19 +47,45 @@ thread_local! {
 /// If a contender is wrong or panics, with the shrunk input, which is also saved in
 /// `bakeoff-regressions/`. Also if the problem's description has a mistake.
 pub fn fuzz<I: 'static, O: 'static>(problem: fn() -> Problem<I, O>, bytes: &[u8]) {
-    let key = (TypeId::of::<(I, O)>(), problem as usize);
-    let check = CHECKS.with_borrow_mut(|checks| checks.remove(&key));
-    let mut check = check.unwrap_or_else(|| {
-        // Without a sanitizer, libFuzzer's crash handler would run on a stack that has just
-        // overflowed, and the input that did it would be lost.
-        sys::handle_faults_on_another_stack();
-        let problem = worker::AnyProblem::from(problem());
-        let settings = (problem.require_sound()).and_then(|()| Settings::from_env("cargo test"));
-        let settings = settings.unwrap_or_else(|mistake| panic!("{mistake}"));
-        Check::new(Box::new(InProcess::new(problem.into())), settings).into()
+    fuzz_any(
+        (TypeId::of::<(I, O)>(), problem as usize),
+        &|| problem().into(),
+        bytes,
+    );
+}
+
+fn fuzz_any(key: Key, build: &dyn Fn() -> AnyProblem, bytes: &[u8]) {
+    let failed = PROBLEMS.with_borrow_mut(|all| {
+        let place = all.iter().position(|it| it.0 == key).unwrap_or_else(|| {
+            all.push((key, begin(build())));
+            all.len() - 1
+        });
+        let failure = all[place].1.failure(bytes)?;
+        Some((all[place].1.problem().clone(), failure))
     });
-    if let Some(account) = check.fuzz(bytes) {
-        panic!("\n{account}");
+    if let Some((problem, (case, failure))) = failed {
+        let settings =
+            Settings::from_env("cargo test").unwrap_or_else(|mistake| panic!("{mistake}"));
+        let mut check = Check::new(Box::new(InProcess::new(problem)), settings);
+        if let Some(account) = check.fuzzed(case, failure) {
+            panic!("\n{account}");
+        }
     }
-    CHECKS.with_borrow_mut(|checks| checks.insert(key, check));
+}
+
+#[cold]
+fn begin(problem: AnyProblem) -> Fuzzed {
+    // Without a sanitizer, libFuzzer's crash handler would run on a stack that has just
+    // overflowed, and the input that did it would be lost.
+    sys::handle_faults_on_another_stack();
+    #[cfg(all(
+        fuzzing,
+        target_os = "linux",
+        any(target_arch = "x86_64", target_arch = "aarch64")
+    ))]
+    mutator::link();
+    problem
+        .require_sound()
+        .unwrap_or_else(|mistake| panic!("{mistake}"));
+    Fuzzed::new(problem.into())
 }

@@ -49,6 +49,6 @@ pub fn fuzzed_shapes<'a, I, O>(
     let drawn = shapes.iter().filter(|shape| shape.is_drawn());
     (
         drawn.map(|shape| shape.name.as_str()).collect(),
-        &shapes[::check::fuzzed_case(AnyProblem::about(problem), bytes).shape].name,
+        &shapes[protocol::fuzzed::case(AnyProblem::about(problem), bytes).shape].name,
     )
 }

@@ -10,7 +10,7 @@ use check::{Check, Settings, Until};
 use driver::{BAD_USAGE, ProblemRun, Progress, Selection, Step, of_this_machine, stopping};
 use protocol::Stop;
 use remote::Worker;
-use results::{FORMAT, FailureReport, Results, Verdict};
+use results::{FailureReport, Results, Verdict};
 use wording::cases;
 use worker::{AnyProblem, InProcess, Problem};
 
@@ -83,11 +83,8 @@ pub fn stress<I: 'static, O: 'static>(
         present_new_failures(check, &closures, present, &mut reports)
     });
     let mut results = Results {
-        format: FORMAT,
         complete: outcome.is_ok(),
-        filter: None,
-        left_out: None,
-        problems: Vec::from_iter(run.results()),
+        ..Results::new(Vec::from_iter(run.results()))
     };
     for checked in results.problems.iter_mut().map(|it| &mut it.checked) {
         let faults = checked.faults.iter_mut().filter_map(|it| it.case.as_mut());

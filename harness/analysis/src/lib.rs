@@ -87,7 +87,9 @@ impl Conclusions<'_> {
         let regressed = self.regressions().next().is_some();
         let compared = self.comparison.as_ref().map(|it| it.figures.compared);
         let is_incomparable = self.revision.iter().any(Revision::is_incomplete);
-        if regressed || self.problems.iter().any(ProblemConclusions::has_failed) {
+        let lacks_lines =
+            self.results.complete && self.results.coverage.iter().any(|it| it.fails());
+        if regressed || lacks_lines || self.problems.iter().any(ProblemConclusions::has_failed) {
             1
         } else if self.problems.is_empty()
             || compared == Some(0)

@@ -1,6 +1,6 @@
 //! Several runs as one set of results.
 
-use results::{FORMAT, LeftOut, ProblemResults, Results};
+use results::{Coverage, FORMAT, LeftOut, ProblemResults, Results};
 
 /// Puts the problems of several runs side by side.
 ///
@@ -13,7 +13,9 @@ pub fn merge(mut runs: Vec<Results>) -> Results {
     let left_out = left_out_of_all(&runs);
     let mut filters: Vec<String> = Vec::new();
     let mut problems: Vec<ProblemResults> = Vec::new();
+    let mut coverage = None::<Coverage>;
     for run in runs {
+        (run.coverage.into_iter()).for_each(|it| coverage.get_or_insert_default().merge(it));
         for mut problem in run.problems {
             // The merged flag cannot say which of the runs it is about.
             if several && !run.complete {
@@ -38,6 +40,7 @@ pub fn merge(mut runs: Vec<Results>) -> Results {
         filter,
         left_out,
         problems,
+        coverage,
     }
 }
 

@@ -167,18 +167,21 @@ impl Invocation {
         self
     }
 
-    /// Leaves the crates that `tests!` links unoptimised. A build that only answers requests never runs them.
-    pub fn spare_the_driver(&mut self) {
+    pub fn profile(&self) -> String {
         let usual = if self.subcommand == "test" {
             "test"
         } else {
             "bench"
         };
-        let profile = self
-            .values("profile")
+        self.values("profile")
             .next_back()
             .unwrap_or(usual)
-            .to_owned();
+            .to_owned()
+    }
+
+    /// Leaves the crates that `tests!` links unoptimised. A build that only answers requests never runs them.
+    pub fn spare_the_driver(&mut self) {
+        let profile = self.profile();
         for part in ["check", "remote", "results", "wording"] {
             self.push(
                 "config",

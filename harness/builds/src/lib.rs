@@ -9,6 +9,7 @@ mod checkout;
 mod dependencies;
 mod descriptions;
 mod git;
+pub mod instrumented;
 mod invocation;
 mod layouts;
 mod lockfile;
@@ -23,7 +24,8 @@ mod tree;
 mod twin;
 mod wrapper;
 
-pub use target::Target;
+pub use target::{Target, Tests};
+pub use tree::normalized;
 pub use wrapper::stand_in_if_asked;
 
 use std::io;

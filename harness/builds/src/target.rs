@@ -6,13 +6,21 @@ use std::{env, fs};
 use protocol::{Build, Introduction};
 
 use super::cannot;
+use super::instrumented::{self, OwnPackages};
 use super::invocation::{Invocation, SELECTION};
 use super::manifest::{self, BAKEOFF, key_of};
 use super::messages::Built;
 use super::wrapper::{self, Wrapper};
 
-/// The name of the test target whose problems the command runs.
-const PROBLEMS: &str = "problems";
+/// A test target, built as a worker.
+pub struct Tests {
+    pub target: Target,
+    /// The name of its package.
+    pub package: String,
+    pub build: Build,
+    pub told: Introduction,
+    pub instrumented: OwnPackages,
+}
 
 pub struct Target {
     /// That of its package.
@@ -32,15 +40,17 @@ impl Target {
         }
     }
 
-    /// Builds `tests/problems.rs` as a worker, of the package that Cargo's `arguments` choose. It also gives that package's name.
+    /// Builds the test target with this name as a worker, of the package that Cargo's `arguments` choose.
     pub fn of_tests(
+        test: &str,
         arguments: &[String],
+        instruments: bool,
         say: fn(&str),
-    ) -> Result<(Self, String, Build, Introduction), String> {
+    ) -> Result<Tests, String> {
         let here = env::current_dir()
             .map_err(|error| format!("the current folder cannot be found: {error}"))?;
         let mut cargo = Invocation::usual(&here).with_all(arguments);
-        let (package, key) = choose(&cargo)?;
+        let (package, key) = choose(&cargo, test)?;
         let (name, path) = (
             package.name.to_string(),
             package.manifest_path.as_std_path(),
@@ -49,17 +59,18 @@ impl Target {
         cargo.remove(SELECTION);
         cargo.push("manifest-path", path.display().to_string());
         cargo.spare_the_driver();
+        let own = instruments.then(|| instrumented::set_apart(&mut cargo, path, "normal,dev"));
+        let instrumented = own.transpose()?.unwrap_or_default();
         let answers = sys::files::temporary()
             .tempdir()
             .map_err(|error| error.to_string())?;
-        let mut target = Self::running(folder, PROBLEMS);
+        let mut target = Self::running(folder, test);
         for feature in ["counting", "serve"] {
             let mut cargo = cargo.clone();
             cargo.push("features", format!("{key}/{feature}"));
-            let (mut command, wrapper) = (
-                cargo.bench(path, "test", PROBLEMS),
-                Wrapper::new(&cargo, None)?,
-            );
+            let (mut command, mut wrapper) =
+                (cargo.bench(path, "test", test), Wrapper::new(&cargo, None)?);
+            wrapper.instrumented = instrumented.keys().cloned().collect();
             wrapper.ask(&mut command, &name, None, false);
             Introduction::ask_for(&mut command, answers.path(), true);
             let built = Built::by(&mut command)?;
@@ -71,13 +82,18 @@ impl Target {
                     continue;
                 }
                 return Err(match &*built.errors {
-                    "" => format!("tests/problems.rs cannot be built. If bakeoff lacks the feature `{feature}`: {ANOTHER_VERSION}"),
-                    errors if errors.contains("E0601") => "tests/problems.rs has no `bakeoff::tests!` outside its modules. Name a problem in one there".to_owned(),
-                    errors => format!("tests/problems.rs does not compile.\n\n{errors}"),
+                    "" => format!(
+                        "tests/{test}.rs cannot be built. If bakeoff lacks the feature `{feature}`: {ANOTHER_VERSION}"
+                    ),
+                    errors if errors.contains("E0601") => format!(
+                        "tests/{test}.rs has no `bakeoff::tests!` outside its modules. Name a problem in one there"
+                    ),
+                    errors => format!("tests/{test}.rs does not compile.\n\n{errors}"),
                 });
             };
-            let told = Introduction::read(answers.path(), &name)
-                .ok_or("tests/problems.rs does not start, or has a `main` of its own")?;
+            let told = Introduction::read(answers.path(), &name).ok_or(format!(
+                "tests/{test}.rs does not start, or has a `main` of its own"
+            ))?;
             let mut told = told.map_err(|_| ANOTHER_VERSION)?;
             wrapper::leave_out_of(&mut told.surroundings);
             target.built = Some((cargo, executable.clone()));
@@ -86,7 +102,13 @@ impl Target {
                 layouts: Vec::new(),
                 surroundings: Some(told.surroundings.clone()),
             };
-            return Ok((target, name, build, told));
+            return Ok(Tests {
+                target,
+                package: name,
+                build,
+                told,
+                instrumented,
+            });
         }
         unreachable!("the second try is the last")
     }
@@ -148,7 +170,7 @@ impl Target {
 const ANOTHER_VERSION: &str = "this command and the package have different versions of bakeoff. Install the command from the same source, with `cargo install --path cli` in that checkout";
 
 /// The package with the problems, and what it calls bakeoff.
-fn choose(cargo: &Invocation) -> Result<(cargo_metadata::Package, String), String> {
+fn choose(cargo: &Invocation, test: &str) -> Result<(cargo_metadata::Package, String), String> {
     let given = cargo
         .values("manifest-path")
         .next_back()
@@ -158,11 +180,7 @@ fn choose(cargo: &Invocation) -> Result<(cargo_metadata::Package, String), Strin
         cargo.folder.display()
     ))?;
     let mut all = cargo.metadata(&start)?.packages;
-    all.retain(|it| {
-        it.targets
-            .iter()
-            .any(|it| it.is_test() && it.name == PROBLEMS)
-    });
+    all.retain(|it| it.targets.iter().any(|it| it.is_test() && it.name == test));
     let is_here = |it: &cargo_metadata::Package| {
         it.manifest_path.canonicalize().ok() == start.canonicalize().ok()
     };
@@ -172,11 +190,17 @@ fn choose(cargo: &Invocation) -> Result<(cargo_metadata::Package, String), Strin
         None => {}
     }
     let package = match &all[..] {
-        [] => return Err("no such package has tests/problems.rs. Describe a problem there, and name it in `bakeoff::tests!`".into()),
+        [] => {
+            return Err(format!(
+                "no such package has tests/{test}.rs. Describe a problem there, and name it in `bakeoff::tests!`"
+            ));
+        }
         [package] => package.clone(),
         _ => {
             let names = Vec::from_iter(all.iter().map(|it| it.name.as_str())).join(", ");
-            return Err(format!("several packages have tests/problems.rs. Choose one with -p: {names}"));
+            return Err(format!(
+                "several packages have tests/{test}.rs. Choose one with -p: {names}"
+            ));
         }
     };
     let key = package

@@ -65,7 +65,7 @@ pub(super) fn are_alike(a: &Path, b: &Path) -> bool {
 }
 
 /// Without `.` and `..`, as Cargo reads a path.
-pub(super) fn normalized(path: &Path) -> PathBuf {
+pub fn normalized(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     for component in path.components() {
         match component {

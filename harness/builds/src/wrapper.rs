@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 use sys::files;
 use tempfile::TempPath;
 
-use super::cannot;
 use super::invocation::Invocation;
 use super::layouts::Layouts;
+use super::{cannot, instrumented};
 
 const CARGOS: &str = "RUSTC_WRAPPER";
 /// It holds the [`Job`].
@@ -29,6 +29,8 @@ pub(super) struct Wrapper {
     /// Another name of this executable, which lasts while Cargo replaces the first.
     _link: Option<TempPath>,
     inner: Option<OsString>,
+    /// The folders of the packages that it instruments.
+    pub instrumented: Vec<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,6 +38,7 @@ struct Job {
     /// The user's own wrapper.
     inner: Option<OsString>,
     caps_lints: bool,
+    instrumented: Vec<PathBuf>,
     /// The package whose bench target gets the layouts.
     package: String,
     layouts: Option<Layouts>,
@@ -63,6 +66,7 @@ impl Wrapper {
         Ok(Self {
             path: link.as_deref().map_or(own, Path::to_owned),
             _link: link,
+            instrumented: Vec::new(),
             inner: inner.or_else(configured).filter(|it| !it.is_empty()),
         })
     }
@@ -78,6 +82,7 @@ impl Wrapper {
         let job = Job {
             inner: self.inner.clone(),
             caps_lints,
+            instrumented: self.instrumented.clone(),
             package: package.to_owned(),
             layouts: layouts.cloned(),
             linker: None,
@@ -85,6 +90,9 @@ impl Wrapper {
         cargo
             .env(CARGOS, &self.path)
             .env(OURS, serde_json::to_string(&job).unwrap_or_default());
+        if !self.instrumented.is_empty() {
+            instrumented::write_no_profile(cargo);
+        }
         // Without its shared libraries, this executable would not start.
         cargo.envs(env::var_os(sys::LIBRARY_PATH).map(|it| (sys::LIBRARY_PATH, it)));
     }
@@ -124,6 +132,11 @@ fn compile(mut job: Job, own: OsString) -> io::Result<ExitStatus> {
     // The test harness has a thread of its own, and with that the allocator behaves as in no plain program.
     if let Some(place) = harness.filter(|_| is_bench) {
         words[place] = "--cfg=test".into();
+    }
+    let folder = env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default();
+    if has("--emit=dep-info") && job.instrumented.iter().any(|it| *it == folder) {
+        words.extend(instrumented::FLAGS.map(OsString::from));
+        words.extend(instrumented::link_flags(is_bench).map(OsString::from));
     }
     if let Some(layouts) = job.layouts.as_ref().filter(|_| is_bench) {
         layouts.clear()?;

@@ -14,7 +14,7 @@ const FILES_NAMED: usize = 20;
 
 impl Check {
     /// The one case of each of `shapes` that has only one.
-    pub(super) fn fixed_cases(&self, shapes: &[usize]) -> Vec<Case> {
+    pub fn fixed_cases(&self, shapes: &[usize]) -> Vec<Case> {
         let case = |&shape: &usize| {
             let size = self.problem.shapes[shape].fixed_size()?;
             Some(Case {

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use protocol::{
-    Batch, Call, Case, Description, Failure, Participant, Party, Recipe, Runner, Stop, catch, text,
+    Batch, Call, Case, Description, Failure, Participant, Party, Runner, Stop, catch, text,
 };
 use results::Verdict;
 
@@ -34,8 +34,7 @@ pub(super) fn try_cases(
     is_thorough: bool,
 ) -> Result<(Batch, Vec<Counterexample>), Stop> {
     let problem = Rc::clone(runner.problem());
-    // A fuzzer's cases come one at a time, so every one of them would be watched.
-    let watches = is_thorough && !matches!(cases[0].recipe, Recipe::Bytes(_));
+
     let with_callers = |failure: Failure| {
         let case = &cases[failure.inputs.start.min(cases.len() - 1)];
         let mut found = Counterexample::new(failure, case).with_expected(false);
@@ -44,7 +43,7 @@ pub(super) fn try_cases(
         }
         found
     };
-    let mut batch = match catch(runner.batch(cases, participants, watches))? {
+    let mut batch = match catch(runner.batch(cases, participants, is_thorough))? {
         Ok(batch) if batch.calls.is_empty() => return Ok((batch, Vec::new())),
         Ok(batch) => batch,
         Err(failure) => {

@@ -32,7 +32,7 @@ const MOST_COUNTED: usize = 512;
 
 /// The search for one contender ends after this long, and a shrink or a call after this long.
 const TIME: Duration = Duration::from_secs(2);
-const SHRINK_TIME: Duration = Duration::from_secs(1);
+pub(super) const SHRINK_TIME: Duration = Duration::from_secs(1);
 const CALL_TIME: Duration = Duration::from_millis(200);
 
 /// What tells a shrunk failure from another.
@@ -249,7 +249,7 @@ impl Check {
     }
 
     /// The suspect, and those that it is held against: the reference if that is sound, or else all who are.
-    fn to_judge(&self, suspect: usize, first: &Counterexample) -> Vec<Participant> {
+    pub(super) fn to_judge(&self, suspect: usize, first: &Counterexample) -> Vec<Participant> {
         let mut all = self.state.safe_to_call();
         all.retain(|&it| !self.state.has_failed(it));
         if all.first().is_some_and(|&it| self.problem.is_reference(it)) {

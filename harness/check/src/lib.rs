@@ -16,6 +16,7 @@ mod every;
 mod explain;
 mod files;
 mod fuzzed;
+mod guided;
 mod hash_order;
 mod input_changes;
 mod judge;
@@ -45,10 +46,12 @@ mod token;
 mod warnings;
 
 pub use cases_bar::CasesBar;
-pub use fuzzed::case as fuzzed_case;
+
+pub use guided::Turn;
 pub use passes::Until;
 pub use saved::problems_with_saved_failures;
 pub use settings::{DEFAULT_CASES, Settings};
+pub use token::{read_recipe, write_recipe};
 
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -74,7 +77,11 @@ enum Origin {
     Saved(PathBuf),
     Replayed,
     Fuzzed,
+    /// The search by coverage.
+    Searched,
 }
+
+type Search<'a> = &'a mut dyn FnMut(&mut Check, Turn) -> Result<(), Stop>;
 
 /// How far a check has come.
 pub enum Reached<'a> {
@@ -121,26 +128,40 @@ impl Check {
 
     /// Does the whole check.
     pub fn run(&mut self, progress: &mut dyn FnMut(Reached)) -> Result<(), Stop> {
+        self.run_with(progress, &mut |_, _| Ok(()))
+    }
+
+    /// The same, with two turns for a `search` of the caller's.
+    pub fn run_with(
+        &mut self,
+        progress: &mut dyn FnMut(Reached),
+        search: Search,
+    ) -> Result<(), Stop> {
         let mistakes = self.problem.mistakes();
         if !mistakes.is_empty() {
             (mistakes.into_iter()).for_each(|mistake| self.state.fault(mistake, None));
             return Ok(());
         }
         self.is_strict = self.runner.set_strict(self.settings.is_strict);
-        let outcome = self.try_all_cases(progress);
+        let outcome = self.try_all_cases(progress, search);
         // Measuring comes next, and should have the memory.
         self.is_strict = self.runner.set_strict(false);
         self.runner.restart();
         outcome
     }
 
-    fn try_all_cases(&mut self, progress: &mut dyn FnMut(Reached)) -> Result<(), Stop> {
+    fn try_all_cases(
+        &mut self,
+        progress: &mut dyn FnMut(Reached),
+        search: Search,
+    ) -> Result<(), Stop> {
         let shapes = self.settings.shapes_of(&self.problem);
         // Even before the saved failures, which need not be the first of their shapes.
         if self.settings.tries_all {
             self.try_every_case(&shapes, progress)?;
         }
         self.replay()?;
+        search(self, Turn::First)?;
         let cases = self.settings.cases.unwrap_or(DEFAULT_CASES);
         let mut plans = plan::plans(&self.problem, &shapes, self.settings.seed, cases);
         for plan in &mut plans {
@@ -167,8 +188,9 @@ impl Check {
         self.try_mutants(&shapes)?;
         self.try_a_share_alone()?;
         self.test_the_comparison(&shapes)?;
-        self.illustrate_deviations()?;
         self.find_other_kinds(&shapes, cases, bands)?;
+        search(self, Turn::Last)?;
+        self.illustrate_deviations()?;
         // A failure may have ended the check just where the outputs began to vary.
         let has_failed = |it| self.problem.is_real(it) && self.state.has_failed(it);
         let has_failures = (0..self.problem.contenders.len()).any(has_failed);

@@ -205,7 +205,7 @@ impl Check {
         let all = self.state.contenders.iter().enumerate();
         let failures = all.filter_map(|(index, it)| {
             let (verdict, report) = it.failure.clone()?;
-            Some((index, it.failed_on.clone()?, verdict, report))
+            Some((index, it.failed_on.first()?.clone(), verdict, report))
         });
         failures.collect()
     }

@@ -39,7 +39,7 @@ impl Check {
         }
         let (most, time) = match origin {
             Origin::Saved(_) | Origin::Replayed | Origin::Fuzzed => (usize::MAX, REPLAY_TIME),
-            Origin::Generated | Origin::Large => (2 + LINE, TIME),
+            Origin::Generated | Origin::Large | Origin::Searched => (2 + LINE, TIME),
         };
         let mut participants = self.state.participants(case.shape, time * 20);
         let (start, mut cases) = (

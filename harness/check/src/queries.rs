@@ -1,6 +1,7 @@
 //! Single facts about a case. A failure gives `None`, since only judging can look into one.
 
-use protocol::{Case, Excerpt, Runner, Stop, Tape, catch, text};
+use protocol::search::Trace;
+use protocol::{Case, Excerpt, Participant, Runner, Stop, Tape, catch, text};
 
 /// The choices that a case makes.
 pub(super) fn tape(runner: &mut dyn Runner, case: &Case) -> Result<Option<Tape>, Stop> {
@@ -47,6 +48,22 @@ pub(super) fn output_text(
         runner.drop_outputs(0)?;
         Ok(text)
     })
+}
+
+/// The code that a contender runs, in a build that is instrumented.
+pub(super) fn trace(
+    runner: &mut dyn Runner,
+    case: &Case,
+    contender: usize,
+) -> Result<Option<Trace>, Stop> {
+    let problem = runner.problem().clone();
+    let participant = |it| Participant {
+        is_exempt: it != contender,
+        ..Participant::new(it)
+    };
+    let all = Vec::from_iter((0..problem.contenders.len()).map(participant));
+    runner.set_limits(problem.limits);
+    Ok(catch(runner.trace(std::slice::from_ref(case), &all))?.ok())
 }
 
 fn on_input<T>(

@@ -63,7 +63,7 @@ impl Check {
         let report = self.report(&shrunk, &found.case, &printed, origin);
         let state = &mut self.state.contenders[contender];
         state.counterexample.get_or_insert(whole);
-        state.failed_on.get_or_insert_with(|| case.clone());
+        state.failed_on.push(case.clone());
         // A run that is stopped here still has its failure.
         let explained = is_real
             .then(|| self.explain(contender, &shrunk).ok())
@@ -197,7 +197,7 @@ impl Check {
                 let failure = self.failure(contender, found, case, None);
                 let state = &mut self.state.contenders[contender];
                 state.failure.get_or_insert(failure);
-                state.failed_on.get_or_insert(failed_on);
+                state.failed_on.push(failed_on);
             }
             party => (self.state).fault_of(party, self.fault_message(&found), Some(case)),
         }
@@ -350,6 +350,7 @@ impl Check {
             (Origin::Saved(_), ..) => "a saved failure",
             (Origin::Replayed, ..) => "BAKEOFF_REPLAY",
             (_, Source::Fixed { .. }, _) => "a fixed input",
+            (Origin::Searched, ..) => "the search by coverage",
             (Origin::Fuzzed, ..) | (_, _, Recipe::Bytes(_)) => "libFuzzer",
             (_, _, Recipe::Content(_)) => "mutation",
             (_, Source::File(it), _) if it.corpus.folder.is_none() => "an example",

@@ -4,13 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use protocol::{Case, Recipe, Shape, Stop};
+use protocol::{Case, Recipe, Shape, Stop, fuzzed};
 use results::Verdict;
 use sys::workspace;
 
 use super::saved::{self, SavedFailure};
 use super::token::ReplayToken;
-use super::{Check, Origin, fuzzed, queries};
+use super::{Check, Origin, queries};
 
 /// How often a case that was flaky is run.
 const FLAKY_TRIES: usize = 64;

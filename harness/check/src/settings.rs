@@ -109,7 +109,7 @@ impl Settings {
         })
     }
 
-    pub(super) fn shapes_of(&self, problem: &Description) -> Vec<usize> {
+    pub fn shapes_of(&self, problem: &Description) -> Vec<usize> {
         (self.shapes.clone()).unwrap_or_else(|| (0..problem.shapes.len()).collect())
     }
 

@@ -54,8 +54,8 @@ pub(super) struct ContenderState {
     pub failure: Option<(Verdict, FailureReport)>,
     /// What that failure was made from, if it was shrunk.
     pub counterexample: Option<Counterexample>,
-    /// The case of that failure, shrunk or not.
-    pub failed_on: Option<Case>,
+    /// The case of each failure, shrunk or not.
+    pub failed_on: Vec<Case>,
     pub other_failures: Vec<(Verdict, FailureReport)>,
     pub max_error: Option<MaxError>,
     pub worst: Option<Worst>,
@@ -82,7 +82,7 @@ impl CheckState {
             tally: Tally::default(),
             failure: None,
             counterexample: None,
-            failed_on: None,
+            failed_on: Vec::new(),
             other_failures: Vec::new(),
             max_error: None,
             worst: None,
@@ -107,28 +107,30 @@ impl CheckState {
 
     /// Those that still have a part to play in `shape`, each with `time` for its calls.
     pub fn participants(&self, shape: usize, time: Duration) -> Vec<Participant> {
-        let mut participants = self.select(shape, time, |it| {
-            it.takes_part || (self.uses_reserves && it.role.is_real())
-        });
+        let mut participants = self.taking_part(shape);
+        participants.iter_mut().for_each(|it| it.time = time);
         self.remove_failed(&mut participants);
         participants
     }
 
+    /// All that a filter left in, whether or not they have failed.
+    pub fn taking_part(&self, shape: usize) -> Vec<Participant> {
+        self.select(shape, |it| {
+            it.takes_part || (self.uses_reserves && it.role.is_real())
+        })
+    }
+
     /// The real contenders that a filter left out.
     pub fn reserves(&self, shape: usize) -> Vec<Participant> {
-        self.select(shape, Duration::MAX, |it| {
-            !it.takes_part && it.role.is_real()
-        })
+        self.select(shape, |it| !it.takes_part && it.role.is_real())
     }
 
     fn select(
         &self,
         shape: usize,
-        time: Duration,
         is_wanted: impl Fn(&ContenderState) -> bool,
     ) -> Vec<Participant> {
         let participant = |(contender, it): (usize, &ContenderState)| Participant {
-            time,
             ran_out_at: it.limits.get(&shape).map_or(usize::MAX, |limit| limit.0),
             ..Participant::new(contender)
         };
@@ -152,7 +154,7 @@ impl CheckState {
 
     /// The real contenders that have not crashed, hung or flaked.
     pub fn safe_to_call(&self) -> Vec<usize> {
-        let safe = self.select(0, Duration::MAX, |it| {
+        let safe = self.select(0, |it| {
             let is_safe = matches!(it.failure, None | Some((Verdict::WrongAnswer, _)));
             it.takes_part && it.role.is_real() && is_safe
         });

@@ -115,7 +115,7 @@ pub(super) fn read_fingerprint(text: &str) -> Result<u64, String> {
 }
 
 /// A recipe's kind, then its numbers, with runs as `value*count`: `tape,3,0*12,-1`.
-pub(super) fn write_recipe(recipe: &Recipe) -> String {
+pub fn write_recipe(recipe: &Recipe) -> String {
     let (kind, numbers): (_, Vec<i128>) = match recipe {
         Recipe::Uniform(seed) => ("uniform", vec![(*seed).into()]),
         Recipe::Proptest(seed) => ("proptest", vec![(*seed).into()]),
@@ -149,7 +149,7 @@ pub(super) fn write_recipe(recipe: &Recipe) -> String {
     kind.to_owned() + &runs.collect::<String>()
 }
 
-pub(super) fn read_recipe(text: &str) -> Result<Recipe, String> {
+pub fn read_recipe(text: &str) -> Result<Recipe, String> {
     let mut items = text.split(',').map(str::trim);
     let kind = items.next().unwrap_or_default();
     let mut numbers: Vec<i128> = Vec::new();

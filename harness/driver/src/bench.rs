@@ -9,7 +9,7 @@ use std::rc::Rc;
 use analysis::{Conclusions, DEFAULT_FAIL_ABOVE, Gate, analyse};
 use check::{Settings, problems_with_saved_failures};
 use protocol::{Description, Stop};
-use results::{FORMAT, LeftOut, Results};
+use results::{LeftOut, Results};
 use statistics::Rule;
 use wording::Account;
 
@@ -69,7 +69,8 @@ pub(super) fn run(host: &Host, flags: &Flags) -> Result<ExitCode, String> {
         let mut replay = vec![format!("{}/", selected.1.name), "--check-only".to_owned()];
         replay.extend(earlier.iter().flat_map(Earlier::flags));
         let settings = Settings {
-            replay_command: host.command(&replay),
+            replay_command: (host.guide)
+                .map_or_else(|| host.command(&replay), |it| it.replay_command(selected.0)),
             ..settings.clone()
         };
         ProblemRun::new(
@@ -101,11 +102,14 @@ pub(super) fn run(host: &Host, flags: &Flags) -> Result<ExitCode, String> {
     }
 
     let results = |runs: &[ProblemRun], complete| Results {
-        format: FORMAT,
         complete,
         filter: filter.clone(),
         left_out: Some(left_out.clone()),
-        problems: runs.iter().map_while(ProblemRun::results).collect(),
+        coverage: host
+            .guide
+            .filter(|_| !runs.is_empty())
+            .map(|it| it.coverage()),
+        ..Results::new(runs.iter().map_while(ProblemRun::results).collect())
     };
     let deadline = stopping::arm(flags.budget);
     let interim = (!is_replay).then(|| Interim::begin(&folder, results(&[], false)));
@@ -114,6 +118,7 @@ pub(super) fn run(host: &Host, flags: &Flags) -> Result<ExitCode, String> {
     let stages = Stages {
         flags,
         has_criterion: host.compiled.has_criterion,
+        guide: host.guide,
         folder: &folder,
         deadline,
         keep: &mut |runs| (interim.iter_mut()).for_each(|it| it.update(&results(runs, false))),

@@ -12,7 +12,10 @@ pub(super) fn run_info(host: &Host, flags: &Flags, seed: u64) -> RunInfo {
     let cases = env::var("BAKEOFF_CASES").map(|cases| format!("BAKEOFF_CASES={} ", quoted(&cases)));
     let unoptimised = "This build is not optimised, so its times say little about a release.";
     let notes = (!host.compiled.is_optimised && !flags.check_only).then(|| unoptimised.to_owned());
-    let command = cases.unwrap_or_default() + &host.command(&flags.to_repeat(seed));
+    let mut arguments = flags.to_repeat(seed);
+    // A command with a guide never measures, and so has no flag for that.
+    arguments.retain(|it| host.guide.is_none() || it != "--check-only");
+    let command = cases.unwrap_or_default() + &host.command(&arguments);
     RunInfo {
         aligned_loops: aligns_loops(&host.compiled.rustflags),
         code: builds::code_in(&host.target.folder, host.package.as_deref()),
@@ -44,7 +47,7 @@ pub fn of_this_machine(command: String, compiler: String, seed: u64) -> RunInfo 
     }
 }
 
-pub(super) fn quoted(word: &str) -> String {
+pub fn quoted(word: &str) -> String {
     shlex::try_quote(word).map_or_else(|_| format!("{word:?}"), String::from)
 }
 

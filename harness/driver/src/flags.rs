@@ -134,7 +134,7 @@ impl Libtest {
     }
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.trim().trim_end_matches('s').parse().ok();
     seconds
         .filter(|seconds: &f64| *seconds > 0.0 && seconds.is_finite())

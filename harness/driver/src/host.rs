@@ -25,6 +25,7 @@ pub struct Host<'a> {
     /// This executable has the one, and another has the other.
     pub in_process: Option<InProcess<'a>>,
     pub build: Option<Build>,
+    pub guide: Option<&'a dyn super::Guide>,
 }
 
 impl Host<'_> {

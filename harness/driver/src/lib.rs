@@ -10,6 +10,7 @@ mod environment;
 mod executables;
 mod flags;
 mod folders;
+mod guide;
 mod host;
 mod interim;
 
@@ -21,8 +22,9 @@ mod stages;
 mod step;
 pub mod stopping;
 
-pub use environment::of_this_machine;
-pub use flags::Flags;
+pub use environment::{of_this_machine, quoted};
+pub use flags::{Flags, seconds};
+pub use guide::Guide;
 pub use host::Host;
 pub use problem_run::ProblemRun;
 pub use progress::Progress;

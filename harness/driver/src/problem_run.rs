@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::path::Path;
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use analysis::next_bisection;
 use check::{CasesBar, Check, DEFAULT_CASES, Reached, Settings};
@@ -12,16 +12,21 @@ use protocol::{Description, Runner, Stop};
 use results::{AllowedChange, ProblemResults, Purpose, RunInfo, Words};
 use wording::{Account, figure};
 
-use super::Host;
 use super::against::Earlier;
 use super::flags::Flags;
 use super::progress::Progress;
 use super::selection::Selection;
 use super::step::Step;
+use super::{Guide, Host};
+
+/// The share of a budget in which a guide searches. The rest is for what it has found.
+const GUIDED_SHARE: f64 = 0.85;
 
 /// A problem, what is to be done with it, and what has been found so far.
 pub struct ProblemRun {
     pub problem: Rc<Description>,
+    /// Its place among its target's.
+    index: usize,
     selection: Selection,
     sweeps: Vec<Sweep>,
     pub check: Check,
@@ -75,6 +80,7 @@ impl ProblemRun {
         };
         Ok(Self {
             allowed,
+            index,
             ..Self::on(runner, selection, settings, info, !flags.check_only)
         })
     }
@@ -97,6 +103,7 @@ impl ProblemRun {
         let check = Check::new(runner, settings);
         Self {
             tells_failures: true,
+            index: 0,
             problem,
             selection,
             sweeps,
@@ -175,23 +182,43 @@ impl ProblemRun {
         })
     }
 
-    pub fn check(&mut self, progress: &mut Progress) -> Result<(), Stop> {
+    pub fn check(
+        &mut self,
+        progress: &mut Progress,
+        guide: Option<&dyn Guide>,
+    ) -> Result<(), Stop> {
         let effort = progress.begin(Step::Check, &format!("checking {}", self.problem.name));
         let affordable = effort.share.as_secs_f64() / Step::Check.weight(false);
         let part = affordable.clamp(0.02, if effort.quick { 0.25 } else { 1.0 });
-        let check = &mut self.check;
+        // A guide brings far more cases of its own, and on an instrumented build each takes longer.
+        let part = part.min(if guide.is_some() { 0.25 } else { 1.0 });
+        let until = (effort.share < Duration::MAX)
+            .then(|| Instant::now() + effort.share.mul_f64(GUIDED_SHARE));
+        let (check, name, told) = (&mut self.check, &self.problem.name, &mut self.told);
+        let shared = RefCell::new(&mut *progress);
+        let mut tell = |check: &Check| {
+            let mut checked = check.checked();
+            (checked.contenders).retain(|it| it.verdict.is_failure() && !it.passed());
+            tell_anew(&shared.borrow(), told, checked.account(name));
+        };
+        let mut search = |check: &mut Check, turn| match guide {
+            Some(guide) => guide.search(self.index, check, turn, until, &mut tell),
+            None => Ok(()),
+        };
         (check.settings.cases).get_or_insert((DEFAULT_CASES as f64 * part).ceil() as u64);
         // A few more cases follow at the size that is reached.
         check.settings.time_for_large_sizes =
             effort.share / (4 * self.problem.shapes.len().max(1) as u32);
         let mut bar = CasesBar::new(&self.problem.name);
-        let outcome = check.run(&mut |reached| {
+        let mut show = |reached: Reached| {
+            let mut progress = shared.borrow_mut();
             progress.make_way(matches!(reached, Reached::Cases { .. }));
             bar.show(&reached);
             if let Reached::Share(share) = reached {
                 progress.advance(share);
             }
-        });
+        };
+        let outcome = check.run_with(&mut show, &mut search);
         drop(bar);
         progress.make_way(false);
         self.end_check(outcome.is_ok());
@@ -327,12 +354,23 @@ impl ProblemRun {
     /// Prints what has failed, if a step has changed that, and passes the step's outcome on.
     fn tell_failures<T>(&mut self, progress: &Progress, outcome: T) -> T {
         let account = self.results().map(|it| it.checked.account(&it.name));
-        if let Some(account) = account.filter(|it| self.tells_failures && *it != self.told) {
-            progress.tell(&account);
-            self.told = account;
+        if let Some(account) = account.filter(|_| self.tells_failures) {
+            tell_anew(progress, &mut self.told, account);
         }
         outcome
     }
+}
+
+/// Prints the paragraphs of an `account` that have not been `told`.
+fn tell_anew(progress: &Progress, told: &mut String, account: String) {
+    for paragraph in account
+        .trim_end()
+        .split("\n\n")
+        .filter(|it| !told.contains(it))
+    {
+        progress.tell(paragraph);
+    }
+    *told = account;
 }
 
 impl Sweep {

@@ -19,6 +19,7 @@ type Stage<'a> = &'a mut dyn FnMut(&mut ProblemRun) -> Result<(), Stop>;
 pub(super) struct Stages<'a> {
     pub flags: &'a Flags,
     pub has_criterion: bool,
+    pub guide: Option<&'a dyn super::Guide>,
     /// The report's.
     pub folder: &'a Path,
     pub deadline: Option<Instant>,
@@ -45,7 +46,8 @@ impl Stages<'_> {
         let steps: Vec<_> = runs.iter().flat_map(|run| run.steps(&tools)).collect();
         let progress = &mut Progress::new(&steps, flags.quick, self.deadline);
 
-        self.each(runs, &mut |run| run.check(progress))?;
+        let guide = self.guide;
+        self.each(runs, &mut |run| run.check(progress, guide))?;
         if flags.check_only {
             return Ok(());
         }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use analysis::analyse;
 use check::{Check, Settings};
 use results::Status::{self, Failed, Measured, RanOut, Skipped, TooSlow, Unverified};
-use results::{FORMAT, ProblemResults, Purpose, Referee, Results, Verdict};
+use results::{ProblemResults, Purpose, Referee, Results, Verdict};
 use worker::Problem;
 use worker::fake::{self, Fake};
 
@@ -150,13 +150,7 @@ fn first_point(meter: &Run) -> serde_json::Value {
         points: meter.own.points.clone(),
         pictures: Vec::new(),
     };
-    let results = Results {
-        format: FORMAT,
-        complete: true,
-        filter: None,
-        left_out: None,
-        problems: vec![problem],
-    };
+    let results = Results::new(vec![problem]);
     let folder = tempfile::tempdir().unwrap();
     report::write(folder.path(), &analyse(&results, None)).unwrap();
     let summary = std::fs::read(folder.path().join("summary.json")).unwrap();

@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Case, CorpusFile, Limits, Listing, Recipe, Role, Shape, Source, Tolerance};
+use crate::{
+    Case, CorpusFile, LONGEST_CONTENT, Limits, Listing, Recipe, Role, Shape, Source, Tolerance,
+};
 
 const DEFAULT_SIZES: [usize; 4] = [16, 256, 4_096, 65_536];
 
@@ -182,6 +184,14 @@ impl Description {
             Source::Fixed { size, .. } | Source::File(CorpusFile { bytes: size, .. }) => {
                 *size..=*size
             }
+        }
+    }
+
+    /// Those that an edit may give an input of the shape with this index.
+    pub fn edited_sizes(&self, shape: usize) -> RangeInclusive<usize> {
+        match self.shapes[shape].file() {
+            Some(_) => 0..=LONGEST_CONTENT,
+            None => self.checked_sizes(&self.shapes[shape]),
         }
     }
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::search::{Explored, Round, Trace};
 use crate::{
     Answerer, Answers, Batch, Call, Carried, Case, CriterionJob, Digest, Excerpt, Judging, Lap,
     Output, Participant, Preview, Printing, Profile, Question, Relation, Repeat, Ruling, Runner,
@@ -76,6 +77,13 @@ macro_rules! with_requests {
             carried(case: Case; contender: usize) -> Option<Carried>,
             /// Whether a contender's answer to a case may differ from the one `before`.
             ruling(case: Case; contender: usize, before: Option<Carried>) -> Ruling,
+
+            /// Does the jobs of a round of the search by coverage.
+            explore(round: Round;) -> Vec<Explored>,
+            /// What the participants run on these cases, where their answers are compared.
+            trace(cases: [Case], participants: [Participant];) -> Trace,
+            /// The marks of the first contender's output for each case.
+            marks(cases: [Case];) -> Vec<Vec<u64>>,
 
             /// For as many of `cases` as a pool can afford, those of `contenders` that decline it.
             survey(cases: [Case], contenders: [usize];) -> Vec<Vec<usize>>,

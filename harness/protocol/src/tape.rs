@@ -11,6 +11,8 @@ pub struct Tape {
     /// In the order they ended, so an inner list comes before the list that holds it.
     pub lists: Vec<List>,
     pub groups: Vec<Range<usize>>,
+    /// The choices that are places in an alphabet, each run of them with its alphabet.
+    pub alphabets: Vec<(Range<usize>, Vec<char>)>,
 }
 
 impl Tape {

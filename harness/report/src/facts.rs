@@ -13,6 +13,7 @@ pub fn report(conclusions: &Conclusions, each: impl Fn(&ProblemConclusions) -> V
         is_whole => conclusions.results.is_whole(),
         comparison => conclusions.comparison,
         revision => conclusions.revision,
+        coverage => conclusions.results.coverage.as_ref().map(super::coverage::facts),
         regressions => conclusions.regressions().collect::<Vec<_>>(),
         problems => conclusions.problems.iter().map(each).collect::<Value>(),
     }

@@ -1,5 +1,6 @@
 //! Conclusions as text, JSON, Markdown and a web page.
 
+mod coverage;
 mod criterion_pages;
 mod facts;
 mod file;

@@ -36,6 +36,7 @@ pub fn json(conclusions: &Conclusions) -> serde_json::Result<String> {
         "regressions": array(conclusions.regressions(), change),
         "baseline": baseline,
         "against": conclusions.revision.as_ref().map(against),
+        "coverage": conclusions.results.coverage.as_ref().map(super::coverage::json),
         "problems": array(&conclusions.problems, problem),
     });
     Ok(serde_json::to_string_pretty(&summary)? + "\n")

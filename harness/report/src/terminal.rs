@@ -17,6 +17,9 @@ const WIDEST: usize = 100;
 const LONGEST_CELL: usize = 44;
 const SHOWN_EACH: usize = 3;
 
+/// So many of the lines that never ran are listed.
+const MOST_UNREACHED: usize = 30;
+
 /// The conclusions as plain text.
 pub fn terminal(conclusions: &Conclusions) -> String {
     terminal_after(None, conclusions)
@@ -64,6 +67,7 @@ pub fn terminal_after(shown: Option<&Conclusions>, conclusions: &Conclusions) ->
             draw(&table::other_changes(revision), in_full),
         ]);
     }
+    blocks.extend(conclusions.results.coverage.iter().map(unreached));
     // Last, where they stay on the screen.
     let notes = run_notes(&conclusions.results.problems);
     let mut last: Vec<Text> = notes.iter().map(|note| note.to_note().into()).collect();
@@ -85,6 +89,29 @@ pub fn terminal_after(shown: Option<&Conclusions>, conclusions: &Conclusions) ->
     last.push(say("run.headline", &report));
     blocks.push(lines("", last));
     joined(blocks)
+}
+
+fn unreached(coverage: &results::Coverage) -> String {
+    let all = Vec::from_iter(super::coverage::unreached(coverage));
+    let shown = &all[..all.len().min(MOST_UNREACHED)];
+    let width = shown
+        .iter()
+        .map(|it| it.0.chars().count())
+        .max()
+        .unwrap_or(0);
+    let rows = shown
+        .iter()
+        .map(|(place, line)| text::abridged(&format!("{place:width$}  {line}"), WIDEST - 3));
+    let more = (all.len() > shown.len()).then(|| {
+        format!(
+            "and {} more, which the report shows",
+            all.len() - shown.len()
+        )
+    });
+    match all.is_empty() {
+        true => String::new(),
+        false => format!("These lines never ran:\n{}", lines("  ", rows.chain(more))),
+    }
 }
 
 fn joined(mut blocks: Vec<String>) -> String {

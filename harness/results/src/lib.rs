@@ -6,6 +6,7 @@
 
 mod checked;
 mod costs;
+mod coverage;
 mod deviations;
 mod measured;
 mod referee;
@@ -15,6 +16,7 @@ pub mod simulated;
 pub use checked::{
     CaseReport, Checked, ContenderCheck, Exhaustive, FailureReport, Fault, Limit, Printed,
 };
+pub use coverage::{Coverage, SourceFile, SourceLine};
 pub use deviations::{Allowed, AllowedChange, AllowedExample, MaxError};
 pub use measured::{
     BaselineRounds, CriterionEstimate, Picture, Point, Purpose, Rounds, Row, Status, Worst,
@@ -46,9 +48,24 @@ pub struct Results {
     pub left_out: Option<LeftOut>,
     /// The problems, in the order they were declared.
     pub problems: Vec<ProblemResults>,
+    /// The lines that ran, if the run could tell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Coverage>,
 }
 
 impl Results {
+    /// Those of a whole run of these problems.
+    pub fn new(problems: Vec<ProblemResults>) -> Self {
+        Self {
+            format: FORMAT,
+            complete: true,
+            filter: None,
+            left_out: None,
+            problems,
+            coverage: None,
+        }
+    }
+
     /// Whether the run was neither stopped nor filtered.
     pub fn is_whole(&self) -> bool {
         self.complete && self.filter.is_none()

@@ -4,8 +4,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use crate::{
-    Against, Checked, ContenderCheck, FORMAT, Heap, Machine, Point, ProblemResults, Purpose,
-    Results, Role, Rounds, Row, RunInfo, Status, Verdict,
+    Against, Checked, ContenderCheck, Heap, Machine, Point, ProblemResults, Purpose, Results, Role,
+    Rounds, Row, RunInfo, Status, Verdict,
 };
 
 /// A contender's name, and its true time at a size. An infinite time is too slow to measure.
@@ -121,13 +121,7 @@ impl Simulator {
             points: sizes.iter().map(|&size| self.point(size, models)).collect(),
             pictures: Vec::new(),
         };
-        Results {
-            format: FORMAT,
-            complete: true,
-            filter: None,
-            left_out: None,
-            problems: vec![problem],
-        }
+        Results::new(vec![problem])
     }
 }
 

@@ -25,6 +25,7 @@ pub(super) fn main(target: Target, problems: &[Listed]) -> ExitCode {
             Box::new(InProcess::remembering(problem.into()))
         }),
         build: None,
+        guide: None,
     };
     match env::args_os().any(|argument| argument == "--bench") {
         true => driver::bench(&host, &driver::Flags::of(&host)),

@@ -2,6 +2,11 @@
 //! inputs, calls and times its contenders, and answers requests. Depend on `bakeoff` instead.
 
 mod draw;
+#[cfg_attr(
+    not(all(feature = "search", target_os = "linux")),
+    allow(dead_code, reason = "most builds edit nothing")
+)]
+mod edits;
 mod inspection;
 mod problem;
 mod run;
@@ -15,7 +20,7 @@ pub use problem::{
 pub use run::fake;
 pub use run::timing::allocator::Counting;
 pub use run::timing::chosen::{Chosen, choose_allocator};
-pub use run::{InProcess, program, serve_if_worker};
+pub use run::{Fuzzed, InProcess, program, serve_if_worker};
 
 use protocol::{Compiled, text};
 

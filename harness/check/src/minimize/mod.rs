@@ -17,6 +17,7 @@ use protocol::{Case, Description, Limits, Participant, Party, Question, Runner, 
 use results::Verdict;
 
 use super::counterexample::Counterexample;
+use super::guided::IsNew;
 use super::{alone, judge, queries};
 
 /// How long the example of a known difference may be shrunk.
@@ -72,6 +73,8 @@ pub(super) struct Minimizer<'a> {
     contenders: Vec<usize>,
     /// What a smaller failure has to share, beyond the verdict.
     symptom: Option<String>,
+    /// What has to hold of the edges that the suspect takes.
+    edges: Option<IsNew<'a>>,
     /// The index of the known difference that is looked for in place of a failure.
     allow: Option<usize>,
     /// How long one round of shrinking may take.
@@ -96,6 +99,7 @@ impl<'a> Minimizer<'a> {
             verdict: found.failure.verdict,
             contenders: problem.with_those_needed(&found.contenders),
             symptom: None,
+            edges: None,
             allow: None,
             time,
             is_alone: found.is_alone,
@@ -107,6 +111,11 @@ impl<'a> Minimizer<'a> {
     pub fn keeping(self, symptom: String) -> Self {
         let symptom = Some(symptom);
         Self { symptom, ..self }
+    }
+
+    pub fn on_edges(self, is_wanted: IsNew<'a>) -> Self {
+        let edges = Some(is_wanted);
+        Self { edges, ..self }
     }
 
     /// The smallest case like `case` on which the second of two contenders differs from the first

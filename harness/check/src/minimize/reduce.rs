@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use protocol::{Case, LONGEST_CONTENT, Recipe, Source, Stop};
+use protocol::{Case, LONGEST_CONTENT, Party, Recipe, Source, Stop};
 
 use super::{Minimizer, Terms, Trial};
 use crate::counterexample::CUT_SHORT;
@@ -167,6 +167,13 @@ impl Minimizer<'_> {
     }
 
     fn is_wanted(&mut self, trial: &Trial) -> Result<bool, Stop> {
+        if let (Trial::Failed(found), Party::Contender(suspect), Some(is_wanted)) =
+            (trial, self.suspect, self.edges)
+            && !queries::trace(self.runner, &found.case, suspect)?
+                .is_some_and(|it| is_wanted(&it.edges))
+        {
+            return Ok(false);
+        }
         match (trial, &self.symptom) {
             (Trial::Failed(found), _) if !self.is_same_kind(found) => Ok(false),
             (Trial::Failed(found), Some(wanted)) => {

@@ -149,12 +149,11 @@ fn any_file_name_is_text_on_one_line() {
 #[test]
 fn a_fuzzers_bytes_go_to_the_parser() {
     let folder = folder(&[("a", b"one")]);
+    let mut fuzzed = worker::Fuzzed::new(worker::AnyProblem::from(words(folder.path())).into());
+    assert!(fuzzed.failure(b"head one two").is_none() && fuzzed.failure(b"head\xff").is_none());
+    let (case, failure) = fuzzed.failure("head one\u{a0}two".as_bytes()).unwrap();
     let mut check = Check::new(Fake::new(words(folder.path())), Settings::new("cargo test"));
-    assert_eq!(
-        [check.fuzz(b"head one two"), check.fuzz(b"head\xff")],
-        [None, None]
-    );
-    let account = check.fuzz("head one\u{a0}two".as_bytes()).unwrap();
+    let account = check.fuzzed(case, failure).unwrap();
     assert!(
         account.contains(r#"input: "\u{a0}""#) && account.contains("found by libFuzzer"),
         "{account}"

@@ -9,6 +9,7 @@ mod process;
 mod shared_batch;
 mod stderr_tail;
 mod sweep;
+mod together;
 mod watchdog;
 
 pub use callgrind::has_valgrind;
@@ -123,12 +124,16 @@ impl Worker {
         }
     }
 
-    fn send<T: DeserializeOwned>(&mut self, request: &Request) -> Result<T, Stop> {
+    fn living(&mut self) -> Result<&mut Process, Stop> {
         let process = match self.process.take().filter(|process| process.is_alive) {
             Some(process) => process,
             None => self.start()?,
         };
-        (self.process.insert(process)).ask(request, self.limits, self.counts_reserved_memory)
+        Ok(self.process.insert(process))
+    }
+
+    fn send<T: DeserializeOwned>(&mut self, request: &Request) -> Result<T, Stop> {
+        self.begin(request).and_then(|()| self.hear())
     }
 
     protocol::with_requests!(forward);

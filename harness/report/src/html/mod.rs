@@ -13,9 +13,10 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use super::criterion_pages::is_criterions;
 use super::{facts, sentences, table, templates};
 
-const TEMPLATES: [(&str, &str); 11] = [
+const TEMPLATES: [(&str, &str); 12] = [
     ("changes.html", include_str!("templates/changes.html")),
     ("chart.html", include_str!("templates/chart.html")),
+    ("coverage.html", include_str!("templates/coverage.html")),
     ("details.html", include_str!("templates/details.html")),
     ("evidence.html", include_str!("templates/evidence.html")),
     ("markers.html", include_str!("templates/markers.html")),
@@ -27,10 +28,11 @@ const TEMPLATES: [(&str, &str); 11] = [
     ("table.html", include_str!("templates/table.html")),
 ];
 
-const STYLES: [&str; 4] = [
+const STYLES: [&str; 5] = [
     include_str!("styles/page.css"),
     include_str!("styles/tables.css"),
     include_str!("styles/charts.css"),
+    include_str!("styles/source.css"),
     include_str!("styles/print.css"),
 ];
 

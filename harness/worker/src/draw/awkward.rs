@@ -13,7 +13,7 @@ const FLOATS: [f64; 8] = [
     f64::EPSILON,
 ];
 
-pub(super) fn edge(random: &mut Random, domain: Domain) -> Option<i128> {
+pub(crate) fn edge(random: &mut Random, domain: Domain) -> Option<i128> {
     let inward = random.pick(&[0, 0, 0, 1, 1, 2]);
     match domain.kind {
         Kind::Char => {
@@ -48,7 +48,7 @@ fn extremes(precision: Precision) -> [f64; 3] {
     [largest, normal, smallest]
 }
 
-pub(super) fn top(random: &mut Random, domain: Domain) -> i128 {
+pub(crate) fn top(random: &mut Random, domain: Domain) -> i128 {
     let hi = match domain.kind {
         Kind::Float(precision) => domain.hi.min(precision.largest()),
         _ => domain.hi,
@@ -56,7 +56,7 @@ pub(super) fn top(random: &mut Random, domain: Domain) -> i128 {
     hi.saturating_sub(random.pick(&[0, 0, 0, 1, 2]))
 }
 
-pub(super) fn power(random: &mut Random, domain: Domain) -> i128 {
+pub(crate) fn power(random: &mut Random, domain: Domain) -> i128 {
     let nudge = random.pick(&[-1, 0, 1]);
     if let Kind::Float(precision) = domain.kind {
         let magnitude = 2f64.powi(random.below(70) as i32 - 4);
@@ -70,7 +70,7 @@ pub(super) fn power(random: &mut Random, domain: Domain) -> i128 {
     signed(random, domain, power) + nudge
 }
 
-pub(super) fn small(random: &mut Random, domain: Domain, reach: u8) -> i128 {
+pub(crate) fn small(random: &mut Random, domain: Domain, reach: u8) -> i128 {
     let magnitude = random.below(usize::from(reach) + 1) as i128;
     match domain.kind {
         Kind::Char if reach < 26 => i128::from(b'a') + magnitude,
@@ -83,7 +83,7 @@ pub(super) fn small(random: &mut Random, domain: Domain, reach: u8) -> i128 {
     }
 }
 
-pub(super) fn magnitude(random: &mut Random, domain: Domain) -> i128 {
+pub(crate) fn magnitude(random: &mut Random, domain: Domain) -> i128 {
     let raw = u128::from(random.word()) << 64 | u128::from(random.word());
     if let Kind::Float(_) = domain.kind {
         return domain.wrap(raw);
@@ -94,7 +94,7 @@ pub(super) fn magnitude(random: &mut Random, domain: Domain) -> i128 {
 }
 
 /// `value` moved a little, negated, or with one bit flipped.
-pub(super) fn near(random: &mut Random, value: i128) -> Option<i128> {
+pub(crate) fn near(random: &mut Random, value: i128) -> Option<i128> {
     match random.below(8) {
         0 => value.checked_neg(),
         1 => Some(value ^ 1 << random.below(8)),

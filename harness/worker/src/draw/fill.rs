@@ -73,12 +73,7 @@ impl Fill {
 /// Reads a value at its type's width, and keeps it if it is in range: libFuzzer finds a magic
 /// number only if its bytes stand in the input as they are.
 fn read(bytes: &mut impl Iterator<Item = u8>, domain: Domain) -> i128 {
-    let width = match domain.kind {
-        Kind::Int(_) if domain.lo >= 0 && domain.hi <= u8::MAX.into() => 1,
-        Kind::Int(width) => width.into(),
-        Kind::Char | Kind::Float(Precision::Single) => 4,
-        Kind::Float(Precision::Double) => 8,
-    };
+    let width = width(domain);
     let mut raw = [0; 16];
     raw[..width].fill_with(|| bytes.next().unwrap_or(0));
     let raw = u128::from_le_bytes(raw);
@@ -94,5 +89,25 @@ fn read(bytes: &mut impl Iterator<Item = u8>, domain: Domain) -> i128 {
         value
     } else {
         domain.wrap(raw)
+    }
+}
+
+/// Adds the bytes that are read as this choice.
+#[cfg(any(fuzzing, test))]
+pub(crate) fn write(bytes: &mut Vec<u8>, protocol::Choice { value, domain }: protocol::Choice) {
+    let width = width(domain);
+    let raw = match domain.kind {
+        Kind::Float(_) if value < 0 => value ^ (i128::MAX >> (128 - 8 * width)),
+        _ => value,
+    };
+    bytes.extend_from_slice(&raw.to_le_bytes()[..width]);
+}
+
+fn width(domain: Domain) -> usize {
+    match domain.kind {
+        Kind::Int(_) if domain.lo >= 0 && domain.hi <= u8::MAX.into() => 1,
+        Kind::Int(width) => width.into(),
+        Kind::Char | Kind::Float(Precision::Single) => 4,
+        Kind::Float(Precision::Double) => 8,
     }
 }

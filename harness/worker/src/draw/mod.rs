@@ -1,10 +1,10 @@
 //! Making inputs from recorded choices.
 
-mod awkward;
+pub(crate) mod awkward;
 mod columns;
 mod deserialize;
 mod distinct;
-mod fill;
+pub(crate) mod fill;
 mod lean;
 mod patchwork;
 mod recorder;
@@ -54,6 +54,8 @@ pub struct Draw {
     stack_base: usize,
     /// Takes over when the fill may invent no more.
     spare: Random,
+    /// The seed of the leaning values that follow the given ones, if the simplest do not.
+    then: Option<u64>,
 }
 
 impl Draw {
@@ -202,7 +204,12 @@ impl Draw {
     #[track_caller]
     pub fn string(&mut self, len: impl Len, alphabet: &str) -> String {
         let alphabet: Vec<char> = alphabet.chars().collect();
-        types::string(&self.vec(len, |draw| draw.pick(&alphabet)))
+        let letters = self.vec(len, |draw| draw.pick(&alphabet));
+        if let Some(tape) = &mut self.tape {
+            let end = tape.choices.len();
+            tape.alphabets.push((end - letters.len()..end, alphabet));
+        }
+        types::string(&letters)
     }
 
     /// `len` different integers from `range`, in any order.

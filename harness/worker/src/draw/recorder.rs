@@ -40,6 +40,7 @@ impl Draw {
             patience: size.saturating_add(64).saturating_mul(draws_for_each),
             stack_base: stack_address(),
             spare: Random::new(0),
+            then: None,
         }
     }
 
@@ -47,6 +48,17 @@ impl Draw {
     pub(crate) fn with_lists_of(self, size: usize) -> Self {
         let cut_to = Some(size);
         Self { cut_to, ..self }
+    }
+
+    /// A draw of these values, and then of leaning ones.
+    pub(crate) fn continuing(values: Vec<i128>, size: usize, seed: u64) -> Self {
+        let mut tape = Tape::default();
+        tape.choices.reserve(values.len());
+        Self {
+            then: Some(seed),
+            tape: Some(tape),
+            ..Self::unrecorded(Fill::Replay(values.into_iter()), size)
+        }
     }
 
     pub(crate) fn into_tape(self) -> Tape {
@@ -208,6 +220,9 @@ impl Draw {
     fn propose(&mut self, domain: Domain) -> i128 {
         if let Some(value) = self.fill.given(domain) {
             return value;
+        }
+        if let Some(seed) = self.then.take() {
+            self.fill = Fill::leaning_from(seed);
         }
         if self.patience == 0 || stack_address().abs_diff(self.stack_base) >= DEEPEST {
             return self.spare.uniform(domain);

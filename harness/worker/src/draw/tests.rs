@@ -140,6 +140,20 @@ fn measured_values_are_even_and_do_not_depend_on_the_tape() {
 }
 
 #[test]
+fn the_bytes_that_are_written_for_some_choices_are_read_as_those() {
+    type Mixed = (Vec<(i16, f32)>, f64, char, u128, i64);
+    for seed in 0..200 {
+        let shape = |mut d: Draw| (d.any::<Mixed>(), d.int(300..400_usize), d.into_tape()).2;
+        let (tape, mut bytes) = (shape(Draw::continuing(Vec::new(), 5, seed)), Vec::new());
+        (tape.choices.iter()).for_each(|&it| super::fill::write(&mut bytes, it));
+        assert_eq!(
+            shape(Draw::new(Fill::Bytes(bytes.into_iter(), None), 5)),
+            tape
+        );
+    }
+}
+
+#[test]
 fn a_fuzzer_s_bytes_are_read_as_they_stand() {
     let bytes = [
         &0xdead_beef_u32.to_le_bytes()[..],

@@ -19,6 +19,7 @@ type Judge<T> = Box<dyn Fn(Borrowed, Borrowed) -> T>;
 type Allow = Box<dyn Fn(Borrowed, Borrowed, Borrowed) -> bool>;
 type AreEqual = fn(&dyn Column, &dyn Column) -> bool;
 pub(crate) type Work = Box<dyn Fn(&Value) -> usize>;
+type Marks = Box<dyn Fn(&Value) -> Vec<u64>>;
 type Checker = Judge<Result<(), Box<dyn Error>>>;
 
 /// A problem's description, and its closures with their types erased. Each list is in the order of the description's.
@@ -43,6 +44,8 @@ pub struct AnyProblem {
     pub(crate) cost_functions: Vec<OfCall<f64>>,
     pub(crate) svgs: Vec<OfCall<String>>,
     pub(crate) throughput: Option<Work>,
+    /// Gives an output as a few numbers, by which it is held against that of another build.
+    pub(crate) marks: Option<Marks>,
     /// Those of all the programs that its closures start.
     pub(crate) links: Vec<crate::run::program::Link>,
 }
@@ -57,6 +60,14 @@ impl AnyProblem {
     /// A problem's description.
     pub fn about<I, O>(problem: &Problem<I, O>) -> &Rc<Description> {
         &problem.erased.about
+    }
+
+    /// The same problem, whose outputs another build is told of by their `marks`.
+    pub fn marked<I, O: 'static>(problem: Problem<I, O>, marks: fn(&O) -> Vec<u64>) -> Self {
+        Self {
+            marks: Some(Box::new(move |output| marks(output.get()))),
+            ..problem.erased
+        }
     }
 
     /// As a `Problem` again, so that problems of different types fit in one list.

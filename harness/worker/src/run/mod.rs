@@ -5,11 +5,18 @@ mod answers;
 mod batch;
 #[cfg(feature = "fake")]
 pub mod fake;
+mod fuzzed;
+mod glance;
 mod in_process;
 mod meant;
 mod preview;
 mod printed;
 pub mod program;
+#[cfg_attr(
+    not(all(feature = "search", target_os = "linux")),
+    path = "search/absent.rs"
+)]
+mod search;
 mod serving;
 mod setup;
 mod strict;
@@ -17,5 +24,6 @@ mod sweep;
 pub(crate) mod timing;
 mod universal;
 
+pub use fuzzed::Fuzzed;
 pub use in_process::InProcess;
 pub use serving::serve_if_worker;

@@ -57,6 +57,20 @@ impl InProcess {
         cases.iter().enumerate().map(has_input).collect()
     }
 
+    fn marks(&mut self, cases: &[Case]) -> Result<Vec<Vec<u64>>, Stop> {
+        let marks = |(position, case)| {
+            self.load(case, position)?;
+            let output = self.output_of(0)?;
+            Ok(self
+                .problem
+                .marks
+                .iter()
+                .flat_map(|it| it(&output))
+                .collect())
+        };
+        cases.iter().enumerate().map(marks).collect()
+    }
+
     fn answers_afresh(
         &mut self,
         _: &[Question],

@@ -6,7 +6,7 @@ use super::InProcess;
 use crate::problem::Scratch;
 
 impl InProcess {
-    pub(super) fn keep_earlier_of(&mut self, case: &Case) {
+    pub(in crate::run) fn keep_earlier_of(&mut self, case: &Case) {
         self.earlier.clone_from(&case.earlier);
         (self.earlier.iter_mut()).for_each(|it| it.placement = case.placement);
     }

@@ -21,7 +21,7 @@ use protocol::{
 
 use super::program::{Context, Purpose};
 use super::timing::{self, Outputs, Pacer, Subject};
-use super::{batch, strict, sweep};
+use super::{batch, search, strict, sweep};
 use crate::problem::{AnyProblem, States, Value};
 
 /// The usual look for a change in an input stops after this much of its text, so that it is cheap.
@@ -56,7 +56,8 @@ pub struct InProcess {
     /// The memory that this process had before its first case.
     resting_bytes: usize,
     /// It times the calls of the check.
-    clock: fn() -> Duration,
+    pub(super) clock: fn() -> Duration,
+    pub(super) known: search::Known,
     /// In a test, it says how long each call took, or how that ended its process.
     pub(super) script: Option<Box<dyn Fn() -> Result<Duration, Verdict>>>,
     /// If the problem has any.
@@ -108,6 +109,7 @@ impl InProcess {
             timed_outputs: None,
             resting_bytes: sys::memory_in_use(),
             clock: sys::now,
+            known: search::Known::default(),
             script: None,
         }
     }

@@ -1,8 +1,6 @@
 //! Cases that are made by editing examples and the files of a corpus. A parser's bugs lie near the
 //! inputs that it takes, where chance never comes.
 
-mod edits;
-
 use std::time::Duration;
 
 use protocol::{Case, LONGEST_CONTENT, Placement, Random, Recipe, Stop, catch, derive_seed, text};
@@ -143,7 +141,7 @@ impl Mutator {
             let Recipe::Content(bytes) = &parent.recipe else {
                 unreachable!("a mutant is bytes")
             };
-            let bytes = edits::mutant(&mut self.random, bytes, &self.donors);
+            let bytes = protocol::mutant(&mut self.random, bytes, &self.donors);
             cost += 1 + bytes.len() / BYTES_OF_A_CASE;
             cases.push(Case {
                 placement: Placement::of(self.random.word()),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use protocol::{AWKWARD_CHARS, LONGEST_CONTENT, Random};
+use crate::{AWKWARD_CHARS, LONGEST_CONTENT, Random};
 
 /// The ends of the integer and float types, and other ways to write a number.
 const NUMBERS: &str = "0 1 00 007 127 128 255 256 32768 65535 65536 2147483647 2147483648 4294967295 \
@@ -14,7 +14,8 @@ const NUMBERS: &str = "0 1 00 007 127 128 255 256 32768 65535 65536 2147483647 2
 /// What formats most often give a meaning to, or let go on without end.
 const BYTES: &[u8] = b"000991 \t\n\r.,:;-+_/\\\"'%#*aZ";
 
-pub(super) fn mutant(random: &mut Random, parent: &[u8], donors: &[Vec<u8>]) -> Vec<u8> {
+/// `parent` after a few edits, some of which take pieces from `donors`.
+pub fn mutant(random: &mut Random, parent: &[u8], donors: &[Vec<u8>]) -> Vec<u8> {
     let mut editor = Editor {
         // Now and then a text is edited as bytes, which breaks its characters.
         is_text: str::from_utf8(parent).is_ok() && !random.one_in(16),

@@ -1,0 +1,86 @@
+//! The bugs that the search was tuned on. Each function says whether its input sets the bug off.
+
+pub fn magic_number(id: &u64) -> bool {
+    *id == 0x9e37_79b9_7f4a_7c15
+}
+
+/// A signature, a version and a length.
+pub fn frame(bytes: &[u8]) -> bool {
+    let [a, b, c, d, e, f, g, h, body @ ..] = bytes else {
+        return false;
+    };
+    u32::from_be_bytes([*a, *b, *c, *d]) == 0x8950_4e47
+        && u16::from_le_bytes([*e, *f]) == 0x0307
+        && usize::from(u16::from_be_bytes([*g, *h])) == body.len()
+}
+
+pub fn seven_steps(steps: &[u8]) -> bool {
+    let mut state = 0;
+    for &step in steps {
+        state = match (state, step) {
+            (0, 17) => 1,
+            (1, 83) => 2,
+            (2, 41) => 3,
+            (3, 66) => 4,
+            (4, 29) => 5,
+            (5, 94) => 6,
+            (6, 58) => return true,
+            _ => 0,
+        };
+    }
+    false
+}
+
+pub fn long_keyword(word: &str) -> bool {
+    word == "reinterpretations"
+}
+
+pub fn header_name(line: &str) -> bool {
+    line.split_once(':')
+        .is_some_and(|(name, value)| match name {
+            "Transfer-Encoding" => value.trim() == "chunked",
+            _ => false,
+        })
+}
+
+pub fn checksum(bytes: &[u8]) -> bool {
+    let [a, b, c, d, body @ ..] = bytes else {
+        return false;
+    };
+    let sum = (body.iter()).fold(7_u32, |sum, &it| {
+        sum.wrapping_mul(31).wrapping_add(it.into())
+    });
+    body.len() >= 6 && u32::from_le_bytes([*a, *b, *c, *d]) == sum
+}
+
+pub fn exact_length(bytes: &[u8]) -> bool {
+    bytes.len() == 77 && bytes[76] == 0x5a
+}
+
+fn is_after<T: PartialEq>(list: &[T], first: T, second: T) -> bool {
+    list.windows(2).any(|it| it[0] == first && it[1] == second)
+}
+
+pub fn generic_sentinels(list: &[u32]) -> bool {
+    is_after(list, 0xfeed_face, 0x0bad_cafe)
+}
+
+/// A fast path that takes 32 digits at a time lets one other character through.
+pub fn hex_block(bytes: &[u8]) -> bool {
+    let Some(block) = bytes.get(..32) else {
+        return false;
+    };
+    let mut digits = 0;
+    for &byte in block {
+        match byte {
+            b'0'..=b'9' | b'a'..=b'f' => digits += 1,
+            b'g' if digits >= 16 => return true,
+            _ => return false,
+        }
+    }
+    false
+}
+
+pub fn linear_relation(pair: &(u32, u32)) -> bool {
+    pair.0 > 1_000_000 && pair.0.wrapping_mul(3).wrapping_add(12_345) == pair.1
+}

@@ -1,0 +1,71 @@
+//! libFuzzer's custom mutator, which edits most inputs as the choices that made them.
+
+use std::arch::global_asm;
+use std::slice;
+
+use super::PROBLEMS;
+
+/// One input in so many gets libFuzzer's own edits, which know of comparisons and dictionaries.
+const LEFT_TO_LIBFUZZER: u32 = 2;
+
+#[cfg(target_arch = "x86_64")]
+macro_rules! jump {
+    () => {
+        "jmp "
+    };
+}
+#[cfg(target_arch = "aarch64")]
+macro_rules! jump {
+    () => {
+        "b "
+    };
+}
+
+// Rust has no weak symbols of its own. With them a target may have another mutator, or another fuzzer.
+global_asm!(
+    ".pushsection .text.bakeoff_mutator, \"ax\"",
+    ".balign 4",
+    ".weak LLVMFuzzerCustomMutator, LLVMFuzzerMutate",
+    "LLVMFuzzerCustomMutator:",
+    concat!(jump!(), "{mutate}"),
+    ".globl bakeoff_mutate_bytes",
+    ".hidden bakeoff_mutate_bytes",
+    "bakeoff_mutate_bytes:",
+    concat!(jump!(), "LLVMFuzzerMutate"),
+    ".popsection",
+    mutate = sym mutate,
+);
+
+unsafe extern "C" {
+    fn bakeoff_mutate_bytes(data: *mut u8, size: usize, most: usize) -> usize;
+}
+
+/// libFuzzer's weak reference alone would not have the linker take the mutator from our library.
+pub(super) fn link() {
+    std::hint::black_box(bakeoff_mutate_bytes as unsafe extern "C" fn(_, _, _) -> _);
+}
+
+/// # Safety
+///
+/// `data` has to have `size` bytes, and room for `most`.
+unsafe extern "C" fn mutate(data: *mut u8, size: usize, most: usize, seed: u32) -> usize {
+    PROBLEMS.with_borrow_mut(|all| {
+        let place = (seed >> 8) as usize % all.len().max(1);
+        if let Some((_, problem)) = all
+            .get_mut(place)
+            .filter(|_| !seed.is_multiple_of(LEFT_TO_LIBFUZZER))
+        {
+            // SAFETY: as the caller promises.
+            let bytes = unsafe { slice::from_raw_parts(data, size) };
+            if let Some(mutant) = problem.mutant(bytes, most, seed.into()) {
+                // SAFETY: it has at most `most` bytes, of its own.
+                unsafe { data.copy_from_nonoverlapping(mutant.as_ptr(), mutant.len()) };
+                return mutant.len();
+            }
+        }
+        // SAFETY: only libFuzzer calls a mutator, and so it is linked. It gives the new size of `data`.
+        let bytes = unsafe { slice::from_raw_parts(data, bakeoff_mutate_bytes(data, size, most)) };
+        all.iter_mut().for_each(|it| _ = it.1.prepare(bytes));
+        bytes.len()
+    })
+}
