@@ -219,6 +219,7 @@ fn check(folder: &Path, bug: &str, seed: usize) -> f64 {
         "check",
         &format!("{bug}/"),
         "--target-dir=target",
+        "--out=target/bakeoff",
         &format!("--seed={seed}"),
     ]);
     time(command.current_dir(folder), &format!("seed {seed}"))

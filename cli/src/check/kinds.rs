@@ -1,9 +1,7 @@
 //! Telling a contender's failures apart by the code that they run.
 //!
-//! An edge is suspicious if only failing cases take it. A failure is of a known kind if it takes a
-//! suspicious edge of a known failure's smallest case, or has no suspicious edge of its own.
-
-use std::collections::HashSet;
+//! An edge is suspicious if only failing cases take it. A failure is of a known kind if it takes all
+//! the suspicious edges of a known failure's smallest case, or has none that those cases lack.
 
 use check::Check;
 use protocol::Stop;
@@ -17,7 +15,7 @@ pub(super) fn tell_apart(check: &mut Check, corpus: &Corpus) -> Result<(), Stop>
     let mut failing = Vec::from_iter(corpus.kept().filter(|it| it.has_failed).map(|it| &it.case));
     failing.sort_by_key(|it| it.size);
     for contender in 0..check.runner.problem().contenders.len() {
-        let (mut known, mut seen, mut tries) = (HashSet::new(), 0, 0);
+        let (mut known, mut tries) = (Vec::<Vec<u32>>::new(), 0);
         for &case in &failing {
             let has_failed = |it: &protocol::Participant| it.contender == contender && it.is_exempt;
             let failures = check.cases_of_failures(contender).map(<[_]>::to_vec);
@@ -26,12 +24,15 @@ pub(super) fn tell_apart(check: &mut Check, corpus: &Corpus) -> Result<(), Stop>
             }) else {
                 break;
             };
-            for failure in &failures[std::mem::replace(&mut seen, failures.len())..] {
-                known.extend(corpus.suspicious(&check.edges(contender, failure)?));
+            for failure in &failures[known.len()..] {
+                known.push(corpus.suspicious(&check.edges(contender, failure)?));
             }
             let is_new = |edges: &[u32]| {
-                let suspicious = corpus.suspicious(edges);
-                !suspicious.is_empty() && suspicious.iter().all(|it| !known.contains(it))
+                let explains = |kind: &Vec<u32>| {
+                    !kind.is_empty() && kind.iter().all(|it| edges.binary_search(it).is_ok())
+                };
+                let is_unknown = |edge| known.iter().all(|kind| kind.binary_search(edge).is_err());
+                !known.iter().any(explains) && corpus.suspicious(edges).iter().any(is_unknown)
             };
             if is_new(&check.edges(contender, case)?) {
                 tries += 1;

@@ -37,8 +37,8 @@ pub struct Mapping(BTreeMap<PathBuf, Vec<Function>>);
 struct Function {
     record: FunctionRecordV3,
     lines: RangeInclusive<usize>,
-    /// The place of its first counter. One that nothing calls may have none.
-    first: Option<u32>,
+    /// The place of its first counter. It has others in each crate that inlines it, and none if nothing calls it.
+    firsts: Vec<u32>,
 }
 
 /// A line and a column, from the first to the last.
@@ -74,11 +74,14 @@ impl Mapping {
                 .and_then(|it| names.get(it))
                 .map(|it| builds::normalized(it));
             if let Some((file, (start, end))) = file.filter(|it| is_wanted(it)).zip(ends) {
-                let first = firsts.get(&[header.name_hash, header.fn_hash]).copied();
+                let firsts = firsts
+                    .get(&[header.name_hash, header.fn_hash])
+                    .cloned()
+                    .unwrap_or_default();
                 files.entry(file).or_default().push(Function {
                     record,
                     lines: start..=end,
-                    first,
+                    firsts,
                 });
             }
         }
@@ -129,15 +132,15 @@ impl Function {
         // An expression may be thousands of sums deep.
         let (mut open, mut total) = (vec![(counter, 1)], 0);
         while let Some((counter, sign)) = open.pop() {
-            match (counter.kind, self.first) {
-                (CounterType::ProfileInstrumentation, Some(first)) => {
-                    total += sign
-                        * counts
-                            .0
-                            .get(&(first + counter.id as u32))
-                            .map_or(0, |&it| it as i64);
+            match counter.kind {
+                CounterType::ProfileInstrumentation => {
+                    let all = self
+                        .firsts
+                        .iter()
+                        .filter_map(|it| counts.0.get(&(it + counter.id as u32)));
+                    total += sign * all.sum::<u64>() as i64;
                 }
-                (CounterType::Expression(kind), Some(_)) => {
+                CounterType::Expression(kind) => {
                     let terms = &self.record.expressions[counter.id as usize];
                     open.extend([
                         (terms.lhs, sign),
@@ -169,7 +172,7 @@ fn lines_of(regions: &BTreeMap<Span, bool>) -> BTreeMap<usize, bool> {
 ///
 /// Its record begins with those two and the distance to that counter. The rest differs from one
 /// LLVM to the next, so every word is taken for a possible beginning.
-fn first_counters(executable: &[u8]) -> Option<HashMap<[u64; 2], u32>> {
+fn first_counters(executable: &[u8]) -> Option<HashMap<[u64; 2], Vec<u32>>> {
     let file = object::File::parse(executable).ok()?;
     let (records, counters) = (
         file.section_by_name("__llvm_prf_data")?,
@@ -188,11 +191,13 @@ fn first_counters(executable: &[u8]) -> Option<HashMap<[u64; 2], u32>> {
         let offset = address.wrapping_add(it[2]).wrapping_sub(counters.address());
         (offset < counters.size()).then_some(([it[0], it[1]], (offset / 8) as u32))
     };
-    Some(
-        (records.address()..)
-            .step_by(8)
-            .zip(words.windows(3))
-            .filter_map(record)
-            .collect(),
-    )
+    let mut all = HashMap::<_, Vec<_>>::new();
+    for (hashes, first) in (records.address()..)
+        .step_by(8)
+        .zip(words.windows(3))
+        .filter_map(record)
+    {
+        all.entry(hashes).or_default().push(first);
+    }
+    Some(all)
 }

@@ -14,7 +14,7 @@ const PROBLEMS: &str = r#"use bakeoff::Problem;
     #[test]
     fn another_test() { panic!("it is not run") }"#;
 
-fn manifest(name: &str) -> String {
+pub fn manifest(name: &str) -> String {
     let all = with_bakeoff();
     let (_, dependency) = all.split_once("harness = false").unwrap();
     package(

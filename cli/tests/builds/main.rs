@@ -4,6 +4,8 @@
 #[cfg(unix)]
 mod checkouts;
 mod command;
+#[cfg(target_os = "linux")]
+mod coverage;
 mod descriptions;
 mod layouts;
 mod real_work;

@@ -150,12 +150,16 @@ impl Repository {
         )))
     }
 
-    /// `cargo bakeoff bench`, as Cargo finds it on the `PATH`.
     pub fn command(&self, flags: &str) -> Ended {
+        self.bakeoff(&format!("bench --cargo-profile dev {flags}"))
+    }
+
+    /// `cargo bakeoff`, as Cargo finds it on the `PATH`.
+    pub fn bakeoff(&self, arguments: &str) -> Ended {
         let own = Path::new(env!("CARGO_BIN_EXE_cargo-bakeoff")).with_file_name("");
         let usual = std::env::var_os("PATH").unwrap_or_default();
         let path = std::env::join_paths([own].into_iter().chain(std::env::split_paths(&usual)));
-        let mut cargo = self.cargo(&format!("bakeoff bench --cargo-profile dev {flags}"));
+        let mut cargo = self.cargo(&format!("bakeoff {arguments}"));
         self.run(cargo.env("PATH", path.unwrap()))
     }
 

@@ -5,8 +5,10 @@ use std::slice;
 
 use super::PROBLEMS;
 
-/// One input in so many gets libFuzzer's own edits, which know of comparisons and dictionaries.
-const LEFT_TO_LIBFUZZER: u32 = 2;
+/// One input in so many gets libFuzzer's own edits, which know its dictionaries, and may add so many bytes.
+const LEFT_TO_LIBFUZZER: u32 = 16;
+
+const MOST_ADDED: usize = 64;
 
 #[cfg(target_arch = "x86_64")]
 macro_rules! jump {
@@ -57,15 +59,24 @@ unsafe extern "C" fn mutate(data: *mut u8, size: usize, most: usize, seed: u32) 
         {
             // SAFETY: as the caller promises.
             let bytes = unsafe { slice::from_raw_parts(data, size) };
-            if let Some(mutant) = problem.mutant(bytes, most, seed.into()) {
+            for attempt in 0..4 {
+                let Some(mutant) = problem.mutant(bytes, most, u64::from(seed) << 2 | attempt)
+                else {
+                    continue;
+                };
                 // SAFETY: it has at most `most` bytes, of its own.
                 unsafe { data.copy_from_nonoverlapping(mutant.as_ptr(), mutant.len()) };
                 return mutant.len();
             }
         }
         // SAFETY: only libFuzzer calls a mutator, and so it is linked. It gives the new size of `data`.
-        let bytes = unsafe { slice::from_raw_parts(data, bakeoff_mutate_bytes(data, size, most)) };
-        all.iter_mut().for_each(|it| _ = it.1.prepare(bytes));
+        let bytes = unsafe {
+            slice::from_raw_parts(
+                data,
+                bakeoff_mutate_bytes(data, size, most.min(size + MOST_ADDED)),
+            )
+        };
+        all.iter_mut().for_each(|it| it.1.expect(bytes));
         bytes.len()
     })
 }

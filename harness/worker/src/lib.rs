@@ -11,7 +11,7 @@ mod inspection;
 mod problem;
 mod run;
 
-pub use draw::{Draw, Drawable, Float, Int, Len};
+pub use draw::{Draw, Drawable, Float, Int, Len, suggest};
 pub use inspection::{call, measured_input};
 pub use problem::{
     AnyProblem, Approx, Contender, Done, Entry, Prepared, Problem, Run, Timed, transfer,

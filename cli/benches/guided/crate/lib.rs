@@ -18,6 +18,16 @@ macro_rules! with_bugs {
             numbers tuned::generic_sentinels,
             bytes tuned::hex_block,
             pair tuned::linear_relation,
+            pair held_out::leap_second,
+            word held_out::packed_fields,
+            bytes held_out::record_order,
+            steps held_out::stack_machine,
+            text held_out::folded_keyword,
+            letters held_out::infix,
+            bytes held_out::trailer,
+            bytes held_out::past_a_page,
+            numbers held_out::generic_extremes,
+            bytes held_out::varint,
         }
     };
 }

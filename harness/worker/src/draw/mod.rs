@@ -15,6 +15,7 @@ mod types;
 pub(crate) mod words;
 
 pub(crate) use fill::Fill;
+pub use recorder::suggest;
 pub use types::{Drawable, Float, Int, Len};
 
 use std::fmt;
@@ -56,6 +57,8 @@ pub struct Draw {
     spare: Random,
     /// The seed of the leaning values that follow the given ones, if the simplest do not.
     then: Option<u64>,
+    /// The next values, the last first, where a generator has suggested some.
+    suggested: Vec<i128>,
 }
 
 impl Draw {

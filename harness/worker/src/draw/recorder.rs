@@ -41,6 +41,7 @@ impl Draw {
             stack_base: stack_address(),
             spare: Random::new(0),
             then: None,
+            suggested: Vec::new(),
         }
     }
 
@@ -221,6 +222,9 @@ impl Draw {
         if let Some(value) = self.fill.given(domain) {
             return value;
         }
+        if let Some(value) = self.suggested.pop() {
+            return domain.clamp(value);
+        }
         if let Some(seed) = self.then.take() {
             self.fill = Fill::leaning_from(seed);
         }
@@ -235,6 +239,20 @@ impl Draw {
         if let Some(tape) = &mut self.tape {
             tape.choices.push(Choice { value, domain });
         }
+    }
+}
+
+/// Where a draw would invent its next values, has it take those of `suggest` instead. A tape still
+/// has them as it has any others, and so keeps its meaning when it is edited.
+pub fn suggest(draw: &mut Draw, suggest: impl FnOnce(&mut Random) -> Vec<i128>) {
+    if matches!(&draw.fill, Fill::Replay(values) if values.len() == 0)
+        && let Some(seed) = draw.then.take()
+    {
+        draw.fill = Fill::leaning_from(seed);
+    }
+    if let (Fill::Leaning(leaning), []) = (&mut draw.fill, &draw.suggested[..]) {
+        draw.suggested = suggest(&mut leaning.random);
+        draw.suggested.reverse();
     }
 }
 

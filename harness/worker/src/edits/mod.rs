@@ -163,7 +163,9 @@ impl Editor<'_> {
             let new = new.unwrap_or_else(|| self.random.uniform(domain));
             // What follows a list has to keep its place.
             if let Some(list) = (parent.tape.lists.iter()).find(|it| it.length == Some(place)) {
-                return Some(self.with_length(parent, list, new as usize));
+                // Most lengths are long ones, which are slow.
+                let len = new as usize >> self.random.below(new.max(1).ilog2() as usize + 1);
+                return Some(self.with_length(parent, list, len));
             }
             draft.values[place] = new;
         }

@@ -1,7 +1,9 @@
 //! A problem under a fuzzer. All of this code is instrumented there, and so slow, and the fuzzer takes
 //! its branches for the contenders'. So as little of it as possible runs for a case that passes.
 
-#[cfg(fuzzing)]
+#[cfg(all(fuzzing, target_os = "linux", target_pointer_width = "64"))]
+mod libfuzzer;
+#[cfg(all(fuzzing, target_os = "linux", target_pointer_width = "64"))]
 mod mutating;
 
 use std::rc::Rc;
@@ -19,7 +21,7 @@ pub struct Fuzzed {
     batch: Batch,
     /// The bytes that are about to be tried, with their case and its input.
     next: Option<(Vec<u8>, Case, Value)>,
-    #[cfg(fuzzing)]
+    #[cfg(all(fuzzing, target_os = "linux", target_pointer_width = "64"))]
     memory: mutating::Memory,
 }
 
@@ -39,7 +41,7 @@ impl Fuzzed {
             participants,
             batch: Batch::default(),
             next: None,
-            #[cfg(fuzzing)]
+            #[cfg(all(fuzzing, target_os = "linux", target_pointer_width = "64"))]
             memory: mutating::Memory::default(),
         }
     }

@@ -1,57 +1,66 @@
 //! Editing a fuzzer's bytes as the input that they stand for.
+//!
+//! libFuzzer gives a long input as many turns as a short one, though each takes a hundred times as
+//! long. So the inputs that it hands over are remembered, and each gets an equal share of the time.
 
 use protocol::search::Vocabulary;
 use protocol::{Party, Random, fuzzed};
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
-use super::Fuzzed;
+use super::{Fuzzed, libfuzzer};
 use crate::draw::fill;
-use crate::edits::{Drawn, Editor};
-use crate::problem::Generator;
+use crate::edits::{Comparison, Draft, Drawn, Editor};
+use crate::problem::{Generator, Value};
 
-/// The choices of so many inputs of the corpus are remembered, and so many of those give pieces to others.
-const MOST_REMEMBERED: usize = 1_024;
+/// So many inputs of the corpus are remembered, and so many give pieces to others.
+const MOST_REMEMBERED: usize = 512;
 const DONORS: usize = 8;
+
+/// An input gets so many edits in a row.
+const TURN: usize = 32;
+
+/// An edit of any input takes about as long as drawing so many choices.
+const OVERHEAD: usize = 24;
 
 #[derive(Default)]
 pub(super) struct Memory {
-    /// The last bytes that were made, which libFuzzer most often hands back, with their shape and choices.
-    last: Option<(Vec<u8>, (usize, Drawn))>,
-    corpus: FxHashMap<Vec<u8>, (usize, Drawn)>,
+    /// The last bytes that were made. libFuzzer most often hands those back, and else some of its corpus.
+    last: Vec<u8>,
+    seen: FxHashSet<Vec<u8>>,
+    corpus: Vec<Parent>,
     donors: Vec<Drawn>,
+    /// The place of the one that is being edited, and how many more edits it gets.
+    turn: (usize, usize),
+    /// An edit of that one, which is edited in its place for the rest of the turn.
+    variant: Option<Parent>,
+    /// The choices that the last edit has made.
+    cost: usize,
+}
+
+struct Parent {
+    shape: usize,
+    drawn: Drawn,
+    comparisons: Vec<Comparison>,
+    /// The choices that its edits have made.
+    cost: usize,
 }
 
 impl Fuzzed {
-    /// Makes the input of `bytes` now, so that the fuzzer sees none of the generator's branches.
-    pub fn prepare(&mut self, bytes: &[u8]) -> Option<()> {
-        let (problem, case) = (&self.runner.problem, fuzzed::case(self.problem(), bytes));
-        let make = || problem.generators[case.shape].drawn(&case);
-        let (input, drawn) = self.runner.activity.guard(Party::Generator, make).ok()??;
-        self.memory.last = Some((bytes.to_vec(), (case.shape, drawn)));
-        // A parser's branches are worth seeing.
-        self.next = problem.shapes[case.shape]
-            .is_drawn()
-            .then(|| (bytes.to_vec(), case, input));
-        Some(())
-    }
-
-    /// At most so many bytes, of an input near that of `bytes`. There are none if its shape cannot be steered.
+    /// At most so many bytes, of an input near one of the corpus, to which `bytes` may belong.
     pub fn mutant(&mut self, bytes: &[u8], most: usize, seed: u64) -> Option<&[u8]> {
         let mut random = Random::new(seed);
-        let is_last = |it: &Memory| it.last.as_ref().is_some_and(|it| it.0 == bytes);
-        if !is_last(&self.memory) && !self.memory.corpus.contains_key(bytes) {
-            self.prepare(bytes)?;
-            self.memory.remember_last(&mut random);
+        if bytes != self.memory.last && !self.memory.seen.contains(bytes) {
+            self.remember(bytes, &mut random);
         }
-        let (problem, memory) = (&self.runner.problem, &self.memory);
-        let (shape, parent) = match &memory.last {
-            Some((_, last)) if is_last(memory) => last,
-            _ => &memory.corpus[bytes],
-        };
-        let (shape, generator) = (*shape, &problem.generators[*shape]);
-        if !matches!(generator, Generator::Drawn(..) | Generator::File(..)) {
-            return None;
+        // The tables may have lost a comparison of the parent's, or it may make that only after some edit.
+        if self.memory.turn.1 == TURN / 2 && bytes == self.memory.last && random.one_in(2) {
+            self.memory.variant = self.study(bytes);
         }
+        let (problem, memory) = (&self.runner.problem, &mut self.memory);
+        let place = memory.next_parent()?;
+        let parent = memory.variant.as_ref().unwrap_or(&memory.corpus[place]);
+        let shape = parent.shape;
+        let generator = &problem.generators[shape];
         let edit = || {
             let mut editor = Editor {
                 random: &mut random,
@@ -60,35 +69,115 @@ impl Fuzzed {
                 vocabulary: &Vocabulary::default(),
                 donors: &memory.donors,
             };
-            generator.drafted(editor.edit(parent, &[]), seed)
+            let draft = editor.edit(&parent.drawn, &parent.comparisons);
+            generator.drafted(affordable(draft, &parent.drawn, &mut random)?, seed)
         };
         let (input, drawn) = self.runner.activity.guard(Party::Generator, edit).ok()??;
+        memory.cost = drawn.tape.choices.len();
         let mut bytes = Vec::with_capacity(bytes.len() + 64);
         bytes.extend(fuzzed::header(problem, shape, drawn.size));
         (drawn.tape.choices.iter()).for_each(|&it| fill::write(&mut bytes, it));
-        let case = fuzzed::case(problem, &bytes);
-        if bytes.len() > most
-            || (case.shape, case.size) != (shape, drawn.size) && problem.shapes[shape].is_drawn()
-        {
-            return None;
+        memory.last = Some(bytes).filter(|it| it.len() <= most)?;
+        let case = fuzzed::case(problem, &memory.last);
+        // With its input made now, the fuzzer sees none of the generator's branches. A parser's are worth seeing.
+        let is_made =
+            problem.shapes[shape].is_drawn() && (case.shape, case.size) == (shape, drawn.size);
+        self.next = is_made.then(|| (memory.last.clone(), case, input));
+        Some(&memory.last)
+    }
+
+    /// Takes note of bytes that libFuzzer has made by itself.
+    pub fn expect(&mut self, bytes: &[u8]) {
+        bytes.clone_into(&mut self.memory.last);
+        let case = fuzzed::case(self.problem(), bytes);
+        let generator = &self.runner.problem.generators[case.shape];
+        let make = || {
+            generator
+                .input(case.size, &case.recipe)
+                .filter(|_| matches!(generator, Generator::Drawn(..)))
+        };
+        let made = self
+            .runner
+            .activity
+            .guard(Party::Generator, make)
+            .ok()
+            .flatten();
+        self.next = made.map(|it| (bytes.to_vec(), case, it.0));
+    }
+
+    fn study(&self, bytes: &[u8]) -> Option<Parent> {
+        let (problem, case) = (&self.runner.problem, fuzzed::case(self.problem(), bytes));
+        let generator = &problem.generators[case.shape];
+        let make = || {
+            generator
+                .drawn(&case)
+                .filter(|_| matches!(generator, Generator::Drawn(..) | Generator::File(..)))
+        };
+        let (input, drawn) = self.runner.activity.guard(Party::Generator, make).ok()??;
+        Some(Parent {
+            shape: case.shape,
+            comparisons: self.comparisons(&input, case.size),
+            cost: drawn.tape.choices.len() * TURN,
+            drawn,
+        })
+    }
+
+    fn remember(&mut self, bytes: &[u8], random: &mut Random) -> Option<()> {
+        self.memory.seen.insert(bytes.to_vec());
+        let (parent, memory) = (self.study(bytes)?, &mut self.memory);
+        if memory.corpus.len() == MOST_REMEMBERED {
+            memory.corpus.swap_remove(random.below(MOST_REMEMBERED));
         }
-        self.next = problem.shapes[shape]
-            .is_drawn()
-            .then(|| (bytes.clone(), case, input));
-        Some(&self.memory.last.insert((bytes, (shape, drawn))).0)
+        if memory.donors.len() == DONORS {
+            memory.donors.swap_remove(random.below(DONORS));
+        }
+        memory.donors.push(parent.drawn.clone());
+        memory.corpus.push(parent);
+        memory.turn.1 = 0;
+        Some(())
+    }
+
+    /// Those of the contenders on an input that has passed.
+    fn comparisons(&self, input: &Value, size: usize) -> Vec<Comparison> {
+        let (problem, mut all) = (&self.runner.problem, Vec::new());
+        for it in self
+            .participants
+            .iter()
+            .filter(|it| it.takes(problem, size))
+        {
+            let own = &problem.functions[it.contender];
+            let call = || {
+                own.accepts(input)
+                    .then(|| libfuzzer::comparisons_in(|| own.call(input)))
+            };
+            all.extend(
+                self.runner
+                    .activity
+                    .guard(Party::Contender(it.contender), call)
+                    .ok()
+                    .flatten()
+                    .unwrap_or_default(),
+            );
+        }
+        all
     }
 }
 
+/// The more that an edit has added, the less often it is tried.
+fn affordable(draft: Draft, parent: &Drawn, random: &mut Random) -> Option<Draft> {
+    let growth = (draft.values.len().max(draft.size) + OVERHEAD)
+        / (parent.tape.choices.len().max(parent.size) + OVERHEAD);
+    random.one_in((growth / 2).max(1)).then_some(draft)
+}
+
 impl Memory {
-    fn remember_last(&mut self, random: &mut Random) {
-        if self.corpus.len() == MOST_REMEMBERED {
-            self.corpus.clear();
+    fn next_parent(&mut self) -> Option<usize> {
+        if self.turn.1 == 0 {
+            let (place, _) = self.corpus.iter().enumerate().min_by_key(|it| it.1.cost)?;
+            (self.turn, self.variant) = ((place, TURN), None);
         }
-        if self.donors.len() == DONORS {
-            self.donors.swap_remove(random.below(DONORS));
-        }
-        self.donors
-            .extend(self.last.iter().map(|it| it.1.1.clone()));
-        self.corpus.extend(self.last.clone());
+        self.turn.1 -= 1;
+        self.corpus[self.turn.0].cost += OVERHEAD + std::mem::take(&mut self.cost);
+        Some(self.turn.0)
     }
 }
