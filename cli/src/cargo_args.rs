@@ -2,9 +2,9 @@
 
 #[derive(clap::Args)]
 pub struct CargoArgs {
-    /// The package that has the problems
+    /// The package to use
     #[arg(long, short, value_name = "NAME")]
-    package: Option<String>,
+    pub package: Option<String>,
     /// The features to turn on
     #[arg(long, short = 'F', value_name = "FEATURES")]
     features: Vec<String>,

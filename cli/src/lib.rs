@@ -2,9 +2,11 @@
 
 mod allocator;
 mod bench;
+mod cache;
 mod cargo_args;
 mod check;
 mod coverage;
+mod diff;
 #[cfg(target_os = "linux")]
 mod huge_pages;
 mod list;
@@ -38,6 +40,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find the public answers of a library that differ between two builds, with nothing to describe
+    Diff(Box<diff::Args>),
     /// Check the problems in tests/problems.rs, guided by coverage, and say which lines never ran
     Check(Box<check::Args>),
     /// Check and measure the problems in tests/problems.rs, as `cargo bench` does those of a bench target
@@ -64,6 +68,7 @@ pub fn main() -> ExitCode {
         .enumerate()
         .filter(|(place, it)| !(*place == 1 && it == "bakeoff"));
     let outcome = match Cli::parse_from(arguments.map(|it| it.1)).command {
+        Command::Diff(args) => diff::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::List(args) => list::run(&args),

@@ -119,12 +119,14 @@ fn load_runs(paths: &[PathBuf]) -> Result<Vec<Run>, String> {
 }
 
 /// PowerShell's redirection makes UTF-16 of a file, with a byte order mark.
+pub fn decoded(file: File) -> impl io::Read {
+    DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(file)
+}
+
 fn load(path: &Path) -> Result<Results, String> {
-    let decoded = |file| {
-        DecodeReaderBytesBuilder::new()
-            .utf8_passthru(true)
-            .build(file)
-    };
     report::read(
         path,
         File::open(path).map(decoded).and_then(io::read_to_string),

@@ -20,6 +20,9 @@ const TIME: Duration = Duration::from_secs(6);
 /// The first part is this share of the whole. So is what follows once every contender has failed.
 const SHARE: u32 = 8;
 
+/// One job in so many starts from random cases.
+const FRESH: usize = 8;
+
 /// So many of the check's own cases are looked at.
 const SAMPLE: usize = 2_048;
 
@@ -115,7 +118,7 @@ impl Guided {
             };
             let jobs = self
                 .search
-                .next_jobs(&fresh, &worth, &|it| check.searchable(it));
+                .next_jobs(&fresh, FRESH, &worth, &|it| check.searchable(it));
             if jobs.is_empty() {
                 break;
             }

@@ -18,7 +18,7 @@ pub type Lines = BTreeMap<PathBuf, BTreeMap<usize, bool>>;
 
 /// The sum of some traces.
 #[derive(Clone, Default)]
-pub struct Counts(HashMap<u32, u64>);
+pub struct Counts(rustc_hash::FxHashMap<u32, u64>);
 
 impl Counts {
     pub fn add(&mut self, trace: &Trace) {
@@ -92,20 +92,34 @@ impl Mapping {
         self.0.keys().map(PathBuf::as_path)
     }
 
-    /// Forgets every function but those that have a line which `is_wanted`.
-    pub fn keep(&mut self, is_wanted: impl Fn(&Path, usize) -> bool) {
-        self.0.retain(|file, all| {
-            all.retain(|it| it.lines.clone().any(|line| is_wanted(file, line)));
-            !all.is_empty()
-        });
+    /// Shows `visit` each run of lines that ran.
+    pub fn each_that_ran(
+        &self,
+        counts: &Counts,
+        mut visit: impl FnMut(&Path, RangeInclusive<usize>),
+    ) {
+        for (file, functions) in &self.0 {
+            for function in functions.iter().filter(|it| it.is_entered(counts)) {
+                let ran = function
+                    .record
+                    .regions
+                    .iter()
+                    .filter(|it| function.count(it.count, counts) > 0);
+                ran.for_each(|it| visit(file, it.loc.line_start..=it.loc.line_end));
+            }
+        }
     }
 
     /// The lines of all functions, or only of those that were entered and of the closures in them.
     pub fn lines(&self, counts: &Counts, only_entered: bool) -> Lines {
         let mut all = Lines::new();
         for (file, functions) in &self.0 {
-            let is_entered = |it: &&Function| it.count(it.record.regions[0].count, counts) > 0;
-            let entered = Vec::from_iter(functions.iter().filter(is_entered).map(|it| &it.lines));
+            let entered = Vec::from_iter(
+                functions
+                    .iter()
+                    .filter(|it| it.is_entered(counts))
+                    .map(|it| &it.lines),
+            );
             let is_inside = |it: &Function| {
                 (entered.iter())
                     .any(|outer| outer.contains(it.lines.start()) && outer.contains(it.lines.end()))
@@ -128,6 +142,10 @@ impl Mapping {
 }
 
 impl Function {
+    fn is_entered(&self, counts: &Counts) -> bool {
+        self.count(self.record.regions[0].count, counts) > 0
+    }
+
     fn count(&self, counter: Counter, counts: &Counts) -> i64 {
         // An expression may be thousands of sums deep.
         let (mut open, mut total) = (vec![(counter, 1)], 0);

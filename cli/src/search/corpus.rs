@@ -20,7 +20,7 @@ pub struct Kept {
     /// How many features it is kept for.
     features: usize,
     /// Whether it took an edge that no case had, and not only more or less often.
-    is_first: bool,
+    pub is_first: bool,
     turns: u32,
 }
 

@@ -21,8 +21,7 @@ use remote::Worker;
 const LEAST_WORK: u64 = 20_000;
 const MOST_WORK: u64 = 1_000_000;
 
-/// One job in so many starts from random cases.
-const FRESH: usize = 8;
+/// So many other cases give pieces to each that is edited.
 const DONORS: usize = 3;
 
 /// So many given cases are one job.
@@ -85,17 +84,18 @@ impl Search {
         Vec::from_iter(parts.map(|it| self.job(it[0].shape, Start::Given(it), cast)))
     }
 
-    /// Those of the next round. Some start afresh with any of `shapes`, and the rest edit the kept
+    /// Those of the next round. One in `fresh` starts afresh with any of `shapes`, and the rest edit the kept
     /// cases that have had the least of their due, which goes by their `worth`.
     pub fn next_jobs(
         &mut self,
         shapes: &[usize],
+        fresh: usize,
         worth: &dyn Fn(&Kept) -> f64,
         cast: Cast,
     ) -> Vec<Job> {
         let count = 2 * self.workers.len().max(8);
         let mut starts = Vec::new();
-        for parent in self.corpus.parents(count - count / FRESH, worth) {
+        for parent in self.corpus.parents(count - count / fresh, worth) {
             let donors = (0..DONORS).filter_map(|_| self.corpus.donor(&mut self.random));
             starts.push((
                 parent.shape,
@@ -183,6 +183,10 @@ impl Search {
             self.renew(place);
             self.begin(place, &jobs)?;
         }
+    }
+
+    pub fn renew_all(&mut self) {
+        (0..self.workers.len()).for_each(|it| self.renew(it));
     }
 
     /// Ends a worker's process, so that its next request starts another.

@@ -109,7 +109,8 @@ pub fn cached(
     key: impl Hash,
     build: impl FnOnce(&Path) -> Result<Option<Vec<PathBuf>>, String>,
 ) -> Result<PathBuf, String> {
-    let cache = cache().ok_or("has nowhere to be built: set BAKEOFF_CACHE to a folder")?;
+    let cache = crate::cache::folder("builds")
+        .ok_or("has nowhere to be built: set BAKEOFF_CACHE to a folder")?;
     let cannot = |error: io::Error| {
         format!(
             "cannot be built in {}: {error}. BAKEOFF_CACHE names another folder.",
@@ -150,22 +151,6 @@ pub fn cached(
         .map_err(cannot)?;
     }
     Ok(folder.keep())
-}
-
-fn cache() -> Option<PathBuf> {
-    let named = |name| {
-        env::var_os(name)
-            .filter(|it| !it.is_empty())
-            .map(PathBuf::from)
-    };
-    let system = named(if cfg!(windows) {
-        "LOCALAPPDATA"
-    } else {
-        "XDG_CACHE_HOME"
-    });
-    let system = system.or_else(|| Some(env::home_dir()?.join(".cache")));
-    let folder = named("BAKEOFF_CACHE").or_else(|| Some(system?.join("bakeoff")))?;
-    std::path::absolute(folder.join("builds")).ok()
 }
 
 fn is_current(folder: &Path) -> bool {

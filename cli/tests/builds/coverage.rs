@@ -114,7 +114,7 @@ fn the_lines_that_never_ran_are_listed_and_can_be_a_gate() {
         coverage["unreached"],
         json!([{ "package": "it", "file": "src/lib.rs", "line": 13 }])
     );
-    assert_eq!([&coverage["lines"], &coverage["reached"]], [18, 17]);
+    assert_eq!([&coverage["lines"], &coverage["reached"]], [17, 16]);
     check(&it, "--fail-unreached")
         .exits(1)
         .never_says("Compiling");

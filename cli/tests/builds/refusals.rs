@@ -32,7 +32,7 @@ fn a_revision_or_a_repository_that_is_not_there() {
     it.git("update-ref refs/remotes/origin/trunk main");
     it.bench("", "--against trunk")
         .exits(2)
-        .says("try `--against origin/trunk`");
+        .says("There is `origin/trunk`");
 
     it.write("later", "").commit();
     it.git("clone --depth=1 --no-local . ../shallow");

@@ -89,9 +89,15 @@ impl Conclusions<'_> {
         let is_incomparable = self.revision.iter().any(Revision::is_incomplete);
         let lacks_lines =
             self.results.complete && self.results.coverage.iter().any(|it| it.fails());
-        if regressed || lacks_lines || self.problems.iter().any(ProblemConclusions::has_failed) {
+        let diff = self.results.diff.as_ref();
+        let has_changed = diff.is_some_and(|it| it.changes.iter().any(results::Change::fails));
+        if regressed
+            || has_changed
+            || lacks_lines
+            || self.problems.iter().any(ProblemConclusions::has_failed)
+        {
             1
-        } else if self.problems.is_empty()
+        } else if (self.problems.is_empty() && diff.is_none_or(|it| it.compared() == 0))
             || compared == Some(0)
             || is_incomparable
             || !self.missing.is_empty()

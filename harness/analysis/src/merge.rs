@@ -1,6 +1,6 @@
 //! Several runs as one set of results.
 
-use results::{Coverage, FORMAT, LeftOut, ProblemResults, Results};
+use results::{Coverage, Diff, FORMAT, LeftOut, ProblemResults, Results};
 
 /// Puts the problems of several runs side by side.
 ///
@@ -13,8 +13,12 @@ pub fn merge(mut runs: Vec<Results>) -> Results {
     let left_out = left_out_of_all(&runs);
     let mut filters: Vec<String> = Vec::new();
     let mut problems: Vec<ProblemResults> = Vec::new();
-    let mut coverage = None::<Coverage>;
+    let (mut coverage, mut diff) = (None::<Coverage>, None::<Diff>);
     for run in runs {
+        if let Some(own) = run.diff {
+            diff.get_or_insert_with(|| Diff::new([&own.old, &own.new], own.seed))
+                .merge(own);
+        }
         (run.coverage.into_iter()).for_each(|it| coverage.get_or_insert_default().merge(it));
         for mut problem in run.problems {
             // The merged flag cannot say which of the runs it is about.
@@ -41,6 +45,7 @@ pub fn merge(mut runs: Vec<Results>) -> Results {
         left_out,
         problems,
         coverage,
+        diff,
     }
 }
 

@@ -1,31 +1,36 @@
-//! A source on the stage, made to work there as it would in its own place, and with today's bakeoff.
+//! A source on the stage, with today's bakeoff, and its counterparts of today's packages.
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use toml::{Table, Value, toml};
 
-use super::cannot;
-use super::invocation::{self, Invocation};
+use super::invocation::Invocation;
 use super::manifest::{self, BAKEOFF, package_name};
 use super::messages::{folder_of, package_of};
 use super::slot::VENDORED;
-use super::source::{Origin, Source};
+use super::source::Source;
+use super::stage::{Stage, read};
 use super::today::Today;
 use super::tree::{self, text_of};
 
 pub(super) struct Checkout<'a> {
     pub today: &'a Today,
-    /// The stage.
-    pub folder: &'a Path,
-    pub origin: Origin,
+    stage: Stage<'a>,
     /// By folder, the name of each package that is not vendored.
     pub packages: BTreeMap<PathBuf, String>,
     /// How a manifest asks for today's bakeoff.
     pub bakeoff: Table,
-    /// Where its own was, if it had one, and where today's is.
-    own_bakeoff: Option<[PathBuf; 2]>,
+}
+
+impl<'a> Deref for Checkout<'a> {
+    type Target = Stage<'a>;
+
+    fn deref(&self) -> &Stage<'a> {
+        &self.stage
+    }
 }
 
 impl<'a> Checkout<'a> {
@@ -35,7 +40,6 @@ impl<'a> Checkout<'a> {
         folder: &'a Path,
         cargo: &Invocation,
     ) -> Result<Self, String> {
-        tree::make_room(folder)?;
         let bakeoff = today
             .library(BAKEOFF)
             .ok_or("Cargo does not list bakeoff as a part of this build")?;
@@ -44,36 +48,12 @@ impl<'a> Checkout<'a> {
         features.retain(|it| !["default", "measure", "bench"].contains(&&**it));
         features.push("serve".into());
         let mut this = Self {
-            origin: source.lay_out(today, folder)?,
+            stage: Stage::new(source, &today.place(), folder)?,
             bakeoff: toml! { package = BAKEOFF path = path default-features = false features = features },
             packages: BTreeMap::new(),
-            own_bakeoff: None,
             today,
-            folder,
         };
-        let is_vendored = |path: &Path| path.ancestors().any(|it| it.join(VENDORED).exists());
-        let mut manifests = Vec::new();
-        for path in tree::entries(folder).into_iter().map(|it| folder.join(it)) {
-            let around = path.parent().unwrap_or(folder);
-            if let Some(target) = fs::read_link(&path)
-                .ok()
-                .and_then(|it| this.relocated(around, &it))
-            {
-                tree::make_room(&path)?;
-                sys::symlink(&target, &path).map_err(cannot("link", &path))?;
-            }
-            let base = around.parent().unwrap_or(folder);
-            if path.ends_with(manifest::NAME) && !is_vendored(around) {
-                manifests.push(path);
-            } else if around.ends_with(".cargo")
-                && invocation::configuration_in(base).as_ref() == Some(&path)
-            {
-                this.edit(&path, |table| {
-                    this.relocate(base, table);
-                    yield_to_variables(table, &[], cargo);
-                })?;
-            }
-        }
+        let manifests = this.stage.settle(cargo)?;
         // Its own bakeoff would clash with today's.
         for path in manifests
             .iter()
@@ -81,7 +61,7 @@ impl<'a> Checkout<'a> {
         {
             let own = path.parent().unwrap_or(folder);
             tree::make_room(own)?;
-            this.own_bakeoff = Some([own.to_owned(), folder_of(bakeoff)]);
+            this.stage.replaced = Some([own.to_owned(), folder_of(bakeoff)]);
         }
         for path in manifests {
             let (around, mut name) = (path.parent().unwrap_or(folder), None);
@@ -113,58 +93,6 @@ impl<'a> Checkout<'a> {
         nearest.map(|it| &**it.0)
     }
 
-    /// Nothing is written through a link, which may lead to the user's own files.
-    pub fn write(&self, path: &Path, contents: impl AsRef<[u8]>) -> Result<(), String> {
-        let real = path
-            .ancestors()
-            .skip(1)
-            .find_map(|it| fs::canonicalize(it).ok());
-        if real.is_some_and(|it| it.starts_with(self.folder)) {
-            tree::make_room(path)?;
-            fs::write(path, contents).map_err(cannot("write", path))?;
-        }
-        Ok(())
-    }
-
-    /// A file that is no TOML is left for Cargo to complain of, if it is needed at all.
-    pub fn edit(&self, path: &Path, edit: impl FnOnce(&mut Table)) -> Result<(), String> {
-        let Some(before) = read(path) else {
-            return Ok(());
-        };
-        let mut after = before.clone();
-        edit(&mut after);
-        match after == before {
-            true => Ok(()),
-            false => self.write(path, after.to_string()),
-        }
-    }
-
-    /// What a `path` in `folder` has to be, if it would lead astray there: one out of the source leads
-    /// where it did, and one into it stays on the stage.
-    fn relocated(&self, folder: &Path, path: &Path) -> Option<PathBuf> {
-        let root = &self.origin.root;
-        let meant = tree::normalized(&root.join(folder.strip_prefix(self.folder).ok()?).join(path));
-        if let Some([own, todays]) = &self.own_bakeoff
-            && let Ok(part) = tree::normalized(&folder.join(path)).strip_prefix(own)
-        {
-            return Some(todays.join(part));
-        }
-        let inside = |it: &Path| Some(self.folder.join(it.strip_prefix(root).ok()?));
-        match inside(&meant).or_else(|| inside(&fs::canonicalize(&meant).ok()?)) {
-            Some(staged) if staged == tree::normalized(&folder.join(path)) => None,
-            Some(staged) => Some(tree::path_from(folder, &staged)),
-            None => Some(meant),
-        }
-    }
-
-    fn relocate(&self, folder: &Path, table: &mut Table) {
-        manifest::edit_paths(table, &mut |path| {
-            if let Some(new) = self.relocated(folder, Path::new(path)) {
-                *path = text_of(&new);
-            }
-        });
-    }
-
     fn use_todays_bakeoff(&self, folder: &Path, table: &mut Table) {
         manifest::edit_dependencies(table, &mut |_, all| {
             for (_, spec) in all.iter_mut().filter(|it| manifest::is_bakeoff(it.0, it.1)) {
@@ -193,7 +121,7 @@ impl<'a> Checkout<'a> {
                 let member = folder.join(PathBuf::from_iter(fixed));
                 member.exists()
                     && self
-                        .own_bakeoff
+                        .replaced
                         .iter()
                         .all(|it| !member.starts_with(&it[1]) || member.starts_with(self.folder))
             };
@@ -256,10 +184,6 @@ impl<'a> Checkout<'a> {
     }
 }
 
-pub(super) fn read(path: &Path) -> Option<Table> {
-    fs::read_to_string(path).ok()?.parse().ok()
-}
-
 /// The folder of each package in a folder of vendored ones, by its name and version.
 fn packages_in(folder: &Path) -> BTreeMap<String, PathBuf> {
     let entry = |it: fs::DirEntry| {
@@ -273,17 +197,4 @@ fn packages_in(folder: &Path) -> BTreeMap<String, PathBuf> {
         .flatten()
         .filter_map(entry)
         .collect()
-}
-
-/// Cargo is given the file with `--config`, which would outrank the variables that outrank a file.
-fn yield_to_variables(table: &mut Table, above: &[&str], cargo: &Invocation) {
-    table.retain(|key, value| {
-        let keys = [above, &[key]].concat();
-        if let Some(table) = value.as_table_mut() {
-            yield_to_variables(table, &keys, cargo);
-        }
-        value.is_table()
-            || value.is_array()
-            || !cargo.environment.contains_key(&invocation::variable(&keys))
-    });
 }

@@ -13,7 +13,7 @@ impl Repository {
         let root = Self(folder.to_owned()).git(&["rev-parse", "--show-toplevel"]);
         let root = root.map_err(|cause| {
             format!(
-                "--against needs a git repository, and finds none around {}. Run it in a clone, or commit the earlier code first (`git init`, `git add .`, `git commit`).\n{cause}",
+                "a revision needs a git repository, and finds none around {}. Run it in a clone, or commit the earlier code first (`git init`, `git add .`, `git commit`).\n{cause}",
                 folder.display()
             )
         })?;
@@ -33,12 +33,10 @@ impl Repository {
         let is_shallow = self.git(&["rev-parse", "--is-shallow-repository"])?.trim() == "true";
         let remote = format!("origin/{revision}");
         Err(if self.resolve(&remote).is_some() {
-            format!(
-                "unknown revision `{revision}`. There is `{remote}`, so try `--against {remote}`"
-            )
+            format!("unknown revision `{revision}`. There is `{remote}`, so try that")
         } else if is_shallow {
             format!(
-                "this clone is shallow, and lacks the revision `{revision}`. Get the whole history with `git fetch --unshallow`, or one branch with `git fetch --depth=1 origin BRANCH` and then use `--against FETCH_HEAD`. For actions/checkout, raise `fetch-depth`"
+                "this clone is shallow, and lacks the revision `{revision}`. Get the whole history with `git fetch --unshallow`, or one branch with `git fetch --depth=1 origin BRANCH` and then name `FETCH_HEAD`. For actions/checkout, raise `fetch-depth`"
             )
         } else if (self.git(&["rev-list", "--all", "--max-count=1"])?).is_empty() {
             "this repository has no commit to compare with. Commit the earlier code first, and then make your change".to_owned()

@@ -46,10 +46,12 @@ pub fn write_no_profile(command: &mut Command) {
 }
 
 /// Gives their profile to the package of `manifest` and to all that it reaches by a path, over these kinds of `edges`.
+/// Where it `has_checks`, they are those of `cargo test`, under which a failure has to replay.
 pub(super) fn set_apart(
     cargo: &mut Invocation,
     manifest: &Path,
     edges: &str,
+    has_checks: bool,
 ) -> Result<OwnPackages, String> {
     if env::consts::OS != "linux" {
         return Err("the search by coverage needs Linux".into());
@@ -74,16 +76,16 @@ pub(super) fn set_apart(
         let package = package.trim_end_matches(" (proc-macro)");
         let (name, _) = package.split_once(' ').unwrap_or_default();
         if own.insert(folder, name.to_owned()).is_none() {
-            // The checks are those of `cargo test`, under which a failure has to replay.
-            for setting in [
+            let checks = ["debug-assertions=true", "overflow-checks=true"]
+                .into_iter()
+                .filter(|_| has_checks);
+            for setting in checks.chain([
                 "opt-level=2",
-                "debug-assertions=true",
-                "overflow-checks=true",
                 "debug=false",
                 "strip=false",
                 "incremental=false",
                 &format!("codegen-units={units}"),
-            ] {
+            ]) {
                 cargo.push(
                     "config",
                     format!(

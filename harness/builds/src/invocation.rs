@@ -32,6 +32,9 @@ const SHORT: [(char, &str); 6] = [
     ('r', "release"),
 ];
 
+/// Since this version of Cargo, what it compiles may lie outside the target folder.
+const BUILD_DIR_SINCE: u32 = 91;
+
 /// Its long name, and its value.
 type Flag = (String, Option<String>);
 
@@ -165,6 +168,19 @@ impl Invocation {
     pub fn with_all(mut self, words: &[String]) -> Self {
         self.flags.extend(parse(words.iter().cloned()).0);
         self
+    }
+
+    /// Has all that it builds go into this folder.
+    pub fn build_in(&mut self, target: &str) -> Result<(), String> {
+        self.remove("target-dir");
+        if self.minor_version()? >= BUILD_DIR_SINCE {
+            self.push(
+                "config",
+                format!("build.build-dir={}", toml::Value::from(target)),
+            );
+        }
+        self.push("target-dir", target.to_owned());
+        Ok(())
     }
 
     pub fn profile(&self) -> String {
@@ -307,6 +323,17 @@ impl Invocation {
             cargo.arg(format!("{dashes}{name}")).args(value);
         }
         cargo
+    }
+
+    /// The compiler that Cargo would run, as a path that means the same in any folder.
+    pub fn rustc(&self) -> Result<PathBuf, String> {
+        let named = self.environment.get(&OsString::from("RUSTC"));
+        let mut rustc = Command::new(named.map_or("rustc".as_ref(), OsString::as_os_str));
+        rustc
+            .args(&self.program[1..])
+            .arg("--print=sysroot")
+            .current_dir(&self.folder);
+        Ok(Path::new(stdout(&mut rustc)?.trim_end_matches('\n')).join("bin/rustc"))
     }
 
     fn cargo(&self) -> Command {

@@ -12,12 +12,14 @@ mod git;
 pub mod instrumented;
 mod invocation;
 mod layouts;
+pub mod library;
 mod lockfile;
 mod manifest;
 mod messages;
 mod package;
 mod slot;
 mod source;
+mod stage;
 mod target;
 mod today;
 mod tree;
@@ -25,7 +27,7 @@ mod twin;
 mod wrapper;
 
 pub use target::{Target, Tests};
-pub use tree::normalized;
+pub use tree::{are_alike, entries, normalized};
 pub use wrapper::stand_in_if_asked;
 
 use std::io;
@@ -72,7 +74,7 @@ pub fn build(
     }
     let invocation = target.invocation();
     let wanted = Wanted::named(name, &target.folder, &invocation.folder)?;
-    let slot = Slot::take(&target.target_folder(), say)?;
+    let slot = Slot::take(target.target_folder().join("bakeoff-builds"), say)?;
     let today = Today::new(invocation, target)?;
     say(&format!("Building the twin from {name}"));
     let mut twin = Twin::new(&today, &wanted, &slot, name);

@@ -14,6 +14,8 @@ const MOST_ERRORS: usize = 10;
 
 pub(super) struct Built {
     pub artifacts: Vec<Artifact>,
+    /// Where build scripts have put native libraries, each as `-L` takes it.
+    pub linked_paths: Vec<String>,
     /// The compiler's.
     pub errors: String,
     /// Whether one of those is in a bench target.
@@ -25,10 +27,13 @@ impl Built {
     pub fn by(cargo: &mut Command) -> Result<Self, String> {
         let output = cargo.stderr(Stdio::inherit()).output();
         let output = output.map_err(|error| format!("Cargo cannot be run: {error}"))?;
-        let (mut artifacts, mut errors) = (Vec::new(), Vec::new());
+        let (mut artifacts, mut linked_paths, mut errors) = (Vec::new(), Vec::new(), Vec::new());
         for message in Message::parse_stream(&*output.stdout).flatten() {
             match message {
                 Message::CompilerArtifact(it) => artifacts.push(it),
+                Message::BuildScriptExecuted(it) => {
+                    linked_paths.extend(it.linked_paths.into_iter().map(String::from))
+                }
                 Message::CompilerMessage(it) if it.message.level == DiagnosticLevel::Error => {
                     errors.push(it)
                 }
@@ -37,6 +42,7 @@ impl Built {
         }
         Ok(Self {
             artifacts,
+            linked_paths,
             has_bench_failed: errors.iter().any(|it| is_harness(&it.target)),
             errors: (errors.into_iter().take(MOST_ERRORS))
                 .filter_map(|it| it.message.rendered)

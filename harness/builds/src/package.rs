@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use cargo_metadata::{Dependency, DependencyKind, Package};
 use toml::{Table, Value, toml};
 
-use super::checkout::{self, Checkout};
+use super::checkout::Checkout;
 use super::invocation::Invocation;
 use super::manifest::{self, BAKEOFF, list, section};
+use super::stage;
 use super::tree::{self, text_of};
 
 /// Finds a checkout's counterparts of today's packages, and gives it those that it lacks.
@@ -93,7 +94,7 @@ impl Packages<'_, '_> {
         self.adopted
             .push((name.clone(), self.checkout.today.library(&name).is_some()));
 
-        let mut table = checkout::read(&todays.join(manifest::NAME)).unwrap_or_default();
+        let mut table = stage::read(&todays.join(manifest::NAME)).unwrap_or_default();
         table.retain(|key, _| ["package", "lib", "features"].contains(&key));
         let own = section(&mut table, "package");
         own.retain(|key, value| key != "workspace" && !value.is_table());

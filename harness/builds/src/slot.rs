@@ -24,13 +24,12 @@ pub(super) struct Slot {
 
 impl Slot {
     /// It waits for any other run that has it.
-    pub fn take(target: &Path, say: fn(&str)) -> Result<Self, String> {
-        let folder = target.join("bakeoff-builds");
+    pub fn take(folder: PathBuf, say: fn(&str)) -> Result<Self, String> {
         let folder = (fs::create_dir_all(&folder).and_then(|()| fs::canonicalize(&folder)))
             .map_err(cannot("create", &folder))?;
         let lock = folder.join(".lock");
         if sys::is_locked(&lock) {
-            say("Waiting for another run with --against to end");
+            say("Waiting for another run that compares builds to end");
         }
         // Cargo looks no further up than a `target/package` for a workspace, and so never finds today's.
         let sources = folder.join("target").join("package");

@@ -7,7 +7,7 @@ use sys::{files, workspace};
 
 use super::git::Repository;
 use super::invocation::{GLOBAL, Invocation};
-use super::today::Today;
+
 use super::{cannot, manifest, stdout, tree};
 
 pub(super) struct Wanted {
@@ -29,6 +29,26 @@ pub(super) struct Origin {
     pub root: PathBuf,
     /// The part of that in which its packages are looked for.
     pub scope: PathBuf,
+}
+
+/// Where the user is.
+pub(super) struct Place<'a> {
+    pub invocation: &'a Invocation,
+    /// That of their package.
+    pub folder: PathBuf,
+    pub workspace: PathBuf,
+    /// The outer of their workspace and their repository.
+    pub root: PathBuf,
+}
+
+/// The outer of a workspace and of the repository around a `folder` of it.
+pub(super) fn root_around(workspace: &Path, folder: &Path) -> PathBuf {
+    let repository = Repository::around(folder).ok();
+    let outer = repository
+        .as_ref()
+        .map(Repository::root)
+        .filter(|it| workspace.starts_with(it));
+    outer.unwrap_or(workspace).to_owned()
 }
 
 impl Wanted {
@@ -95,7 +115,7 @@ impl Wanted {
 
 impl Source {
     /// Writes its files into an empty `stage`.
-    pub fn lay_out(&self, today: &Today, stage: &Path) -> Result<Origin, String> {
+    pub fn lay_out(&self, today: &Place, stage: &Path) -> Result<Origin, String> {
         let whole = |root: &Path| Origin {
             root: root.to_owned(),
             scope: root.to_owned(),
@@ -120,7 +140,7 @@ impl Source {
                 let workspace =
                     workspace::ask_cargo_for_root(folder).filter(|it| folder.starts_with(it));
                 let is_todays = workspace.as_ref() == Some(&today.workspace)
-                    && today.folder().starts_with(folder);
+                    && today.folder.starts_with(folder);
                 let root = if is_todays {
                     today.root.clone()
                 } else {
@@ -138,7 +158,7 @@ impl Source {
             }
             Self::Published(name, version) => {
                 let root = download(
-                    &today.invocation,
+                    today.invocation,
                     name,
                     version,
                     &stage.with_file_name("download"),

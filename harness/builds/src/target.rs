@@ -59,7 +59,8 @@ impl Target {
         cargo.remove(SELECTION);
         cargo.push("manifest-path", path.display().to_string());
         cargo.spare_the_driver();
-        let own = instruments.then(|| instrumented::set_apart(&mut cargo, path, "normal,dev"));
+        let own =
+            instruments.then(|| instrumented::set_apart(&mut cargo, path, "normal,dev", true));
         let instrumented = own.transpose()?.unwrap_or_default();
         let answers = sys::files::temporary()
             .tempdir()

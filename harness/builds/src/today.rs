@@ -6,11 +6,11 @@ use std::{env, fs};
 use cargo_metadata::{Artifact, Package};
 use protocol::Build;
 
-use super::git::Repository;
 use super::invocation::Invocation;
 use super::layouts::Layouts;
 use super::lockfile::Lockfile;
 use super::messages::{self, Built, folder_of, package_of};
+use super::source::{self, Place};
 use super::target::Target;
 use super::wrapper::Wrapper;
 use super::{cannot, manifest};
@@ -83,16 +83,11 @@ impl Today {
             .workspace_root
             .canonicalize()
             .map_err(cannot("find", &folder))?;
-        let repository = Repository::around(&folder).ok();
-        let outer = repository
-            .as_ref()
-            .map(Repository::root)
-            .filter(|it| workspace.starts_with(it));
         Ok(Self {
             package: metadata[&bench.package_id].clone(),
             sources: messages::sources_of(&executable, &workspace)?,
             lockfile: Lockfile::of(&invocation, &workspace)?.unwrap_or_default(),
-            root: outer.unwrap_or(&workspace).to_owned(),
+            root: source::root_around(&workspace, &folder),
             artifacts: built.artifacts,
             kind: target.kind(),
             invocation,
@@ -101,6 +96,15 @@ impl Today {
             executable,
             workspace,
         })
+    }
+
+    pub fn place(&self) -> Place<'_> {
+        Place {
+            invocation: &self.invocation,
+            folder: self.folder(),
+            workspace: self.workspace.clone(),
+            root: self.root.clone(),
+        }
     }
 
     /// That of its package.

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use super::cannot;
 
 /// Every file and link under `folder`, by its path from there, but for git's own and what any build has made.
-pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let (mut all, mut open) = (Vec::new(), vec![PathBuf::new()]);
     while let Some(inner) = open.pop() {
         for entry in fs::read_dir(folder.join(&inner))
@@ -54,7 +54,7 @@ pub(super) fn make_room(path: &Path) -> Result<(), String> {
 }
 
 /// Whether two files have the same contents and permissions, or two links the same target.
-pub(super) fn are_alike(a: &Path, b: &Path) -> bool {
+pub fn are_alike(a: &Path, b: &Path) -> bool {
     let facts = |it: &Path| {
         it.symlink_metadata()
             .ok()

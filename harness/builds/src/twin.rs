@@ -6,9 +6,9 @@ use std::{env, fs};
 use cargo_metadata::{Artifact, Package};
 use protocol::{Build, Introduction, Surroundings};
 
-use super::checkout::{self, Checkout};
+use super::checkout::Checkout;
 use super::dependencies::Dependencies;
-use super::invocation::{self, Invocation, SELECTION};
+use super::invocation::{Invocation, SELECTION};
 use super::layouts::Layouts;
 use super::lockfile::{self, Lockfile};
 use super::manifest::{self, list, section};
@@ -16,12 +16,10 @@ use super::messages::{self, Built, folder_of};
 use super::package::{self, Packages};
 use super::slot::{Slot, VENDORED};
 use super::source::{Source, Wanted};
+use super::stage;
 use super::today::Today;
 use super::wrapper::{self, Wrapper};
 use super::{cannot, descriptions, tree};
-
-/// Since this version of Cargo, what it compiles may lie outside the target folder.
-const BUILD_DIR_SINCE: u32 = 91;
 
 /// How much of today a twin is given. Each is tried only if those before it do not compile.
 #[derive(Clone, Copy, PartialEq)]
@@ -122,10 +120,9 @@ impl<'a> Twin<'a> {
             .filter(|_| checkout.origin.root == today.root))
         .or(near)
         .unwrap_or(stage.to_owned());
-        let within = here.ancestors().take_while(|it| it.starts_with(stage));
-        let configuration = Vec::from_iter(within.filter_map(invocation::configuration_in));
+        let configuration = checkout.configuration(&here);
         let mut staged_cargo = cargo.clone();
-        staged_cargo.configure(configuration.iter().rev().cloned());
+        staged_cargo.configure(configuration.iter().cloned());
 
         let mut packages = Packages {
             checkout: &mut checkout,
@@ -176,14 +173,14 @@ impl<'a> Twin<'a> {
         let moved = |it: &Path| {
             tree::normalized(&self.slot.source.join(it.strip_prefix(stage).unwrap_or(it)))
         };
-        cargo.configure(configuration.iter().rev().map(|it| moved(it)));
+        cargo.configure(configuration.iter().map(|it| moved(it)));
         Ok(Staged {
             cargo: lockfile::kept_in(cargo, &moved(&workspace))?,
             start: moved(&start),
             workspace: moved(&workspace),
             folder: moved(&folder),
             package: package.name.to_string(),
-            origin: checkout.origin.root,
+            origin: checkout.origin.root.clone(),
             changed,
         })
     }
@@ -198,13 +195,13 @@ impl<'a> Twin<'a> {
         cargos: [&mut Invocation; 2],
     ) -> Result<PathBuf, String> {
         let (today, own) = (self.today, package.manifest_path.as_std_path());
-        let todays_root = checkout::read(&today.workspace.join(manifest::NAME)).unwrap_or_default();
+        let todays_root = stage::read(&today.workspace.join(manifest::NAME)).unwrap_or_default();
         let is_published = matches!(self.wanted.source, Source::Published(..));
         let is_in_place = package.name == today.package.name
             && tree::path_from(workspace, own)
                 == tree::path_from(&today.workspace, &today.folder().join(manifest::NAME));
         let has_package = |root: &toml::Table| root.contains_key("package");
-        let is_alike = checkout::read(&workspace.join(manifest::NAME))
+        let is_alike = stage::read(&workspace.join(manifest::NAME))
             .is_some_and(|it| has_package(&it) == has_package(&todays_root));
         let starts_at_root =
             is_in_place && is_alike && today.manifest == today.workspace.join(manifest::NAME);
@@ -266,15 +263,8 @@ impl<'a> Twin<'a> {
     ) -> Result<Result<Build, String>, String> {
         let (today, name, target) = (self.today, self.name, tree::text_of(&self.slot.target));
         let mut cargo = staged.cargo.clone();
-        cargo.remove("target-dir");
         cargo.spare_the_driver();
-        if cargo.minor_version()? >= BUILD_DIR_SINCE {
-            cargo.push(
-                "config",
-                format!("build.build-dir={}", toml::Value::from(&*target)),
-            );
-        }
-        cargo.push("target-dir", target);
+        cargo.build_in(&target)?;
         let (wrapper, answers) = (
             Wrapper::new(&cargo, None)?,
             self.slot.folder.join("surroundings"),

@@ -31,6 +31,8 @@ pub(super) struct Wrapper {
     inner: Option<OsString>,
     /// The folders of the packages that it instruments.
     pub instrumented: Vec<PathBuf>,
+    /// Whether it leaves the API of each of their libraries beside it.
+    pub documents: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,6 +41,7 @@ struct Job {
     inner: Option<OsString>,
     caps_lints: bool,
     instrumented: Vec<PathBuf>,
+    documents: bool,
     /// The package whose bench target gets the layouts.
     package: String,
     layouts: Option<Layouts>,
@@ -67,6 +70,7 @@ impl Wrapper {
             path: link.as_deref().map_or(own, Path::to_owned),
             _link: link,
             instrumented: Vec::new(),
+            documents: false,
             inner: inner.or_else(configured).filter(|it| !it.is_empty()),
         })
     }
@@ -83,6 +87,7 @@ impl Wrapper {
             inner: self.inner.clone(),
             caps_lints,
             instrumented: self.instrumented.clone(),
+            documents: self.documents,
             package: package.to_owned(),
             layouts: layouts.cloned(),
             linker: None,
@@ -133,8 +138,12 @@ fn compile(mut job: Job, own: OsString) -> io::Result<ExitStatus> {
     if let Some(place) = harness.filter(|_| is_bench) {
         words[place] = "--cfg=test".into();
     }
-    let folder = env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default();
+    let (folder, mut rustdoc) = (env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default(), None);
     if has("--emit=dep-info") && job.instrumented.iter().any(|it| *it == folder) {
+        rustdoc = job
+            .documents
+            .then(|| super::library::rustdoc_like(&texts[job.inner.iter().len()..]))
+            .flatten();
         words.extend(instrumented::FLAGS.map(OsString::from));
         words.extend(instrumented::link_flags(is_bench).map(OsString::from));
     }
@@ -160,7 +169,10 @@ fn compile(mut job: Job, own: OsString) -> io::Result<ExitStatus> {
     rustc
         .args(&words[1..])
         .env(OURS, serde_json::to_string(&job)?);
-    rustc.status()
+    // If it fails, its file is missing, which is then said. Most likely rustc fails too.
+    let rustdoc = rustdoc.and_then(|mut it| it.spawn().ok());
+    let status = rustc.status();
+    rustdoc.map(|mut it| it.wait()).transpose().and(status)
 }
 
 fn link(linker: &str, layouts: &Layouts) -> io::Result<ExitStatus> {

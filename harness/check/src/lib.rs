@@ -51,6 +51,7 @@ pub use guided::Turn;
 pub use passes::Until;
 pub use saved::problems_with_saved_failures;
 pub use settings::{DEFAULT_CASES, Settings};
+pub use shrink::{Halt, shrink};
 pub use token::{read_recipe, write_recipe};
 
 use std::path::PathBuf;

@@ -14,7 +14,7 @@ const PREVIOUS: &str = "previous-results.json";
 /// The pages are drawn again only after this many times as long as it took to draw them.
 const DRAWING_PAUSE: u32 = 20;
 
-pub(super) struct Interim<'a> {
+pub struct Interim<'a> {
     folder: &'a Path,
     /// What each of [`report::FILES`] held before the run.
     replaced: [Option<Vec<u8>>; 4],

@@ -26,6 +26,7 @@ pub use environment::{of_this_machine, quoted};
 pub use flags::{Flags, seconds};
 pub use guide::Guide;
 pub use host::Host;
+pub use interim::Interim;
 pub use problem_run::ProblemRun;
 pub use progress::Progress;
 pub use selection::Selection;

@@ -69,3 +69,7 @@ pub use verdict::*;
 
 /// A hash of this crate's source. Two sides with different ones cannot understand each other.
 pub const VERSION: &str = env!("BAKEOFF_SOURCE");
+
+/// For the command, which builds this crate again for whatever compiler the user has.
+#[cfg(feature = "source")]
+pub static SOURCE: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");

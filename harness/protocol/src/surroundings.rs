@@ -81,6 +81,13 @@ pub struct Surroundings {
 }
 
 impl Surroundings {
+    pub fn new(folder: &Path, environment: BTreeMap<OsString, OsString>) -> Self {
+        Self {
+            folder: folder.into(),
+            environment,
+        }
+    }
+
     /// Has its corpora and fixed inputs come from `folder`.
     pub fn take_inputs_from(&mut self, folder: &Path) {
         self.environment

@@ -13,6 +13,7 @@ pub fn report(conclusions: &Conclusions, each: impl Fn(&ProblemConclusions) -> V
         is_whole => conclusions.results.is_whole(),
         comparison => conclusions.comparison,
         revision => conclusions.revision,
+        diff => conclusions.results.diff.as_ref().map(super::diff::facts),
         coverage => conclusions.results.coverage.as_ref().map(super::coverage::facts),
         regressions => conclusions.regressions().collect::<Vec<_>>(),
         problems => conclusions.problems.iter().map(each).collect::<Value>(),

@@ -2,6 +2,7 @@
 
 mod coverage;
 mod criterion_pages;
+mod diff;
 mod facts;
 mod file;
 mod html;
@@ -36,6 +37,7 @@ pub fn write(folder: &Path, conclusions: &Conclusions) -> io::Result<PathBuf> {
     let [results, json, markdown, index] = FILES.map(|name| folder.join(name));
     // First, because all the rest can be rebuilt from it.
     save(&results, conclusions.results)?;
+    (conclusions.results.diff.iter()).try_for_each(|it| diff::write_tests(folder, it))?;
     files::replace(&json, summary::json(conclusions)?)?;
     files::replace(&markdown, markdown::summary(conclusions))?;
     let root = folder.to_owned();

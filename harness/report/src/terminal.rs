@@ -86,7 +86,19 @@ pub fn terminal_after(shown: Option<&Conclusions>, conclusions: &Conclusions) ->
     );
     last.extend((conclusions.revision.iter()).flat_map(|it| it.notes.iter().map(Text::from)));
     last.extend(sentences("run.caveats", &report));
-    last.push(say("run.headline", &report));
+    let headline = say("run.headline", &report);
+    match &conclusions.results.diff {
+        // Its verdict is what was asked for, and the rest is the evidence.
+        Some(diff) => drop(
+            blocks.splice(
+                ..0,
+                [printable(headline)]
+                    .into_iter()
+                    .chain(super::diff::terminal(diff)),
+            ),
+        ),
+        None => last.push(headline),
+    }
     blocks.push(lines("", last));
     joined(blocks)
 }

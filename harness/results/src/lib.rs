@@ -8,6 +8,7 @@ mod checked;
 mod costs;
 mod coverage;
 mod deviations;
+mod diff;
 mod measured;
 mod referee;
 #[cfg(feature = "simulated")]
@@ -18,6 +19,7 @@ pub use checked::{
 };
 pub use coverage::{Coverage, SourceFile, SourceLine};
 pub use deviations::{Allowed, AllowedChange, AllowedExample, MaxError};
+pub use diff::{Change, Diff, Item, ItemStatus, Test};
 pub use measured::{
     BaselineRounds, CriterionEstimate, Picture, Point, Purpose, Rounds, Row, Status, Worst,
 };
@@ -51,6 +53,9 @@ pub struct Results {
     /// The lines that ran, if the run could tell.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub coverage: Option<Coverage>,
+    /// What generated calls found, if there were any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diff: Option<Diff>,
 }
 
 impl Results {
@@ -63,6 +68,7 @@ impl Results {
             left_out: None,
             problems,
             coverage: None,
+            diff: None,
         }
     }
 

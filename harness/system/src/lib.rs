@@ -135,3 +135,7 @@ pub fn symlink(target: &std::path::Path, path: &std::path::Path) -> std::io::Res
         "{path:?} cannot lead to {target:?}"
     )))
 }
+
+/// For the command, which builds this crate again for whatever compiler the user has.
+#[cfg(feature = "source")]
+pub static SOURCE: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");

@@ -48,3 +48,7 @@ pub fn compiled() -> Compiled {
         has_allocator: run::timing::allocator::is_installed(),
     }
 }
+
+/// For the command, which builds this crate again for whatever compiler the user has.
+#[cfg(feature = "source")]
+pub static SOURCE: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");

@@ -23,16 +23,16 @@ use candidate::Candidate;
 const MOST_IDLE_EDITS: usize = 8_000;
 
 /// There is no time or edit left, or the run was interrupted.
-pub(super) struct Halt;
+pub struct Halt;
 
 /// Runs a size and its choices. If they fail in the way that is wanted, gives the tape they made.
-pub(super) type Oracle<'a> = &'a mut dyn FnMut(usize, Vec<i128>) -> Result<Option<Tape>, Halt>;
+pub type Oracle<'a> = &'a mut dyn FnMut(usize, Vec<i128>) -> Result<Option<Tape>, Halt>;
 
 type Pass = Result<(), Halt>;
 
 /// Shrinks a tape that fails at `size`, which stays within `sizes`. It gives the size and the
 /// values, and whether it got to the end.
-pub(super) fn shrink(
+pub fn shrink(
     size: usize,
     sizes: RangeInclusive<usize>,
     tape: Tape,

@@ -13,11 +13,12 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use super::criterion_pages::is_criterions;
 use super::{facts, sentences, table, templates};
 
-const TEMPLATES: [(&str, &str); 12] = [
+const TEMPLATES: [(&str, &str); 13] = [
     ("changes.html", include_str!("templates/changes.html")),
     ("chart.html", include_str!("templates/chart.html")),
     ("coverage.html", include_str!("templates/coverage.html")),
     ("details.html", include_str!("templates/details.html")),
+    ("diff.html", include_str!("templates/diff.html")),
     ("evidence.html", include_str!("templates/evidence.html")),
     ("markers.html", include_str!("templates/markers.html")),
     ("overview.html", include_str!("templates/overview.html")),

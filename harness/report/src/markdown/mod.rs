@@ -13,6 +13,10 @@ pub fn summary(conclusions: &Conclusions) -> String {
     let mut env = templates::environment(&[template], Some(escape));
     sentences::add_to(&mut env);
     env.add_filter("code", |name: &str| Value::from_safe_string(code(name)));
+    // Within an indented block nothing is markup, and nothing can end it but a line break.
+    env.add_filter("indented", |line: &str| {
+        Value::from_safe_string(format!("    {}", printable(line)))
+    });
     env.add_filter("text", |text: ViaDeserialize<Text>| {
         let parts = text.0.0.iter().zip([escape, code].into_iter().cycle());
         Value::from_safe_string(parts.map(|(part, write)| write(part)).collect())

@@ -1,0 +1,450 @@
+//! The search for changed answers. Each build is searched by its own coverage, and every case is put to the other too.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fs;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use calls::{Plan, Restraint, Token};
+use protocol::search::{Job, Start, Trace};
+use protocol::{Build, Case, Failure, Participant, Request, Stop, catch, derive_seed};
+
+use super::causes::{Causes, Finding};
+use super::changed::{Changed, Line, NEW, OLD};
+use super::driver::Driver;
+use super::pair::{self, Pair, Parting};
+use crate::coverage::Counts;
+use crate::search::{Kept, Search};
+
+/// One round in so many is the old side's. What a change has removed shows only in its coverage.
+const OLD_ROUNDS: u64 = 4;
+
+/// The work of each call's first job, and so many of those are a round.
+const FIRST_WORK: u64 = 60_000;
+const FIRST_JOBS: usize = 64;
+
+/// The share of the time that may go to looking into differences, while the search is on.
+const SHARE_OF_CAUSES: f64 = 0.4;
+
+/// A case is worth this many times more if it runs a changed line, and again if no other has run that line.
+const AIM: f64 = 6.0;
+
+/// A call that has run away so often on both sides is not made again.
+const MOST_RUNAWAYS: u32 = 2;
+
+pub struct Comparison<'a> {
+    driver: &'a Driver,
+    changed: &'a Changed,
+    plan: Plan,
+    /// The file from which each new worker reads that.
+    plan_file: &'a Path,
+    searches: [Search; 2],
+    causes: Causes<'a>,
+    /// The calls with which scripts begin.
+    roots: Vec<usize>,
+    /// Those of them that have led to a changed line.
+    aimed: BTreeSet<usize>,
+    reached: BTreeSet<Line>,
+    suspects: BTreeMap<Parting, Suspect>,
+    runaways: HashMap<usize, u32>,
+    outcome: Compared,
+}
+
+/// The cases in which one call differs after another.
+#[derive(Default)]
+struct Suspect {
+    /// The shortest that has not been looked into, with its step and its length.
+    next: Option<(Case, usize, usize)>,
+    looks: u32,
+}
+
+#[derive(Default)]
+pub struct Compared {
+    pub cases: u64,
+    /// For each call, whether it has given both builds' answers to compare.
+    pub is_compared: Vec<bool>,
+    /// By call, why it was not, or no longer.
+    pub reasons: BTreeMap<usize, &'static str>,
+    pub findings: Vec<Finding>,
+    /// What the new side has run.
+    pub counts: Counts,
+}
+
+fn cast(_: usize) -> Vec<Participant> {
+    vec![Participant::new(0)]
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(
+        driver: &'a Driver,
+        changed: &'a Changed,
+        plan: Plan,
+        plan_file: &'a Path,
+        builds: &[Build; 2],
+        roots: Vec<usize>,
+        seed: u64,
+    ) -> Self {
+        let pair = Pair::new(&plan, builds);
+        let search = |side: usize| {
+            Search::new(
+                || pair::worker(&pair.problem, &builds[side]),
+                plan.vocabulary.clone(),
+                derive_seed(seed, side as u64),
+            )
+        };
+        Self {
+            searches: [OLD, NEW].map(search),
+            outcome: Compared {
+                is_compared: vec![false; plan.calls.len()],
+                ..Compared::default()
+            },
+            causes: Causes::new(pair, driver, changed),
+            driver,
+            changed,
+            plan,
+            plan_file,
+            roots,
+            aimed: BTreeSet::new(),
+            reached: BTreeSet::new(),
+            suspects: BTreeMap::new(),
+            runaways: HashMap::new(),
+        }
+    }
+
+    /// Searches for about so long. It tells `progress` the share of that which has passed, the cases, and the changes.
+    pub fn run(
+        mut self,
+        time: Duration,
+        progress: &mut dyn FnMut(f64, u64, usize),
+    ) -> Result<Compared, Stop> {
+        self.publish_plan()?;
+        let (start, mut on_causes, mut unvisited) =
+            (Instant::now(), Duration::ZERO, self.roots.clone());
+        // Each call is tried, however short the time is.
+        for round in (1..).take_while(|_| protocol::go_on().is_ok()) {
+            if unvisited.is_empty() && start.elapsed() > time {
+                break;
+            }
+            let side = if unvisited.is_empty() && round % OLD_ROUNDS == 0 {
+                OLD
+            } else {
+                NEW
+            };
+            let jobs = self.jobs(side, &mut unvisited);
+            self.round(side, jobs)?;
+            while on_causes < start.elapsed().mul_f64(SHARE_OF_CAUSES) {
+                let begun = Instant::now();
+                if !self.look_into_one(|_| true)? {
+                    break;
+                }
+                on_causes += begun.elapsed();
+            }
+            progress(
+                start.elapsed().div_duration_f64(time).min(1.0),
+                self.outcome.cases,
+                self.causes.findings.len(),
+            );
+        }
+        protocol::go_on()?;
+        // No difference that has been seen may pass for agreement.
+        self.causes.hurry();
+        while self.look_into_one(|it| it == 0)? {}
+        let cases = Vec::from_iter(
+            self.searches
+                .iter()
+                .flat_map(|it| it.corpus.kept())
+                .map(|it| it.case.clone()),
+        );
+        for cases in cases.chunks(256) {
+            self.outcome
+                .counts
+                .add(&self.causes.pair.trace(NEW, cases)?);
+        }
+        (self.causes.findings.iter()).for_each(|it| self.outcome.counts.add(&it.trace));
+        for &call in &self.causes.varying {
+            self.outcome
+                .reasons
+                .insert(call, "its answer varies between runs of one build");
+        }
+        Ok(Compared {
+            findings: self.causes.findings,
+            ..self.outcome
+        })
+    }
+
+    fn publish_plan(&mut self) -> Result<(), Stop> {
+        let bytes = postcard::to_extend(&self.plan, Vec::new()).expect("a plan is plain data");
+        fs::write(self.plan_file, bytes)?;
+        self.searches.iter_mut().for_each(Search::renew_all);
+        self.causes.pair.restart();
+        Ok(())
+    }
+
+    fn jobs(&mut self, side: usize, unvisited: &mut Vec<usize>) -> Vec<Job> {
+        let (search, plan) = (&mut self.searches[side], &self.plan);
+        if !unvisited.is_empty() {
+            let some = unvisited.drain(..unvisited.len().min(FIRST_JOBS));
+            return some
+                .map(|it| Job {
+                    work: FIRST_WORK,
+                    ..search.job(it, Start::Fresh, &cast)
+                })
+                .collect();
+        }
+        let is_free = |&it: &usize| plan.calls[it].restraint != Restraint::Always;
+        let weight = |it: &usize| {
+            1 + 2 * usize::from(!self.outcome.is_compared[*it])
+                + AIM as usize * usize::from(self.aimed.contains(it))
+        };
+        let fresh = Vec::from_iter(
+            self.roots
+                .iter()
+                .copied()
+                .filter(is_free)
+                .flat_map(|it| vec![it; weight(&it)]),
+        );
+        let usual = |it: &Kept| {
+            if self.aimed.contains(&it.case.shape) {
+                AIM.sqrt()
+            } else {
+                1.0
+            }
+        };
+        // A changed answer often takes no new branch, so random cases keep a large share.
+        search.next_jobs(
+            &fresh,
+            3,
+            &|it| it.rating.unwrap_or_else(|| usual(it)),
+            &cast,
+        )
+    }
+
+    fn round(&mut self, side: usize, jobs: Vec<Job>) -> Result<(), Stop> {
+        let (mut cases, mut own, mut crashes) = (Vec::new(), Vec::new(), Vec::new());
+        for (_, explored) in self.searches[side].round(jobs)? {
+            explored
+                .marked
+                .into_iter()
+                .for_each(|(case, marks)| _ = (cases.push(case), own.push(marks)));
+            crashes.extend(
+                explored
+                    .failure
+                    .and_then(|mut it| Some((side, it.1.pop()?))),
+            );
+        }
+        for ((case, own), other) in cases.iter().zip(&own).zip(self.marks_of(1 - side, &cases)?) {
+            match other {
+                Some(Ok(other)) => self.compare(
+                    case,
+                    if side == OLD {
+                        [own, &other]
+                    } else {
+                        [&other, own]
+                    },
+                ),
+                Some(Err(_)) => crashes.push((1 - side, case.clone())),
+                None => {}
+            }
+        }
+        crashes
+            .into_iter()
+            .try_for_each(|(side, case)| self.look_into_crash(side, &case))?;
+        self.rate(side)
+    }
+
+    /// There are none for the cases that a worker had left when it crashed.
+    fn marks_of(
+        &mut self,
+        side: usize,
+        cases: &[Case],
+    ) -> Result<Vec<Option<Result<Vec<u64>, Failure>>>, Stop> {
+        let search = &mut self.searches[side];
+        let parts =
+            Vec::from_iter(cases.chunks(cases.len().div_ceil(search.workers().count()).max(1)));
+        for (worker, part) in search.workers().zip(&parts) {
+            worker.begin(&Request::marks(Cow::Borrowed(part)))?;
+        }
+        let mut all = Vec::new();
+        for (place, part) in parts.iter().enumerate() {
+            let (mut crash, mut count, end) = (None, part.len(), all.len() + part.len());
+            let marks: Vec<Vec<u64>> = loop {
+                let worker = search.workers().nth(place).expect("each part has one");
+                match catch(worker.hear())? {
+                    Ok(marks) => break marks,
+                    Err(failure) => {
+                        count = failure.inputs.start.min(count.saturating_sub(1));
+                        crash = Some(failure);
+                        worker.begin(&Request::marks(Cow::Borrowed(&part[..count])))?;
+                    }
+                }
+            };
+            crash.iter().for_each(|_| search.renew(place));
+            all.extend(marks.into_iter().map(Ok).chain(crash.map(Err)).map(Some));
+            all.resize(end, None);
+        }
+        Ok(all)
+    }
+
+    fn compare(&mut self, case: &Case, marks: [&[u64]; 2]) {
+        let (is_compared, plan, varying) = (
+            &mut self.outcome.is_compared,
+            &self.plan,
+            &self.causes.varying,
+        );
+        let agreed =
+            |call: usize| is_compared[call] |= plan.calls[call].restraint != Restraint::Always;
+        self.outcome.cases += 1;
+        let length = match &case.recipe {
+            protocol::Recipe::Tape(values) => values.len(),
+            _ => usize::MAX,
+        };
+        for parting in pair::partings(marks, &|it| varying.contains(&it), agreed) {
+            let suspect = self
+                .suspects
+                .entry(Parting { step: 0, ..parting })
+                .or_default();
+            // The shortest would always be of the simplest cause, so later looks take any.
+            if suspect
+                .next
+                .as_ref()
+                .is_none_or(|it| length < it.2 && suspect.looks == 0)
+            {
+                suspect.next = Some((case.clone(), parting.step, length));
+            }
+        }
+    }
+
+    /// Looks into the difference that is least known, if the number of its looks `is_few`. It says whether there was one.
+    fn look_into_one(&mut self, is_few: impl Fn(u32) -> bool) -> Result<bool, Stop> {
+        let mut looks = HashMap::<_, u32>::new();
+        (self.suspects.iter()).for_each(|(it, suspect)| {
+            *looks.entry((it.call, it.is_minor)).or_default() += suspect.looks
+        });
+        let pending = self.suspects.iter_mut().filter(|(it, suspect)| {
+            suspect.next.is_some() && is_few(looks[&(it.call, it.is_minor)])
+        });
+        let rank = |(it, suspect): &(&Parting, &mut Suspect)| {
+            let known = 4 * suspect.looks
+                + looks[&(it.call, it.is_minor)].min(8)
+                + 6 * u32::from(it.is_minor);
+            (
+                known,
+                it.call != it.after,
+                suspect.next.as_ref().map(|it| it.2),
+            )
+        };
+        let Some((&parting, suspect)) = pending.min_by_key(rank) else {
+            return Ok(false);
+        };
+        let (case, step, _) = suspect.next.take().expect("it is pending");
+        suspect.looks += 1;
+        let is_real = self.causes.look_into(&case, Parting { step, ..parting })?;
+        self.outcome.is_compared[parting.call] |= is_real;
+        Ok(true)
+    }
+
+    /// Sees which changed lines the newly kept cases run. One that is the first at some line and differs may well have a cause of its own.
+    fn rate(&mut self, side: usize) -> Result<(), Stop> {
+        let mut differing = Vec::new();
+        for kept in self.searches[side]
+            .corpus
+            .kept_mut()
+            .filter(|it| it.is_first && it.rating.is_none())
+        {
+            kept.rating = Some(1.0);
+            if self.changed.is_empty() {
+                continue;
+            }
+            let trace: Trace = self
+                .causes
+                .pair
+                .trace(side, std::slice::from_ref(&kept.case))?;
+            let mut lines = self.changed.ran(side, &trace);
+            lines.retain(|it| self.changed.is_changed(it));
+            if lines.is_empty() {
+                continue;
+            }
+            let is_first = !lines.is_subset(&self.reached);
+            kept.rating = Some(if is_first { AIM * AIM } else { AIM });
+            self.aimed.insert(kept.case.shape);
+            self.reached.extend(&lines);
+            if let [Ok(old), Ok(new)] = self.causes.pair.marks(&kept.case, 1)? {
+                let all = pair::partings([&old[0], &new[0]], &|_| false, |_| {});
+                match all.into_iter().find(|it| !it.is_minor) {
+                    Some(parting) => {
+                        differing.extend(is_first.then(|| (kept.case.clone(), parting)))
+                    }
+                    None => self.causes.innocent.extend(lines),
+                }
+            }
+        }
+        for (case, parting) in differing {
+            let suspect = self
+                .suspects
+                .entry(Parting { step: 0, ..parting })
+                .or_default();
+            *suspect = Suspect {
+                next: Some((case, parting.step, 0)),
+                looks: suspect.looks.min(1),
+            };
+        }
+        Ok(())
+    }
+
+    /// Finds the call that has crashed, hung or left the sandbox, and keeps the search from losing more time to it.
+    fn look_into_crash(&mut self, side: usize, case: &Case) -> Result<(), Stop> {
+        let Some((step, failure)) = self.causes.crashing_step(side, case)? else {
+            return Ok(());
+        };
+        let step_of_it = self.causes.pair.script(case).steps.swap_remove(step);
+        let (call, is_large) = (
+            step_of_it.call,
+            step_of_it
+                .tokens
+                .iter()
+                .any(|it| matches!(it, Token::Int(it) if it.unsigned_abs() > calls::LARGE)),
+        );
+        let runaways = self.runaways.entry(call).or_default();
+        *runaways += u32::from(!is_large);
+        let (restraint, reason) = match failure.detail.contains("SIGSYS") {
+            true => (
+                Restraint::Always,
+                "it writes files, opens sockets or starts programs",
+            ),
+            false if *runaways >= MOST_RUNAWAYS => {
+                (Restraint::Always, "it crashes, hangs or runs out of memory")
+            }
+            false => (
+                if is_large {
+                    Restraint::LargeNumbers
+                } else {
+                    Restraint::None
+                },
+                "",
+            ),
+        };
+        if side == NEW && !failure.detail.contains("SIGSYS") {
+            self.outcome.is_compared[call] |= self.causes.look_into_crash(case, step)?;
+        }
+        // The other calls of one item are the same function.
+        let item = &self.driver.calls[call].item;
+        let is_alike = |it: usize| {
+            it == call
+                || (item.is_some()
+                    && self.driver.calls[it].item == *item
+                    && restraint == Restraint::LargeNumbers)
+        };
+        for it in (0..self.plan.calls.len()).filter(|&it| is_alike(it)) {
+            if self.plan.calls[it].restraint < restraint {
+                self.plan.calls[it].restraint = restraint;
+            }
+        }
+        if restraint == Restraint::Always {
+            self.outcome.reasons.insert(call, reason);
+            // What it did before it got that far shows little.
+            self.outcome.is_compared[call] &= !failure.detail.contains("SIGSYS");
+        }
+        self.publish_plan()
+    }
+}

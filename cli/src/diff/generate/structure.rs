@@ -1,0 +1,63 @@
+//! The calls that are no function's: writing a variant or a struct, and reading and setting public fields.
+
+use super::syntax::Expression;
+use super::{Generator, views};
+use crate::diff::api::{Head, Ty, Variant};
+
+impl Generator<'_> {
+    /// Adds them for each type that is held, and for those that it takes to make these.
+    pub(super) fn add_structure(&mut self) {
+        let mut place = 0;
+        // A generic type may be in itself with ever longer arguments.
+        let most = 4 * self.held.0.len() + 64;
+        while let Some(ty) = self.held.0.get(place).filter(|_| place < most).cloned() {
+            place += 1;
+            let Head::Own(path) = &ty.head else { continue };
+            let is_enum = self.apis[0].types.get(path).is_some_and(|it| it.is_enum);
+            let variants = views::common_variants(self.apis, &ty);
+            for variant in variants.iter().filter(|it| it.is_open) {
+                let inputs = variant.fields.iter().map(|it| it.1.clone());
+                self.add(
+                    None,
+                    &Expression::new(literal(variant), inputs, ty.clone()),
+                    !ty.args.is_empty(),
+                );
+            }
+            let fields = variants
+                .iter()
+                .filter(|_| !is_enum)
+                .flat_map(|it| &it.fields);
+            for (name, field) in fields.clone() {
+                let set = Expression::new(
+                    format!("§.{name} = §"),
+                    [ty.clone().exclusive(), field.clone()],
+                    Ty::unit(),
+                );
+                self.add(None, &set.on_receiver(), false);
+                if field.is_own() {
+                    let get = Expression::new(
+                        format!("&§.{name}"),
+                        [ty.clone().shared()],
+                        field.clone().shared(),
+                    );
+                    self.add(None, &get.on_receiver(), false);
+                }
+            }
+            if is_enum || fields.count() > 0 {
+                let whole = Expression::new("§", [ty.clone().shared()], ty.clone().shared());
+                self.add(None, &Expression { rank: 0, ..whole }, false);
+            }
+        }
+    }
+}
+
+fn literal(Variant { path, fields, .. }: &Variant) -> String {
+    match fields.first() {
+        None => path.clone(),
+        Some((name, _)) if name == "0" => format!("{path}({})", vec!["§"; fields.len()].join(", ")),
+        _ => format!(
+            "{path} {{ {} }}",
+            Vec::from_iter(fields.iter().map(|it| format!("{}: §", it.0))).join(", ")
+        ),
+    }
+}

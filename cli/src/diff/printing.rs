@@ -1,0 +1,250 @@
+//! A script as the Rust that a person would write.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::slice;
+
+use calls::{Form, HOLE, Pass, Script, Token};
+
+use super::driver::Driver;
+
+pub struct Printed {
+    /// All but its last step.
+    pub statements: Vec<String>,
+    pub expression: String,
+    /// The variables that are part of that step's answer, after its result.
+    pub seen: Vec<String>,
+}
+
+struct Printer<'a> {
+    driver: &'a Driver,
+    statements: Vec<String>,
+    names: BTreeSet<String>,
+    /// By number: each value's name, or its whole expression if it is used only once, and whether it is a reference.
+    values: BTreeMap<usize, (String, bool)>,
+    /// How each value is passed, each time that it is.
+    uses: BTreeMap<usize, Vec<Pass>>,
+    seen: Vec<String>,
+}
+
+pub fn print(script: &Script, driver: &Driver) -> Printed {
+    let mut printer = Printer {
+        driver,
+        statements: Vec::new(),
+        names: BTreeSet::new(),
+        values: BTreeMap::new(),
+        uses: BTreeMap::new(),
+        seen: Vec::new(),
+    };
+    // The first time only counts the uses.
+    printer.steps(script, &BTreeMap::new());
+    let uses = std::mem::take(&mut printer.uses);
+    (printer.statements, printer.names) = Default::default();
+    let expression = printer.steps(script, &uses);
+    Printed {
+        statements: printer.statements,
+        expression,
+        seen: printer.seen,
+    }
+}
+
+/// `Url` gives `url`, and `ByteSize` gives `byte_size`.
+fn variable_for(ty: &str) -> String {
+    let name = ty
+        .split('<')
+        .next()
+        .and_then(|it| it.rsplit("::").next())
+        .unwrap_or_default();
+    let mut snake = String::new();
+    for (place, letter) in name.char_indices() {
+        snake.extend(
+            (letter.is_uppercase() && name[..place].ends_with(char::is_lowercase)).then_some('_'),
+        );
+        snake.extend(letter.to_lowercase());
+    }
+    if syn::parse_str::<syn::Ident>(&snake).is_ok() && !["result", "gen"].contains(&&*snake) {
+        snake
+    } else {
+        "value".into()
+    }
+}
+
+fn float(value: f64, ty: &str, is_typed: bool) -> String {
+    let (sign, digits) = (
+        if value.is_sign_negative() { "-" } else { "" },
+        if ty == "f32" {
+            format!("{:?}", value as f32)
+        } else {
+            format!("{value:?}")
+        },
+    );
+    match value {
+        _ if value.is_nan() => format!("{sign}{ty}::NAN"),
+        _ if value.is_infinite() => format!("{sign}{ty}::INFINITY"),
+        _ if is_typed => format!("{digits}_{ty}"),
+        _ => digits,
+    }
+}
+
+impl Printer<'_> {
+    fn name(&mut self, stem: &str) -> String {
+        let all = (1..).map(|it| {
+            if it == 1 {
+                stem.to_owned()
+            } else {
+                format!("{stem}_{it}")
+            }
+        });
+        all.into_iter()
+            .find(|it| self.names.insert(it.clone()))
+            .expect("there is no end of them")
+    }
+
+    /// Gives the last one's expression.
+    fn steps(&mut self, script: &Script, uses: &BTreeMap<usize, Vec<Pass>>) -> String {
+        let mut last = String::new();
+        for (place, step) in script.steps.iter().enumerate() {
+            let candidate = &self.driver.calls[step.call];
+            let lasting = step
+                .drops
+                .iter()
+                .filter_map(|it| self.values.get(it))
+                .filter(|it| !it.1 && self.names.contains(&it.0));
+            self.statements
+                .extend(Vec::from_iter(lasting.map(|it| format!("drop({});", it.0))));
+            self.seen.clear();
+            last = self.code(
+                &candidate.call.code,
+                &candidate.call.arguments,
+                &mut step.tokens.iter(),
+            );
+            if place + 1 == script.steps.len() {
+                break;
+            }
+            let Some((output, value)) = step
+                .keeps
+                .filter(|it| uses.is_empty() || uses.contains_key(&it.1))
+            else {
+                self.statements.push(format!(
+                    "{}{last};",
+                    if candidate.gives_nothing {
+                        ""
+                    } else {
+                        "let _ = "
+                    }
+                ));
+                step.keeps.map(|it| self.values.remove(&it.1));
+                continue;
+            };
+            let (output, passes) = (
+                &candidate.call.outputs[output],
+                uses.get(&value).map_or(&[][..], Vec::as_slice),
+            );
+            let is_simple = output.code.len() == HOLE.len_utf8()
+                || !last.starts_with(['&', '-', '!', '*', '{']);
+            let unwrapped = output
+                .code
+                .replace(".ok()?", ".unwrap()")
+                .replace('?', ".unwrap()");
+            let made = unwrapped.replace(
+                HOLE,
+                &if is_simple {
+                    last.clone()
+                } else {
+                    format!("({last})")
+                },
+            );
+            let is_reference = output.pass < Pass::Owned;
+            if candidate.item.is_none()
+                && candidate.call.arguments.is_empty()
+                && passes == [Pass::Owned]
+            {
+                self.values.insert(value, (made, false));
+                continue;
+            }
+            let name = self.name(&variable_for(&self.driver.held[output.ty].to_string()));
+            let is_mut = !is_reference && passes.contains(&Pass::Exclusive);
+            self.statements.push(format!(
+                "let {}{name} = {made};",
+                if is_mut { "mut " } else { "" }
+            ));
+            self.values.insert(value, (name, is_reference));
+        }
+        last
+    }
+
+    fn code(&mut self, code: &str, parts: &[Form], tokens: &mut slice::Iter<Token>) -> String {
+        let mut pieces = code.split(HOLE);
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for (part, after) in parts.iter().zip(pieces) {
+            let part = self.form(part, tokens);
+            match part.strip_prefix("&mut ").filter(|_| text == "*") {
+                Some(place) => text = place.to_owned() + after,
+                None => text += &(part + after),
+            }
+        }
+        text
+    }
+
+    fn form(&mut self, form: &Form, tokens: &mut slice::Iter<Token>) -> String {
+        match form {
+            Form::Code(code, parts) => return self.code(code, parts, tokens),
+            Form::Variable {
+                of,
+                is_mut,
+                is_seen,
+            } => {
+                let (value, name) = (
+                    self.form(of, tokens),
+                    self.name(if *is_mut { "out" } else { "input" }),
+                );
+                self.statements.push(format!(
+                    "let {}{name} = {value};",
+                    if *is_mut { "mut " } else { "" }
+                ));
+                self.seen.extend(is_seen.then(|| name.clone()));
+                return name;
+            }
+            _ => {}
+        }
+        match (
+            form,
+            tokens.next().expect("a step has a token for each form"),
+        ) {
+            (
+                Form::Int {
+                    ty, is_typed: true, ..
+                },
+                Token::Int(it),
+            ) => format!("{it}_{ty}"),
+            (_, Token::Int(it)) => it.to_string(),
+            (Form::Float { ty, is_typed }, &Token::Float(it)) => float(it, ty, *is_typed),
+            (Form::Char, Token::Text(it)) => format!("{:?}", it.chars().next().unwrap_or_default()),
+            (_, Token::Text(it)) => format!("{it:?}"),
+            (_, Token::Bytes(it)) => format!("b\"{}\"", it.escape_ascii()),
+            (Form::OneOf { options, .. }, &Token::Index(it)) => self.form(&options[it], tokens),
+            (Form::List { empty, .. }, Token::Index(0)) => empty.clone(),
+            (Form::List { of, .. }, &Token::Index(len)) => format!(
+                "vec![{}]",
+                Vec::from_iter((0..len).map(|_| self.form(of, tokens))).join(", ")
+            ),
+            (
+                &Form::Held {
+                    pass, is_receiver, ..
+                },
+                &Token::Index(value),
+            ) => {
+                self.uses.entry(value).or_default().push(pass);
+                let (name, is_reference) = self.values.get(&value).cloned().unwrap_or_default();
+                match pass {
+                    _ if is_receiver => name,
+                    Pass::Shared => format!("&{}{name}", if is_reference { "*" } else { "" }),
+                    Pass::Exclusive => {
+                        format!("&mut {}{name}", if is_reference { "*" } else { "" })
+                    }
+                    Pass::Owned => name,
+                }
+            }
+            _ => unreachable!("a step's tokens are those of its forms"),
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! In place of the sandbox, on a system that has none.
+
+pub fn probe() -> Result<(), String> {
+    Err("this system has none that bakeoff can use".to_owned())
+}
+
+pub fn enter_if(is_wanted: bool) {
+    assert!(!is_wanted, "there is no sandbox");
+}
