@@ -27,7 +27,7 @@ pub const HOOKS: [&str; 12] = [
 /// A job has at most so many cases. A failure's position counts so many for each job before its own.
 pub const CASES_OF_A_JOB: usize = 1 << 16;
 
-/// Something that a case did: it took an edge about so many times, or matched so much of a constant
+/// Something that a case did: it took an edge about so many times, or matched a constant or so much of a
 /// text. That of a failing case is another than that of a passing one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Feature(pub u32);

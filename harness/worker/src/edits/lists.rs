@@ -130,15 +130,15 @@ impl Editor<'_> {
         let mut new = elements(&values, list);
         let run = self.run_in(new.len());
         let place = self.random.below(new.len() + 1);
-        match self.random.below(8) {
-            _ if new.is_empty() => new.push(&[]),
+        match self.random.below(9) {
+ _ if new.is_empty() => new.push(&[]),
             0..=1 => drop(new.drain(run)),
             2 => {
                 let copies = new[run.clone()].repeat(self.random.pick(&[1, 1, 1, 2, 7, 31]));
                 new.splice(run.start..run.start, copies);
             }
             3 => new[run.start.min(place)..run.end.max(place)].rotate_left(1),
-            4 => {
+                        4 | 5 => {
                 let donor = self.any(self.donors)?;
                 let kind = |tape: &protocol::Tape, it: &List| {
                     (it.len() > 0).then(|| Some(tape.choices.get(it.bounds[0])?.domain))
@@ -147,10 +147,15 @@ impl Editor<'_> {
                     .filter(|it| kind(&donor.tape, it) == kind(&parent.tape, list));
                 let theirs = *self.any(&Vec::from_iter(alike))?;
                 own = donor.tape.values();
-                let gift = self.run_in(theirs.len());
+                // Two inputs that each get somewhere may get further one after the other.
+                let (gift, place) = match self.random.one_in(2) {
+                    true => (0..theirs.len(), self.random.pick(&[0, new.len()])),
+                    false => (self.run_in(theirs.len()), place),
+                };
+
                 new.splice(place..place, elements(&own, theirs).drain(gift));
             }
-            5 => {
+                        6 => {
                 // Random values follow, for one more element and for all that comes after the list.
                 let end = list.bounds[list.len()];
                 new.push(&[]);

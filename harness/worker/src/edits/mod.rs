@@ -17,6 +17,9 @@ use protocol::{Case, Choice, Domain, Kind, List, Random, Recipe, Tape};
 use crate::draw::{Draw, awkward};
 use crate::problem::{Generator, Value};
 
+/// In a longer input, two edits seldom have to do with each other.
+const LONGEST_TWICE_EDITED: usize = 64;
+
 /// An input as the choices that made it. The bytes of a file are a list like any other.
 #[derive(Clone)]
 pub(crate) struct Drawn {
@@ -130,6 +133,18 @@ impl Editor<'_> {
 
     /// An input near `parent`, on which the contenders made these `comparisons`.
     pub fn edit(&mut self, parent: &Drawn, comparisons: &[Comparison]) -> Draft {
+        let draft = self.edit_once(parent, comparisons);
+        // Where the compiler has merged two conditions, meeting one of them shows as nothing new.
+        if !self.random.one_in(4) || draft.values.len().max(draft.size) > LONGEST_TWICE_EDITED {
+            return draft;
+        }
+        match self.generator.drafted(draft, self.random.word()) {
+            Some((_, edited)) => self.edit_once(&edited, comparisons),
+            None => self.edit_once(parent, comparisons),
+        }
+    }
+
+    fn edit_once(&mut self, parent: &Drawn, comparisons: &[Comparison]) -> Draft {
         let attempt = |_| match self.random.below(16) {
             0..=6 => self.meet(parent, comparisons),
             7..=9 => self.change_values(parent),

@@ -24,6 +24,8 @@ static IS_WATCHING: AtomicBool = AtomicBool::new(false);
 static IS_NOTING: AtomicBool = AtomicBool::new(false);
 static NOTED: Mutex<Vec<Comparison>> = Mutex::new(Vec::new());
 static MATCHES: Mutex<Vec<Feature>> = Mutex::new(Vec::new());
+/// A bit for each constant that a value has been equal to, by its hash.
+static MET: [AtomicU64; 16] = [const { AtomicU64::new(0) }; 16];
 
 /// With it the section exists, and has bounds, even where nothing is instrumented.
 #[unsafe(link_section = "__llvm_prf_cnts")]
@@ -51,6 +53,7 @@ pub(super) fn watch<T>(watched: &mut Watched, notes: bool, code: impl FnOnce() -
     let (edges, count) = (EDGES.load(Relaxed), EDGE_COUNT.load(Relaxed));
     // SAFETY: instrumented code has given these bounds of its counters, which are plain bytes.
     unsafe { edges.write_bytes(0, count) };
+    MET.iter().for_each(|it| it.store(0, Relaxed));
     WORK.store(0, Relaxed);
     IS_NOTING.store(notes, Relaxed);
     IS_WATCHING.store(true, Relaxed);
@@ -71,6 +74,13 @@ pub(super) fn watch<T>(watched: &mut Watched, notes: bool, code: impl FnOnce() -
     }
     watched.work = WORK.load(Relaxed) + (count / 64 + 2 * watched.features.len()) as u64;
     with(&MATCHES, |it| watched.features.append(it));
+    for (first, word) in (0..).step_by(64).zip(&MET) {
+        let mut bits = word.load(Relaxed);
+        while bits != 0 {
+            (watched.features).push(Feature::of_match(first + u64::from(bits.trailing_zeros())));
+            bits &= bits - 1;
+        }
+    }
     if notes {
         with(&NOTED, |it| watched.comparisons = std::mem::take(it));
     }
@@ -113,7 +123,14 @@ fn note(comparison: impl FnOnce() -> Comparison) {
 #[inline(always)]
 fn compare(bytes: u8, sides: [u64; 2], has_constant: bool) {
     add_work(1);
-    if IS_NOTING.load(Relaxed) && sides[0] != sides[1] {
+    if sides[0] == sides[1] {
+        // No edge need tell of it, since the compiler merges conditions.
+        if has_constant {
+            let place = (sides[1].wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 54) as usize;
+            let word = &MET[place / 64];
+            word.store(word.load(Relaxed) | 1 << (place % 64), Relaxed);
+        }
+    } else if IS_NOTING.load(Relaxed) {
         note(move || Comparison::Integers {
             bytes,
             sides,
