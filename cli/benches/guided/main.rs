@@ -1,7 +1,8 @@
 //! How soon the search by coverage finds small bugs, beside a plain libFuzzer target. It needs cargo-fuzz.
 //!
 //! `cargo bench --bench guided -- [FILTER]` prints a Markdown table. FILTER is a substring of
-//! `TOOL/SET/BUG`, as in `check/tuned/frame`.
+//! `TOOL/SET/BUG`, as in `check/tuned/frame`. `bakeoff::fuzz` is not run on a bug that the plain target
+//! never finds. The filter `lines` holds the reported lines against those of cargo-llvm-cov, which it needs.
 
 // So that the files of the crate that it builds are linted.
 extern crate self as bugs;
@@ -13,6 +14,8 @@ mod plain;
 #[allow(dead_code, unused_imports, reason = "it is only linted here")]
 #[path = "crate/problems.rs"]
 mod problems;
+
+mod lines;
 
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -36,19 +39,27 @@ fn main() {
         .find(|it| !it.starts_with('-'))
         .unwrap_or_default();
     let folder = build();
+    if filter == "lines" {
+        return lines::compare(&folder);
+    }
     println!("Seeds that find it, and their median time.\n");
     println!(
         "| set | bug | plain libFuzzer | `bakeoff::fuzz` | `cargo bakeoff check` |\n|---|---|--:|--:|--:|"
     );
     let mut common = [const { Vec::new() }; 3];
     for (set, bug) in with_bugs!(names) {
+        let mut is_beyond_fuzzers = false;
         let times = TOOLS.map(
             |tool| match format!("{tool}/{set}/{bug}").contains(&filter) {
                 true if tool == "check" => Some(Vec::from_iter(
                     (1..=SEEDS).map(|seed| check(&folder, bug, seed)),
                 )),
-                true => Some(on_all_cores(|seed| fuzz(&folder, tool, bug, seed))),
-                false => None,
+                true if !is_beyond_fuzzers => {
+                    let times = on_all_cores(|seed| fuzz(&folder, tool, bug, seed));
+                    is_beyond_fuzzers = times.iter().all(|it| it.is_infinite());
+                    Some(times)
+                }
+                _ => None,
             },
         );
         let cell = |times: &Option<Vec<f64>>| match times {

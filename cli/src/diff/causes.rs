@@ -1,21 +1,16 @@
-//! From cases in which two builds differ to one finding for each cause.
-//!
-//! A step's *signature* is the lines that only one of the builds runs in it: those that were changed,
-//! and those that a change has led to. The step that is blamed is the last whose signature has a changed
-//! line. Two differences have one cause if the signature of one includes the other's, unless it also has
-//! a changed line that no agreeing case and no finding has run.
+//! From cases in which two builds differ to one small finding for each cause.
 
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use calls::{Answer, Mark, Script};
+use calls::{Answer, Mark, Script, Step};
 use check::Halt;
 use protocol::search::Trace;
 use protocol::{Case, Failure, Recipe, Stop};
 
-use super::changed::{Changed, Line, NEW, OLD};
-use super::driver::Driver;
-use super::pair::{self, Pair, Parting, cut};
+use super::blame::{Blame, Judge};
+use super::changed::{NEW, OLD};
+use super::pair::{self, Marks, Pair, Parting};
 
 /// An answer has to be the same so many times in a row, in each of so many processes of each build.
 const REPEATS: usize = 8;
@@ -23,17 +18,14 @@ const PROCESSES: usize = 3;
 
 /// How long one case may be shrunk, and how long once the search has ended.
 const SHRINK_TIME: Duration = Duration::from_millis(600);
-const HURRIED_TIME: Duration = Duration::from_millis(100);
-
-/// An item has at most so many findings. A rewritten function differs in ever new ways.
-const MOST_OF_AN_ITEM: usize = 3;
+const HURRIED_TIME: Duration = Duration::from_millis(150);
 
 /// A crash or a hang is a change only if the old build needs under the first of these, and the new one over the second.
 const TIMES: [Duration; 2] = [Duration::from_millis(30), Duration::from_secs(2)];
 const MEMORIES: [usize; 2] = [32 << 20, 1 << 30];
 
 pub struct Finding {
-    /// The steps up to the one that differs, without the other looks.
+    /// Its last step differs.
     pub script: Script,
     pub old: Answer,
     /// The error is how the new build ended.
@@ -46,48 +38,25 @@ pub struct Finding {
     pub blame: Blame,
 }
 
-pub struct Blame {
-    pub item: String,
-    /// Every item that the case calls.
-    pub calls: BTreeSet<String>,
-    signature: BTreeSet<Line>,
-    /// Whether no other step runs a changed line.
-    is_certain: bool,
-    /// How many lines it runs in all. A wrapper runs more than what it calls.
-    breadth: usize,
-}
-
 pub struct Causes<'a> {
     pub pair: Pair,
-    driver: &'a Driver,
-    changed: &'a Changed,
+    pub judge: Judge<'a>,
     pub findings: Vec<Finding>,
     /// The calls whose answers have varied within one build.
     pub varying: BTreeSet<usize>,
-    /// The changed lines that some case has run in which the builds agreed.
-    pub innocent: BTreeSet<Line>,
     shrink_time: Duration,
 }
 
-/// The steps of a script that its last needs, each after its place.
-fn needed(script: &Script, last: usize) -> impl DoubleEndedIterator<Item = (usize, &calls::Step)> {
-    script
-        .steps
-        .iter()
-        .enumerate()
-        .take(last + 1)
-        .filter(move |it| !it.1.is_look || it.0 == last)
-}
+/// What is left of a script that still fails, if it does.
+type Oracle<'a, 'b> = &'b mut dyn FnMut(&mut Causes<'a>, Script) -> Result<Option<Script>, Stop>;
 
 impl<'a> Causes<'a> {
-    pub fn new(pair: Pair, driver: &'a Driver, changed: &'a Changed) -> Self {
+    pub fn new(pair: Pair, judge: Judge<'a>) -> Self {
         Self {
             pair,
-            driver,
-            changed,
+            judge,
             findings: Vec::new(),
             varying: BTreeSet::new(),
-            innocent: BTreeSet::new(),
             shrink_time: SHRINK_TIME,
         }
     }
@@ -98,228 +67,236 @@ impl<'a> Causes<'a> {
 
     /// Says whether the difference is real, and adds a finding if its cause is new.
     pub fn look_into(&mut self, case: &Case, parting: Parting) -> Result<bool, Stop> {
-        if !self.is_steady(case, parting)? {
+        let (is_minor, mut whole) = (parting.is_minor, self.pair.script(case));
+        whole.steps.truncate(parting.step + 1);
+        if !self.is_steady(&whole, is_minor)? {
             return Ok(false);
         }
-        let blame = self.blame(case, parting.step)?;
-        if self.is_explained(&blame, parting.is_minor) {
-            return Ok(true);
-        }
-        let has_findings = self
-            .findings
-            .iter()
-            .any(|it| it.blame.item == blame.item && it.is_minor == parting.is_minor);
-        let mut step = parting.step;
-        let small = self.shrink(case, &mut |this, case| {
-            let [Ok(old), Ok(new)] = this.pair.marks(case, 1)? else {
-                return Ok(false);
-            };
-            let all = pair::partings([&old[0], &new[0]], &|it| this.varying.contains(&it), |_| {});
-            let Some(found) = all
-                .into_iter()
-                .find(|it| (it.call, it.is_minor) == (parting.call, parting.is_minor))
-            else {
-                return Ok(false);
-            };
-            // It would else slip into the simpler cause that is known.
-            let is_known = has_findings
-                && this
-                    .blame(case, found.step)
-                    .map(|it| this.is_explained(&it, parting.is_minor))?;
-            Ok(!is_known)
-        })?;
-        if let [Ok(old), Ok(new)] = self.pair.marks(&small, 1)? {
-            let mut all =
-                pair::partings([&old[0], &new[0]], &|it| self.varying.contains(&it), |_| {})
-                    .into_iter();
-            step = all
-                .find(|it| (it.call, it.is_minor) == (parting.call, parting.is_minor))
-                .map_or(step, |it| it.step);
-        }
-        for _ in 0..PROCESSES {
-            self.pair.restart();
-            if !self.is_steady(&small, Parting { step, ..parting })? {
-                return Ok(false);
-            }
-        }
-        if let Some((old, new)) = self
-            .pair
-            .answer(OLD, &small, step)?
-            .zip(self.pair.answer(NEW, &small, step)?)
-        {
-            self.record(&small, step, old, Ok(new), parting.is_minor)?;
-        }
-        Ok(true)
-    }
-
-    /// Whether the builds differ at that step, and each gives one answer there and before it every time.
-    fn is_steady(&mut self, case: &Case, parting: Parting) -> Result<bool, Stop> {
-        let [Ok(old), Ok(new)] = self.pair.marks(&cut(case, parting.step + 1), REPEATS)? else {
+        let mut differs = |this: &mut Self, script| this.differing(script, parting);
+        // Even a look may have an effect, and so may a value that is only held.
+        let short = differs(self, whole.clone())?.unwrap_or(whole.clone());
+        let short = self.without_needless_steps(short, &mut differs)?;
+        let Some(first) = self.finding(&short, is_minor)? else {
             return Ok(false);
         };
-        let answer = |it: Mark| (it.major, if parting.is_minor { it.minor } else { 0 });
-        let last = |marks: &Vec<u64>| Mark::all(marks).nth(parting.step).map(answer);
-        if [&old, &new]
+        if !self.is_explained(&first) {
+            self.try_known_scripts(&first)?;
+        }
+        if self.is_explained(&first) {
+            return Ok(true);
+        }
+        let has_findings = self.known(&first).next().is_some();
+        let small = self.shrink(case, &mut |this, script| {
+            let script = differs(this, script)?;
+            // It would else slip into the simpler cause that is known.
+            let found = script
+                .as_ref()
+                .filter(|_| has_findings)
+                .map(|it| this.finding(it, is_minor))
+                .transpose()?;
+            Ok(script.filter(|_| found.flatten().is_none_or(|it| !this.is_explained(&it))))
+        })?;
+        for script in small.into_iter().chain([short, whole]) {
+            if self.is_steady_in_new_processes(&script, is_minor)?
+                && let Some(finding) = self.finding(&script, is_minor)?
+            {
+                return self.record(finding).map(|()| true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The steps that are needed for the call of that `parting` to differ, if it does.
+    fn differing(&mut self, script: Script, parting: Parting) -> Result<Option<Script>, Stop> {
+        let step_in = |this: &mut Self, script: &Script| {
+            let marks = this.pair.marks(&this.pair.case(script, usize::MAX), 1)?;
+            let all = marks.map(|[old, new]| {
+                pair::partings([&old[0], &new[0]], &|it| this.varying.contains(&it), |_| {})
+            });
+            let is_it = |it: &Parting| (it.call, it.is_minor) == (parting.call, parting.is_minor);
+            Ok::<_, Stop>(all.into_iter().flatten().find(is_it).map(|it| it.step))
+        };
+        match step_in(self, &script)?.and_then(|it| script.up_to(&self.pair.plan, it)) {
+            Some(short) => {
+                Ok((step_in(self, &short)? == Some(short.steps.len() - 1)).then_some(short))
+            }
+            None => Ok(None),
+        }
+    }
+
+    /// Whether the builds differ at the last step, and each gives one answer there every time.
+    fn is_steady(&mut self, script: &Script, is_minor: bool) -> Result<bool, Stop> {
+        self.steady_answers(script, is_minor)
+            .map(|it| it.is_some_and(|[old, new]| old != new))
+    }
+
+    /// The order of a hash map may be the same all through one process.
+    fn is_steady_in_new_processes(
+        &mut self,
+        script: &Script,
+        is_minor: bool,
+    ) -> Result<bool, Stop> {
+        let mut all = BTreeSet::new();
+        for _ in 0..PROCESSES {
+            self.pair.restart();
+            let Some(answers) = self.steady_answers(script, is_minor)? else {
+                return Ok(false);
+            };
+            all.insert(answers);
+        }
+        self.varying.extend(
+            script
+                .steps
+                .last()
+                .map(|it| it.call)
+                .filter(|_| all.len() > 1 && !is_minor),
+        );
+        Ok(all.len() == 1 && all.iter().all(|[old, new]| old != new))
+    }
+
+    fn steady_answers(
+        &mut self,
+        script: &Script,
+        is_minor: bool,
+    ) -> Result<Option<[[u64; 2]; 2]>, Stop> {
+        let Some(both) = self
+            .pair
+            .marks(&self.pair.case(script, usize::MAX), REPEATS)?
+        else {
+            return Ok(None);
+        };
+        let step = script.steps.len() - 1;
+        let last = |marks: &Marks| {
+            Mark::all(marks)
+                .nth(step)
+                .map(|it| [it.major, if is_minor { it.minor } else { 0 }])
+        };
+        if both
             .iter()
             .any(|all| all.iter().any(|it| last(it) != last(&all[0])))
         {
             // One that varies only in its wording can still be compared.
             self.varying
-                .extend((!parting.is_minor).then_some(parting.call));
-            return Ok(false);
+                .extend((!is_minor).then_some(script.steps[step].call));
+            return Ok(None);
         }
-        Ok(last(&old[0]).is_some() && last(&new[0]).is_some() && last(&old[0]) != last(&new[0]))
+        Ok(last(&both[OLD][0]).zip(last(&both[NEW][0])).map(Into::into))
     }
 
-    fn shrink(
-        &mut self,
-        case: &Case,
-        fails: &mut dyn FnMut(&mut Self, &Case) -> Result<bool, Stop>,
-    ) -> Result<Case, Stop> {
+    /// The smallest script that `fails`, of those that edits of a case lead to.
+    fn shrink(&mut self, case: &Case, fails: Oracle<'a, '_>) -> Result<Option<Script>, Stop> {
         let Some(tape) = self.pair.tape(case) else {
-            return Ok(case.clone());
+            return Ok(None);
         };
         let (deadline, mut outcome) = (Instant::now() + self.shrink_time, Ok(()));
         let (_, values, _) = check::shrink(0, 0..=0, tape, &mut |_, values| {
             let candidate = case.with(0, Recipe::Tape(values));
+            let script = self.pair.script(&candidate);
             match (Instant::now() < deadline)
-                .then(|| fails(self, &candidate))
+                .then(|| fails(self, script))
                 .ok_or(Halt)?
             {
-                Ok(fails) => Ok(fails.then(|| self.pair.tape(&candidate)).flatten()),
+                Ok(script) => Ok(script.and_then(|_| self.pair.tape(&candidate))),
                 Err(stop) => Err((outcome = Err(stop), Halt).1),
             }
         });
-        outcome.map(|()| case.with(0, Recipe::Tape(values)))
+        let script = outcome.map(|()| self.pair.script(&case.with(0, Recipe::Tape(values))))?;
+        fails(self, script)?
+            .map(|it| self.without_needless_steps(it, fails))
+            .transpose()
     }
 
-    fn blame(&mut self, case: &Case, last: usize) -> Result<Blame, Stop> {
-        let (script, driver) = (self.pair.script(case), self.driver);
-        let items = || {
-            needed(&script, last)
-                .filter_map(|(place, it)| Some((place, it, driver.calls[it.call].item.as_ref()?)))
-        };
-        // With no changed line to go by, a look is only the messenger.
-        let fallback = items().rfind(|it| !it.1.is_look).or(items().next_back());
-        let mut blame = Blame {
-            item: fallback.map_or_else(
-                || {
-                    driver.calls[script.steps[last].call]
-                        .call
-                        .code
-                        .replace(calls::HOLE, "_")
-                },
-                |it| it.2.clone(),
-            ),
-            calls: items().map(|it| it.2.clone()).collect(),
-            signature: BTreeSet::new(),
-            is_certain: true,
-            breadth: 0,
-        };
-        for (step, _, item) in items().rev().filter(|_| !self.changed.is_empty()) {
-            let old = self
-                .changed
-                .ran(OLD, &self.pair.trace_of_step(OLD, case, step)?);
-            let new = self
-                .changed
-                .ran(NEW, &self.pair.trace_of_step(NEW, case, step)?);
-            let signature = &old ^ &new;
-            if !signature.iter().any(|it| self.changed.is_changed(it)) {
-                continue;
-            } else if !blame.signature.is_empty() {
-                blame.is_certain = false;
-                break;
-            }
-            (blame.item, blame.signature, blame.breadth) = (item.clone(), signature, new.len());
-        }
-        Ok(blame)
-    }
-
-    /// Whether a finding of the same item has the same cause.
-    fn is_explained(&self, blame: &Blame, is_minor: bool) -> bool {
-        let alike = self.findings.iter().filter(|it| {
-            it.is_minor == is_minor
-                && (it.blame.item == blame.item || it.also.contains(&blame.item))
-        });
-        let is_known = |line: &Line| {
-            self.innocent.contains(line)
-                || alike.clone().any(|it| it.blame.signature.contains(line))
-        };
-        let has_new_lines = blame
-            .signature
-            .iter()
-            .any(|it| self.changed.is_changed(it) && !is_known(it));
-        let explains = |it: &Finding| {
-            it.blame.signature.is_subset(&blame.signature)
-                && (it.blame.is_certain || it.blame.calls.is_subset(&blame.calls))
-        };
-        alike.clone().count() >= if is_minor { 1 } else { MOST_OF_AN_ITEM }
-            || (!has_new_lines && alike.clone().any(explains))
-    }
-
-    fn record(
+    /// No edit of a tape can drop the call that its shape begins with.
+    fn without_needless_steps(
         &mut self,
-        case: &Case,
-        step: usize,
-        old: Answer,
-        new: Result<Answer, String>,
-        is_minor: bool,
-    ) -> Result<(), Stop> {
-        let blame = match new {
-            Ok(_) => self.blame(case, step)?,
-            // The new side leaves no trace of a crash.
-            Err(_) => self.blame_the_last(case, step),
+        mut script: Script,
+        fails: Oracle<'a, '_>,
+    ) -> Result<Script, Stop> {
+        let (deadline, mut place) = (Instant::now() + self.shrink_time, script.steps.len() - 1);
+        while place > 0 && Instant::now() < deadline {
+            place -= 1;
+            for candidate in script.without(&self.pair.plan, place) {
+                if let Some(shorter) = fails(self, candidate)? {
+                    place = place.min(shorter.steps.len() - 1);
+                    script = shorter;
+                    break;
+                }
+            }
+        }
+        Ok(script)
+    }
+
+    /// A wrapper differs on the very script that shows the difference in what it calls.
+    fn try_known_scripts(&mut self, of: &Finding) -> Result<(), Stop> {
+        let (call, plan) = (of.script.steps[of.blame.step].call, &self.pair.plan);
+        let mut scripts = Vec::new();
+        for (place, known) in self
+            .findings
+            .iter()
+            .enumerate()
+            .filter(|it| it.1.is_minor == of.is_minor && !it.1.is_of(&of.blame.item))
+        {
+            let mut steps = known.script.steps.clone();
+            let step = &mut steps[known.blame.step];
+            let (own, theirs) = (&plan.calls[call], &plan.calls[step.call]);
+            if own.arguments == theirs.arguments && own.outputs == theirs.outputs {
+                *step = Step {
+                    call,
+                    ..step.clone()
+                };
+                scripts.extend(Script::of(plan, steps).map(|it| (place, it)));
+            }
+        }
+        for (place, script) in scripts {
+            if self.is_steady(&script, of.is_minor)?
+                && let Some(finding) = self.finding(&script, of.is_minor)?
+                && self.findings[place].has_the_cause_of(&finding)
+            {
+                self.record(finding)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn finding(&mut self, script: &Script, is_minor: bool) -> Result<Option<Finding>, Stop> {
+        let Some((old, new)) = self
+            .pair
+            .answer(OLD, script)?
+            .zip(self.pair.answer(NEW, script)?)
+        else {
+            return Ok(None);
         };
-        if self.is_explained(&blame, is_minor) {
+        let blame = self.judge.blame(&mut self.pair, script, [&old, &new])?;
+        Ok(Some(Finding::new(script, old, Ok(new), is_minor, blame)))
+    }
+
+    /// The findings of the same item.
+    fn known(&self, of: &Finding) -> impl Iterator<Item = &Blame> + Clone {
+        let is_alike = |it: &&Finding| it.is_minor == of.is_minor && it.is_of(&of.blame.item);
+        self.findings.iter().filter(is_alike).map(|it| &it.blame)
+    }
+
+    fn is_explained(&self, finding: &Finding) -> bool {
+        (finding.is_minor && self.known(finding).next().is_some())
+            || self.judge.is_explained(&finding.blame, self.known(finding))
+    }
+
+    fn record(&mut self, mut finding: Finding) -> Result<(), Stop> {
+        let twin = self
+            .findings
+            .iter()
+            .position(|it| it.has_the_cause_of(&finding));
+        if twin.is_none() && self.is_explained(&finding) {
             return Ok(());
+        } else if finding.new.is_ok() {
+            finding.trace = self
+                .pair
+                .trace(NEW, &[self.pair.case(&finding.script, usize::MAX)])?;
         }
-        let (whole, mut script) = (self.pair.script(case), Script::default());
-        let mut drops = Vec::new();
-        for (place, it) in whole.steps.into_iter().enumerate().take(step + 1) {
-            drops.extend(&it.drops);
-            script
-                .steps
-                .extend((!it.is_look || place == step).then(|| calls::Step {
-                    drops: std::mem::take(&mut drops),
-                    ..it
-                }));
-        }
-        let trace = if new.is_ok() {
-            self.pair.trace(NEW, &[cut(case, step + 1)])?
-        } else {
-            Trace::default()
-        };
-        let mut finding = Finding {
-            script,
-            old,
-            new,
-            is_minor,
-            also: BTreeSet::new(),
-            trace,
-            blame,
-        };
-        let changed = |it: &Finding| {
-            Vec::from_iter(
-                it.blame
-                    .signature
-                    .iter()
-                    .filter(|it| self.changed.is_changed(it))
-                    .copied(),
-            )
-        };
-        let is_same = |it: &&mut Finding| {
-            let is_other_item =
-                it.blame.item != finding.blame.item && !it.also.contains(&finding.blame.item);
-            is_other_item
-                && it.is_minor == is_minor
-                && !changed(it).is_empty()
-                && changed(it) == changed(&finding)
-        };
-        match self.findings.iter_mut().find(is_same) {
+        match twin.map(|it| &mut self.findings[it]) {
             Some(known) => {
-                if (finding.blame.breadth, finding.script.steps.len())
-                    < (known.blame.breadth, known.script.steps.len())
-                {
+                let size = |it: &Finding| (it.script.steps.len(), it.blame.breadth);
+                if size(&finding) < size(known) {
                     std::mem::swap(known, &mut finding);
                 }
                 known
@@ -331,82 +308,111 @@ impl<'a> Causes<'a> {
         Ok(())
     }
 
-    fn blame_the_last(&mut self, case: &Case, last: usize) -> Blame {
-        let script = self.pair.script(case);
-        let items = Vec::from_iter(
-            needed(&script, last).filter_map(|it| self.driver.calls[it.1.call].item.clone()),
-        );
-        Blame {
-            item: items.last().cloned().unwrap_or_default(),
-            calls: items.into_iter().collect(),
-            signature: BTreeSet::new(),
-            is_certain: false,
-            breadth: 0,
-        }
-    }
-
-    /// The first step of a case at which a side ends, if it does so again.
-    pub fn crashing_step(
+    /// The steps of a script up to the first at which a side ends, if it does so again.
+    pub fn crashing(
         &mut self,
         side: usize,
-        case: &Case,
-    ) -> Result<Option<(usize, Failure)>, Stop> {
+        mut script: Script,
+    ) -> Result<Option<(Script, Failure)>, Stop> {
         let limits = self.pair.problem.limits;
-        for step in 0..self.pair.script(case).steps.len() {
-            if let Some(failure) = self.pair.failure(
-                side,
-                &cut(case, step + 1),
-                limits.time / 2,
-                limits.memory_bytes,
-            )? {
-                return Ok(Some((step, failure)));
+        for steps in 1..=script.steps.len() {
+            let case = self.pair.case(&script, steps);
+            if let Some(failure) =
+                self.pair
+                    .failure(side, &case, limits.time / 2, limits.memory_bytes)?
+            {
+                script.steps.truncate(steps);
+                return Ok(Some((script, failure)));
             }
         }
         Ok(None)
     }
 
-    /// Says whether it is a change that the new build ends at this step. That the old one did is none.
-    pub fn look_into_crash(&mut self, case: &Case, step: usize) -> Result<bool, Stop> {
-        let (call, blame) = (
-            self.pair.script(case).steps[step].call,
-            self.blame_the_last(case, step),
-        );
-        let is_change = |this: &mut Self, case: &Case, step: usize| {
-            let (before, up_to) = (cut(case, step), cut(case, step + 1));
-            let agrees = step == 0
-                || matches!(this.pair.marks(&before, 1)?, [Ok(old), Ok(new)] if old == new);
+    /// Says whether it is a change that the new build ends at the last step of this `script` of a `case`. That the old one did is none.
+    pub fn look_into_crash(&mut self, case: &Case, script: Script) -> Result<bool, Stop> {
+        let is_change = |this: &mut Self, script: &Script| {
+            let (before, whole) = (
+                this.pair.case(script, script.steps.len() - 1),
+                this.pair.case(script, usize::MAX),
+            );
+            let agrees = this
+                .pair
+                .marks(&before, 1)?
+                .is_some_and(|[old, new]| old == new);
             if !agrees
                 || this
                     .pair
-                    .failure(OLD, &up_to, TIMES[OLD], MEMORIES[OLD])?
+                    .failure(OLD, &whole, TIMES[OLD], MEMORIES[OLD])?
                     .is_some()
             {
                 return Ok(None);
             }
-            this.pair.failure(NEW, &up_to, TIMES[NEW], MEMORIES[NEW])
+            this.pair.failure(NEW, &whole, TIMES[NEW], MEMORIES[NEW])
         };
+        let (call, item) = (
+            script.steps.last().map(|it| it.call),
+            self.judge.by_calls(&script).item,
+        );
         let is_known = self
             .findings
             .iter()
-            .any(|it| it.new.is_err() && it.blame.item == blame.item);
-        if is_known || is_change(self, case, step)?.is_none() {
+            .any(|it| it.new.is_err() && it.blame.item == item);
+        if is_known || is_change(self, &script)?.is_none() {
             return Ok(is_known);
         }
-        let step_in = |this: &mut Self, case: &Case| {
-            let found = this.crashing_step(NEW, case)?.map(|it| it.0);
-            Ok::<_, Stop>(found.filter(|&it| this.pair.script(case).steps[it].call == call))
-        };
-        let small = self.shrink(case, &mut |this, case| Ok(step_in(this, case)?.is_some()))?;
-        let shrunk = step_in(self, &small)?.map(|it| (&small, it));
-        for (case, step) in shrunk.into_iter().chain([(case, step)]) {
+        let small = self.shrink(case, &mut |this, script| {
+            let found = this
+                .crashing(NEW, script)?
+                .map(|it| it.0)
+                .filter(|it| it.steps.last().map(|it| it.call) == call);
+            Ok(found.and_then(|it| it.up_to(&this.pair.plan, it.steps.len() - 1)))
+        })?;
+        for script in small.into_iter().chain([script]) {
             if let Some((failure, old)) =
-                is_change(self, case, step)?.zip(self.pair.answer(OLD, case, step)?)
+                is_change(self, &script)?.zip(self.pair.answer(OLD, &script)?)
             {
-                return self
-                    .record(case, step, old, Err(failure.detail), false)
-                    .map(|()| true);
+                // The new side leaves no trace of a crash.
+                let blame = self.judge.by_calls(&script);
+                self.findings.push(Finding::new(
+                    &script,
+                    old,
+                    Err(failure.detail),
+                    false,
+                    blame,
+                ));
+                return Ok(true);
             }
         }
         Ok(false)
+    }
+}
+
+impl Finding {
+    fn new(
+        script: &Script,
+        old: Answer,
+        new: Result<Answer, String>,
+        is_minor: bool,
+        blame: Blame,
+    ) -> Self {
+        Self {
+            script: script.clone(),
+            old,
+            new,
+            is_minor,
+            also: BTreeSet::new(),
+            trace: Trace::default(),
+            blame,
+        }
+    }
+
+    fn is_of(&self, item: &str) -> bool {
+        self.blame.item == item || self.also.contains(item)
+    }
+
+    /// Whether that of another item runs just the same changed lines.
+    fn has_the_cause_of(&self, other: &Self) -> bool {
+        (self.is_minor == other.is_minor && !self.is_of(&other.blame.item))
+            && (!self.blame.changed.is_empty() && self.blame.changed == other.blame.changed)
     }
 }

@@ -6,14 +6,15 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use calls::{Plan, Restraint, Token};
+use calls::{Plan, Restraint};
 use protocol::search::{Job, Start, Trace};
 use protocol::{Build, Case, Failure, Participant, Request, Stop, catch, derive_seed};
 
+use super::blame::Judge;
 use super::causes::{Causes, Finding};
 use super::changed::{Changed, Line, NEW, OLD};
 use super::driver::Driver;
-use super::pair::{self, Pair, Parting};
+use super::pair::{self, Marks, Pair, Parting};
 use crate::coverage::Counts;
 use crate::search::{Kept, Search};
 
@@ -30,8 +31,13 @@ const SHARE_OF_CAUSES: f64 = 0.4;
 /// A case is worth this many times more if it runs a changed line, and again if no other has run that line.
 const AIM: f64 = 6.0;
 
-/// A call that has run away so often on both sides is not made again.
-const MOST_RUNAWAYS: u32 = 2;
+/// A call that has run away on small arguments is not made again once it has done that so often, or
+/// twice and after fewer than so many answers for each time. With fewer than those in all it counts as skipped.
+const MOST_RUNAWAYS: u32 = 5;
+const ANSWERS_OF_A_RUNAWAY: u32 = 200;
+
+/// So many of a round's agreeing cases show which changed lines are innocent.
+const SAMPLE: usize = 48;
 
 pub struct Comparison<'a> {
     driver: &'a Driver,
@@ -48,6 +54,8 @@ pub struct Comparison<'a> {
     reached: BTreeSet<Line>,
     suspects: BTreeMap<Parting, Suspect>,
     runaways: HashMap<usize, u32>,
+    /// For each call, how often the builds have agreed on it.
+    agreements: Vec<u32>,
     outcome: Compared,
 }
 
@@ -95,11 +103,19 @@ impl<'a> Comparison<'a> {
         };
         Self {
             searches: [OLD, NEW].map(search),
+            agreements: vec![0; plan.calls.len()],
             outcome: Compared {
                 is_compared: vec![false; plan.calls.len()],
                 ..Compared::default()
             },
-            causes: Causes::new(pair, driver, changed),
+            causes: Causes::new(
+                pair,
+                Judge {
+                    driver,
+                    changed,
+                    innocent: BTreeSet::new(),
+                },
+            ),
             driver,
             changed,
             plan,
@@ -233,19 +249,33 @@ impl<'a> Comparison<'a> {
                     .and_then(|mut it| Some((side, it.1.pop()?))),
             );
         }
+        let mut agreeing = Vec::new();
         for ((case, own), other) in cases.iter().zip(&own).zip(self.marks_of(1 - side, &cases)?) {
             match other {
-                Some(Ok(other)) => self.compare(
-                    case,
-                    if side == OLD {
-                        [own, &other]
-                    } else {
-                        [&other, own]
-                    },
-                ),
+                Some(Ok(other))
+                    if self.agrees(
+                        case,
+                        if side == OLD {
+                            [own, &other]
+                        } else {
+                            [&other, own]
+                        },
+                    ) =>
+                {
+                    agreeing.push(case)
+                }
                 Some(Err(_)) => crashes.push((1 - side, case.clone())),
-                None => {}
+                _ => {}
             }
+        }
+        if !self.changed.is_empty() && !self.suspects.is_empty() {
+            let sample = Vec::from_iter(
+                agreeing
+                    .iter()
+                    .step_by(agreeing.len() / SAMPLE + 1)
+                    .map(|&it| it.clone()),
+            );
+            self.acquit(&sample)?;
         }
         crashes
             .into_iter()
@@ -253,12 +283,23 @@ impl<'a> Comparison<'a> {
         self.rate(side)
     }
 
+    fn acquit(&mut self, agreeing: &[Case]) -> Result<(), Stop> {
+        for side in [OLD, NEW] {
+            let lines = self
+                .changed
+                .ran(side, &self.causes.pair.trace(side, agreeing)?);
+            (self.causes.judge.innocent)
+                .extend(lines.into_iter().filter(|it| self.changed.is_changed(it)));
+        }
+        Ok(())
+    }
+
     /// There are none for the cases that a worker had left when it crashed.
     fn marks_of(
         &mut self,
         side: usize,
         cases: &[Case],
-    ) -> Result<Vec<Option<Result<Vec<u64>, Failure>>>, Stop> {
+    ) -> Result<Vec<Option<Result<Marks, Failure>>>, Stop> {
         let search = &mut self.searches[side];
         let parts =
             Vec::from_iter(cases.chunks(cases.len().div_ceil(search.workers().count()).max(1)));
@@ -286,20 +327,24 @@ impl<'a> Comparison<'a> {
         Ok(all)
     }
 
-    fn compare(&mut self, case: &Case, marks: [&[u64]; 2]) {
+    /// Takes note of where it does not.
+    fn agrees(&mut self, case: &Case, marks: [&[u64]; 2]) -> bool {
         let (is_compared, plan, varying) = (
             &mut self.outcome.is_compared,
             &self.plan,
             &self.causes.varying,
         );
-        let agreed =
-            |call: usize| is_compared[call] |= plan.calls[call].restraint != Restraint::Always;
+        let agreed = |call: usize| {
+            is_compared[call] |= plan.calls[call].restraint != Restraint::Always;
+            self.agreements[call] = self.agreements[call].saturating_add(1);
+        };
         self.outcome.cases += 1;
         let length = match &case.recipe {
             protocol::Recipe::Tape(values) => values.len(),
             _ => usize::MAX,
         };
-        for parting in pair::partings(marks, &|it| varying.contains(&it), agreed) {
+        let partings = pair::partings(marks, &|it| varying.contains(&it), agreed);
+        for &parting in &partings {
             let suspect = self
                 .suspects
                 .entry(Parting { step: 0, ..parting })
@@ -313,6 +358,7 @@ impl<'a> Comparison<'a> {
                 suspect.next = Some((case.clone(), parting.step, length));
             }
         }
+        partings.iter().all(|it| it.is_minor)
     }
 
     /// Looks into the difference that is least known, if the number of its looks `is_few`. It says whether there was one.
@@ -346,7 +392,7 @@ impl<'a> Comparison<'a> {
 
     /// Sees which changed lines the newly kept cases run. One that is the first at some line and differs may well have a cause of its own.
     fn rate(&mut self, side: usize) -> Result<(), Stop> {
-        let mut differing = Vec::new();
+        let (mut differing, mut agreeing) = (Vec::new(), Vec::new());
         for kept in self.searches[side]
             .corpus
             .kept_mut()
@@ -369,13 +415,13 @@ impl<'a> Comparison<'a> {
             kept.rating = Some(if is_first { AIM * AIM } else { AIM });
             self.aimed.insert(kept.case.shape);
             self.reached.extend(&lines);
-            if let [Ok(old), Ok(new)] = self.causes.pair.marks(&kept.case, 1)? {
+            if let Some([old, new]) = self.causes.pair.marks(&kept.case, 1)? {
                 let all = pair::partings([&old[0], &new[0]], &|_| false, |_| {});
                 match all.into_iter().find(|it| !it.is_minor) {
                     Some(parting) => {
                         differing.extend(is_first.then(|| (kept.case.clone(), parting)))
                     }
-                    None => self.causes.innocent.extend(lines),
+                    None => agreeing.push(kept.case.clone()),
                 }
             }
         }
@@ -389,43 +435,44 @@ impl<'a> Comparison<'a> {
                 looks: suspect.looks.min(1),
             };
         }
-        Ok(())
+        self.acquit(&agreeing)
     }
 
     /// Finds the call that has crashed, hung or left the sandbox, and keeps the search from losing more time to it.
     fn look_into_crash(&mut self, side: usize, case: &Case) -> Result<(), Stop> {
-        let Some((step, failure)) = self.causes.crashing_step(side, case)? else {
+        let script = self.causes.pair.script(case);
+        let Some((script, failure)) = self.causes.crashing(side, script)? else {
             return Ok(());
         };
-        let step_of_it = self.causes.pair.script(case).steps.swap_remove(step);
-        let (call, is_large) = (
-            step_of_it.call,
-            step_of_it
-                .tokens
-                .iter()
-                .any(|it| matches!(it, Token::Int(it) if it.unsigned_abs() > calls::LARGE)),
+        let last = &script.steps[script.steps.len() - 1];
+        let (call, mut restraint, has_left) = (
+            last.call,
+            last.restraint(),
+            failure.detail.contains("SIGSYS"),
         );
-        let runaways = self.runaways.entry(call).or_default();
-        *runaways += u32::from(!is_large);
-        let (restraint, reason) = match failure.detail.contains("SIGSYS") {
-            true => (
-                Restraint::Always,
-                "it writes files, opens sockets or starts programs",
-            ),
-            false if *runaways >= MOST_RUNAWAYS => {
-                (Restraint::Always, "it crashes, hangs or runs out of memory")
+        if has_left {
+            restraint = Restraint::Always;
+            self.outcome.is_compared[call] = false;
+            self.outcome
+                .reasons
+                .insert(call, "it writes files, opens sockets or starts programs");
+        } else if restraint == Restraint::Always {
+            let (runaways, agreements) = (
+                self.runaways.entry(call).or_default(),
+                self.agreements[call],
+            );
+            *runaways += 1;
+            if *runaways < (agreements / ANSWERS_OF_A_RUNAWAY).clamp(2, MOST_RUNAWAYS) {
+                restraint = Restraint::None;
+            } else {
+                self.outcome.is_compared[call] &= agreements >= ANSWERS_OF_A_RUNAWAY;
+                self.outcome
+                    .reasons
+                    .insert(call, "it crashes, hangs or runs out of memory");
             }
-            false => (
-                if is_large {
-                    Restraint::LargeNumbers
-                } else {
-                    Restraint::None
-                },
-                "",
-            ),
-        };
-        if side == NEW && !failure.detail.contains("SIGSYS") {
-            self.outcome.is_compared[call] |= self.causes.look_into_crash(case, step)?;
+        }
+        if side == NEW && !has_left {
+            self.outcome.is_compared[call] |= self.causes.look_into_crash(case, script)?;
         }
         // The other calls of one item are the same function.
         let item = &self.driver.calls[call].item;
@@ -433,17 +480,10 @@ impl<'a> Comparison<'a> {
             it == call
                 || (item.is_some()
                     && self.driver.calls[it].item == *item
-                    && restraint == Restraint::LargeNumbers)
+                    && restraint != Restraint::Always)
         };
         for it in (0..self.plan.calls.len()).filter(|&it| is_alike(it)) {
-            if self.plan.calls[it].restraint < restraint {
-                self.plan.calls[it].restraint = restraint;
-            }
-        }
-        if restraint == Restraint::Always {
-            self.outcome.reasons.insert(call, reason);
-            // What it did before it got that far shows little.
-            self.outcome.is_compared[call] &= !failure.detail.contains("SIGSYS");
+            self.plan.calls[it].restraint = restraint.max(self.plan.calls[it].restraint);
         }
         self.publish_plan()
     }

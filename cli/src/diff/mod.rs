@@ -5,6 +5,7 @@
 
 mod allowed;
 mod api;
+mod blame;
 mod causes;
 mod changed;
 mod comparing;

@@ -12,6 +12,9 @@ use protocol::{
 use remote::Worker;
 use worker::InProcess;
 
+/// The answers of one case, as [`Mark::all`] reads them.
+pub type Marks = Vec<u64>;
+
 /// A step at which the two differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Parting {
@@ -46,7 +49,7 @@ pub fn partings(
                 step,
             }),
         }
-        has_parted |= !is_minor && !(old.is_look && varies(call));
+        has_parted |= !(is_minor || (old.is_look && varies(call)));
         if !is_minor && !old.is_look {
             break;
         }
@@ -56,6 +59,7 @@ pub fn partings(
 
 pub struct Pair {
     pub problem: Rc<Description>,
+    pub plan: Plan,
     pub workers: [Worker; 2],
     /// It draws scripts, and has nothing to call.
     drawer: InProcess,
@@ -67,17 +71,13 @@ pub fn worker(problem: &Rc<Description>, build: &Build) -> Worker {
     worker
 }
 
-/// The same case, cut to so many steps.
-pub fn cut(case: &Case, steps: usize) -> Case {
-    case.with(steps, case.recipe.clone())
-}
-
 impl Pair {
     pub fn new(plan: &Plan, builds: &[Build; 2]) -> Self {
         let problem = Rc::new(calls::problem(plan.clone(), &[]));
         Self {
             workers: builds.each_ref().map(|it| worker(&problem.about, it)),
             problem: problem.about.clone(),
+            plan: plan.clone(),
             drawer: InProcess::new(problem),
         }
     }
@@ -87,8 +87,7 @@ impl Pair {
     }
 
     pub fn script(&mut self, case: &Case) -> Script {
-        self.drawer
-            .values::<Script, ()>(case, [None; 2])
+        (self.drawer.values::<Script, ()>(case, [None; 2]))
             .map(|it| it.0.clone())
             .unwrap_or_default()
     }
@@ -97,18 +96,21 @@ impl Pair {
         (&mut self.drawer as &mut dyn Runner).tape(case).ok()?
     }
 
-    /// Those of each side, for a case that is run so many times.
-    pub fn marks(
-        &mut self,
-        case: &Case,
-        times: usize,
-    ) -> Result<[Result<Vec<Vec<u64>>, Failure>; 2], Stop> {
+    /// That of the first so many steps of a script.
+    pub fn case(&self, script: &Script, steps: usize) -> Case {
+        let steps = script.steps.iter().take(steps).cloned().collect();
+        calls::case(&self.plan, &Script { steps })
+    }
+
+    /// Those of each side, for a case that is run so many times. There are none if either crashes.
+    pub fn marks(&mut self, case: &Case, times: usize) -> Result<Option<[Vec<Marks>; 2]>, Stop> {
         let request = Request::marks(Cow::Owned(vec![case.clone(); times]));
-        self.workers
-            .iter_mut()
-            .try_for_each(|it| it.begin(&request))?;
+        (self.workers.iter_mut()).try_for_each(|it| it.begin(&request))?;
         let [old, new] = &mut self.workers;
-        Ok([catch(old.hear())?, catch(new.hear())?])
+        Ok(catch(old.hear())?
+            .ok()
+            .zip(catch(new.hear())?.ok())
+            .map(Into::into))
     }
 
     /// What becomes of a case on one side, with so much time and memory.
@@ -129,15 +131,12 @@ impl Pair {
         Ok(outcome?.err())
     }
 
-    pub fn answer(
-        &mut self,
-        side: usize,
-        case: &Case,
-        step: usize,
-    ) -> Result<Option<Answer>, Stop> {
+    /// That of a script's last step.
+    pub fn answer(&mut self, side: usize, script: &Script) -> Result<Option<Answer>, Stop> {
+        let case = self.case(script, usize::MAX);
         let runner: &mut dyn Runner = &mut self.workers[side];
         let mut text = || {
-            runner.load(&cut(case, step + 1), 0)?;
+            runner.load(&case, 0)?;
             let output = runner.call(0)?.output;
             output
                 .map(|it| runner.output_text(it, usize::MAX))
@@ -147,7 +146,7 @@ impl Pair {
             .ok()
             .flatten()
             .and_then(|it| serde_json::from_str::<Answers>(&it).ok());
-        Ok(answers.and_then(|it| it.0.into_iter().nth(step)))
+        Ok(answers.and_then(|it| it.0.into_iter().nth(script.steps.len() - 1)))
     }
 
     /// It is empty if a case crashes.
@@ -156,18 +155,18 @@ impl Pair {
         Ok(catch(runner.trace(cases, &[Participant::new(0)]))?.unwrap_or_default())
     }
 
-    /// What one step of a case runs by itself.
-    pub fn trace_of_step(&mut self, side: usize, case: &Case, step: usize) -> Result<Trace, Stop> {
-        let mut trace = self.trace(side, &[cut(case, step + 1)])?;
-        if step > 0 {
-            let before = self.trace(side, &[cut(case, step)])?.counts;
+    /// What each step of a script runs by itself.
+    pub fn traces(&mut self, side: usize, script: &Script) -> Result<Vec<Trace>, Stop> {
+        let (mut all, mut before) = (Vec::new(), Vec::new());
+        for steps in 1..=script.steps.len() {
+            let mut trace = self.trace(side, &[self.case(script, steps)])?;
+            let earlier = std::mem::replace(&mut before, trace.counts.clone());
             for (place, count) in &mut trace.counts {
-                let earlier = before
-                    .binary_search_by_key(place, |it| it.0)
-                    .map_or(0, |it| before[it].1);
-                *count = count.saturating_sub(earlier);
+                let found = earlier.binary_search_by_key(place, |it| it.0);
+                *count = count.saturating_sub(found.map_or(0, |it| earlier[it].1));
             }
+            all.push(trace);
         }
-        Ok(trace)
+        Ok(all)
     }
 }

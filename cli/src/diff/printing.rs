@@ -117,6 +117,9 @@ impl Printer<'_> {
                 &candidate.call.arguments,
                 &mut step.tokens.iter(),
             );
+            // It can no longer be moved, and needs no `drop`.
+            let spent = step.values().next().filter(|_| candidate.call.spends);
+            spent.map(|it| self.values.remove(&it.0));
             if place + 1 == script.steps.len() {
                 break;
             }
@@ -227,12 +230,7 @@ impl Printer<'_> {
                 "vec![{}]",
                 Vec::from_iter((0..len).map(|_| self.form(of, tokens))).join(", ")
             ),
-            (
-                &Form::Held {
-                    pass, is_receiver, ..
-                },
-                &Token::Index(value),
-            ) => {
+            (&Form::Held { is_receiver, .. }, &Token::Value(value, pass)) => {
                 self.uses.entry(value).or_default().push(pass);
                 let (name, is_reference) = self.values.get(&value).cloned().unwrap_or_default();
                 match pass {

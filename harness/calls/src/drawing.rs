@@ -46,13 +46,7 @@ struct Open {
     subject: Option<usize>,
 }
 
-pub(crate) fn script(
-    draw: &mut Draw,
-    plan: &Plan,
-    routes: &Routes,
-    call: usize,
-    most_steps: usize,
-) -> Script {
+pub(crate) fn script(draw: &mut Draw, plan: &Plan, routes: &Routes, call: usize) -> Script {
     let mut drawer = Drawer {
         plan,
         routes,
@@ -68,11 +62,6 @@ pub(crate) fn script(
     };
     // A script ends where an argument cannot be had.
     let _ = drawer.whole(draw, call);
-    drawer.steps.truncate(if most_steps == 0 {
-        usize::MAX
-    } else {
-        most_steps
-    });
     Script {
         steps: drawer.steps,
     }
@@ -112,7 +101,7 @@ impl Drawer<'_> {
             MOST_FOLLOWERS,
             |it| it.pick(&[0, 0, 1, 1, 1, 2, 2, 3, 5, 9]),
             |draw| {
-                subjects.retain(|&it| self.values.alive().any(|alive| alive == it));
+                subjects.retain(|&it| self.values.is_usable(it));
                 let place = likely(draw, 8, |it| it.below(8) >> it.below(3));
                 let subject = *subjects.get(place % subjects.len().max(1))?;
                 let users = &self.routes.0[self.values.ty(subject)].users;
@@ -156,8 +145,14 @@ impl Drawer<'_> {
         };
         let output =
             (outputs > 0 && depth == 0).then(|| likely(draw, outputs + 1, guess).checked_sub(1));
-        let (made, claimed) = self.step(draw, call, subject, output.flatten(), depth)?;
-        Some(claimed.into_iter().map(|it| it.0).chain(made).collect())
+        let (made, open) = self.step(draw, call, subject, output.flatten(), depth)?;
+        Some(
+            open.claimed
+                .into_iter()
+                .map(|it| it.0)
+                .chain(made)
+                .collect(),
+        )
     }
 
     fn step(
@@ -167,7 +162,7 @@ impl Drawer<'_> {
         subject: Option<usize>,
         output: Option<usize>,
         depth: usize,
-    ) -> Option<(Option<usize>, Vec<(usize, Pass)>)> {
+    ) -> Option<(Option<usize>, Open)> {
         self.begun += 1;
         let mut open = Open {
             depth,
@@ -177,7 +172,13 @@ impl Drawer<'_> {
         };
         (self.plan.calls[call].arguments.iter())
             .try_for_each(|it| self.form(draw, it, &mut open))?;
-        let made = self.push(call, open.tokens, &open.claimed, output, false);
+        let made = self.push(
+            call,
+            std::mem::take(&mut open.tokens),
+            &open.claimed,
+            output,
+            false,
+        );
         let changed = open
             .claimed
             .iter()
@@ -187,7 +188,7 @@ impl Drawer<'_> {
             let is_free = self.values.victims(value, Pass::Shared).next().is_none();
             self.look_at(Some(value).filter(|_| is_free));
         }
-        Some((made, open.claimed))
+        Some((made, open))
     }
 
     fn push(
@@ -222,7 +223,7 @@ impl Drawer<'_> {
                 .then(|| self.values.claim(value, Pass::Shared))?;
             self.push(
                 call,
-                vec![Token::Index(value)],
+                vec![Token::Value(value, Pass::Shared)],
                 &[(value, Pass::Shared)],
                 None,
                 true,
@@ -304,7 +305,7 @@ impl Drawer<'_> {
                     .can_pass(value, ty, pass)
                     .then(|| self.values.claim(value, pass))?;
                 open.claimed.push((value, pass));
-                Token::Index(value)
+                Token::Value(value, pass)
             }
         };
         open.tokens.push(token);

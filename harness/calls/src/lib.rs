@@ -14,13 +14,14 @@ mod script;
 mod values;
 
 pub use plan::{Call, Form, HOLE, Output, Pass, Plan, Restraint};
-pub use running::{Answer, Answers, Context, Function, LARGE, Mark};
+pub use running::{Answer, Answers, Context, Function, Mark};
 pub use script::{Script, Step, Token};
 
 use std::rc::Rc;
 use std::time::Duration;
 use std::{env, fs};
 
+use protocol::{Case, Recipe};
 use worker::{AnyProblem, Problem};
 
 use plan::Routes;
@@ -28,7 +29,7 @@ use plan::Routes;
 /// It holds the path of the plan.
 pub const PLAN_VARIABLE: &str = "BAKEOFF_PLAN";
 
-/// A shape for each call, whose scripts begin with that call. A size above 0 cuts a script to so many steps.
+/// A shape for each call, whose scripts begin with that call. The last shape is for a script that is given.
 pub fn problem(plan: Plan, functions: &'static [Function]) -> AnyProblem {
     let (routes, plan) = (Rc::new(Routes::of(&plan)), Rc::new(plan));
     let mut problem = Problem::with_compare("calls", |_: &Answers, _| true)
@@ -38,14 +39,27 @@ pub fn problem(plan: Plan, functions: &'static [Function]) -> AnyProblem {
         .stack_limit(16 << 20);
     for call in 0..plan.calls.len() {
         let (plan, routes) = (plan.clone(), routes.clone());
-        problem = problem.shape(call.to_string(), move |draw, steps| {
-            drawing::script(draw, &plan, &routes, call, steps)
+        problem = problem.shape(call.to_string(), move |draw, _| {
+            drawing::script(draw, &plan, &routes, call)
         });
     }
+    problem = problem.shape("given", |draw, _| {
+        let bytes = Vec::from_iter((0..draw.int(0..=u32::MAX)).map(|_| draw.int(0..=u8::MAX)));
+        postcard::from_bytes(&bytes).unwrap_or_default()
+    });
     let problem = problem.reference("library", move |script| {
         running::run(script, &plan, functions)
     });
     AnyProblem::marked(problem, Answers::marks)
+}
+
+/// The case that is just this `script`.
+pub fn case(plan: &Plan, script: &Script) -> Case {
+    let bytes = postcard::to_extend(script, Vec::new()).expect("a script is plain data");
+    let values = [bytes.len() as i128]
+        .into_iter()
+        .chain(bytes.into_iter().map(i128::from));
+    Case::new(plan.calls.len(), 0, Recipe::Tape(values.collect()))
 }
 
 /// The whole of a driver's `main`.

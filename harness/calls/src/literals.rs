@@ -60,8 +60,8 @@ impl Literals<'_> {
             ..=16 if lo < 0 => draw.int(lo as i16..=hi as i16).into(),
             ..=32 if lo < 0 => draw.int(lo as i32..=hi as i32).into(),
             ..=32 => draw.int(lo as u32..=hi as u32).into(),
-            ..=64 if lo < 0 => draw.int(lo as i64..=hi as i64).into(),
-            ..=64 => draw.int(lo as u64..=hi as u64).into(),
+            33..=64 if lo < 0 => draw.int(lo as i64..=hi as i64).into(),
+            33..=64 => draw.int(lo as u64..=hi as u64).into(),
             _ => draw.int(lo..=hi),
         };
         self.integers.push(value);

@@ -25,20 +25,24 @@ pub struct Call {
     /// Whether its result may borrow from its arguments, and whether one that it changes may from the others.
     pub result_borrows: bool,
     pub arguments_borrow: bool,
+    /// Whether it borrows its receiver for as long as that lasts, as `fn set(&'a mut self)` of a `Setter<'a>` does.
+    pub spends: bool,
     /// If it only looks at one value: its rank among those that do, of which the lowest show most.
     pub look: Option<u8>,
     pub restraint: Restraint,
 }
 
 /// What keeps a call from being made, once it has run away or left the sandbox.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+/// Each keeps out what those before it do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Restraint {
     None,
     LargeNumbers,
+    LongInputs,
     Always,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Output {
     pub ty: usize,
     /// The most that can be done with it.
@@ -56,7 +60,7 @@ pub enum Pass {
 }
 
 /// How an argument is drawn, made and written. Where a literal `is_typed`, it is written with its type.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Form {
     Int {
         ty: String,

@@ -13,9 +13,6 @@ use crate::{Plan, Restraint, Script, Token};
 /// So many bytes of a value's text are compared.
 const LONGEST_TEXT: usize = 1 << 16;
 
-/// What `Restraint::LargeNumbers` keeps out.
-pub const LARGE: u128 = 1 << 12;
-
 const MISMATCH: &str = "a script fits the functions that were made from its plan";
 
 /// Makes one call, and shows its result.
@@ -97,12 +94,8 @@ fn hash(value: impl Hash) -> u64 {
 pub(crate) fn run(script: &Script, plan: &Plan, functions: &[Function]) -> Answers {
     let (mut values, mut answers, mut borrowers) = (Vec::new(), Vec::new(), &[][..]);
     for step in &script.steps {
-        let is_large = |it: &Token| matches!(it, Token::Int(it) if it.unsigned_abs() > LARGE);
-        let is_restrained = match plan.calls[step.call].restraint {
-            Restraint::None => false,
-            Restraint::LargeNumbers => step.tokens.iter().any(is_large),
-            Restraint::Always => true,
-        };
+        let restraint = plan.calls[step.call].restraint;
+        let is_restrained = restraint != Restraint::None && restraint >= step.restraint();
         if is_restrained && !step.is_look {
             break;
         }
@@ -206,7 +199,7 @@ impl Context<'_> {
     }
 
     pub fn owned<T: 'static>(&mut self) -> T {
-        let place = self.index();
+        let place = self.place();
         match self.values[place]
             .take()
             .and_then(|it| it.downcast().ok())
@@ -217,8 +210,15 @@ impl Context<'_> {
         }
     }
 
+    fn place(&mut self) -> usize {
+        match self.tokens.next() {
+            Some(&Token::Value(place, _)) => place,
+            _ => unreachable!("{MISMATCH}"),
+        }
+    }
+
     fn value(&mut self) -> &mut dyn Any {
-        let place = self.index();
+        let place = self.place();
         self.values[place].as_deref_mut().expect(MISMATCH)
     }
 

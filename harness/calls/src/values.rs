@@ -18,6 +18,8 @@ struct Value {
     ty: usize,
     pass: Pass,
     is_alive: bool,
+    /// Whether it is borrowed for good.
+    is_spent: bool,
     /// All that it borrows from, directly or not, each with whether that borrow is exclusive.
     lenders: Vec<(usize, bool)>,
     /// How the steps that are being drawn have it as an argument.
@@ -27,6 +29,10 @@ struct Value {
 impl Values {
     pub fn ty(&self, value: usize) -> usize {
         self.all[value].ty
+    }
+
+    pub fn is_usable(&self, value: usize) -> bool {
+        self.all[value].is_alive && !self.all[value].is_spent
     }
 
     pub fn alive(&self) -> impl DoubleEndedIterator<Item = usize> {
@@ -44,7 +50,7 @@ impl Values {
 
     pub fn can_pass(&self, value: usize, ty: usize, pass: Pass) -> bool {
         let own = &self.all[value];
-        (own.is_alive && own.ty == ty && own.pass >= pass)
+        (own.is_alive && !own.is_spent && own.ty == ty && own.pass >= pass)
             && own.claims.iter().all(|&it| it.max(pass) == Pass::Shared)
             && self
                 .victims(value, pass)
@@ -116,6 +122,7 @@ impl Values {
                 ty: it.ty,
                 pass: it.pass,
                 is_alive: true,
+                is_spent: false,
                 lenders,
                 claims: Vec::new(),
             });
@@ -126,6 +133,9 @@ impl Values {
         for &(value, pass) in arguments {
             self.all[value].claims.pop();
             self.all[value].is_alive = pass < Pass::Owned;
+        }
+        if let Some(&(receiver, _)) = arguments.first() {
+            self.all[receiver].is_spent |= call.spends;
         }
         (made, borrowers)
     }

@@ -1,88 +1,106 @@
 //! The bugs that were written once the tuning had ended.
 
-/// A timestamp whose seconds and nanoseconds are both special.
-pub fn leap_second(time: &(u32, u32)) -> bool {
-    time.0 == 1_483_228_799 && time.1 / 1_000 == 1_000_000
+/// An address and a port in one word.
+pub fn gateway(word: &u64) -> bool {
+    word >> 32 == 0xc0a8_0001 && *word as u16 > 0xfff0
 }
 
-pub fn packed_fields(word: &u64) -> bool {
-    word >> 48 == 0x7ff4 && (word >> 16) as u16 == 0xbeef
+/// A year, and a day of it.
+pub fn no_leap_year(date: &(u32, u32)) -> bool {
+    date.0 == 2_100 && (59..=60).contains(&date.1)
 }
 
-/// Records of a tag, a length and a value, of which one kind is mishandled only after another.
-pub fn record_order(mut bytes: &[u8]) -> bool {
-    let mut has_key = false;
-    while let [tag, len, rest @ ..] = bytes
-        && let Some((value, rest)) = rest.split_at_checked((*len).into())
-    {
-        match (tag, value.len()) {
-            (0xa1, 4) => has_key = true,
-            (0xc7, 2) if has_key => return true,
-            _ => {}
-        }
-        bytes = rest;
-    }
-    false
+/// A byte order mark that is not the first character.
+pub fn inner_mark(bytes: &[u8]) -> bool {
+    bytes.windows(3).skip(1).any(|it| {
+        let [a, b, c] = [it[0], it[1], it[2]].map(u32::from);
+        a >> 4 == 0xe
+            && b >> 6 == 2
+            && c >> 6 == 2
+            && (a & 15) << 12 | (b & 63) << 6 | c & 63 == 0xfeff
+    })
 }
 
-/// It takes five pushes more than pops, then a swap, then a jump.
-pub fn stack_machine(steps: &[u8]) -> bool {
-    let (mut depth, mut is_swapped) = (0, false);
-    for step in steps {
-        match step {
-            10 => depth += 1,
-            11 if depth > 0 => (depth, is_swapped) = (depth - 1, false),
-            37 if depth >= 5 => is_swapped = true,
-            72 if is_swapped => return true,
-            _ => {}
-        }
-    }
-    false
-}
-
-pub fn folded_keyword(text: &str) -> bool {
-    let mut words = text.split(' ');
-    words.any(|it| it.eq_ignore_ascii_case("rollback")) && words.next() == Some("to")
-}
-
-pub fn infix(word: &str) -> bool {
-    word.len() > 12 && word.contains("quartzite")
-}
-
-/// Fletcher's checksum comes last, and a body with a zero in it is cut short.
-pub fn trailer(bytes: &[u8]) -> bool {
-    let [body @ .., low, high] = bytes else {
+/// A flag, a length, a body and its CRC.
+pub fn crc_packet(bytes: &[u8]) -> bool {
+    let [0x7e, len, body @ .., crc] = bytes else {
         return false;
     };
-    let (a, b) = (body.iter()).fold((0_u32, 0_u32), |(a, b), &it| {
-        ((a + u32::from(it)) % 255, (a + b + u32::from(it)) % 255)
-    });
-    body.len() > 8
-        && a != 0
-        && u32::from(u16::from_le_bytes([*low, *high])) == b << 8 | a
-        && body.contains(&0)
+    let step = |crc: u8, _| crc << 1 ^ if crc >> 7 == 1 { 7 } else { 0 };
+    body.len() >= 3
+        && usize::from(*len) == body.len()
+        && *crc
+            == body
+                .iter()
+                .fold(0xff, |crc, it| (0..8).fold(crc ^ it, step))
 }
 
-pub fn past_a_page(bytes: &[u8]) -> bool {
-    bytes.len() > 300 && bytes[256] == 0xe3 && bytes[299] == 0x1d
-}
-
-fn spans<T: Copy + Ord>(list: &[T], ends: [T; 2]) -> bool {
-    list.iter().min() == Some(&ends[0]) && list.iter().max() == Some(&ends[1])
-}
-
-pub fn generic_extremes(list: &[u32]) -> bool {
-    list.len() >= 3 && spans(list, [86_400, 31_536_000])
-}
-
-/// A number of seven bits to the byte.
-pub fn varint(bytes: &[u8]) -> bool {
-    let mut value = 0;
-    for (place, byte) in bytes.iter().take(4).enumerate() {
-        value |= u32::from(byte & 0x7f) << (7 * place);
-        if byte & 0x80 == 0 {
-            return place == 2 && value == 1_234_567;
-        }
+/// A connection that is opened, tried three more times, and then closed.
+pub fn retries(steps: &[u8]) -> bool {
+    let mut tries = None;
+    for step in steps {
+        tries = match (step, tries) {
+            (5, None) => Some(0),
+            (23, Some(count)) => Some(count + 1),
+            (77, Some(3)) => return true,
+            (77, _) => None,
+            _ => tries,
+        };
     }
     false
+}
+
+pub fn two_words(word: &str) -> bool {
+    word.strip_prefix("synchronized") == Some("block")
+}
+
+pub fn parsed_number(text: &str) -> bool {
+    text.parse::<u32>() == Ok(20_240_229)
+}
+
+pub fn scheme(text: &str) -> bool {
+    text.starts_with("wss://") && text.ends_with(".onion")
+}
+
+fn folds_to<T: Copy + PartialEq>(list: &[T], fold: fn(T, T) -> T, total: T) -> bool {
+    list.iter().copied().reduce(fold) == Some(total)
+}
+
+pub fn generic_total(list: &[u32]) -> bool {
+    list.len() == 5 && folds_to(list, u32::wrapping_add, 0xabad_1dea)
+}
+
+/// A run that is too long for its counter, and is not the whole.
+pub fn long_run(bytes: &[u8]) -> bool {
+    let mut runs = bytes.chunk_by(|a, b| a == b).skip(1);
+    runs.any(|it| it.len() > 130 && it[0] > 127)
+}
+
+pub fn deep_brackets(bytes: &[u8]) -> bool {
+    let (mut depth, mut deepest) = (0_u32, 0);
+    for byte in bytes {
+        match byte {
+            b'[' => depth += 1,
+            b']' if depth > 0 => depth -= 1,
+            _ => return false,
+        }
+        deepest = deepest.max(depth);
+    }
+    depth == 0 && deepest >= 4
+}
+
+fn rises_to<T: Ord>(list: &[T], last: T) -> bool {
+    list.windows(2).all(|it| it[0] < it[1]) && list.last() == Some(&last)
+}
+
+pub fn generic_rise(list: &[u32]) -> bool {
+    list.len() >= 4 && rises_to(list, 1_000_000_007)
+}
+
+/// A header with a version, a port and a protocol.
+pub fn port(bytes: &[u8]) -> bool {
+    bytes.len() >= 20
+        && bytes[0] >> 4 == 4
+        && u16::from_be_bytes([bytes[2], bytes[3]]) == 8_443
+        && bytes[9] == 6
 }

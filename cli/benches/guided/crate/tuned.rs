@@ -84,3 +84,35 @@ pub fn hex_block(bytes: &[u8]) -> bool {
 pub fn linear_relation(pair: &(u32, u32)) -> bool {
     pair.0 > 1_000_000 && pair.0.wrapping_mul(3).wrapping_add(12_345) == pair.1
 }
+
+/// Records of a tag, a length and a value, of which one kind is mishandled only after another.
+pub fn record_order(mut bytes: &[u8]) -> bool {
+    let mut has_key = false;
+    while let [tag, len, rest @ ..] = bytes
+        && let Some((value, rest)) = rest.split_at_checked((*len).into())
+    {
+        match (tag, value.len()) {
+            (0xa1, 4) => has_key = true,
+            (0xc7, 2) if has_key => return true,
+            _ => {}
+        }
+        bytes = rest;
+    }
+    false
+}
+
+pub fn past_a_page(bytes: &[u8]) -> bool {
+    bytes.len() > 300 && bytes[256] == 0xe3 && bytes[299] == 0x1d
+}
+
+/// A number of seven bits to the byte.
+pub fn varint(bytes: &[u8]) -> bool {
+    let mut value = 0;
+    for (place, byte) in bytes.iter().take(4).enumerate() {
+        value |= u32::from(byte & 0x7f) << (7 * place);
+        if byte & 0x80 == 0 {
+            return place == 2 && value == 1_234_567;
+        }
+    }
+    false
+}

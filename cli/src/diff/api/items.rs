@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustdoc_types::{Attribute, Id, Item, ItemEnum, StructKind, VariantKind, Visibility};
+use rustdoc_types::{Attribute, Id, Item, ItemEnum, StructKind, Type, VariantKind, Visibility};
 
 use super::paths::{Docs, Key};
 use super::types::{Types, identifier};
@@ -54,6 +54,15 @@ pub(super) fn read(docs: &Docs, names: &BTreeMap<Key, String>) -> Api {
         docs.item(key).map(|it| reader.add_impl(it));
     }
     reader.api
+}
+
+/// Whether it takes `&'a mut self`, with an `'a` that is not its own.
+fn spends(member: &Item) -> bool {
+    let ItemEnum::Function(it) = &member.inner else {
+        return false;
+    };
+    matches!(it.sig.inputs.first(), Some((name, Type::BorrowedRef { lifetime: Some(life), is_mutable: true, .. }))
+        if name == "self" && life != "'_" && it.generics.params.iter().all(|it| it.name != *life))
 }
 
 impl<'a> Reader<'a> {
@@ -326,6 +335,7 @@ impl<'a> Reader<'a> {
             params,
             inputs: inputs.iter().map(|it| local(&types.ty(&it.1))).collect(),
             has_receiver: inputs.first().is_some_and(|it| it.0 == "self"),
+            spends: spends(member) && scope.bindings.get("Self").is_some_and(Ty::may_borrow),
             output,
             obstacle,
             is_derived: scope.is_derived,

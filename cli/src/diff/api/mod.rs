@@ -32,6 +32,8 @@ pub struct Function {
     pub params: Vec<Param>,
     pub inputs: Vec<Ty>,
     pub has_receiver: bool,
+    /// Whether it borrows that exclusively for a lifetime of its type.
+    pub spends: bool,
     pub output: Ty,
     /// Why it is not to be called, if it is not.
     pub obstacle: Option<&'static str>,

@@ -179,13 +179,11 @@ impl Forms<'_> {
                 return Ok(Form::code(&format!("{to}::new(§)"), [Form::Text]));
             }
             (Head::Dyn, ..) => {
-                return self.borrowed(
-                    &Ty {
-                        args: vec![self.stand_in(to)?],
-                        ..ty.clone()
-                    },
-                    is_seen,
-                );
+                let concrete = Ty {
+                    args: vec![self.stand_in(to)?],
+                    ..ty.clone()
+                };
+                return Ok(Form::code("(§) as _", [self.borrowed(&concrete, is_seen)?]));
             }
             (Head::Function, ..) => {
                 return Ok(fixed(&format!(
@@ -278,6 +276,16 @@ impl Forms<'_> {
                 self.typed(|it| it.code(&format!("{path}::from(§)"), &[owned]))?
             }
             "borrow::Cow" => self.code("std::borrow::Cow::Owned(§)", args)?,
+            "Box" | "rc::Rc" | "sync::Arc" if first()?.head == Head::Dyn => self.code(
+                &format!(
+                    "{}::new(§) as _",
+                    Ty {
+                        args: Vec::new(),
+                        ..ty.clone()
+                    }
+                ),
+                args,
+            )?,
             "Box" | "rc::Rc" | "sync::Arc" | "cell::Cell" | "cell::RefCell" | "sync::Mutex"
             | "io::Cursor" | "io::BufReader" => self.code(
                 &format!(

@@ -146,7 +146,8 @@ impl Generator<'_> {
             return;
         }
         let mut outputs = Vec::new();
-        let is_builder = output.head == Head::Mut && inputs.first() == Some(output);
+        let is_builder =
+            output.head == Head::Mut && inputs.first() == Some(output) && !expression.spends;
         if !is_builder && !expression.is_minor && !expression.is_unordered {
             self.add_outputs(output, "§", &mut outputs);
         }
@@ -202,6 +203,7 @@ impl Generator<'_> {
             outputs,
             result_borrows,
             arguments_borrow,
+            spends: expression.spends,
             look: is_look.then_some(expression.rank),
             restraint: Restraint::None,
         };

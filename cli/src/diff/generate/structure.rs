@@ -23,6 +23,19 @@ impl Generator<'_> {
                     !ty.args.is_empty(),
                 );
             }
+            for variant in variants.iter().filter(|_| is_enum) {
+                for (name, field) in variant.fields.iter().filter(|it| it.1.is_own()) {
+                    let code = format!(
+                        "(match § {{ {} {{ {name}: it, .. }} => Some(it), _ => None }})",
+                        variant.path
+                    );
+                    self.add(
+                        None,
+                        &Expression::new(code, [ty.clone()], Ty::std("Option", [field.clone()])),
+                        false,
+                    );
+                }
+            }
             let fields = variants
                 .iter()
                 .filter(|_| !is_enum)

@@ -31,6 +31,7 @@ pub struct Expression {
     pub extras: Vec<Form>,
     /// Whether the first input is a method's receiver.
     pub has_receiver: bool,
+    pub spends: bool,
     pub output: Ty,
     /// Whether a caller may not rely on what it gives.
     pub is_minor: bool,
@@ -48,6 +49,7 @@ impl Expression {
             inputs,
             extras: Vec::new(),
             has_receiver: false,
+            spends: false,
             output,
             is_minor: false,
             rank: 9,
@@ -124,6 +126,7 @@ pub fn expressions(api: &Api, function: &Function, named: &str) -> Vec<Expressio
             )
         }
     };
+    first.spends = function.spends;
     first.is_minor |= name.ends_with("capacity") && output.std_name() == "usize";
     let drained = drained(api, &first);
     // Only an iterator of the library's own can be held.
@@ -154,6 +157,12 @@ pub fn item_of(api: &Api, ty: &Ty) -> Option<Ty> {
             "str::Split",
             "str::Lines",
             "str::Bytes",
+            "str::CharIndices",
+            "collections::Keys",
+            "collections::Values",
+            "collections::I",
+            "collections::Drain",
+            "char::",
         ]
         .iter()
         .any(|it| ty.std_name().starts_with(it)),

@@ -135,12 +135,57 @@ impl Editor<'_> {
             draft.values[place] = value_for(parent, place, raw, width)?;
             Some(draft)
         };
-        let ways: [&dyn Fn(&mut Self) -> _; 3] = [&as_drawn, &as_length, &as_bytes];
+        let as_digits = |this: &mut Self| this.replace_digits(parent, seen, wanted);
+        let as_fields = |this: &mut Self| this.replace_fields(parent, seen, wanted);
+        let ways: [&dyn Fn(&mut Self) -> _; 5] =
+            [&as_drawn, &as_length, &as_bytes, &as_digits, &as_fields];
         // A small number is often equal to a drawn one by chance, so each way gets its turn to be first.
         let first = self.random.below(ways.len() + 1);
         let direct = (first < ways.len())
             .then(|| (0..ways.len()).find_map(|it| ways[(first + it) % ways.len()](self)));
         direct.flatten().or_else(|| as_sum(self))
+    }
+
+    /// The number may have been parsed from a text.
+    fn replace_digits(&mut self, parent: &Drawn, seen: u64, wanted: u64) -> Option<Draft> {
+        let (mut text, is_hex) = (self.any_text(parent)?, self.random.one_in(4));
+        let [seen, wanted] = [seen, wanted].map(|it| {
+            if is_hex {
+                format!("{it:x}")
+            } else {
+                it.to_string()
+            }
+        });
+        let is_it =
+            |it: usize| text.bytes[it..it + seen.len()].eq_ignore_ascii_case(seen.as_bytes());
+        let place = self.place((text.bytes.len() + 1).saturating_sub(seen.len()), is_it)?;
+        text.bytes.splice(place..place + seen.len(), wanted.bytes());
+        Some(self.with_text(parent, &text))
+    }
+
+    /// It may have been pieced together from the low bits of choices in a row, as a varint is.
+    fn replace_fields(&mut self, parent: &Drawn, seen: u64, wanted: u64) -> Option<Draft> {
+        let (width, is_reversed) = (self.random.pick(&[4, 5, 6, 7, 7]), self.random.one_in(2));
+        let count = (64 - (seen | wanted).leading_zeros()).div_ceil(width) as usize;
+        let field = |of: u64, it: usize| {
+            of >> (width * if is_reversed { count - 1 - it } else { it } as u32) & !(!0 << width)
+        };
+        let is_it = |start: usize| {
+            (0..count)
+                .all(|it| meaning(parent, start + it) as u64 & !(!0 << width) == field(seen, it))
+        };
+        let start = self.place(
+            (parent.tape.choices.len() + 1)
+                .checked_sub(count)
+                .filter(|_| count > 1)?,
+            is_it,
+        )?;
+        let mut draft = parent.draft();
+        for it in 0..count {
+            let raw = meaning(parent, start + it) as u64 ^ field(seen ^ wanted, it);
+            draft.values[start + it] = value_for(parent, start + it, raw, 8)?;
+        }
+        Some(draft)
     }
 
     /// Puts `wanted` where `seen` is in a text, or in the memory of a run of integers.

@@ -131,14 +131,14 @@ impl Editor<'_> {
         let run = self.run_in(new.len());
         let place = self.random.below(new.len() + 1);
         match self.random.below(9) {
- _ if new.is_empty() => new.push(&[]),
+            _ if new.is_empty() => new.push(&[]),
             0..=1 => drop(new.drain(run)),
             2 => {
                 let copies = new[run.clone()].repeat(self.random.pick(&[1, 1, 1, 2, 7, 31]));
                 new.splice(run.start..run.start, copies);
             }
             3 => new[run.start.min(place)..run.end.max(place)].rotate_left(1),
-                        4 | 5 => {
+            4 | 5 => {
                 let donor = self.any(self.donors)?;
                 let kind = |tape: &protocol::Tape, it: &List| {
                     (it.len() > 0).then(|| Some(tape.choices.get(it.bounds[0])?.domain))
@@ -155,7 +155,7 @@ impl Editor<'_> {
 
                 new.splice(place..place, elements(&own, theirs).drain(gift));
             }
-                        6 => {
+            6 => {
                 // Random values follow, for one more element and for all that comes after the list.
                 let end = list.bounds[list.len()];
                 new.push(&[]);

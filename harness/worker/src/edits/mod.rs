@@ -145,13 +145,14 @@ impl Editor<'_> {
     }
 
     fn edit_once(&mut self, parent: &Drawn, comparisons: &[Comparison]) -> Draft {
-        let attempt = |_| match self.random.below(16) {
+        let attempt = |_| match self.random.below(18) {
             0..=6 => self.meet(parent, comparisons),
             7..=9 => self.change_values(parent),
             10..=11 => self.edit_list(parent),
             12..=13 => self.edit_letters(parent),
             14 => self.replace_part(parent),
-            _ => self.change_size(parent),
+            15 => self.change_size(parent),
+            _ => self.reword(parent),
         };
         (0..8).find_map(attempt).unwrap_or_else(|| self.fresh())
     }
@@ -162,7 +163,9 @@ impl Editor<'_> {
 
     fn change_values(&mut self, parent: &Drawn) -> Option<Draft> {
         let (mut draft, choices) = (parent.draft(), &parent.tape.choices);
-        for _ in 0..self.random.pick(&[1, 1, 1, 1, 1, 1, 2, 3]) {
+        // A long input takes as long to run however much of it has changed.
+        let many = 1 + self.random.below(choices.len().min(2_048) / 4);
+        for _ in 0..self.random.pick(&[1, 1, 1, 1, 2, 3, many, many]) {
             let place = self.random.below(choices.len());
             let Choice { value, domain } = *choices.get(place)?;
             let special = match self.random.below(12) {
@@ -185,6 +188,36 @@ impl Editor<'_> {
             draft.values[place] = new;
         }
         Some(draft)
+    }
+
+    /// Fills a stretch with small numbers and with values of the kept inputs. That is what most formats
+    /// are made of, and no comparison has to be seen for it.
+    fn reword(&mut self, parent: &Drawn) -> Option<Draft> {
+        let (mut draft, choices) = (parent.draft(), &parent.tape.choices);
+        let start = self.random.below(choices.len()) >> self.random.pick(&[0, 2, 31]);
+        for (place, choice) in choices
+            .iter()
+            .enumerate()
+            .skip(start)
+            .take(2 + self.random.below(16))
+        {
+            let value = match self.random.one_in(2) {
+                true => ((1 + self.random.below(8)) >> self.random.below(2)) as i128,
+                false => {
+                    let donor = &self.any(self.donors).unwrap_or(parent).tape.choices;
+                    (0..3)
+                        .find_map(|_| self.any(donor).filter(|it| it.value != 0))
+                        .unwrap_or(choice)
+                        .value
+                }
+            };
+            if choice.domain.contains(value)
+                && parent.tape.lists.iter().all(|it| it.length != Some(place))
+            {
+                draft.values[place] = value;
+            }
+        }
+        (!choices.is_empty()).then_some(draft)
     }
 
     /// A number of the code's, or one beside it.

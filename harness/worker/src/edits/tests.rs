@@ -65,6 +65,23 @@ fn so_do_bytes_that_were_read_as_a_number_in_either_order() {
 }
 
 #[test]
+fn so_do_its_digits_and_its_groups_of_bits() {
+    let bytes = |d: &mut Draw, n| d.vec(n, Draw::any::<u8>);
+    let all = edits_of(
+        bytes,
+        (3, &b"x42".map(i128::from)),
+        &integers(4, [42, 65_537]),
+    );
+    assert!(all.contains(&b"x65537".to_vec()));
+    let all = edits_of(
+        bytes,
+        (3, &[0x81, 0x82, 3]),
+        &integers(4, [0xc101, 1_234_567]),
+    );
+    assert!(all.contains(&vec![0x87, 0xad, 0x4b]));
+}
+
+#[test]
 fn a_sum_is_met_by_one_of_its_terms() {
     let all = edits_of(
         |d, n| d.vec(n, Draw::any::<u32>),

@@ -57,7 +57,7 @@ impl Fuzzed {
             self.memory.variant = self.study(bytes);
         }
         let (problem, memory) = (&self.runner.problem, &mut self.memory);
-        let place = memory.next_parent()?;
+        let place = memory.next_parent(&mut random)?;
         let parent = memory.variant.as_ref().unwrap_or(&memory.corpus[place]);
         let shape = parent.shape;
         let generator = &problem.generators[shape];
@@ -128,10 +128,6 @@ impl Fuzzed {
         if memory.corpus.len() == MOST_REMEMBERED {
             memory.corpus.swap_remove(random.below(MOST_REMEMBERED));
         }
-        if memory.donors.len() == DONORS {
-            memory.donors.swap_remove(random.below(DONORS));
-        }
-        memory.donors.push(parent.drawn.clone());
         memory.corpus.push(parent);
         memory.turn.1 = 0;
         Some(())
@@ -171,10 +167,20 @@ fn affordable(draft: Draft, parent: &Drawn, random: &mut Random) -> Option<Draft
 }
 
 impl Memory {
-    fn next_parent(&mut self) -> Option<usize> {
+    fn next_parent(&mut self, random: &mut Random) -> Option<usize> {
         if self.turn.1 == 0 {
             let (place, _) = self.corpus.iter().enumerate().min_by_key(|it| it.1.cost)?;
             (self.turn, self.variant) = ((place, TURN), None);
+            if self.donors.len() == DONORS {
+                self.donors.swap_remove(random.below(DONORS));
+            }
+            // The shorter of two, since a long one is slow to copy and to run.
+            let two = [(); 2].map(|()| &self.corpus[random.below(self.corpus.len())].drawn);
+            (self.donors).extend(
+                two.into_iter()
+                    .min_by_key(|it| it.tape.choices.len())
+                    .cloned(),
+            );
         }
         self.turn.1 -= 1;
         self.corpus[self.turn.0].cost += OVERHEAD + std::mem::take(&mut self.cost);
