@@ -76,9 +76,10 @@ pub fn compare(folder: &Path) {
         .unwrap()
         .unwrap();
     let kept = json(&kept.path());
-    // A tape begins with the list's length.
-    let case =
-        |it: &Value| String::from_iter(all(&it["tape"]).skip(1).map(|it| format!("{it} "))) + "\n";
+    // The bytes come after the word `tape` and the list's length.
+    let case = |it: &Value| {
+        Vec::from_iter(it["choices"].as_str().unwrap().split(',').skip(2)).join(" ") + "\n"
+    };
     fs::write(
         folder.join("target/cases"),
         String::from_iter(all(&kept["cases"]).map(case)),

@@ -25,6 +25,9 @@ const OLD_ROUNDS: u64 = 4;
 const FIRST_WORK: u64 = 60_000;
 const FIRST_JOBS: usize = 64;
 
+/// A call gets up to so many of those, until it has been compared.
+const VISITS: u32 = 4;
+
 /// The share of the time that may go to looking into differences, while the search is on.
 const SHARE_OF_CAUSES: f64 = 0.4;
 
@@ -135,10 +138,16 @@ impl<'a> Comparison<'a> {
         progress: &mut dyn FnMut(f64, u64, usize),
     ) -> Result<Compared, Stop> {
         self.publish_plan()?;
-        let (start, mut on_causes, mut unvisited) =
-            (Instant::now(), Duration::ZERO, self.roots.clone());
+        let (start, mut on_causes, mut unvisited, mut visits) =
+            (Instant::now(), Duration::ZERO, Vec::new(), 0);
         // Each call is tried, however short the time is.
         for round in (1..).take_while(|_| protocol::go_on().is_ok()) {
+            if unvisited.is_empty() && visits < VISITS {
+                // Some values are hard to come by.
+                unvisited.extend(self.roots.iter().filter(|it| {
+                    !self.outcome.is_compared[**it] && !self.outcome.reasons.contains_key(it)
+                }));
+            }
             if unvisited.is_empty() && start.elapsed() > time {
                 break;
             }
@@ -147,8 +156,11 @@ impl<'a> Comparison<'a> {
             } else {
                 NEW
             };
-            let jobs = self.jobs(side, &mut unvisited);
-            self.round(side, jobs)?;
+            let (jobs, is_first) = (self.jobs(side, &unvisited), !unvisited.is_empty());
+            let done = self.round(side, jobs)?;
+            // A crash leaves the later jobs of its worker undone.
+            unvisited.retain(|it| !done.is_empty() && !done.contains(it));
+            visits += u32::from(is_first && unvisited.is_empty());
             while on_causes < start.elapsed().mul_f64(SHARE_OF_CAUSES) {
                 let begun = Instant::now();
                 if !self.look_into_one(|_| true)? {
@@ -197,10 +209,10 @@ impl<'a> Comparison<'a> {
         Ok(())
     }
 
-    fn jobs(&mut self, side: usize, unvisited: &mut Vec<usize>) -> Vec<Job> {
+    fn jobs(&mut self, side: usize, unvisited: &[usize]) -> Vec<Job> {
         let (search, plan) = (&mut self.searches[side], &self.plan);
         if !unvisited.is_empty() {
-            let some = unvisited.drain(..unvisited.len().min(FIRST_JOBS));
+            let some = unvisited.iter().copied().take(FIRST_JOBS);
             return some
                 .map(|it| Job {
                     work: FIRST_WORK,
@@ -236,9 +248,12 @@ impl<'a> Comparison<'a> {
         )
     }
 
-    fn round(&mut self, side: usize, jobs: Vec<Job>) -> Result<(), Stop> {
+    /// Gives the calls whose jobs were done.
+    fn round(&mut self, side: usize, jobs: Vec<Job>) -> Result<Vec<usize>, Stop> {
+        let mut done = Vec::new();
         let (mut cases, mut own, mut crashes) = (Vec::new(), Vec::new(), Vec::new());
-        for (_, explored) in self.searches[side].round(jobs)? {
+        for (job, explored) in self.searches[side].round(jobs)? {
+            done.push(job.shape);
             explored
                 .marked
                 .into_iter()
@@ -280,7 +295,7 @@ impl<'a> Comparison<'a> {
         crashes
             .into_iter()
             .try_for_each(|(side, case)| self.look_into_crash(side, &case))?;
-        self.rate(side)
+        self.rate(side).map(|()| done)
     }
 
     fn acquit(&mut self, agreeing: &[Case]) -> Result<(), Stop> {

@@ -74,10 +74,9 @@ impl Driver {
                     let error = errors.get(&(first_call + place));
                     place += 1;
                     if let Some((item, error)) = it.item.clone().zip(error) {
-                        driver.obstacles.insert(
-                            item,
-                            format!("its call does not compile in both builds: {error}"),
-                        );
+                        let reason =
+                            || format!("its call does not compile in both builds: {error}");
+                        driver.obstacles.entry(item).or_insert_with(reason);
                     }
                     error.is_none()
                 });

@@ -182,7 +182,7 @@ impl<'a> Reader<'a> {
         };
         (!own.is_synthetic && !own.is_negative && own.blanket_impl.is_none()).then_some(())?;
         let (types, mut scope) = (self.types, Scope::default());
-        let (of, bound) = (
+        let (mut of, bound) = (
             types.ty(&own.for_),
             own.trait_.as_ref().map(|it| types.path(it)),
         );
@@ -206,7 +206,7 @@ impl<'a> Reader<'a> {
                 .iter()
                 .map(|(name, ty)| (format!("Self::{name}"), ty.clone())),
         );
-        let Some(bound) = bound else {
+        let Some(mut bound) = bound else {
             members.retain(|it| it.visibility == Visibility::Public);
             let ty = Ty {
                 args: Vec::from_iter(of.args.iter().filter(|_| !of.has_params()).cloned()),
@@ -237,6 +237,22 @@ impl<'a> Reader<'a> {
             definition.and_then(|key| Some((key, &types.docs.item(key)?.inner)))
         {
             self.types.krate = key.0;
+            // The definition's parameters may have the same names as the impl's.
+            let renamed = |it: &Param| {
+                (
+                    it.name.clone(),
+                    Ty::new(Head::Param(format!("{}_", it.name)), []),
+                )
+            };
+            let renamed = Bindings::from_iter(scope.params.iter().map(renamed));
+            scope.params.iter_mut().for_each(|it| it.name.push('_'));
+            let all = scope
+                .params
+                .iter_mut()
+                .flat_map(|it| &mut it.bounds)
+                .chain(scope.bindings.values_mut());
+            all.chain([&mut of, &mut bound])
+                .for_each(|it| *it = it.with(&renamed));
             members = it.items.iter().filter_map(|&it| self.item(it)).collect();
             for (place, (name, default)) in self.types.defaults(&it.generics).enumerate() {
                 let value = bound
@@ -273,9 +289,12 @@ impl<'a> Reader<'a> {
             let own = params
                 .iter_mut()
                 .find(|it| argument.head == Head::Param(it.name.clone()));
-            if let Some((param, default)) = own.zip(default.as_ref().filter(|it| it.is_nameable()))
-            {
-                param.fixed = Some(default.clone());
+            if let Some(param) = own {
+                param.fixed = default
+                    .clone()
+                    .map(Ty::or_omitted)
+                    .filter(Ty::is_nameable)
+                    .or(param.fixed.take());
             }
         }
     }
@@ -304,7 +323,7 @@ impl<'a> Reader<'a> {
             }
             _ => return None,
         };
-        // A trait's parameter may have the name of one of the impl's, so all are replaced at once.
+
         let local = |ty: &Ty| {
             let named = ty.map(&mut |it| match &it.head {
                 Head::Projection(name) if it.args[0].head == Head::Param("Self".into()) => {

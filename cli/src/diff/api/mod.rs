@@ -105,7 +105,28 @@ impl Api {
     }
 
     pub fn implements(&self, ty: &Ty, name: &str) -> bool {
-        self.impls_of(ty).any(|it| it.0.bound.std_name() == name)
+        let is_met = |(it, bindings): &(&Impl, Bindings)| {
+            // A wrapper most often has a trait only if what it wraps has it too.
+            let asks = |param: &&Param| param.bounds.iter().any(|it| it.std_name() == name);
+            let mut parts = it
+                .params
+                .iter()
+                .filter(asks)
+                .filter_map(|it| bindings.get(&it.name));
+            parts.all(|part| self.may_implement(part, name))
+        };
+        self.impls_of(ty)
+            .any(|it| it.0.bound.std_name() == name && is_met(&it))
+    }
+
+    fn may_implement(&self, ty: &Ty, name: &str) -> bool {
+        match name {
+            _ if ty.is_own() => self.implements(ty, name),
+            _ if ty.is_reference() => self.may_implement(&ty.args[0], name),
+            "error::Error" => ty.std_name().ends_with("Error"),
+            "fmt::Display" => ty.args.is_empty(),
+            _ => !name.ends_with("Iterator") || ty.std_name().contains("::"),
+        }
     }
 
     /// The associated type of `ty` with this name, if it can be told.

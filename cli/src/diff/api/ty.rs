@@ -88,6 +88,19 @@ impl Ty {
         }
     }
 
+    /// As a default argument: one that the driver cannot name, it can still leave out.
+    pub fn or_omitted(self) -> Self {
+        if self.is_nameable() || self.has_params() {
+            self
+        } else {
+            Self::plain("")
+        }
+    }
+
+    pub fn is_omitted(&self) -> bool {
+        *self == Self::plain("")
+    }
+
     /// Its path without `std::`, if it is the standard library's.
     pub fn std_name(&self) -> &str {
         match &self.head {
@@ -214,7 +227,12 @@ impl PartialEq for Ty {
 /// As Rust, with every lifetime left to the compiler.
 impl fmt::Display for Ty {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let args = Vec::from_iter(self.args.iter().map(Self::to_string));
+        let args = Vec::from_iter(
+            self.args
+                .iter()
+                .filter(|it| !it.is_omitted())
+                .map(Self::to_string),
+        );
         let (all, first) = (args.join(", "), args.first().map_or("", String::as_str));
         match &self.head {
             Head::Std(name) | Head::Own(name) | Head::Foreign(name) | Head::Param(name)

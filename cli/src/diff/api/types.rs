@@ -164,11 +164,16 @@ impl Types<'_> {
             .flat_map(|it| there.defaults(it))
             .enumerate()
         {
-            ty.args.extend(
-                default
-                    .filter(|_| place == ty.args.len())
-                    .map(|it| it.with(&bindings)),
-            );
+            let default = default.map(|it| it.with(&bindings));
+            ty.args
+                .extend(default.clone().filter(|_| place == ty.args.len()));
+            if let Some(own) = ty
+                .args
+                .get_mut(place)
+                .filter(|it| Some(&**it) == default.as_ref() && alias.is_none())
+            {
+                *own = own.clone().or_omitted();
+            }
             bindings.extend(ty.args.get(place).map(|it| (name, it.clone())));
         }
         ty.head = match self.names.get(&key) {
@@ -252,7 +257,7 @@ impl Types<'_> {
             };
             let (ty, bounds) = (self.ty(type_), self.bounds(bounds));
             let (name, binding) = match (&ty.head, ty.args.first().map(|it| &it.head)) {
-                (Head::Param(name), _) => (name, None),
+                (Head::Param(name), _) | (Head::Ref, Some(Head::Param(name))) => (name, None),
                 (Head::Projection(item), Some(Head::Param(name))) => (name, Some(item)),
                 _ => continue,
             };

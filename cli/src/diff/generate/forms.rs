@@ -394,6 +394,9 @@ fn closure(ty: &Ty) -> String {
         ("cmp::Ordering", ..) if inputs.len() > 1 => {
             format!("Ord::cmp(&{}, &a)", names[inputs.len() / 2])
         }
+        ("cmp::Ordering", _, Some(name)) => {
+            format!("format!(\"{{:?}}\", {name}).as_str().cmp(\"2\")")
+        }
         (_, Some(place), _) => names[place].into(),
         _ if inputs
             .iter()
@@ -406,6 +409,9 @@ fn closure(ty: &Ty) -> String {
                     .position(|it| it.args.first() == Some(output))
                     .unwrap_or(0)]
             )
+        }
+        ("Result", ..) if output.is_nameable() => {
+            format!("{}::Ok(Default::default())", output.as_prefix())
         }
         ("Result", ..) => "Ok(Default::default())".into(),
         _ if output.is_nameable() => format!("<{output}>::default()"),

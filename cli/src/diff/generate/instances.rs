@@ -19,6 +19,18 @@ pub fn instances(
         let known = given.get(&it.name).or(it.fixed.as_ref());
         let mut all =
             known.map_or_else(|| candidates(api, &it.bounds, depth), |it| vec![it.clone()]);
+        if it.fixed.as_ref().is_some_and(Ty::is_omitted) && !given.contains_key(&it.name) {
+            // No value of it can be made, so a call that takes one needs another type.
+            all.extend(candidates(api, &it.bounds, depth).into_iter().take(1));
+            return (it.name.clone(), all);
+        } else if known.is_none() && it.is_of_the_call && is_obscure(it, params) {
+            all.extend([Ty::new(Head::Ref, [Ty::plain("str")]), Ty::plain("usize")]);
+            all.extend(
+                of.filter(|it| it.is_nameable())
+                    .into_iter()
+                    .flat_map(|it| [it.clone(), it.clone().shared()]),
+            );
+        }
         let is_of_the_type = of.is_some_and(|of| of.has_param(&it.name) && of.any(&Ty::is_own));
         // Every call on a type has to choose alike, or none could take what another has made.
         all.truncate(match is_of_the_type {
@@ -48,6 +60,15 @@ pub fn instances(
         Some(bindings)
     };
     (0..count).filter_map(instance).collect()
+}
+
+/// Whether it is bound by something that tells nothing of the types that would do.
+fn is_obscure(param: &Param, all: &[Param]) -> bool {
+    let is_unknown = |it: &Ty| {
+        matches!(it.head, Head::Foreign(_))
+            || (it.std_name().starts_with("Partial") && !it.args.is_empty())
+    };
+    param.bounds.iter().any(is_unknown) || (param.bounds.is_empty() && all.len() == 1)
 }
 
 /// `ty` with the type of this `turn` for each `impl Trait` in it.
@@ -150,6 +171,9 @@ fn for_std(api: &Api, bound: &Ty, all: &[Ty]) -> Option<Vec<Ty>> {
             .into_iter()
             .map(|it| Ty::std("std::vec::IntoIter", [it]))
             .collect(),
+        "FromIterator" | "Extend" if first.as_ref()?.std_name() == "char" => {
+            vec![Ty::plain("String")]
+        }
         "FromIterator" | "Extend" => vec![vec(first?)],
         "io::Read" | "io::BufRead" | "io::Seek" => vec![Ty::std("std::io::Cursor", [bytes()])],
         "io::Write" if !has("io::Read") && !has("io::Seek") => {
@@ -170,6 +194,10 @@ fn for_std(api: &Api, bound: &Ty, all: &[Ty]) -> Option<Vec<Ty>> {
                 .map(|it| Ty::std(&format!("std::ops::{it}"), [end.clone()]))
                 .into()
         }
+        "slice::SliceIndex" => vec![
+            Ty::plain("usize"),
+            Ty::std("std::ops::Range", [Ty::plain("usize")]),
+        ],
         "hash::BuildHasher" => vec![Ty::plain("std::hash::RandomState")],
         "hash::Hasher" => vec![Ty::plain("std::hash::DefaultHasher")],
         "error::Error" => vec![Ty::plain("std::fmt::Error")],

@@ -128,9 +128,23 @@ impl Generator<'_> {
             let mut bindings = Bindings::new();
             generic?.matches(made, &mut bindings).then_some(bindings)
         });
+        // A constructor also makes those that some call takes and none gives.
+        let output = match function.output.std_name() {
+            "Option" | "Result" => function.output.args.first(),
+            _ => Some(&function.output),
+        };
+        let lacking =
+            (self.held.0.iter().filter(|it| !self.made.contains(it))).filter_map(|wanted| {
+                let mut bindings = Bindings::new();
+                (output
+                    .filter(|it| it.is_own() && generic.is_none())?
+                    .matches(wanted, &mut bindings))
+                .then_some(bindings)
+            });
         [Bindings::new()]
             .into_iter()
             .chain(fitting.take(MOST_MADE))
+            .chain(lacking.take(MOST_MADE))
             .collect()
     }
 

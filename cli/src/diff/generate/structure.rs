@@ -19,7 +19,7 @@ impl Generator<'_> {
                 let inputs = variant.fields.iter().map(|it| it.1.clone());
                 self.add(
                     None,
-                    &Expression::new(literal(variant), inputs, ty.clone()),
+                    &Expression::new(literal(&ty, variant), inputs, ty.clone()),
                     !ty.args.is_empty(),
                 );
             }
@@ -64,9 +64,14 @@ impl Generator<'_> {
     }
 }
 
-fn literal(Variant { path, fields, .. }: &Variant) -> String {
+fn literal(ty: &Ty, Variant { path, fields, .. }: &Variant) -> String {
+    // Its fields need not tell all of the type's arguments.
+    let path = match &ty.head {
+        Head::Own(own) => path.replacen(own, &ty.as_prefix(), 1),
+        _ => path.clone(),
+    };
     match fields.first() {
-        None => path.clone(),
+        None => path,
         Some((name, _)) if name == "0" => format!("{path}({})", vec!["§"; fields.len()].join(", ")),
         _ => format!(
             "{path} {{ {} }}",

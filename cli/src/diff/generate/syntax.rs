@@ -107,7 +107,8 @@ pub fn expressions(api: &Api, function: &Function, named: &str) -> Vec<Expressio
                 }
                 _ if is_method
                     && bound.std_name().ends_with("Iterator")
-                    && bound.std_name() != "IntoIterator" =>
+                    && bound.std_name() != "IntoIterator"
+                    && !["min", "max", "cmp", "eq"].contains(&&**name) =>
                 {
                     method(name)
                 }
