@@ -28,7 +28,7 @@ pub struct CargoArgs {
     locked: bool,
     /// Use no network
     #[arg(long)]
-    offline: bool,
+    pub offline: bool,
 }
 
 impl CargoArgs {

@@ -30,7 +30,7 @@ type Outcome = Result<ExitCode, Box<dyn Error>>;
 /// The exit code for bad usage, bad input and a lack of memory.
 const ERROR_CODE: u8 = 2;
 
-/// Benchmark your problems, stress-test programs in any language, solve the built-in problems, and merge and redraw benchmark reports.
+/// Are two versions of some code the same, and which is faster?
 #[derive(Parser)]
 #[command(name = "bakeoff", bin_name = "bakeoff", version)]
 struct Cli {
@@ -40,8 +40,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Find the public answers of a library that differ between two builds, with nothing to describe
+    /// Find the answers and the times of a library that differ between two builds, with nothing to describe
     Diff(Box<diff::Args>),
+    /// Find the first commit at which `diff` finds a change
+    Bisect(Box<diff::bisect::Args>),
     /// Check the problems in tests/problems.rs, guided by coverage, and say which lines never ran
     Check(Box<check::Args>),
     /// Check and measure the problems in tests/problems.rs, as `cargo bench` does those of a bench target
@@ -69,6 +71,7 @@ pub fn main() -> ExitCode {
         .filter(|(place, it)| !(*place == 1 && it == "bakeoff"));
     let outcome = match Cli::parse_from(arguments.map(|it| it.1)).command {
         Command::Diff(args) => diff::run(&args),
+        Command::Bisect(args) => diff::bisect::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::List(args) => list::run(&args),

@@ -76,9 +76,12 @@ pub fn compare(folder: &Path) {
         .unwrap()
         .unwrap();
     let kept = json(&kept.path());
-    // The bytes come after the word `tape` and the list's length.
-    let case = |it: &Value| {
-        Vec::from_iter(it["choices"].as_str().unwrap().split(',').skip(2)).join(" ") + "\n"
+    let case = |it: &Value| match check::read_recipe(it["choices"].as_str().unwrap()) {
+        // The bytes come after the list's length.
+        Ok(protocol::Recipe::Tape(values)) => {
+            String::from_iter(values[1..].iter().map(|it| format!("{it} "))) + "\n"
+        }
+        _ => panic!("{it} has no tape"),
     };
     fs::write(
         folder.join("target/cases"),

@@ -40,17 +40,24 @@ pub fn new_lines([old, new]: [&[&Path]; 2]) -> Result<Vec<String>, String> {
     Ok(all(new)?.difference(&all(old)?).cloned().collect())
 }
 
-/// Whether `text` names one of the items that a change shows in, by whole words: `get` is not `get_mut`.
-pub fn covers(text: &str, change: &Change) -> bool {
-    let is_word = |it: char| it.is_alphanumeric() || it == '_';
-    let names = |item: &String| {
-        let item = format!("{}::{item}", change.package.replace('-', "_"));
-        let is_whole = |(at, _): (usize, &str)| {
-            !item[..at].ends_with(is_word) && !item[at + text.len()..].starts_with(is_word)
-        };
-        !text.is_empty() && item.match_indices(text).any(is_whole)
+/// Whether `text` names an item or a benchmark of a package, by whole words: `get` is not `get_mut`.
+pub fn names(text: &str, package: &str, item: &str) -> bool {
+    let (item, is_word) = (
+        format!("{}::{item}", package.replace('-', "_")),
+        |it: char| it.is_alphanumeric() || it == '_',
+    );
+    let is_whole = |(at, _): (usize, &str)| {
+        !item[..at].ends_with(is_word) && !item[at + text.len()..].starts_with(is_word)
     };
-    [&change.item].into_iter().chain(&change.also).any(names)
+    !text.is_empty() && item.match_indices(text).any(is_whole)
+}
+
+/// Whether it names one of the items that a change shows in.
+pub fn covers(text: &str, change: &Change) -> bool {
+    [&change.item]
+        .into_iter()
+        .chain(&change.also)
+        .any(|it| names(text, &change.package, it))
 }
 
 #[cfg(test)]

@@ -406,7 +406,7 @@ impl Finding {
         }
     }
 
-    fn is_of(&self, item: &str) -> bool {
+    pub fn is_of(&self, item: &str) -> bool {
         self.blame.item == item || self.also.contains(item)
     }
 

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use calls::{Plan, Restraint};
+use calls::{Plan, Restraint, Script};
 use protocol::search::{Job, Start, Trace};
 use protocol::{Build, Case, Failure, Participant, Request, Stop, catch, derive_seed};
 
@@ -73,13 +73,24 @@ struct Suspect {
 #[derive(Default)]
 pub struct Compared {
     pub cases: u64,
+    /// With the restraints that the search has found to be needed.
+    pub plan: Plan,
     /// For each call, whether it has given both builds' answers to compare.
     pub is_compared: Vec<bool>,
     /// By call, why it was not, or no longer.
     pub reasons: BTreeMap<usize, &'static str>,
     pub findings: Vec<Finding>,
+    /// Those whose last steps are worth timing.
+    pub to_time: Vec<Script>,
     /// What the new side has run.
     pub counts: Counts,
+}
+
+/// Which calls are to be timed.
+pub struct Timed<'a> {
+    pub is_wanted: &'a dyn Fn(&str) -> bool,
+    /// Whether the builds differ in more than their lines, so that any call may have become slower.
+    pub may_all_differ: bool,
 }
 
 fn cast(_: usize) -> Vec<Participant> {
@@ -135,6 +146,7 @@ impl<'a> Comparison<'a> {
     pub fn run(
         mut self,
         time: Duration,
+        timed: Option<Timed>,
         progress: &mut dyn FnMut(f64, u64, usize),
     ) -> Result<Compared, Stop> {
         self.publish_plan()?;
@@ -195,7 +207,27 @@ impl<'a> Comparison<'a> {
                 .reasons
                 .insert(call, "its answer varies between runs of one build");
         }
+        if let Some(timed) = timed {
+            let mut kept = Vec::from_iter(self.searches.iter().flat_map(|it| it.corpus.kept()));
+            kept.sort_by_key(|it| it.rating.is_none_or(|it| it <= 1.0));
+            let kept = Vec::from_iter(kept.into_iter().map(|it| it.case.clone()));
+            let (findings, changed) = (
+                &self.causes.findings,
+                Some(self.changed).filter(|_| !timed.may_all_differ && !self.reached.is_empty()),
+            );
+            let is_wanted = |item: &str| {
+                (timed.is_wanted)(item) && findings.iter().all(|it| it.is_minor || !it.is_of(item))
+            };
+            self.outcome.to_time = super::subjects::choose(
+                &kept,
+                &mut self.causes.pair,
+                self.driver,
+                changed,
+                &is_wanted,
+            )?;
+        }
         Ok(Compared {
+            plan: self.plan,
             findings: self.causes.findings,
             ..self.outcome
         })

@@ -6,7 +6,8 @@ use std::process::Command;
 use std::{fs, thread};
 
 use builds::instrumented;
-use builds::library::{Library, Side};
+use builds::library::Library;
+use builds::project::{Member, Side};
 use protocol::{Build, Surroundings};
 use serde_json::Value;
 
@@ -16,7 +17,7 @@ use super::runtime::Runtime;
 pub struct Target<'a> {
     pub side: &'a Side,
     pub library: Library,
-    pub runtime: &'a Runtime,
+    pub runtime: Runtime,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,10 +26,59 @@ pub enum Goal {
     Errors,
     Worker,
     Tests,
+    Timed,
 }
 
 /// By line, from 0, the first thing that the compiler said of it.
 pub type Errors = BTreeMap<usize, String>;
+
+/// A folder for a plan, with an empty one beside it for generated programs to start in.
+pub struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    pub fn new() -> Result<Self, String> {
+        let folder = sys::files::temporary()
+            .tempdir()
+            .and_then(|it| fs::create_dir(it.path().join("empty")).map(|()| it));
+        folder
+            .map(Self)
+            .map_err(|error| format!("no temporary folder can be made: {error}"))
+    }
+
+    pub fn plan(&self) -> PathBuf {
+        self.0.path().join("plan")
+    }
+}
+
+/// Builds a library on both sides, and what its driver links. All at once, since each leaves a core idle for much of its time.
+pub fn targets<'a>(
+    sides: [&'a Side; 2],
+    members: [&Member; 2],
+    is_timed: bool,
+    is_offline: bool,
+) -> Result<[Target<'a>; 2], String> {
+    let (libraries, runtimes) = thread::scope(|scope| {
+        let runtimes = scope.spawn(|| on_both(&sides, |it| Runtime::build(&it.rustc, is_offline)));
+        let libraries = on_both(&[0, 1], |&it| sides[it].build(members[it], is_timed));
+        (
+            libraries,
+            runtimes
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        )
+    });
+    let mut all =
+        sides
+            .into_iter()
+            .zip(libraries?)
+            .zip(runtimes?)
+            .map(|((side, library), runtime)| Target {
+                side,
+                library,
+                runtime,
+            });
+    Ok([(); 2].map(|()| all.next().expect("there are two")))
+}
 
 /// Does something for both sides at once.
 pub fn on_both<T: Send, I: Sync>(
@@ -56,7 +106,7 @@ pub fn compile(both: &[Target; 2], lines: &[String], goal: Goal) -> Result<Error
 
 impl Target<'_> {
     fn file(&self, goal: Goal, extension: &str) -> PathBuf {
-        let stem = ["checked", "driver", "tests"][goal as usize];
+        let stem = ["checked", "driver", "tests", "timed"][goal as usize];
         self.side
             .folder()
             .join("generated")
@@ -98,8 +148,8 @@ impl Target<'_> {
             "--crate-name=generated",
             "--cap-lints=allow",
             "--error-format=json",
-            "-Cdebug-assertions",
         ]);
+        rustc.args((goal != Goal::Timed).then_some("-Cdebug-assertions"));
         rustc.arg(format!("--extern={krate}={}", self.library.rlib.display()));
         match goal {
             Goal::Errors => rustc.arg("--emit=metadata"),
@@ -108,6 +158,7 @@ impl Target<'_> {
                 .args(instrumented::FLAGS)
                 .args(instrumented::link_flags(true))
                 .args(["-Copt-level=1", "-Ccodegen-units=4"]),
+            Goal::Timed => rustc.arg("-Copt-level=3"),
             Goal::Tests => rustc
                 .arg("-Cinstrument-coverage")
                 .args(instrumented::link_flags(false)),

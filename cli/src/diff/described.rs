@@ -3,33 +3,28 @@
 use std::env;
 use std::process::{Command, Stdio};
 
-use builds::library::{Member, Project, Side};
+use builds::project::{Member, Project, Side};
 use results::Results;
 
-use super::Args;
-use super::changed::NEW;
+use super::Flags;
 
 /// The names of the packages that have problems. Only those of the work tree can be run.
-pub fn packages(project: &Project, args: &Args, chosen: &[[Member; 2]], new: &Side) -> Vec<String> {
+pub fn packages(project: &Project, args: &Flags, chosen: &[&str], new: &Side) -> Vec<String> {
     let has_problems = |it: &Member| {
         crate::coverage::source(&it.folder.join("tests/problems.rs")).contains("tests!")
     };
     let is_wanted = |it: &Member| match &args.cargo.package {
         Some(name) => it.name == *name,
-        None => {
-            it.is_default
-                && (it.obstacle.is_some()
-                    || chosen.iter().any(|chosen| chosen[NEW].name == it.name))
-        }
+        None => it.is_default && (it.obstacle.is_some() || chosen.contains(&&*it.name)),
     };
     let all = new.members().into_iter().filter(|it| {
-        args.new == "." && project.folder.is_some() && is_wanted(it) && has_problems(it)
+        new.name == "." && project.folder.is_some() && is_wanted(it) && has_problems(it)
     });
     all.map(|it| it.name).collect()
 }
 
 /// There are no results if `--only` leaves none of its problems.
-pub fn run(package: &str, args: &Args, seed: u64) -> Result<Option<Results>, String> {
+pub fn run(package: &str, old: &str, args: &Flags, seed: u64) -> Result<Option<Results>, String> {
     let folder = sys::files::temporary()
         .tempdir()
         .map_err(|error| error.to_string())?;
@@ -56,7 +51,7 @@ pub fn run(package: &str, args: &Args, seed: u64) -> Result<Option<Results>, Str
     }
     let mut bench = bench().map_err(cannot)?;
     bench
-        .args([format!("--against={}", args.old), format!("--seed={seed}")])
+        .args([format!("--against={old}"), format!("--seed={seed}")])
         .arg("--out")
         .arg(folder.path());
     bench

@@ -160,12 +160,34 @@ impl Driver {
         }
     }
 
+    /// Those of a driver that times the calls which are `used`.
+    pub fn lines_for_timing(&self, used: &BTreeSet<usize>) -> Vec<String> {
+        let functions = used
+            .iter()
+            .map(|&it| function_of(&self.calls[it], it, &self.held, true));
+        let all = String::from_iter((0..self.calls.len()).map(|it| {
+            if used.contains(&it) {
+                format!("c{it}, ")
+            } else {
+                "none, ".into()
+            }
+        }));
+        let main = format!(
+            "fn none(_: &mut Context) {{}} static CALLS: &[bakeoff_calls::Function] = &[{all}]; fn main() {{ bakeoff_calls::time(CALLS) }}"
+        );
+        [HEAD[0].to_owned()]
+            .into_iter()
+            .chain(functions)
+            .chain([main])
+            .collect()
+    }
+
     fn lines(&self) -> Vec<String> {
         let functions = self
             .calls
             .iter()
             .enumerate()
-            .map(|(number, it)| function_of(it, number, &self.held));
+            .map(|(number, it)| function_of(it, number, &self.held, false));
         let all = String::from_iter((0..self.calls.len()).map(|it| format!("c{it}, ")));
         let main = format!(
             "static CALLS: &[bakeoff_calls::Function] = &[{all}]; fn main() {{ bakeoff_calls::serve(CALLS) }}"

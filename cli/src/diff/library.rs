@@ -10,12 +10,13 @@ use protocol::Stop;
 use protocol::search::Vocabulary;
 use results::{Change, Item, ItemStatus, SourceFile};
 
-use super::Args;
+use super::Flags;
 use super::api::{Api, Callee, Function, Ty};
 use super::changed::{Changed, NEW, OLD};
-use super::comparing::{Compared, Comparison};
-use super::compiling::{Goal, Target};
+use super::comparing::{Compared, Comparison, Timed};
+use super::compiling::{Goal, Scratch, Target};
 use super::driver::Driver;
+use super::times::generated::Trial;
 use super::{generate, witness};
 use crate::coverage::{self, Counts, Processor};
 use crate::search::Literals;
@@ -35,6 +36,10 @@ pub struct Outcome {
     pub changes: Vec<Change>,
     pub files: Vec<SourceFile>,
     pub cases: u64,
+    /// The test of each of `changes`.
+    pub witnesses: Vec<witness::Witness>,
+    /// The calls that are worth timing, if any are.
+    pub trial: Option<Trial>,
 }
 
 /// By item, its functions. A `Debug` that both derive shows only private fields, and is none.
@@ -66,7 +71,8 @@ fn signature(function: &Function) -> String {
 pub fn compare(
     both: &[Target; 2],
     package: &str,
-    args: &Args,
+    is_affected: bool,
+    args: &Flags,
     seed: u64,
     time: Option<Duration>,
 ) -> Result<Outcome, String> {
@@ -100,11 +106,8 @@ pub fn compare(
     };
     let roots = Vec::from_iter((0..driver.calls.len()).filter(is_root));
 
-    let scratch = sys::files::temporary()
-        .tempdir()
-        .map_err(|error| format!("no temporary folder can be made: {error}"))?;
-    let plan_file = scratch.path().join("plan");
-    fs::create_dir(plan_file.with_file_name("empty")).map_err(|error| error.to_string())?;
+    let scratch = Scratch::new()?;
+    let plan_file = scratch.plan();
     let builds = both.each_ref().map(|it| it.build(Goal::Worker, &plan_file));
     let (mut compared, mut outcome) = (Compared::default(), Outcome::default());
     if !roots.is_empty() {
@@ -117,7 +120,14 @@ pub fn compare(
             is_sandboxed: !args.no_sandbox,
             ..driver.plan()
         };
-        let time = time.unwrap_or(MOST_TIME.min(TIME + TIME_OF_A_CALL * roots.len() as u32));
+        let usual = MOST_TIME.min(TIME + TIME_OF_A_CALL * roots.len() as u32);
+        // With the same files and arguments there is next to nothing to find.
+        let time = time.unwrap_or(if is_affected { usual } else { usual / 4 });
+        let is_wanted = |it: &str| args.wants(it);
+        let timed = (!args.check_only).then_some(Timed {
+            is_wanted: &is_wanted,
+            may_all_differ: both.iter().any(|it| it.side.has_arguments),
+        });
         let mut progress = Progress::of_check();
         progress.begin(driver::Step::Check, &format!("comparing {package}"));
         let mut show = |share, cases, changes| {
@@ -127,7 +137,7 @@ pub fn compare(
             )
         };
         compared = Comparison::new(&driver, &changed, plan, &plan_file, &builds, roots, seed)
-            .run(time, &mut show)
+            .run(time, timed, &mut show)
             .map_err(|stop| match stop {
                 Stop::Unavailable(cause) => cause,
                 Stop::Interrupted => "the run was stopped".to_owned(),
@@ -140,17 +150,23 @@ pub fn compare(
                 .iter()
                 .map(|it| witness::change(it, &driver, package)),
         );
-        witness::add_tests(&mut changes, both, &plan_file, !args.no_sandbox)?;
+        witness::add_tests(&mut changes, both, !args.no_sandbox)?;
+        let to_time = std::mem::take(&mut compared.to_time);
+        outcome.trial = (!to_time.is_empty())
+            .then(|| Trial::new(package, to_time, &driver, compared.plan.clone()));
         let processor = Processor::this();
-        for ((change, _), finding) in changes.into_iter().zip(&compared.findings) {
+        let is_wanted = |it: &Change| it.calls.iter().chain(&it.also).any(|it| args.wants(it));
+        for ((change, witness), finding) in changes
+            .into_iter()
+            .zip(&compared.findings)
+            .filter(|it| is_wanted(&it.0.0))
+        {
+            outcome.witnesses.push(witness);
             outcome.changes.push(Change {
                 ran: changed.files(&Counts::of(&finding.trace), true, &processor),
                 ..change
             });
         }
-        outcome
-            .changes
-            .retain(|it| it.calls.iter().chain(&it.also).any(|it| args.wants(it)));
         (outcome.files, outcome.cases) = (
             changed.files(&compared.counts, false, &processor),
             compared.cases,

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use builds::library::{Member, Side};
+use builds::project::{Member, Side};
 
 use super::changed::{NEW, OLD};
 
 /// Each as the two sides have it: the one that is `named`, or else the libraries that the change can affect.
-pub fn choose(sides: &[Side; 2], named: Option<&str>) -> Result<Vec<[Member; 2]>, String> {
+/// Each comes with whether it can.
+pub fn choose(sides: &[Side; 2], named: Option<&str>) -> Result<Vec<([Member; 2], bool)>, String> {
     let [mut old, new] = sides.each_ref().map(Side::members);
     let is_single = old.len() == 1 && new.len() == 1;
     let mut all = Vec::new();
@@ -46,7 +47,6 @@ pub fn choose(sides: &[Side; 2], named: Option<&str>) -> Result<Vec<[Member; 2]>
     Ok(chosen
         .into_iter()
         .filter(|it| it.1 || !has_changes)
-        .map(|it| it.0)
         .collect())
 }
 

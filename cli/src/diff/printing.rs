@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::slice;
 
-use calls::{Form, HOLE, Pass, Script, Token};
+use calls::{Form, HOLE, Pass, Script, Subject, Token};
 
 use super::driver::Driver;
 
@@ -15,8 +15,11 @@ pub struct Printed {
     pub seen: Vec<String>,
 }
 
+const LONGEST_LITERAL: usize = 1_000;
+
 struct Printer<'a> {
     driver: &'a Driver,
+    is_brief: bool,
     statements: Vec<String>,
     names: BTreeSet<String>,
     /// By number: each value's name, or its whole expression if it is used only once, and whether it is a reference.
@@ -26,9 +29,65 @@ struct Printer<'a> {
     seen: Vec<String>,
 }
 
-pub fn print(script: &Script, driver: &Driver) -> Printed {
+/// The lines of a call that is timed. Large inputs are written by how they are made.
+pub fn timed(subject: &Subject, driver: &Driver) -> Vec<String> {
+    let steps = &subject.script.steps;
+    let printed = print(
+        &Script {
+            steps: steps[..=steps.len() - subject.timed].to_vec(),
+        },
+        driver,
+        true,
+    );
+    let repeats = (subject.timed > 1).then(|| {
+        format!(
+            "// {} times, with each number one greater each time:",
+            subject.timed
+        )
+    });
+    printed
+        .statements
+        .into_iter()
+        .chain(repeats)
+        .chain([printed.expression])
+        .collect()
+}
+
+/// A long text as a repeated part between two short ones, if it is that.
+fn repeated<T: PartialEq>(all: &[T], write: fn(&[T]) -> String) -> Option<String> {
+    let period = (1..all.len().min(600) / 2)
+        .find(|&it| all[it..] == all[..all.len() - it])
+        .filter(|_| all.len() > LONGEST_LITERAL);
+    if let Some(period) = period {
+        return Some(format!(
+            "{}.repeat({})",
+            write(&all[..period]),
+            all.len().div_ceil(period)
+        ));
+    }
+    let middle = all
+        .get(all.len() / 2)
+        .filter(|_| all.len() > LONGEST_LITERAL)?;
+    let start = all[..all.len() / 2]
+        .iter()
+        .rposition(|it| it != middle)
+        .map_or(0, |it| it + 1);
+    let end = start + all[start..].iter().take_while(|it| *it == middle).count();
+    let run = format!("{}.repeat({})", write(&all[start..=start]), end - start);
+    (end - start > LONGEST_LITERAL).then(|| {
+        format!(
+            "[&{}[..], &{run}, {}].concat()",
+            write(&all[..start]),
+            write(&all[end..])
+        )
+    })
+}
+
+/// Where it `is_brief`, a long literal is not written out.
+pub fn print(script: &Script, driver: &Driver, is_brief: bool) -> Printed {
     let mut printer = Printer {
         driver,
+        is_brief,
         statements: Vec::new(),
         names: BTreeSet::new(),
         values: BTreeMap::new(),
@@ -188,6 +247,11 @@ impl Printer<'_> {
         text
     }
 
+    fn literal<T: PartialEq>(&self, all: &[T], write: fn(&[T]) -> String, before: &str) -> String {
+        let brief = self.is_brief.then(|| repeated(all, write)).flatten();
+        brief.map_or_else(|| write(all), |it| before.to_owned() + &it)
+    }
+
     fn form(&mut self, form: &Form, tokens: &mut slice::Iter<Token>) -> String {
         match form {
             Form::Code(code, parts) => return self.code(code, parts, tokens),
@@ -222,14 +286,23 @@ impl Printer<'_> {
             (_, Token::Int(it)) => it.to_string(),
             (Form::Float { ty, is_typed }, &Token::Float(it)) => float(it, ty, *is_typed),
             (Form::Char, Token::Text(it)) => format!("{:?}", it.chars().next().unwrap_or_default()),
-            (_, Token::Text(it)) => format!("{it:?}"),
-            (_, Token::Bytes(it)) => format!("b\"{}\"", it.escape_ascii()),
+            (_, Token::Text(it)) => self.literal(
+                &Vec::from_iter(it.chars()),
+                |it| format!("{:?}", String::from_iter(it)),
+                "&",
+            ),
+            (_, Token::Bytes(it)) => {
+                self.literal(it, |it| format!("b\"{}\"", it.escape_ascii()), "")
+            }
             (Form::OneOf { options, .. }, &Token::Index(it)) => self.form(&options[it], tokens),
             (Form::List { empty, .. }, Token::Index(0)) => empty.clone(),
-            (Form::List { of, .. }, &Token::Index(len)) => format!(
-                "vec![{}]",
-                Vec::from_iter((0..len).map(|_| self.form(of, tokens))).join(", ")
-            ),
+            (Form::List { of, .. }, &Token::Index(len)) => {
+                let mut all = Vec::from_iter((0..len).map(|_| self.form(of, tokens)));
+                if self.is_brief && len > LONGEST_LITERAL {
+                    all.splice(8.., [format!("/* and {} more like these */", len - 8)]);
+                }
+                format!("vec![{}]", all.join(", "))
+            }
             (&Form::Held { is_receiver, .. }, &Token::Value(value, pass)) => {
                 self.uses.entry(value).or_default().push(pass);
                 let (name, is_reference) = self.values.get(&value).cloned().unwrap_or_default();

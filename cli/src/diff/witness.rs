@@ -23,7 +23,8 @@ const TIME: Duration = Duration::from_secs(2);
 /// The most characters of an answer that a change shows.
 const LONGEST_ANSWER: usize = 400;
 
-/// A test that has yet to be tried.
+/// The test of a change.
+#[derive(Clone)]
 pub struct Witness {
     /// The items that it needs beside its function.
     helpers: Vec<String>,
@@ -56,7 +57,7 @@ fn excerpts(texts: [&str; 2]) -> [String; 2] {
 }
 
 pub fn change(finding: &Finding, driver: &Driver, package: &str) -> (Change, Witness) {
-    let printed = printing::print(&finding.script, driver);
+    let printed = printing::print(&finding.script, driver, false);
     let candidate = &driver.calls[finding.old.call];
     // An answer has its result, unless that is minor, and then its variables.
     let result = candidate.views[0].iter().map(|view| (None, view.clone()));
@@ -175,20 +176,39 @@ impl Witness {
     }
 }
 
-/// Gives each change its test, if that does what it should. They run in the sandbox, as the calls did.
+/// Gives each change its test, if that does what it should.
 pub fn add_tests(
     all: &mut [(Change, Witness)],
     both: &[Target; 2],
-    plan: &Path,
     is_sandboxed: bool,
 ) -> Result<(), String> {
+    let shown = show_changes(
+        &Vec::from_iter(all.iter().map(|it| &it.1)),
+        both,
+        is_sandboxed,
+    )?;
+    for ((change, witness), shows) in all.iter_mut().zip(shown) {
+        change.test = (shows == Some(true))
+            .then(|| witness.file(change, both.each_ref().map(|it| &*it.side.name)));
+    }
+    Ok(())
+}
+
+/// For each test that compiles against both, whether it passes on the old side and fails on the new. They run in the sandbox, as the calls did.
+pub fn show_changes(
+    all: &[&Witness],
+    both: &[Target; 2],
+    is_sandboxed: bool,
+) -> Result<Vec<Option<bool>>, String> {
+    let (scratch, mut shown) = (compiling::Scratch::new()?, vec![None; all.len()]);
+    let plan = &scratch.plan();
     let mut left = Vec::from_iter(0..all.len());
     while !left.is_empty() {
         let module = |&it: &usize| {
             format!(
                 "mod t{it} {{ {} pub fn test() {{ {} }} }}",
-                all[it].1.helpers.join(" "),
-                all[it].1.statements.join(" ")
+                all[it].helpers.join(" "),
+                all[it].statements.join(" ")
             )
         };
         let arms = String::from_iter(left.iter().map(|it| format!("\"{it}\" => t{it}::test(), ")));
@@ -211,15 +231,13 @@ pub fn add_tests(
         }
     }
     for place in left {
-        let (change, witness) = &mut all[place];
         let [old, new] = compiling::on_both(both, |it| {
-            passes(it, plan, place, witness)
+            passes(it, plan, place, all[place])
                 .map_err(|error| format!("a test cannot be run: {error}"))
         })?;
-        change.test =
-            (old && !new).then(|| witness.file(change, both.each_ref().map(|it| &*it.side.name)));
+        shown[place] = Some(old && !new);
     }
-    Ok(())
+    Ok(shown)
 }
 
 fn passes(target: &Target, plan: &Path, place: usize, witness: &Witness) -> std::io::Result<bool> {

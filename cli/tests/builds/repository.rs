@@ -126,7 +126,8 @@ impl Repository {
             .env("CARGO_TERM_COLOR", "never");
         cargo
             .env("BAKEOFF_OUT", self.scratch.path().join("out"))
-            .env("BAKEOFF_CASES", "2000");
+            .env("BAKEOFF_CASES", "2000")
+            .env("BAKEOFF_CACHE", target().with_file_name("cache"));
         cargo.env(
             "BAKEOFF_REGRESSIONS",
             self.scratch.path().join("regressions"),
@@ -257,6 +258,11 @@ impl Ended {
     pub fn never_says(self, text: &str) -> Self {
         assert!(!self.text.contains(text), "{text:?} in:\n{}", self.text);
         self
+    }
+
+    /// A file of the report.
+    pub fn file(&self, path: &str) -> String {
+        fs::read_to_string(self.summary.with_file_name(path)).unwrap()
     }
 
     pub fn summary(&self) -> Value {

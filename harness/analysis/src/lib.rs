@@ -23,6 +23,7 @@ mod shape;
 mod stack;
 #[cfg(test)]
 mod tests;
+mod timing;
 
 pub use against::Revision;
 pub use contender::ContenderStatus;
@@ -38,6 +39,7 @@ pub use problem::ProblemConclusions;
 pub use setup::Repayment;
 pub use shape::ShapeConclusions;
 pub use stack::DEFAULT_STACK_BYTES;
+pub use timing::JudgedTiming;
 
 use results::{ProblemResults, Results};
 
@@ -90,14 +92,19 @@ impl Conclusions<'_> {
         let lacks_lines =
             self.results.complete && self.results.coverage.iter().any(|it| it.fails());
         let diff = self.results.diff.as_ref();
-        let has_changed = diff.is_some_and(|it| it.changes.iter().any(results::Change::fails));
+        let has_changed = diff.is_some_and(|it| {
+            it.changes.iter().any(results::Change::fails)
+                || it.untimed.iter().any(|it| it.fails)
+                || JudgedTiming::all(it).iter().any(JudgedTiming::fails)
+        });
         if regressed
             || has_changed
             || lacks_lines
             || self.problems.iter().any(ProblemConclusions::has_failed)
         {
             1
-        } else if (self.problems.is_empty() && diff.is_none_or(|it| it.compared() == 0))
+        } else if (self.problems.is_empty()
+            && diff.is_none_or(|it| it.compared() + it.timings.len() == 0))
             || compared == Some(0)
             || is_incomparable
             || !self.missing.is_empty()

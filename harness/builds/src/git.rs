@@ -8,6 +8,41 @@ use super::{cannot, stdout};
 
 pub(super) struct Repository(PathBuf);
 
+/// The commits of a repository, for a search among them.
+pub struct History(pub(super) Repository);
+
+impl History {
+    /// The full hash of the commit that `revision` names.
+    pub fn commit(&self, revision: &str) -> Result<String, String> {
+        self.0.commit(revision)
+    }
+
+    pub fn subject(&self, commit: &str) -> Result<String, String> {
+        let lines = self
+            .0
+            .git(&["rev-list", "--format=%s", "--max-count=1", commit])?;
+        Ok(lines.lines().nth(1).unwrap_or_default().to_owned())
+    }
+
+    pub fn is_ancestor(&self, earlier: &str, later: &str) -> bool {
+        self.0
+            .git(&["merge-base", "--is-ancestor", earlier, later])
+            .is_ok()
+    }
+
+    /// The commits that lead to `bad` and to none of `good`. Those that split them most evenly come first.
+    pub fn suspects(&self, bad: &str, good: &[String]) -> Result<Vec<String>, String> {
+        let arguments = ["rev-list", "--bisect-all", bad, "--not"]
+            .into_iter()
+            .chain(good.iter().map(String::as_str));
+        let lines = self.0.git(&Vec::from_iter(arguments))?;
+        Ok(lines
+            .lines()
+            .filter_map(|it| Some(it.split(' ').next()?.to_owned()))
+            .collect())
+    }
+}
+
 impl Repository {
     pub fn around(folder: &Path) -> Result<Self, String> {
         let root = Self(folder.to_owned()).git(&["rev-parse", "--show-toplevel"]);

@@ -5,7 +5,9 @@
 //! from today: bakeoff, and the descriptions that the source lacks. Nothing is written outside
 //! Cargo's target folder.
 
+pub mod benches;
 mod checkout;
+mod criterion;
 mod dependencies;
 mod descriptions;
 mod git;
@@ -17,6 +19,7 @@ mod lockfile;
 mod manifest;
 mod messages;
 mod package;
+pub mod project;
 mod slot;
 mod source;
 mod stage;
@@ -26,6 +29,7 @@ mod tree;
 mod twin;
 mod wrapper;
 
+pub use git::History;
 pub use target::{Target, Tests};
 pub use tree::{are_alike, entries, normalized};
 pub use wrapper::stand_in_if_asked;

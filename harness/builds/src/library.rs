@@ -1,60 +1,17 @@
-//! Building the libraries of a source for generated calls: instrumented, and with their APIs beside them.
+//! Building a library for generated calls: instrumented and with its API beside it, or optimised for timing.
 //!
 //! Nothing of ours is added to the source. So its lockfile, its features and its vendored crates stay as they are.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, fs};
-
-use cargo_metadata::{Metadata, Package, TargetKind};
-use toml::{Table, Value};
 
 use super::instrumented::{self, OwnPackages};
-use super::invocation::{BUILDING, FEATURES, GLOBAL, Invocation, SELECTION};
+use super::invocation::{BUILDING, FEATURES, GLOBAL};
 use super::messages::{Built, folder_of};
-use super::slot::Slot;
-use super::source::{self, Place, Source, Wanted};
-use super::stage::Stage;
+use super::project::{Member, Side};
 use super::wrapper::Wrapper;
-use super::{cannot, lockfile, manifest, tree};
-
-/// Where the user is, and what they have given Cargo.
-pub struct Project {
-    cargo: Invocation,
-    /// That of the manifest which Cargo would start from, if there is one.
-    pub folder: Option<PathBuf>,
-    workspace: PathBuf,
-    pub target_folder: PathBuf,
-}
-
-/// One source, ready to be built.
-pub struct Side {
-    /// As it was typed.
-    pub name: String,
-    pub rustc: PathBuf,
-    /// That of the source, if it is a revision.
-    pub commit: Option<String>,
-    /// Whether it has arguments of its own.
-    pub has_arguments: bool,
-    cargo: Invocation,
-    /// The manifest that Cargo starts from.
-    start: PathBuf,
-    metadata: Metadata,
-    slot: Slot,
-}
-
-/// A package of a side.
-pub struct Member {
-    pub name: String,
-    pub folder: PathBuf,
-    /// Whether Cargo would build it if no package were named.
-    pub is_default: bool,
-    /// Why it has nothing to call, if it has not.
-    pub obstacle: Option<&'static str>,
-    /// The folders of the packages that it depends on by a path.
-    pub dependencies: Vec<PathBuf>,
-}
+use super::{manifest, tree};
 
 /// A library that has been built.
 pub struct Library {
@@ -70,185 +27,8 @@ pub struct Library {
     pub apis: Vec<PathBuf>,
 }
 
-impl Project {
-    pub fn new(arguments: &[String]) -> Result<Self, String> {
-        let here = env::current_dir()
-            .map_err(|error| format!("the current folder cannot be found: {error}"))?;
-        let mut cargo = Invocation::usual(&here).with_all(arguments);
-        if let Some(given) = cargo
-            .values("manifest-path")
-            .find(|it| !here.join(it).is_file())
-        {
-            return Err(format!("there is no manifest {given}"));
-        }
-        let manifest = cargo.manifest();
-        let metadata = manifest.as_ref().map(|it| cargo.metadata(it)).transpose()?;
-        let given = cargo
-            .values("target-dir")
-            .next_back()
-            .map(|it| here.join(it));
-        let usual = || here.join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()));
-        let workspace = metadata
-            .as_ref()
-            .map_or(&*here, |it| it.workspace_root.as_ref());
-        let workspace = fs::canonicalize(workspace).map_err(cannot("find", workspace))?;
-        cargo.remove(&format!("{SELECTION} manifest-path target-dir"));
-        Ok(Self {
-            target_folder: given
-                .or(metadata.map(|it| it.target_directory.into()))
-                .unwrap_or_else(usual),
-            folder: manifest.and_then(|it| Some(it.parent()?.to_owned())),
-            workspace,
-            cargo,
-        })
-    }
-
-    /// Lays out the build with this `name`, in the slot that is called `slot`. `.` is the project.
-    pub fn side(&self, name: &str, slot: &str, say: fn(&str)) -> Result<Side, String> {
-        let folder = self.folder.clone().unwrap_or(self.cargo.folder.clone());
-        let is_here = name.split(' ').next() == Some(".");
-        let wanted = Wanted::named(
-            name,
-            &folder,
-            if is_here { &folder } else { &self.cargo.folder },
-        )?;
-        let mut cargo = self.cargo.clone().with(&wanted.arguments)?;
-        let (rustc, slot) = (
-            cargo.rustc()?,
-            Slot::take(self.target_folder.join("bakeoff-diff").join(slot), say)?,
-        );
-        let place = Place {
-            invocation: &self.cargo,
-            root: source::root_around(&self.workspace, &folder),
-            workspace: self.workspace.clone(),
-            folder,
-        };
-        let stage = Stage::new(&wanted.source, &place, &slot.stage)?;
-        let is_published = matches!(wanted.source, Source::Published(..));
-        for path in stage.settle(&cargo)? {
-            stage.edit(&path, |table| {
-                stage.relocate(&path.with_file_name(""), table);
-                keep_only_the_library(table);
-            })?;
-        }
-        let staged = |it: &Path| Some(slot.stage.join(it.strip_prefix(&stage.origin.root).ok()?));
-        let own = match &wanted.source {
-            Source::Folder(folder) => staged(folder),
-            _ => staged(&place.folder).filter(|_| !is_published),
-        };
-        // The package may have lain elsewhere in a revision.
-        let mut around = own
-            .as_deref()
-            .unwrap_or(&slot.stage)
-            .ancestors()
-            .take_while(|it| it.starts_with(&slot.stage));
-        let start = around
-            .find(|it| it.join(manifest::NAME).is_file())
-            .ok_or(format!("`{name}` has no Cargo.toml"))?;
-        if is_published {
-            // Whoever depends on a release does not get its lockfile.
-            tree::make_room(&slot.stage.join(lockfile::NAME))?;
-        } else {
-            cargo.folder = stage.origin.root.parent().unwrap_or(&slot.stage).to_owned();
-            // A checkout leaves a lockfile that git ignores where it is.
-            let todays = self.workspace.join(lockfile::NAME);
-            if let Some((own, Ok(text))) = staged(&todays)
-                .filter(|it| !it.exists())
-                .map(|it| (it, fs::read(&todays)))
-            {
-                stage.write(&own, text)?;
-            }
-        }
-        let moved = |it: &Path| {
-            tree::normalized(&slot.source.join(it.strip_prefix(&slot.stage).unwrap_or(it)))
-        };
-        cargo.configure(stage.configuration(start).iter().map(|it| moved(it)));
-        let start = moved(start).join(manifest::NAME);
-        // Cargo has written it for an earlier source.
-        (start
-            .ancestors()
-            .skip(1)
-            .take_while(|it| it.starts_with(&slot.source)))
-        .try_for_each(|it| tree::make_room(&it.join(lockfile::NAME)))?;
-        slot.adopt_stage()?;
-        let metadata = cargo
-            .metadata(&start)
-            .map_err(|cause| format!("`{name}` cannot be built. {cause}"))?;
-        Ok(Side {
-            name: name.to_owned(),
-            rustc,
-            commit: wanted.commit(),
-            has_arguments: !wanted.arguments.is_empty(),
-            cargo: lockfile::kept_in(cargo, metadata.workspace_root.as_ref())?,
-            start,
-            metadata,
-            slot,
-        })
-    }
-}
-
-/// What only tests and examples need may no longer be there to be had.
-fn keep_only_the_library(table: &mut Table) {
-    table.retain(|key, _| !["bench", "example", "test"].contains(&key));
-    let (mut gone, mut kept) = (BTreeSet::new(), BTreeSet::new());
-    manifest::edit_dependencies(table, &mut |kind, all| match kind.starts_with("dev") {
-        true => gone.extend(std::mem::take(all).into_iter().map(|it| it.0)),
-        false => kept.extend(all.keys().cloned()),
-    });
-    let is_gone = |it: &str| {
-        it.split_once('/')
-            .is_some_and(|it| gone.contains(it.0) && !kept.contains(it.0))
-    };
-    let features = table
-        .get_mut("features")
-        .and_then(Value::as_table_mut)
-        .into_iter()
-        .flatten();
-    (features.filter_map(|it| it.1.as_array_mut()))
-        .for_each(|all| all.retain(|it| !it.as_str().is_some_and(is_gone)));
-}
-
 impl Side {
-    /// A folder for whatever is made from it.
-    pub fn folder(&self) -> &Path {
-        &self.slot.folder
-    }
-
-    /// That of its workspace.
-    pub fn root(&self) -> &Path {
-        self.metadata.workspace_root.as_ref()
-    }
-
-    pub fn members(&self) -> Vec<Member> {
-        let is_root = self.start.parent() == Some(self.root());
-        let member = |it: &Package| {
-            let has = |kinds: &[TargetKind]| {
-                it.targets
-                    .iter()
-                    .any(|it| it.kind.iter().any(|it| kinds.contains(it)))
-            };
-            Member {
-                name: it.name.to_string(),
-                folder: tree::normalized(&it.manifest_path.as_std_path().with_file_name("")),
-                is_default: is_root || it.manifest_path == self.start,
-                obstacle: match has(&[TargetKind::Lib, TargetKind::RLib]) {
-                    true => None,
-                    false if has(&[TargetKind::ProcMacro]) => {
-                        Some("has only macros, which cannot be called")
-                    }
-                    false => Some("has no library that Rust can call"),
-                },
-                dependencies: it
-                    .dependencies
-                    .iter()
-                    .filter_map(|it| Some(it.path.clone()?.into()))
-                    .collect(),
-            }
-        };
-        self.metadata.packages.iter().map(member).collect()
-    }
-
-    pub fn build(&self, member: &Member) -> Result<Library, String> {
+    pub fn build(&self, member: &Member, is_timed: bool) -> Result<Library, String> {
         let (mut cargo, path) = (self.cargo.clone(), member.folder.join(manifest::NAME));
         let cannot_build = |cause: &str| {
             format!(
@@ -256,19 +36,26 @@ impl Side {
                 member.name, self.name
             )
         };
-        if !cargo.has("profile") {
+        if !cargo.has("profile") && !is_timed {
             cargo.push("profile", "dev".to_owned());
         }
         let (profile, target) = (cargo.profile(), tree::text_of(&self.slot.target));
-        let packages = instrumented::set_apart(&mut cargo, &path, "normal,build", false)
-            .map_err(|it| cannot_build(&it))?;
-        // None of those changes an answer, and a panic is one.
-        for setting in [
-            "opt-level=1",
+        let packages = match is_timed {
+            true => OwnPackages::new(),
+            false => instrumented::set_apart(&mut cargo, &path, "normal,build", false)
+                .map_err(|it| cannot_build(&it))?,
+        };
+        // None of those changes an answer, and a panic is one. The driver is linked without LTO.
+        let settings = [
+            "panic='unwind'",
+            "lto=false",
             "debug=false",
             "incremental=false",
-            "panic='unwind'",
-        ] {
+        ];
+        for setting in settings
+            .into_iter()
+            .chain((!is_timed).then_some("opt-level=1"))
+        {
             cargo.push("config", format!("profile.{profile:?}.{setting}"));
         }
         cargo.build_in(&target)?;

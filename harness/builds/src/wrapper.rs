@@ -33,6 +33,8 @@ pub(super) struct Wrapper {
     pub instrumented: Vec<PathBuf>,
     /// Whether it leaves the API of each of their libraries beside it.
     pub documents: bool,
+    /// Whether criterion is to take turns.
+    pub takes_turns: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -42,6 +44,7 @@ struct Job {
     caps_lints: bool,
     instrumented: Vec<PathBuf>,
     documents: bool,
+    takes_turns: bool,
     /// The package whose bench target gets the layouts.
     package: String,
     layouts: Option<Layouts>,
@@ -71,6 +74,7 @@ impl Wrapper {
             _link: link,
             instrumented: Vec::new(),
             documents: false,
+            takes_turns: false,
             inner: inner.or_else(configured).filter(|it| !it.is_empty()),
         })
     }
@@ -88,6 +92,7 @@ impl Wrapper {
             caps_lints,
             instrumented: self.instrumented.clone(),
             documents: self.documents,
+            takes_turns: self.takes_turns,
             package: package.to_owned(),
             layouts: layouts.cloned(),
             linker: None,
@@ -146,6 +151,18 @@ fn compile(mut job: Job, own: OsString) -> io::Result<ExitStatus> {
             .flatten();
         words.extend(instrumented::FLAGS.map(OsString::from));
         words.extend(instrumented::link_flags(is_bench).map(OsString::from));
+    }
+    let value_of = |flag: &str| texts.windows(2).find(|it| it[0] == flag).map(|it| &it[1]);
+    if job.takes_turns
+        && value_of("--crate-name").is_some_and(|it| it.contains("criterion"))
+        && let Some((root, out)) = texts
+            .iter()
+            .position(|it| it.ends_with("lib.rs"))
+            .zip(value_of("--out-dir"))
+        && let Some(copy) =
+            super::criterion::copy(folder.as_ref(), words[root].as_ref(), out.as_ref())?
+    {
+        words[root] = copy.into();
     }
     if let Some(layouts) = job.layouts.as_ref().filter(|_| is_bench) {
         layouts.clear()?;

@@ -11,11 +11,13 @@ mod running;
 #[cfg_attr(not(target_os = "linux"), path = "no_sandbox.rs")]
 pub mod sandbox;
 mod script;
+mod timing;
 mod values;
 
 pub use plan::{Call, Form, HOLE, Output, Pass, Plan, Restraint};
 pub use running::{Answer, Answers, Context, Function, Mark};
 pub use script::{Script, Step, Token};
+pub use timing::{Subject, time};
 
 use std::rc::Rc;
 use std::time::Duration;

@@ -7,3 +7,10 @@ pub fn probe() -> Result<(), String> {
 pub fn enter_if(is_wanted: bool) {
     assert!(!is_wanted, "there is no sandbox");
 }
+
+pub fn enter_for_valgrind(
+    _: &std::path::Path,
+    _: &std::path::Path,
+) -> Result<(), Box<dyn std::error::Error>> {
+    Ok(probe()?)
+}

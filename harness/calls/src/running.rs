@@ -4,6 +4,7 @@ use std::any::Any;
 use std::fmt::{self, Debug, Write};
 use std::hash::{Hash, Hasher};
 use std::slice;
+use std::time::{Duration, Instant};
 
 use protocol::panics::{self, Unwound};
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,9 @@ pub struct Answer {
     pub minor: Option<String>,
     /// The message of its panic, which is minor too.
     pub panic: Option<String>,
+    /// How long the call took, in a driver for timing.
+    #[serde(skip)]
+    pub took: Duration,
 }
 
 /// Those of the steps that ran. They print as JSON.
@@ -264,6 +268,12 @@ impl Context<'_> {
 
     fn hold(&mut self, value: Box<dyn Any>) {
         self.values.push(Some(value));
+    }
+
+    /// Takes note that a call which began at `start` has just given this `result`.
+    pub fn took<T>(&mut self, result: &T, start: Instant) {
+        std::hint::black_box(result);
+        self.answer.took = start.elapsed();
     }
 
     pub fn show(&mut self, value: &dyn Debug) {

@@ -6,10 +6,12 @@
 
 use std::collections::BTreeMap;
 use std::error::Error;
+use std::path::Path;
 use std::{env, process, thread};
 
 use landlock::{
-    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules,
+    ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr,
+    path_beneath_rules,
 };
 use libc::*;
 use seccompiler::SeccompCmpOp::{Eq, MaskedEq};
@@ -50,6 +52,37 @@ pub fn enter_if(is_wanted: bool) {
     if is_wanted {
         enter().unwrap_or_else(|error| panic!("the sandbox cannot be entered: {error}"));
     }
+}
+
+/// Holds this thread and the programs that it starts to less: they read only the system's files and `executable`,
+/// write only in `folder`, and open no socket. Valgrind cannot run a program that enters the sandbox itself.
+pub fn enter_for_valgrind(executable: &Path, folder: &Path) -> Result<(), Box<dyn Error>> {
+    let readable = READABLE
+        .iter()
+        .chain(&["/proc", "/lib", "/lib64", "/bin", "/etc/ld.so.cache"])
+        .map(Path::new)
+        .chain([executable]);
+    let files = Ruleset::default()
+        .set_compatibility(CompatLevel::HardRequirement)
+        .handle_access(AccessFs::from_all(ABI::V1))?;
+    let files = files
+        .set_compatibility(CompatLevel::BestEffort)
+        .create()?
+        .add_rules(path_beneath_rules(readable, AccessFs::from_read(ABI::V1)))?;
+    files
+        .add_rules(path_beneath_rules(
+            [folder, "/dev/null".as_ref()],
+            AccessFs::from_all(ABI::V1),
+        ))?
+        .restrict_self()?;
+    let calls = BTreeMap::from([(SYS_socket, Vec::new())]);
+    let filter = SeccompFilter::new(
+        calls,
+        SeccompAction::Allow,
+        SeccompAction::KillProcess,
+        env::consts::ARCH.try_into()?,
+    )?;
+    Ok(seccompiler::apply_filter(&BpfProgram::try_from(filter)?)?)
 }
 
 fn enter() -> Result<(), Box<dyn Error>> {

@@ -16,7 +16,7 @@ pub struct Script {
     pub steps: Vec<Step>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     pub call: usize,
     /// What its forms drew, in order.
@@ -31,7 +31,7 @@ pub struct Step {
     pub borrowers: Vec<usize>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Token {
     Int(i128),
     Float(f64),

@@ -220,9 +220,7 @@ impl Look<'_> {
     }
 
     fn open_in_gate(&self, rule: Rule, mut pairs: Vec<[usize; 2]>) -> Vec<usize> {
-        let straddles = |ratio: Ratio| {
-            (ratio.interval).is_none_or(|[low, high]| (low..=high).contains(&rule.limit()))
-        };
+        let straddles = |ratio| rule.straddles(ratio);
         pairs.retain(|&pair| {
             let (calls, setups) = rule.ratios(pair.map(|it| self.series(it)));
             // Whether it is the same or only nearly so fails nothing, and gets a few more rounds only.

@@ -6,4 +6,4 @@ mod twin;
 mod worker;
 
 pub use self::twin::Twins;
-pub use self::worker::{Worker, has_valgrind};
+pub use self::worker::{Functions, Worker, has_valgrind, under_callgrind};

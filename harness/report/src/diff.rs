@@ -15,8 +15,12 @@ const MOST_NAMES: usize = 6;
 const LONGEST_LINE: usize = 300;
 
 /// With the name of its package, where there are several.
-fn name(diff: &Diff, package: &str, path: &str) -> String {
-    match diff.items.iter().all(|it| it.package == package) {
+pub fn name(diff: &Diff, package: &str, path: &str) -> String {
+    let (items, timings) = (
+        diff.items.iter().map(|it| &it.package),
+        diff.timings.iter().map(|it| &it.package),
+    );
+    match items.chain(timings).all(|it| it == package) {
         true => path.to_owned(),
         false => format!("{package}: {path}"),
     }
@@ -35,6 +39,8 @@ pub fn facts(diff: &Diff) -> Value {
         old => diff.old,
         new => diff.new,
         seed => diff.seed,
+        times => super::timings::facts(diff),
+        bisect => diff.bisect,
         cases => diff.cases,
         failing => count(Change::fails),
         allowed => count(|it| it.allowed && !it.minor),
@@ -48,7 +54,7 @@ pub fn facts(diff: &Diff) -> Value {
     }
 }
 
-pub fn json(diff: &Diff) -> serde_json::Value {
+pub fn json(diff: &Diff, conclusions: &analysis::Conclusions) -> serde_json::Value {
     let change = |it: &Change| {
         json!({
             "package": it.package,
@@ -70,7 +76,8 @@ pub fn json(diff: &Diff) -> serde_json::Value {
         "cases": diff.cases,
         "items": diff.items,
         "changes": Vec::from_iter(diff.changes.iter().map(change)),
-        "times": [],
+        "times": super::timings::json(diff, conclusions),
+        "untimed": diff.untimed,
     })
 }
 

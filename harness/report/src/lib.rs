@@ -15,6 +15,7 @@ mod terminal;
 #[cfg(test)]
 mod tests;
 mod text;
+mod timings;
 
 pub use criterion_pages::gather_criterion_pages;
 pub use file::{load, read, save};

@@ -37,7 +37,8 @@ pub fn json(conclusions: &Conclusions) -> serde_json::Result<String> {
         "baseline": baseline,
         "against": conclusions.revision.as_ref().map(against),
         "coverage": conclusions.results.coverage.as_ref().map(super::coverage::json),
-        "diff": conclusions.results.diff.as_ref().map(super::diff::json),
+        "diff": conclusions.results.diff.as_ref().map(|it| super::diff::json(it, conclusions)),
+        "bisect": conclusions.results.diff.as_ref().map(|it| &it.bisect),
         "problems": array(&conclusions.problems, problem),
     });
     Ok(serde_json::to_string_pretty(&summary)? + "\n")

@@ -1,6 +1,6 @@
 //! The ranking that closes a run.
 
-use analysis::{Conclusions, ProblemConclusions, RankedPoint, grouped};
+use analysis::{Conclusions, ProblemConclusions, RankedPoint, Speed, grouped};
 use comfy_table::{CellAlignment, presets};
 use results::Purpose;
 use wording::Account;
@@ -19,6 +19,9 @@ const SHOWN_EACH: usize = 3;
 
 /// So many of the lines that never ran are listed.
 const MOST_UNREACHED: usize = 30;
+
+/// So many times are listed that differ between two builds.
+const MOST_TIMES: usize = 15;
 
 /// The conclusions as plain text.
 pub fn terminal(conclusions: &Conclusions) -> String {
@@ -94,13 +97,24 @@ pub fn terminal_after(shown: Option<&Conclusions>, conclusions: &Conclusions) ->
                 ..0,
                 [printable(headline)]
                     .into_iter()
-                    .chain(super::diff::terminal(diff)),
+                    .chain(super::diff::terminal(diff))
+                    .chain(super::timings::terminal(diff))
+                    .chain([times(diff)]),
             ),
         ),
         None => last.push(headline),
     }
     blocks.push(lines("", last));
     joined(blocks)
+}
+
+/// Those of a comparison of two builds that have moved.
+fn times(diff: &results::Diff) -> String {
+    let mut table = super::timings::table(diff, |it| {
+        [Speed::Slower, Speed::Faster].contains(&it.speed)
+    });
+    table.rows.truncate(MOST_TIMES);
+    draw(&table, in_full)
 }
 
 fn unreached(coverage: &results::Coverage) -> String {

@@ -142,7 +142,7 @@ pub struct CaseReport {
     pub earlier: Vec<String>,
     /// What found it, before shrinking: `exhaustive search`, `random search`, `proptest`,
     /// `quickcheck`, `a fixed input`, `a file`, `a measured input`, `the generator`, `an example`,
-    /// `mutation`, `libFuzzer`, `a saved failure` or `BAKEOFF_REPLAY`.
+    /// `mutation`, `the search by coverage`, `libFuzzer`, `a saved failure` or `BAKEOFF_REPLAY`.
     pub found_by: String,
     /// A command that replays it.
     pub replay: String,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::SourceFile;
+use super::{Rounds, SourceFile};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diff {
@@ -15,6 +15,67 @@ pub struct Diff {
     pub items: Vec<Item>,
     /// Those that fail the run come first, and of each kind the smallest.
     pub changes: Vec<Change>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub timings: Vec<Timing>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub untimed: Vec<Untimed>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bisect: Option<Bisect>,
+}
+
+/// A benchmark or a generated call, timed in turns on both builds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Timing {
+    pub package: String,
+    pub name: String,
+    pub source: TimingSource,
+    /// The old build's, and the new one's.
+    pub rounds: [Rounds; 2],
+    /// The percentage by which it may grow.
+    pub fail_above: f64,
+    /// How many intervals have to hold together with its own.
+    pub comparisons: usize,
+    /// Whether a slowdown was meant.
+    pub allowed: bool,
+    /// Whether the benchmark's own source differs between the builds.
+    pub was_edited: bool,
+    /// The statements of a generated call.
+    pub code: Vec<String>,
+    /// If it has regressed: the functions whose instructions grew most, each with its counts for one iteration.
+    pub grew: Vec<(String, [u64; 2])>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TimingSource {
+    Generated,
+    Criterion,
+    Divan,
+    #[serde(other)]
+    Unknown,
+}
+
+/// A benchmark, or a whole target of them, that has no times to compare.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Untimed {
+    pub package: String,
+    pub name: String,
+    /// As a clause.
+    pub reason: String,
+    /// Whether it crashes or hangs only in the new build, and that was not allowed.
+    pub fails: bool,
+}
+
+/// Where in the history between the two builds a change came.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Bisect {
+    /// There is none if nothing has changed.
+    pub commit: Option<String>,
+    pub subject: String,
+    /// The commits that were tried, and do not build.
+    pub skipped: Vec<String>,
+    /// Those of them that may be the first, in place of `commit`.
+    pub alternatives: Vec<String>,
 }
 
 /// A public function or method.
@@ -91,6 +152,9 @@ impl Diff {
             cases: 0,
             items: Vec::new(),
             changes: Vec::new(),
+            timings: Vec::new(),
+            untimed: Vec::new(),
+            bisect: None,
         }
     }
 
@@ -103,6 +167,12 @@ impl Diff {
     /// Adds that of another run. An item that both have has changed if either says so, and was compared if either did that.
     pub fn merge(&mut self, other: Self) {
         self.cases += other.cases;
+        self.timings.extend(other.timings);
+        for it in other.untimed {
+            self.untimed
+                .extend((!self.untimed.contains(&it)).then_some(it));
+        }
+        self.bisect = self.bisect.take().or(other.bisect);
         self.items.extend(other.items);
         let rank = |it: &Item| {
             (

@@ -19,7 +19,7 @@ pub use checked::{
 };
 pub use coverage::{Coverage, SourceFile, SourceLine};
 pub use deviations::{Allowed, AllowedChange, AllowedExample, MaxError};
-pub use diff::{Change, Diff, Item, ItemStatus, Test};
+pub use diff::{Bisect, Change, Diff, Item, ItemStatus, Test, Timing, TimingSource, Untimed};
 pub use measured::{
     BaselineRounds, CriterionEstimate, Picture, Point, Purpose, Rounds, Row, Status, Worst,
 };

@@ -23,6 +23,11 @@ impl Rule {
         (1.0 + self.fail_above / 100.0).max(FLOOR)
     }
 
+    /// Whether more rounds could still decide if a ratio is past the limit.
+    pub fn straddles(self, ratio: Ratio) -> bool {
+        (ratio.interval).is_none_or(|[low, high]| (low..=high).contains(&self.limit()))
+    }
+
     /// The ratio of the calls, and that of the set-ups unless those differ by too little to tell.
     pub fn ratios(self, [then, now]: [Series; 2]) -> (Ratio, Option<Ratio>) {
         // Medians of too few rounds for so many comparisons get their whole range.

@@ -7,12 +7,20 @@ use calls::{Form, HOLE, Pass};
 use super::Candidate;
 use crate::diff::api::Ty;
 
-/// It is one line, so that the line of an error tells whose it is.
-pub fn function_of(candidate: &Candidate, number: usize, held: &[Ty]) -> String {
+/// It is one line, so that the line of an error tells whose it is. One that `is_timed` shows nothing.
+pub fn function_of(candidate: &Candidate, number: usize, held: &[Ty], is_timed: bool) -> String {
     let call = &candidate.call;
     let (lets, code) = bound(&call.code, &call.arguments, held);
     let mut body = format!("let result = {code}; ");
-    for (view, show) in candidate.views.iter().zip(["show", "show_minor"]) {
+    if is_timed {
+        body = format!("let start = std::time::Instant::now(); {body}cx.took(&result, start); ");
+    }
+    for (view, show) in candidate
+        .views
+        .iter()
+        .zip(["show", "show_minor"])
+        .filter(|_| !is_timed)
+    {
         body.extend(view.iter().map(|view| format!("cx.{show}(&{view}); ")));
     }
     if !call.outputs.is_empty() {
@@ -42,7 +50,16 @@ pub fn function_of(candidate: &Candidate, number: usize, held: &[Ty]) -> String 
         .iter()
         .enumerate()
         .filter(|it| matches!(it.1, Form::Variable { is_seen: true, .. }));
-    let seen = String::from_iter(seen.map(|(place, _)| format!("cx.show(&a{place}); ")));
+    let seen = String::from_iter(seen.map(|(place, _)| {
+        format!(
+            "{}(&a{place}); ",
+            if is_timed {
+                "std::hint::black_box"
+            } else {
+                "cx.show"
+            }
+        )
+    }));
     format!("fn c{number}(cx: &mut Context) {{ {lets}{{ {body}}} {seen}}}")
 }
 

@@ -11,6 +11,7 @@ pub use change::{Change, Effect};
 pub use figures::Figures;
 pub(super) use pair::Side;
 use statistics::Rule;
+pub(super) use times::effect;
 pub use times::{Speed, Times};
 
 use results::Results;

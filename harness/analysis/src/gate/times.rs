@@ -45,7 +45,18 @@ pub enum Speed {
     Undecided,
 }
 
-fn effect(rule: Rule, ratio: Ratio) -> Option<Effect> {
+impl Speed {
+    pub(crate) fn of(ratio: Ratio) -> Self {
+        match ratio.order() {
+            Some(Ordering::Less) => Self::Faster,
+            Some(Ordering::Greater) => Self::Slower,
+            Some(Ordering::Equal) => Self::Same,
+            None => Self::Undecided,
+        }
+    }
+}
+
+pub(crate) fn effect(rule: Rule, ratio: Ratio) -> Option<Effect> {
     match ratio.order() {
         Some(Ordering::Less) if ratio.estimate * rule.limit() < 1.0 => Some(Effect::Improvement),
         Some(Ordering::Greater) if ratio.estimate > rule.limit() => Some(Effect::Regression),
@@ -56,12 +67,7 @@ fn effect(rule: Rule, ratio: Ratio) -> Option<Effect> {
 /// The times of a pair, and those of them that moved past the threshold.
 pub(super) fn judge(rule: Rule, pair: [Side; 2], series: [Series; 2]) -> (Times, Vec<Change>) {
     let (new, (calls, setups)) = (pair[1], rule.ratios(series));
-    let speed = match calls.order() {
-        Some(Ordering::Less) => Speed::Faster,
-        Some(Ordering::Greater) => Speed::Slower,
-        Some(Ordering::Equal) => Speed::Same,
-        None => Speed::Undecided,
-    };
+    let speed = Speed::of(calls);
     let both = |metric: Metric| pair.map(|side| metric.of(side.row.measured()?));
     let is_same_work = matches!(speed, Speed::Faster | Speed::Slower)
         && matches!(both(Metric::Instructions), [Some(a), Some(b)] if a.max(b) < FLOOR * a.min(b));

@@ -1,5 +1,6 @@
 //! Counting instructions: a worker runs under callgrind, which writes a file for each call.
 
+use std::path::Path;
 use std::process::Command;
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
@@ -27,7 +28,40 @@ pub fn has_valgrind() -> bool {
     Command::new("valgrind").arg("--version").output().is_ok()
 }
 
-///  A count needs no quiet machine.
+/// The same `command` under callgrind, with more `flags`. Its files in `folder` are named `calls`.
+pub fn under_callgrind<'a>(
+    command: &Command,
+    folder: &Path,
+    flags: impl IntoIterator<Item = &'a str>,
+) -> Command {
+    // Valgrind expands `%` in the name of its file.
+    let escaped = folder.display().to_string().replace('%', "%%");
+    let mut valgrind = Command::new("valgrind");
+    valgrind
+        // The user's own `.valgrindrc` is meant for other tools.
+        .args([
+            "--command-line-only=yes",
+            "--quiet",
+            "--tool=callgrind",
+            "--vgdb=no",
+        ])
+        .args(["--compress-strings=no", "--compress-pos=no"])
+        .args(flags)
+        .arg(format!("--callgrind-out-file={escaped}/calls"))
+        .arg(command.get_program())
+        .args(command.get_args());
+    for (name, value) in command.get_envs() {
+        match value {
+            Some(value) => valgrind.env(name, value),
+            None => valgrind.env_remove(name),
+        };
+    }
+    valgrind.current_dir(command.get_current_dir().unwrap_or(".".as_ref()));
+    sys::forbid_valgrind_core_files(&mut valgrind);
+    valgrind
+}
+
+/// A count needs no quiet machine.
 pub(super) fn count_on_all_cores(
     worker: &Worker,
     jobs: &[CountJob],
@@ -115,27 +149,16 @@ impl Callgrind {
         limits: Limits,
     ) -> Result<Self, Stop> {
         let folder = files::temporary().tempdir()?;
-        // Valgrind expands `%` in the name of its file.
-        let escaped = folder.path().display().to_string().replace('%', "%%");
-        let mut valgrind = Command::new("valgrind");
-        valgrind
-            // The user's own `.valgrindrc` is meant for other tools.
-            .args(["--command-line-only=yes", "--quiet", "--tool=callgrind"])
-            .args(["--vgdb=no", "--zero-before=bakeoff_counted"])
-            .args(["--compress-strings=no", "--compress-pos=no"])
-            .arg("--dump-after=bakeoff_counted")
-            .args(sys::CAN_ASK_CALLGRIND.then_some("--instr-atstart=no"))
-            .arg(format!("--callgrind-out-file={escaped}/calls"))
-            .arg(worker.get_program())
-            .args(worker.get_args());
-        for (name, value) in worker.get_envs() {
-            match value {
-                Some(value) => valgrind.env(name, value),
-                None => valgrind.env_remove(name),
-            };
-        }
-        valgrind.current_dir(worker.get_current_dir().unwrap_or(".".as_ref()));
-        sys::forbid_valgrind_core_files(&mut valgrind);
+        let own = [
+            "--zero-before=bakeoff_counted",
+            "--dump-after=bakeoff_counted",
+        ]
+        .into_iter();
+        let valgrind = under_callgrind(
+            worker,
+            folder.path(),
+            own.chain(sys::CAN_ASK_CALLGRIND.then_some("--instr-atstart=no")),
+        );
         let assignment = Assignment {
             stack_bytes: assignment.stack_bytes.saturating_add(STACK_SLACK),
             ..assignment.clone()

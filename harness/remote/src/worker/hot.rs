@@ -12,7 +12,7 @@ const LEAST_SHARE: f64 = 0.01;
 
 /// By function, the instructions that it ran itself.
 #[derive(Default)]
-pub(super) struct Functions(HashMap<String, i64>);
+pub struct Functions(HashMap<String, i64>);
 
 impl Functions {
     /// Adds a file so many `times`. Our own loop, with all that was inlined into it, goes by the
@@ -54,7 +54,11 @@ impl Functions {
         }
     }
 
-    pub fn hottest(self) -> Vec<Hot> {
+    pub fn counts(self) -> HashMap<String, i64> {
+        self.0
+    }
+
+    pub(super) fn hottest(self) -> Vec<Hot> {
         let total: i64 = self.0.values().filter(|&&it| it > 0).sum();
         let mut all = Vec::from_iter(self.0);
         all.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));

@@ -12,7 +12,8 @@ mod sweep;
 mod together;
 mod watchdog;
 
-pub use callgrind::has_valgrind;
+pub use callgrind::{has_valgrind, under_callgrind};
+pub use hot::Functions;
 
 use std::borrow::Cow;
 use std::io;

@@ -40,30 +40,47 @@ pub fn against_of(mut all: Vec<&Times>) -> Table {
         )
     });
     let rows = all.into_iter().map(|it| {
-        let (word, tone) = match it.speed {
-            Speed::Slower if it.is_regression => ("slower", Tone::Bad),
-            Speed::Slower => ("slower", Tone::Doubtful),
-            Speed::Faster => ("faster", Tone::Good),
-            Speed::Same => ("the same", Tone::Plain),
-            Speed::Undecided => ("undecided", Tone::Muted),
-        };
-        let interval = it.interval.map(|ends| ends.map(percent).join(" to "));
         let mut cells = vec![
             Cell::name(&it.title),
             Cell::name(&it.shape),
             Cell::count(it.size as u64),
             Cell::name(&it.contender),
-            (Cell::text(word).tone(tone)).detail(it.is_regression.then(|| "regression".to_owned())),
-            Cell::number(it.ratio, percent(it.ratio) + "%")
-                .detail(interval.unwrap_or("too few samples".into())),
-            Cell::number(it.ns[1], it.ns.map(time).join(" → ")),
         ];
+        cells.extend(speed(
+            it.speed,
+            it.is_regression,
+            (it.ratio, it.interval),
+            it.ns,
+        ));
         cells.extend(figures.iter().map(|(_, unit, of)| both(of(it), *unit)));
         cells
     });
     let rows = Vec::from_iter(rows);
     columns.extend(figures.into_iter().map(|(column, ..)| column));
     Table::new(columns, rows)
+}
+
+/// What is said of a time in two builds: a word, the change with its interval, and both times.
+pub fn speed(
+    speed: Speed,
+    is_regression: bool,
+    (ratio, interval): (f64, Option<[f64; 2]>),
+    ns: [f64; 2],
+) -> [Cell; 3] {
+    let (word, tone) = match speed {
+        Speed::Slower if is_regression => ("slower", Tone::Bad),
+        Speed::Slower => ("slower", Tone::Doubtful),
+        Speed::Faster => ("faster", Tone::Good),
+        Speed::Same => ("the same", Tone::Plain),
+        Speed::Undecided => ("undecided", Tone::Muted),
+    };
+    let interval = interval.map(|ends| ends.map(percent).join(" to "));
+    [
+        (Cell::text(word).tone(tone)).detail(is_regression.then(|| "regression".to_owned())),
+        Cell::number(ratio, percent(ratio) + "%")
+            .detail(interval.unwrap_or("too few samples".into())),
+        Cell::number(ns[1], ns.map(time).join(" → ")),
+    ]
 }
 
 fn percent(ratio: f64) -> String {

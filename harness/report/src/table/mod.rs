@@ -9,7 +9,7 @@ mod points;
 mod ratios;
 mod work;
 
-pub use against::{against, against_of};
+pub use against::{against, against_of, speed};
 pub use changes::{changes, changes_of, other_changes};
 pub use contenders::{overall, slowest_inputs, verdicts};
 pub use deviations::{accuracy, allowed, worst_inputs};

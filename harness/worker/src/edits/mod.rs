@@ -17,8 +17,8 @@ use protocol::{Case, Choice, Domain, Kind, List, Random, Recipe, Tape};
 use crate::draw::{Draw, awkward};
 use crate::problem::{Generator, Value};
 
-/// In a longer input, two edits seldom have to do with each other.
-const LONGEST_TWICE_EDITED: usize = 64;
+/// In an input with more choices than this, two small edits seldom have to do with each other.
+const LONG: usize = 64;
 
 /// An input as the choices that made it. The bytes of a file are a list like any other.
 #[derive(Clone)]
@@ -135,7 +135,7 @@ impl Editor<'_> {
     pub fn edit(&mut self, parent: &Drawn, comparisons: &[Comparison]) -> Draft {
         let draft = self.edit_once(parent, comparisons);
         // Where the compiler has merged two conditions, meeting one of them shows as nothing new.
-        if !self.random.one_in(4) || draft.values.len().max(draft.size) > LONGEST_TWICE_EDITED {
+        if !self.random.one_in(4) || draft.values.len().max(draft.size) > LONG {
             return draft;
         }
         match self.generator.drafted(draft, self.random.word()) {
@@ -152,6 +152,7 @@ impl Editor<'_> {
             12..=13 => self.edit_letters(parent),
             14 => self.replace_part(parent),
             15 => self.change_size(parent),
+            _ if parent.tape.choices.len() > LONG => self.scramble(parent),
             _ => self.reword(parent),
         };
         (0..8).find_map(attempt).unwrap_or_else(|| self.fresh())
@@ -163,9 +164,7 @@ impl Editor<'_> {
 
     fn change_values(&mut self, parent: &Drawn) -> Option<Draft> {
         let (mut draft, choices) = (parent.draft(), &parent.tape.choices);
-        // A long input takes as long to run however much of it has changed.
-        let many = 1 + self.random.below(choices.len().min(2_048) / 4);
-        for _ in 0..self.random.pick(&[1, 1, 1, 1, 2, 3, many, many]) {
+        for _ in 0..self.random.pick(&[1, 1, 1, 1, 1, 1, 2, 3]) {
             let place = self.random.below(choices.len());
             let Choice { value, domain } = *choices.get(place)?;
             let special = match self.random.below(12) {
@@ -187,6 +186,20 @@ impl Editor<'_> {
             }
             draft.values[place] = new;
         }
+        Some(draft)
+    }
+
+    /// Draws many values anew. A long input takes as long to run however much of it has changed.
+    fn scramble(&mut self, parent: &Drawn) -> Option<Draft> {
+        let (mut draft, rarity) = (parent.draft(), self.random.pick(&[2, 2, 8]));
+        for (value, choice) in draft.values.iter_mut().zip(&parent.tape.choices) {
+            if self.random.one_in(rarity) {
+                *value = self.random.uniform(choice.domain);
+            }
+        }
+        // What follows a list has to keep its place.
+        (parent.tape.lists.iter().filter_map(|it| it.length))
+            .for_each(|it| draft.values[it] = parent.tape.choices[it].value);
         Some(draft)
     }
 

@@ -7,6 +7,7 @@
 
 use std::arch::global_asm;
 use std::array;
+use std::mem::MaybeUninit;
 
 use crate::edits::Comparison;
 
@@ -51,7 +52,16 @@ fn fill(Symbols(tables, narrow, wide): &Symbols) -> Option<Tables> {
     (!tables.is_null()).then(|| unsafe { tables.read_volatile() })
 }
 
-pub(super) fn comparisons_in<T>(code: impl FnOnce() -> T) -> Vec<Comparison> {
+/// Reading them from instrumented code would overwrite the first slot, which has every comparison of masked values.
+#[unsafe(export_name = "__sanitizer_bakeoff_read_tables")]
+#[inline(never)]
+fn read_after(symbols: &Symbols, code: &mut dyn FnMut()) -> Tables {
+    code();
+    // SAFETY: `fill` has found them there.
+    unsafe { *symbols.0 }
+}
+
+pub(super) fn comparisons_in<T>(code: impl Fn() -> T) -> Vec<Comparison> {
     // SAFETY: the linker has filled it in, and nothing changes it.
     let symbols = unsafe { &BAKEOFF_LIBFUZZER };
     let filled = Tables(
@@ -62,11 +72,11 @@ pub(super) fn comparisons_in<T>(code: impl FnOnce() -> T) -> Vec<Comparison> {
         return Vec::new();
     }
     // Comparing those has overwritten some.
+    let mut output = MaybeUninit::uninit();
     fill(symbols);
-    let output = code();
-    // SAFETY: as above.
-    let Tables(narrow, wide) = unsafe { symbols.0.read_volatile() };
-    drop(output);
+    let Tables(narrow, wide) = read_after(symbols, &mut || _ = output.write(code()));
+    // SAFETY: it has just been written.
+    drop(unsafe { output.assume_init() });
     let narrow = narrow.into_iter().map(|it| (4, it.map(u64::from)));
     let all = (0..).zip(narrow).chain((0..).zip(wide.map(|it| (8, it))));
     let new = all.filter(|&(slot, (_, sides))| sides != [slot, 0] && sides[0] != sides[1]);

@@ -1,0 +1,204 @@
+//! What counts as a changed answer, and how one is shown.
+
+use serde_json::json;
+
+use crate::{all, changed, diff, library, status};
+
+const STACK: &str = r#"
+    #[derive(Default, Debug)]
+    pub struct Stack { items: Vec<u32> }
+    impl Stack {
+        pub fn push(&mut self, item: u32) {
+            self.items.push(item);
+        }
+        pub fn top(&self) -> Option<u32> { self.items.last().copied() }
+        pub fn iter(&self) -> impl DoubleEndedIterator<Item = u32> + '_ { self.items.iter().copied() }
+    }
+    fn width(text: &str) -> usize {
+        text.chars().count()
+    }
+    pub fn fits(text: &str) -> bool { width(text) < 2 }
+    pub fn padding(text: &str) -> usize { 80_usize.saturating_sub(width(text)) }
+    pub fn kind(word: &str) -> u8 {
+        match word {
+            "reinterpret" => 1,
+            "transmute" => 2,
+            _ => 0,
+        }
+    }
+    pub fn fill(buffer: &mut [u8]) {
+        buffer.fill(1);
+    }
+"#;
+
+#[test]
+fn each_cause_is_one_finding_with_a_test_and_an_allowed_one_hides_no_other() {
+    let it = library(STACK);
+    it.edit(
+        "src/lib.rs",
+        "self.items.push(item);",
+        "if self.items.last() != Some(&item) || item != 7 { self.items.push(item) }",
+    )
+    .edit("src/lib.rs", "text.chars().count()", "text.len()")
+    .edit("src/lib.rs", "=> 1,", "=> 3,")
+    .edit("src/lib.rs", "=> 2,", "=> 4,")
+    .edit("src/lib.rs", "buffer.fill(1)", "buffer.fill(2)");
+    let ended = it
+        .bakeoff("diff --check-only --budget 3")
+        .exits(1)
+        .says("5 answers changed. 7 of 7 public items were compared");
+    let items = changed(&ended);
+    assert!(
+        ["fits", "padding"]
+            .iter()
+            .any(|it| items == ["Stack::push", "fill", it, "kind", "kind"]
+                || items == ["Stack::push", "fill", "kind", "kind", it]),
+        "{}",
+        ended.text
+    );
+    let ended = ended
+        .says("it::kind(\"transmute\")\n        before: 2\n        after:  4")
+        .says("    stack.push(7);\n    stack.push(7);\n");
+    assert_eq!(it.git("status --porcelain"), " M src/lib.rs\n");
+
+    let summary = ended.summary();
+    for (number, change) in all(&summary, "changes").enumerate() {
+        it.write(
+            &format!("tests/t{number}.rs"),
+            &ended.file(change["test"].as_str().unwrap()),
+        );
+    }
+    let failed = it
+        .run(&mut it.cargo("test --tests --no-fail-fast"))
+        .exits(101);
+    assert_eq!(failed.text.matches("test result: FAILED").count(), 5);
+
+    it.write("bakeoff-allow.txt", "kind\r\nfits\r\n");
+    let ended = diff(&it, "--allow fill --only kind --only fill --only push").exits(1);
+    let summary = ended.summary();
+    assert_eq!(
+        Vec::from_iter(
+            all(&summary, "changes")
+                .filter(|it| it["allowed"] == false)
+                .map(|it| &it["item"])
+        ),
+        ["Stack::push"]
+    );
+
+    it.git("checkout src");
+    it.run(&mut it.cargo("test --tests")).exits(0);
+}
+
+#[test]
+fn what_a_caller_may_not_rely_on_is_no_change() {
+    let it = library(
+        r#"use std::collections::HashMap;
+        #[derive(Debug, Default, Clone)]
+        pub struct Tally { counts: HashMap<String, u32> }
+        #[derive(Debug)]
+        pub struct Error;
+        impl std::fmt::Display for Error {
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result { f.write_str("too short") }
+        }
+        impl std::error::Error for Error {}
+        impl Tally {
+            pub fn add(&mut self, word: &str) { *self.counts.entry(word.into()).or_default() += 1 }
+            pub fn words(&self) -> Vec<String> { self.counts.keys().cloned().collect() }
+            pub fn capacity(&self) -> usize { self.counts.capacity() }
+            pub fn address(&self) -> usize { self as *const Self as usize }
+        }
+        pub fn now() -> u128 { std::time::UNIX_EPOCH.elapsed().unwrap().as_nanos() }
+        pub fn third(text: &str) -> Result<u8, Error> { text.bytes().nth(2).ok_or(Error) }
+        pub fn first(bytes: &[u8]) -> u8 { bytes[0] }
+        pub fn zeros(len: usize) -> usize { std::hint::black_box(vec![1_u8; len]).len() }"#,
+    );
+    it.edit("src/lib.rs", "counts", "seen")
+        .edit("src/lib.rs", "too short", "not long enough");
+    it.edit("src/lib.rs", "bytes[0]", "*bytes.first().unwrap()")
+        .edit(
+            "src/lib.rs",
+            "*self.seen.entry",
+            "self.seen.reserve(99); *self.seen.entry",
+        );
+    let ended = diff(&it, "")
+        .exits(0)
+        .says("No answer changed")
+        .says("Minor differences");
+    assert_eq!(
+        status(&ended, "now"),
+        "skipped: its answer varies between runs of one build"
+    );
+    assert_eq!(
+        ["Tally::add", "first", "zeros"].map(|it| status(&ended, it)),
+        ["same"; 3]
+    );
+}
+
+#[test]
+fn the_changes_of_the_api_and_the_lines_that_never_ran_are_named() {
+    let it = library(
+        "pub fn gone() {}\npub fn wider(x: u8) -> u8 { x }\npub unsafe fn raw() {}\npub fn same(x: u8) -> u8 {\n    x\n}\n",
+    );
+    it.edit("src/lib.rs", "gone", "come").edit(
+        "src/lib.rs",
+        "(x: u8) -> u8 { x }",
+        "(x: &str) -> u8 { x.len() as u8 }",
+    );
+    it.edit(
+        "src/lib.rs",
+        "    x\n",
+        "    if std::env::args().count() == 99 {\n        return 0;\n    }\n    x\n",
+    );
+    let ended = diff(&it, "--fail-unreached")
+        .exits(1)
+        .says("No answer changed");
+    let expected = [
+        "removed",
+        "added",
+        "skipped: its signature has changed",
+        "skipped: it is `unsafe`",
+        "same",
+    ];
+    assert_eq!(
+        ["gone", "come", "wider", "raw", "same"].map(|it| status(&ended, it)),
+        expected
+    );
+    assert!(
+        ended.summary()["coverage"]["unreached"]
+            .as_array()
+            .unwrap()
+            .contains(&json!({ "file": "src/lib.rs", "line": 6, "package": "it" })),
+        "{}",
+        ended.summary()
+    );
+}
+
+#[test]
+fn a_call_that_has_become_quadratic_is_a_regression_and_a_changed_answer_does_not_stop_the_timing()
+{
+    let it = library(
+        "pub fn distinct(all: &[u32]) -> usize {\n all.iter().collect::<std::collections::HashSet<_>>().len()\n}\npub fn one() -> u8 {\n 1\n}",
+    );
+    it.edit("src/lib.rs", "all.iter().collect::<std::collections::HashSet<_>>().len()", "(0..all.len()).filter(|&i| all[..i].iter().filter(|&&it| std::hint::black_box(it) == all[i]).count() == 0).count()");
+    it.edit("src/lib.rs", " 1\n", " 2\n");
+    let ended = it
+        .bakeoff("diff --budget 1")
+        .exits(1)
+        .says("1 answer changed")
+        .says("distinct, on a large input is ");
+    let summary = ended.summary();
+    let regressed = Vec::from_iter(all(&summary, "times").filter(|it| it["regressed"] == true));
+    assert!(regressed.iter().all(|it| it["source"] == "generated"
+        && it["speed"] == "slower"
+        && it["code"].to_string().contains("it::distinct(")));
+    assert!(
+        regressed[0]["grew"][0]["function"]
+            .as_str()
+            .unwrap()
+            .contains("distinct"),
+        "{}",
+        ended.text
+    );
+    it.bakeoff("diff --budget 1 --allow distinct --allow one")
+        .exits(0);
+}

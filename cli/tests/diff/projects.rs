@@ -1,0 +1,62 @@
+//! Ordinary projects work untouched.
+
+use crate::repository::{Repository, package};
+use crate::{all, changed, diff, library};
+
+#[test]
+fn a_workspace_compares_the_libraries_that_the_change_can_affect() {
+    let it = Repository::new("");
+    it.write("Cargo.toml", "[workspace]\nresolver = '2'\nmembers = ['base', 'user', 'other', 'tool']")
+        .write("base/Cargo.toml", "[package]\nname = 'base'\nversion = '0.1.0'")
+        .write("base/build.rs", "fn main() { println!(\"cargo:rustc-env=WORD=four\") }")
+        .write("base/src/lib.rs", "#![no_std]\npub fn async(x: u8) -> usize {\n env!(\"WORD\").len() + x as usize\n}")
+        .write("user/Cargo.toml", &package("user", "[dependencies]\nbase.path = '../base'\n[dev-dependencies]\nbroken.path = '../../broken'"))
+        .write("../broken/Cargo.toml", &package("broken", "[workspace]"))
+        .write("../broken/src/lib.rs", "not Rust")
+        .write("user/src/lib.rs", "pub use base::r#async as renamed;\npub fn twice() -> usize { 2 * base::r#async(0) }")
+        .write("other/Cargo.toml", &package("other", ""))
+        .write("other/src/lib.rs", "pub fn one() -> u8 { 1 }")
+        .write("tool/Cargo.toml", &package("tool", ""))
+        .write("tool/src/main.rs", "fn main() {}")
+        .commit();
+    it.edit("base/build.rs", "four", "three");
+    let ended = diff(&it, "").exits(1);
+    assert_eq!(changed(&ended), ["r#async", "renamed", "twice"]);
+    assert!(all(&ended.summary(), "items").all(|it| it["package"] != "other"));
+    diff(&it, "-p other").exits(0).says("1 of 1 public item");
+    diff(&it, "-p tool")
+        .exits(2)
+        .says("`tool` has no library that Rust can call");
+    assert_eq!(it.git("status --porcelain --ignored"), " M base/build.rs\n");
+}
+
+#[test]
+fn a_feature_sets_a_build_apart_and_a_side_that_does_not_build_is_named() {
+    let it = library(
+        "pub fn half(x: u8) -> u8 { if cfg!(feature = \"up\") { x.div_ceil(2) } else { x / 2 } }",
+    );
+    it.write("Cargo.toml", &package("it", "[features]\nup = []"))
+        .commit();
+    let mut command = it.cargo("");
+    let command = std::process::Command::new(env!("CARGO_BIN_EXE_bakeoff"))
+        .args(["diff", "--check-only", "--budget=1", ".", ". --features up"])
+        .current_dir(it.root())
+        .envs(
+            command
+                .env_remove("CARGO")
+                .get_envs()
+                .filter_map(|(name, it)| Some((name, it?))),
+        )
+        .output()
+        .unwrap();
+    let said = String::from_utf8(command.stdout).unwrap();
+    assert!(
+        said.contains("it::half(1)\n        before: 0\n        after:  1"),
+        "{said}"
+    );
+    it.write("src/lib.rs", "pub fn half(");
+    diff(&it, "").exits(2).says("`it` cannot be built at `.`");
+    diff(&it, "nowhere")
+        .exits(2)
+        .says("unknown revision `nowhere`");
+}
