@@ -35,6 +35,9 @@ pub struct Args {
     /// What to do if a run was stopped early, or the runs leave something out
     #[arg(long, value_enum, value_name = "WHAT", default_value_t = Incomplete::Fail)]
     incomplete: Incomplete,
+    /// Print every table and note, and not only the verdict
+    #[arg(long)]
+    verbose: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -86,7 +89,11 @@ pub fn run(args: &Args) -> Outcome {
     let page = report::write(&args.out, &conclusions).map_err(cannot_write)?;
     crate::print(&format!(
         "{}{}\n",
-        report::terminal(&conclusions),
+        if args.verbose {
+            report::terminal(&conclusions)
+        } else {
+            report::brief(&conclusions)
+        },
         page.display()
     ))?;
     let code = conclusions.exit_code();

@@ -55,10 +55,9 @@ pub fn run(args: &Args) -> Outcome {
                 (history.subject(&bad)?, Some(bad.clone()), suspects);
             continue;
         };
-        let steps = suspects.len().ilog2() + 1;
         crate::tell(format_args!(
-            "Trying {commit:.12}. {} commits are left, which take about {steps} more steps.",
-            suspects.len()
+            "Trying {commit:.12}, of {} that may still be the first",
+            suspects.len() + 1
         ));
         match has_change(&session, [&args.good, &commit], evidence, diff) {
             Ok(true) => bad = commit,

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use calls::{Plan, Restraint, Script};
+use calls::{Plan, Restraint, Script, Step};
 use protocol::search::{Job, Start, Trace};
 use protocol::{Build, Case, Failure, Participant, Request, Stop, catch, derive_seed};
 
@@ -56,7 +56,8 @@ pub struct Comparison<'a> {
     aimed: BTreeSet<usize>,
     reached: BTreeSet<Line>,
     suspects: BTreeMap<Parting, Suspect>,
-    runaways: HashMap<usize, u32>,
+    /// By the name of a method, how often it has run away on small arguments.
+    runaways: HashMap<String, u32>,
     /// For each call, how often the builds have agreed on it.
     agreements: Vec<u32>,
     outcome: Compared,
@@ -491,47 +492,74 @@ impl<'a> Comparison<'a> {
         let Some((script, failure)) = self.causes.crashing(side, script)? else {
             return Ok(());
         };
-        let last = &script.steps[script.steps.len() - 1];
-        let (call, mut restraint, has_left) = (
-            last.call,
-            last.restraint(),
+        let (last, has_left) = (
+            &script.steps[script.steps.len() - 1],
             failure.detail.contains("SIGSYS"),
         );
+        // A step that has run away before may have made a huge value for this one.
+        let is_suspect = |it: &&Step| {
+            it.restraint() < Restraint::Always
+                && self.plan.calls[it.call].restraint > Restraint::None
+        };
+        let culprit = script
+            .steps
+            .iter()
+            .rfind(is_suspect)
+            .filter(|_| !has_left && last.restraint() == Restraint::Always)
+            .unwrap_or(last);
+        let (call, restraint) = (
+            culprit.call,
+            if has_left {
+                Restraint::Always
+            } else {
+                culprit.restraint()
+            },
+        );
+        // The impls of one method for many types run away alike.
+        let name = |it: usize| {
+            self.driver.calls[it]
+                .item
+                .as_deref()
+                .and_then(|it| it.rsplit("::").next())
+        };
+        let is_alike = |&it: &usize| {
+            it == call
+                || (!has_left && name(it).is_some_and(|it| it != "fmt") && name(it) == name(call))
+        };
+        let mut alike = Vec::from_iter((0..self.plan.calls.len()).filter(is_alike));
         if has_left {
-            restraint = Restraint::Always;
             self.outcome.is_compared[call] = false;
             self.outcome
                 .reasons
                 .insert(call, "it writes files, opens sockets or starts programs");
         } else if restraint == Restraint::Always {
-            let (runaways, agreements) = (
-                self.runaways.entry(call).or_default(),
-                self.agreements[call],
-            );
+            let runaways = self
+                .runaways
+                .entry(name(call).unwrap_or_default().to_owned())
+                .or_default();
             *runaways += 1;
-            if *runaways < (agreements / ANSWERS_OF_A_RUNAWAY).clamp(2, MOST_RUNAWAYS) {
-                restraint = Restraint::None;
-            } else {
-                self.outcome.is_compared[call] &= agreements >= ANSWERS_OF_A_RUNAWAY;
+            let is_hopeless =
+                *runaways >= (self.agreements[call] / ANSWERS_OF_A_RUNAWAY).clamp(2, MOST_RUNAWAYS);
+            alike.retain(|&it| it == call && is_hopeless);
+            if is_hopeless {
+                self.outcome.is_compared[call] &= self.agreements[call] >= ANSWERS_OF_A_RUNAWAY;
                 self.outcome
                     .reasons
                     .insert(call, "it crashes, hangs or runs out of memory");
             }
         }
         if side == NEW && !has_left {
-            self.outcome.is_compared[call] |= self.causes.look_into_crash(case, script)?;
+            let last = last.call;
+            self.outcome.is_compared[last] |= self.causes.look_into_crash(case, script)?;
         }
-        // The other calls of one item are the same function.
-        let item = &self.driver.calls[call].item;
-        let is_alike = |it: usize| {
-            it == call
-                || (item.is_some()
-                    && self.driver.calls[it].item == *item
-                    && restraint != Restraint::Always)
-        };
-        for it in (0..self.plan.calls.len()).filter(|&it| is_alike(it)) {
-            self.plan.calls[it].restraint = restraint.max(self.plan.calls[it].restraint);
+        alike.retain(|&it| self.plan.calls[it].restraint < restraint);
+        alike
+            .iter()
+            .for_each(|&it| self.plan.calls[it].restraint = restraint);
+        if alike.is_empty() {
+            Ok(())
+        } else {
+            self.publish_plan()
         }
-        self.publish_plan()
     }
 }

@@ -269,7 +269,7 @@ impl<'a> Session<'a> {
         let conclusions = analysis::analyse(&compared.results, None);
         let page = report::write(&self.folder, &conclusions);
         // Even if the report could not be written, so that the run is not lost.
-        crate::print(&report::terminal(&conclusions))?;
+        crate::print(&report::brief(&conclusions))?;
         let page = page.map_err(self.cannot_write())?;
         compared.interim.end();
         if let Err(error) = self

@@ -261,6 +261,7 @@ impl Ended {
     }
 
     /// A file of the report.
+    #[allow(dead_code, reason = "only the tests of diff use it")]
     pub fn file(&self, path: &str) -> String {
         fs::read_to_string(self.summary.with_file_name(path)).unwrap()
     }

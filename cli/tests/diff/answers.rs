@@ -46,7 +46,7 @@ fn each_cause_is_one_finding_with_a_test_and_an_allowed_one_hides_no_other() {
     let ended = it
         .bakeoff("diff --check-only --budget 3")
         .exits(1)
-        .says("5 answers changed. 7 of 7 public items were compared");
+        .says("5 answers changed. 8 of 8 public items were compared");
     let items = changed(&ended);
     assert!(
         ["fits", "padding"]

@@ -9,15 +9,16 @@ fn the_first_commit_with_a_change_is_found_past_a_merge_and_one_that_does_not_bu
     it.git("tag good");
     it.git("checkout -b side");
     note(1);
+    it.write("build.rs", "not Rust").commit();
+    (10..16).for_each(note);
+    it.git("rm build.rs");
+    note(6);
+
     it.edit("src/lib.rs", "100", "99").commit();
     let culprit = it.git("rev-parse HEAD");
     note(2);
     it.git("checkout main");
     note(3);
-    it.write("build.rs", "not Rust").commit();
-    (4..6).for_each(note);
-    it.git("rm build.rs");
-    note(6);
     it.git("merge side --message=merge");
     note(7);
     it.write("untracked", "");

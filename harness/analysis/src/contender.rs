@@ -37,7 +37,7 @@ impl<'a> ContenderStatus<'a> {
             verdict,
             is_ranked: check.role.outlasts_failure()
                 || (check.role != Role::KnownWrong
-                    && verdict == Verdict::Agrees
+                    && verdict.passes()
                     && runs.iter().all(|run| failure(run, &check.name).is_none())),
             was_cut_short: verdict == Verdict::Skipped && check.cases_compared > 0,
         }

@@ -36,8 +36,8 @@ impl Side {
                 member.name, self.name
             )
         };
-        if !cargo.has("profile") && !is_timed {
-            cargo.push("profile", "dev".to_owned());
+        if !cargo.has("profile") {
+            cargo.push("profile", if is_timed { "bench" } else { "dev" }.to_owned());
         }
         let (profile, target) = (cargo.profile(), tree::text_of(&self.slot.target));
         let packages = match is_timed {

@@ -14,6 +14,7 @@ mod script;
 mod timing;
 mod values;
 
+pub use literals::LONGEST_BUFFER;
 pub use plan::{Call, Form, HOLE, Output, Pass, Plan, Restraint};
 pub use running::{Answer, Answers, Context, Function, Mark};
 pub use script::{Script, Step, Token};

@@ -8,6 +8,9 @@ use worker::{Draw, suggest};
 /// The most characters or bytes.
 const LONGEST: usize = 8_192;
 
+/// An integer up to this one is the size of a buffer, which more often than not has room.
+pub const LONGEST_BUFFER: i128 = 1 << 17;
+
 /// What texts are made of, beside the code's words.
 const PIECES: [&str; 24] = [
     "a", "b", "ab", "Z", "0", "1", "5", "42", " ", " ", "\n", "\t", ".", ",", "-", "/", ":", "=",
@@ -36,6 +39,9 @@ impl Literals<'_> {
         suggest(draw, |random| {
             // A size or an index is seldom large.
             let likely = match random.below(if ty == "usize" { 12 } else { 20 }) {
+                _ if hi == LONGEST_BUFFER && !random.one_in(3) => {
+                    Some(random.pick(&[64, 256, 256, 1_024]))
+                }
                 0..=4 => Some(random.below(5) as i128),
                 5..=7 => Some(random.below(20) as i128),
                 8 => Some(random.below(140) as i128),

@@ -39,6 +39,7 @@ pub enum Restraint {
     None,
     LargeNumbers,
     LongInputs,
+    MediumNumbers,
     Always,
 }
 

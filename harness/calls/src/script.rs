@@ -11,6 +11,9 @@ use crate::{Pass, Plan, Restraint};
 const LARGE: u128 = 1 << 12;
 const LONG: usize = 1 << 7;
 
+/// An exponent or a shift beyond this makes a value that is slow to do anything with.
+const MEDIUM: u128 = 16;
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Script {
     pub steps: Vec<Step>,
@@ -69,6 +72,7 @@ impl Step {
             Token::Text(it) if it.len() > LONG => Restraint::LongInputs,
             Token::Bytes(it) if it.len() > LONG => Restraint::LongInputs,
             Token::Index(it) if *it > LONG => Restraint::LongInputs,
+            Token::Int(it) if it.unsigned_abs() > MEDIUM => Restraint::MediumNumbers,
             _ => Restraint::Always,
         };
         self.tokens

@@ -6,6 +6,7 @@
 //! which is then shrunk and saved. At the end it meets the cases again, for failures of other kinds.
 
 mod alone;
+mod as_text;
 mod cases;
 mod cases_bar;
 mod compare;
@@ -139,7 +140,10 @@ impl Check {
         search: Search,
     ) -> Result<(), Stop> {
         let mistakes = self.problem.mistakes();
-        if !mistakes.is_empty() {
+        self.state.is_alone = self.settings.will_measure
+            && !mistakes.is_empty()
+            && self.problem.require_runnable().is_ok();
+        if !mistakes.is_empty() && !self.state.is_alone {
             (mistakes.into_iter()).for_each(|mistake| self.state.fault(mistake, None));
             return Ok(());
         }

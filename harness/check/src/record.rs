@@ -227,6 +227,18 @@ impl Check {
         if is_change && !self.problem.allows.is_empty() {
             found = found.with_note("If this change is meant, say so with `allow_change`. An `allow` is asked only about two outputs, of a type that serde can write and read.");
         }
+        let texts = [
+            ("the input", Some(&case.input)),
+            ("the expected output", found.expected.as_ref()),
+            ("the output", Some(&found.failure.detail)),
+        ];
+        let spelled = texts.into_iter().filter_map(|(what, text)| {
+            Some(format!(
+                "As text, {what} is {}",
+                super::as_text::spelled(text?)?
+            ))
+        });
+        found.notes.extend(Vec::from_iter(spelled));
         let report = FailureReport {
             case,
             is_change,

@@ -48,6 +48,8 @@ pub struct Settings {
     pub artifacts: Vec<PathBuf>,
     /// Whether the contenders run in this process, without a worker.
     pub in_process: bool,
+    /// Whether timing follows, for which a contender needs no rival.
+    pub will_measure: bool,
 }
 
 impl Settings {
@@ -69,6 +71,7 @@ impl Settings {
             regressions: None,
             artifacts: Vec::new(),
             in_process: false,
+            will_measure: false,
         }
     }
 

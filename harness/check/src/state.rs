@@ -28,6 +28,8 @@ pub(super) struct CheckState {
     pub saved: Vec<((ReplayToken, Verdict), String)>,
     pub exhaustive: Vec<Exhaustive>,
     pub is_finished: bool,
+    /// Whether its one contender has nothing to be compared with, and is only to be timed.
+    pub is_alone: bool,
     /// Whether the contenders outside the filter were needed for something to compare with.
     pub uses_reserves: bool,
     /// Whether some contender needs to reserve more memory than it may use.
@@ -189,6 +191,7 @@ impl CheckState {
         match it.failure {
             Some((verdict, _)) if !it.role.outlasts_failure() => verdict,
             _ if self.is_whole() && it.tally.compared > 0 => Verdict::Agrees,
+            _ if self.is_whole() && self.is_alone => Verdict::Unverified,
             _ => Verdict::Skipped,
         }
     }

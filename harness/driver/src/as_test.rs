@@ -30,13 +30,19 @@ struct TestFlags {
 
 pub(super) fn run(host: &Host) -> Result<ExitCode, String> {
     let flags = TestFlags::parse();
-    let word = |is_ok| if is_ok { "ok" } else { "FAILED" };
+
     let is_wanted = |(_, label): &(_, &String)| flags.libtest.selects(&flags.filters, label);
     let tests: Vec<_> = host.labels.iter().enumerate().filter(is_wanted).collect();
     if flags.list {
         let lines = tests.iter().map(|test| format!("{}: test\n", test.1));
         return print(&lines.collect::<String>()).map(|()| ExitCode::SUCCESS);
     }
+    smoke(host, tests)
+}
+
+/// Gives one small case to each contender of these problems, each of which comes after its place.
+pub(super) fn smoke(host: &Host, tests: Vec<(usize, &String)>) -> Result<ExitCode, String> {
+    let word = |is_ok| if is_ok { "ok" } else { "FAILED" };
     let (count, mut failed, mut failures) = (tests.len(), 0, String::new());
     let plural = if count == 1 { "" } else { "s" };
     print(&format!("\nrunning {count} test{plural}\n"))?;

@@ -34,6 +34,14 @@ pub(super) fn run(host: &Host, flags: &Flags) -> Result<ExitCode, String> {
     let (selected, left_out) = select(host, flags)?;
     if flags.list {
         return print(&list(&selected, flags.quick)).map(|()| ExitCode::SUCCESS);
+    } else if flags.libtest.test {
+        return super::as_test::smoke(
+            host,
+            selected
+                .iter()
+                .map(|it| (it.0, &host.labels[it.0]))
+                .collect(),
+        );
     }
 
     let baseline = flags.baseline.as_ref();
@@ -123,9 +131,10 @@ pub(super) fn run(host: &Host, flags: &Flags) -> Result<ExitCode, String> {
         deadline,
         keep: &mut |runs| (interim.iter_mut()).for_each(|it| it.update(&results(runs, false))),
         show_ranking: &mut |runs| {
-            let results = results(runs, false);
+            // All that follows only adds to it.
+            let results = results(runs, true);
             // If it cannot be printed, neither can the rest, which will say why.
-            let printed = print(&report::ranking(&analyse(&results, None)));
+            let printed = print(&report::brief(&analyse(&results, None)));
             shown = printed.ok().map(|()| results);
         },
     };
@@ -157,7 +166,7 @@ pub(super) fn run(host: &Host, flags: &Flags) -> Result<ExitCode, String> {
             for problem in &results.problems {
                 print(&problem.checked.replayed_mistakes(&problem.name))?;
             }
-            print(&report::terminal(&conclusions))?;
+            print(&report::brief(&conclusions))?;
             conclusions.exit_code()
         }
     };
@@ -258,7 +267,11 @@ fn conclude(
     let page = report::write(folder, &conclusions);
     // Even if the report could not be written, so that the run is not lost.
     let shown = shown.map(|it| analyse(it, None));
-    print(&report::terminal_after(shown.as_ref(), &conclusions))?;
+    print(&match shown {
+        Some(shown) => report::brief_after(&shown, &conclusions),
+        None if flags.verbose => report::terminal(&conclusions),
+        None => report::brief(&conclusions),
+    })?;
     let page = page.map_err(cannot_write(folder))?;
 
     if let Some(name) = &flags.save_baseline {
@@ -266,6 +279,12 @@ fn conclude(
         if !results.complete {
             say(&format!(
                 "The baseline `{name}` was not saved: the run is partial."
+            ));
+        } else if !(conclusions.problems.iter().flat_map(|it| it.points()))
+            .any(|it| it.rows.iter().any(|it| it.measured().is_some()))
+        {
+            say(&format!(
+                "The baseline `{name}` was not saved: nothing was measured."
             ));
         } else if code != 0 && baseline.is_some_and(|baseline| baseline.is_at(&path)) {
             say(&format!(

@@ -85,6 +85,10 @@ pub struct Flags {
     #[arg(long)]
     pub no_worst_case: bool,
 
+    /// Print every table and note, and not only the verdict
+    #[arg(long)]
+    pub verbose: bool,
+
     /// Open the report in a browser
     #[arg(long)]
     pub open: bool,
@@ -112,9 +116,13 @@ pub struct Libtest {
     #[arg(long, hide = true)]
     ignored: bool,
 
+    /// Only give each contender one small case, to see that it runs
+    #[arg(long)]
+    pub test: bool,
+
     /// These make no difference here.
     #[arg(long, short = 'q', hide = true)]
-    #[arg(aliases = ["no-capture", "show-output", "include-ignored", "quiet", "test"])]
+    #[arg(aliases = ["no-capture", "show-output", "include-ignored", "quiet"])]
     #[arg(aliases = ["report-time", "ensure-time", "shuffle", "fail-fast"])]
     #[arg(aliases = ["exclude-should-panic", "force-run-in-process"])]
     nocapture: bool,

@@ -33,7 +33,7 @@ pub struct ProblemRun {
     pub measured: Measurements,
     pub info: RunInfo,
     is_checked: bool,
-    /// Whether failures are printed as soon as they are found.
+    /// Whether failures are named as soon as they are found.
     pub tells_failures: bool,
     /// The account of them that was last printed.
     told: String,
@@ -95,7 +95,8 @@ impl ProblemRun {
     ) -> Self {
         let problem = Rc::clone(runner.problem());
         selection.add_twins(&problem);
-        let will_measure = measures && problem.mistakes().is_empty();
+        let will_measure = measures && problem.require_runnable().is_ok();
+        settings.will_measure = will_measure;
         let sweeps = Sweep::all(&problem, &selection, &[], info.quick);
         let sweeps = if will_measure { sweeps } else { Vec::new() };
         settings.shapes = Some(selection.shapes());
@@ -361,15 +362,11 @@ impl ProblemRun {
     }
 }
 
-/// Prints the paragraphs of an `account` that have not been `told`.
+/// Prints the first line of each paragraph of an `account` that has not been `told`. The evidence comes with the verdict.
 fn tell_anew(progress: &Progress, told: &mut String, account: String) {
-    for paragraph in account
-        .trim_end()
-        .split("\n\n")
-        .filter(|it| !told.contains(it))
-    {
-        progress.tell(paragraph);
-    }
+    let headings = account.split("\n\n").filter_map(|it| it.lines().next());
+    (headings.filter(|it| !told.contains(it)))
+        .for_each(|it| progress.tell(&format!("Found: {it}")));
     *told = account;
 }
 

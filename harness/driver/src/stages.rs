@@ -25,7 +25,7 @@ pub(super) struct Stages<'a> {
     pub deadline: Option<Instant>,
     /// Is called each time a problem has been through a stage.
     pub keep: &'a mut dyn FnMut(&[ProblemRun]),
-    /// Is called once, if the ranking is ready and only finer figures and second opinions follow.
+    /// Is called once, if the ranking is ready and only second opinions follow.
     pub show_ranking: &'a mut dyn FnMut(&[ProblemRun]),
 }
 
@@ -52,14 +52,14 @@ impl Stages<'_> {
             return Ok(());
         }
         self.each(runs, &mut |run| run.measure(progress))?;
-        // The verdict on a change waits for the counts.
-        let compares = flags.baseline.is_some() || flags.against.is_some();
-        if !compares && (!tools.is_empty() || !flags.no_worst_case) {
-            progress.above(|| (self.show_ranking)(runs));
-        }
         self.optional(runs, "to place some crossovers", &mut |run| {
             run.place_crossovers(progress)
         })?;
+        // The verdict on a change waits for the counts.
+        let compares = flags.baseline.is_some() || flags.against.is_some();
+        if !compares && !flags.verbose && (!tools.is_empty() || !flags.no_worst_case) {
+            progress.above(|| (self.show_ranking)(runs));
+        }
         if can_count {
             self.optional(runs, "for some instruction counts", &mut |run| {
                 run.apply(Tool::Callgrind, progress)

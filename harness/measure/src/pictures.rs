@@ -18,8 +18,7 @@ impl Meter<'_> {
         let case: Vec<_> = self.cases(shape, size).take(1).collect();
         let mut contenders = contenders.to_vec();
         contenders.retain(|&it| {
-            self.referee.verdict(it) == Verdict::Agrees
-                && size <= self.problem.contenders[it].max_size
+            self.referee.verdict(it).passes() && size <= self.problem.contenders[it].max_size
         });
         let statuses = self.referee.verify(&case, &contenders)?;
         let first = self.own.pictures.len();

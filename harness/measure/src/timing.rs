@@ -1,7 +1,7 @@
 //! Timing a point, and filling in its rows.
 
 use protocol::{Case, Failure, Party, Started, Stop, catch};
-use results::{BaselineRounds, Purpose, Rounds, Status, Verdict};
+use results::{BaselineRounds, Purpose, Rounds, Status};
 use statistics::{FLOOR, Series, Standing, standings};
 
 use super::{LONG_CALL, Meter, TimedContender, TimedPoint, Warning, lane};
@@ -34,6 +34,12 @@ impl Meter<'_> {
         if self.own.points[point.index].purpose == Purpose::Declared {
             self.call_at_length(point)?;
             self.add_preview(point)?;
+            for contender in point.contenders() {
+                if self.problem.contenders[contender].has_steps {
+                    self.row(point.index, contender).steps =
+                        self.referee.runner_mut().step_times(contender)?;
+                }
+            }
         }
         point.variety = self.variety(point)?;
         // It may hold a large pool, and a contender's threads.
@@ -120,7 +126,7 @@ impl Meter<'_> {
     /// The point with this index, with those that are timed there and have not failed since.
     pub(super) fn still_timed(&self, index: usize) -> Option<TimedPoint> {
         let mut point = self.own.timed.iter().find(|it| it.index == index)?.clone();
-        (point.timed).retain(|it| self.referee.verdict(it.contender) == Verdict::Agrees);
+        (point.timed).retain(|it| self.referee.verdict(it.contender).passes());
         (!point.timed.is_empty()).then_some(point)
     }
 

@@ -76,6 +76,17 @@ pub struct ProgramUse {
     pub peak_bytes: Option<u64>,
 }
 
+/// What one kind of operation on a data structure takes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StepTimes {
+    /// The name of its variant.
+    pub kind: String,
+    /// The mean of a step.
+    pub ns: f64,
+    pub p99_ns: f64,
+    pub max_ns: f64,
+}
+
 /// A function, with its share of a call's instructions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hot {

@@ -18,6 +18,8 @@ pub struct Listing {
     pub has_setup: bool,
     /// Whether it keeps a state from input to input.
     pub has_scratch: bool,
+    /// Whether it is a data structure, whose operations can be timed one by one.
+    pub has_steps: bool,
     /// When it is started, if it is a program.
     pub started: Option<Started>,
     /// A mistake in its description, as what follows its name in a sentence.
@@ -44,6 +46,7 @@ impl Listing {
             has_conditions: false,
             has_setup: false,
             has_scratch: false,
+            has_steps: false,
             started: None,
             misuse: None,
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::{Description, Listing, Role, Shape};
 
-/// The one mistake that `--against` makes up for.
+/// The one mistake that keeps nothing from being timed, and that `--against` makes up for.
 const ALONE: &str = "there is nothing to compare with: add a second contender or a `checker`, or use `cargo bench --bench NAME -- --against REV`";
 
 impl Description {

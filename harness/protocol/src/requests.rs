@@ -11,7 +11,7 @@ use crate::search::{Explored, Round, Trace};
 use crate::{
     Answerer, Answers, Batch, Call, Carried, Case, CriterionJob, Digest, Excerpt, Judging, Lap,
     Output, Participant, Preview, Printing, Profile, Question, Relation, Repeat, Ruling, Runner,
-    Shown, Stop, Tape, Turn, Universal,
+    Shown, StepTimes, Stop, Tape, Turn, Universal,
 };
 
 /// Gives `$then` each request: what it borrows, what it takes, and its answer.
@@ -97,6 +97,8 @@ macro_rules! with_requests {
             time_call(; contender: usize) -> Duration,
             /// What one call on the first input uses.
             profile(; contender: usize) -> Profile,
+            /// For a contender with `steps`, what each kind of them takes on the first few inputs.
+            step_times(; contender: usize) -> Vec<StepTimes>,
             /// The work in the inputs, and the first few of them with a contender's outputs.
             preview(; contender: usize) -> Preview,
             /// Calls a contender round and round the pool.

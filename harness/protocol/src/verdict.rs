@@ -55,15 +55,22 @@ pub enum Verdict {
     Flaky,
     /// It was compared on no case, or a fault stopped the check.
     Skipped,
+    /// It has no rival and no checker, and so was only timed.
+    Unverified,
     /// One that a later release wrote. It never passes.
     #[serde(other)]
     Unknown,
 }
 
 impl Verdict {
+    /// Whether the contender passes the check, and may be timed.
+    pub fn passes(self) -> bool {
+        matches!(self, Self::Agrees | Self::Unverified)
+    }
+
     /// Whether the contender was caught doing something wrong.
     pub fn is_failure(self) -> bool {
-        !matches!(self, Self::Agrees | Self::Skipped)
+        !self.passes() && self != Self::Skipped
     }
 
     /// What a contender ran out of, for a verdict that says it did.

@@ -30,6 +30,8 @@ pub fn problem(problem: &ProblemConclusions) -> Value {
         checked => problem.results.checked,
         warnings => problem.results.checked.warnings,
         has_failed => problem.has_failed(),
+        has_only_changed => problem.judged().any(|it| it.has_changed) && problem.results.checked.faults.is_empty() && problem.judged().all(|it| it.has_changed || it.check.passed()),
+        is_unverified => problem.judged().any(|it| it.verdict == results::Verdict::Unverified),
         rivals => problem.judged().collect::<Vec<_>>(),
         uncaught => uncaught.collect::<Vec<_>>(),
         words => problem.results.words,

@@ -19,7 +19,7 @@ mod timings;
 
 pub use criterion_pages::gather_criterion_pages;
 pub use file::{load, read, save};
-pub use terminal::{ranking, terminal, terminal_after};
+pub use terminal::{brief, brief_after, terminal};
 
 use std::io;
 use std::path::{Path, PathBuf};

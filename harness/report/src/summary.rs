@@ -198,6 +198,7 @@ fn row(point: &RankedPoint, row: &RankedRow) -> Value {
         },
         "max_error": row.figures.and_then(|row| row.max_error.as_ref()).map(max_error),
         "hot": row.figures.map_or(&[][..], |row| &row.hot),
+        "steps": row.figures.map_or(&[][..], |row| &row.steps),
         "malloc_bytes": row.figures.and_then(|row| row.malloc_bytes),
         "instructions": row.figures.and_then(|row| row.instructions),
         "heap_bytes": heap.map(|heap| heap.peak_bytes),

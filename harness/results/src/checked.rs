@@ -87,7 +87,7 @@ impl ContenderCheck {
             Role::Unknown => false,
             Role::Earlier => true,
             Role::KnownWrong => self.verdict.is_failure() && self.verdict != Verdict::Unknown,
-            Role::Reference | Role::Contender => self.verdict == Verdict::Agrees,
+            Role::Reference | Role::Contender => self.verdict.passes(),
         }
     }
 }

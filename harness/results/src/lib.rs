@@ -23,7 +23,7 @@ pub use diff::{Bisect, Change, Diff, Item, ItemStatus, Test, Timing, TimingSourc
 pub use measured::{
     BaselineRounds, CriterionEstimate, Picture, Point, Purpose, Rounds, Row, Status, Worst,
 };
-pub use protocol::{Example, Heap, Hot, ProgramUse, Role, Setup, Verdict};
+pub use protocol::{Example, Heap, Hot, ProgramUse, Role, Setup, StepTimes, Verdict};
 pub use referee::Referee;
 
 use std::collections::BTreeMap;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use protocol::{Example, Heap, Hot, ProgramUse, Setup};
+use protocol::{Example, Heap, Hot, ProgramUse, Setup, StepTimes};
 use serde::{Deserialize, Serialize};
 
 use super::{MaxError, Verdict};
@@ -73,6 +73,9 @@ pub struct Row {
     /// The functions that run most of those instructions, the largest share first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hot: Vec<Hot>,
+    /// What each kind of operation takes, if it is a data structure.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<StepTimes>,
     /// On the inputs that were verified here, if the problem has a tolerance.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_error: Option<MaxError>,
@@ -103,6 +106,7 @@ impl Row {
             malloc_bytes: None,
             setup: None,
             hot: Vec::new(),
+            steps: Vec::new(),
             max_error: None,
             stack_bytes: None,
             program: None,

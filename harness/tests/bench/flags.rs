@@ -291,7 +291,6 @@ fn the_built_in_harness_s_flags_are_taken_with_or_without_the_bench_flag() {
     for flags in [
         "--no-capture",
         "--nocapture --show-output -q --quiet",
-        "--test",
         "--color always --color=never",
         "--format terse",
         "--format=pretty --test-threads 1 --include-ignored",

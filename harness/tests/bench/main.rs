@@ -1,6 +1,7 @@
 //! `main!` from the outside. This executable is both the tests and the bench target that they run.
 
 mod baselines;
+mod describing;
 mod entries;
 mod figures;
 mod flags;
@@ -20,6 +21,7 @@ use libtest_mimic::Arguments;
 
 fn main() -> ExitCode {
     match std::env::var(run::SUBJECT).as_deref() {
+        Ok(describing::DESCRIBING) => return describing::subject(),
         Ok(entries::MANY) => return entries::many(),
         Ok(entries::UNUSUAL) => return entries::unusual(),
 
@@ -27,6 +29,7 @@ fn main() -> ExitCode {
         Err(_) => {}
     }
     let mut tests = [
+        describing::tests(),
         entries::tests(),
         figures::tests(),
         flags::tests(),

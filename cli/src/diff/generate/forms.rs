@@ -195,11 +195,16 @@ impl Forms<'_> {
             (_, "str", _) => (self.form(&Ty::plain("String"))?, "§[..]"),
             _ if is_bytes => {
                 let buffers = [
-                    Form::code("vec![0_u8; §]", [small(1 << 17)]),
-                    fixed("vec![0_u8; 256]"),
+                    Form::code("vec![0_u8; §]", [small(calls::LONGEST_BUFFER)]),
                     Form::code("§.to_vec()", [Form::Bytes]),
                 ];
-                (one_of(buffers), "§[..]")
+                (
+                    Form::OneOf {
+                        options: buffers.into(),
+                        is_lopsided: true,
+                    },
+                    "§[..]",
+                )
             }
             (Head::Slice, ..) => (self.typed(|it| it.list(&to.args[0], None))?, "§[..]"),
             _ => (self.typed(|it| it.form(to))?, "§"),

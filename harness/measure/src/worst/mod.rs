@@ -200,7 +200,7 @@ impl Meter<'_> {
         for it in searches.iter_mut().filter(|it| !it.is_over) {
             let turn = (it.contender, Duration::ZERO);
             let Some(time) = self.time_on(point, case, turn, limit, &mut is_loaded)? else {
-                it.is_over = self.referee.verdict(it.contender) != Verdict::Agrees;
+                it.is_over = !self.referee.verdict(it.contender).passes();
                 continue;
             };
             if (it.slowest.as_ref()).is_none_or(|slowest| time.ns > slowest.1.ns) {

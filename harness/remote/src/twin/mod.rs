@@ -180,6 +180,7 @@ impl Runner for Twins {
                 side.worker.ask(Request::show(case, contender, traces))
             }
             Request::time_call(contender) => self.on_pool(contender, Request::time_call),
+            Request::step_times(contender) => self.on_pool(contender, Request::step_times),
             Request::profile(contender) => self.on_pool(contender, Request::profile),
             Request::preview(contender) => self.on_pool(contender, Request::preview),
             Request::repeat(repeat) => self.on_pool(repeat.contender, |contender| {

@@ -102,9 +102,10 @@ fn problem(problem: &ProblemConclusions, conclusions: &Conclusions) -> Value {
     let changes = Vec::from_iter(changes.filter(|it| it.title == problem.title));
     let known_wrong = problem.contenders.iter().filter(|it| it.is_known_wrong());
     context! {
-        regressions => conclusions.regressions().filter(|it| it.title == problem.title).count(),
+        regressions => Vec::from_iter(conclusions.regressions().filter(|it| it.title == problem.title)),
         // Then there is no ranking to speak of.
         has_only_twins => !twin_times.is_empty() && problem.judged().count() == 1,
+        was_cut_short => !conclusions.results.complete,
         against => table::against_of(twin_times.clone()),
         changes => table::changes_of(&changes),
         twin_times,

@@ -72,6 +72,7 @@ pub fn section(problem: &ProblemConclusions, shape: &ShapeConclusions) -> Value 
         first_meetings => table::first_meetings(problem, shape),
         setups => table::setups(problem, shape),
         programs => table::programs(problem, shape),
+        steps => table::steps(problem, &shape.points),
         hot => table::hot(problem, &shape.points, usize::MAX),
         examples => table::examples(&shape.points),
         trade_off => trade_off(problem, shape),

@@ -236,27 +236,6 @@ fn unseen(metric: Metric, row: &Row) -> Option<Cell> {
     }
 }
 
-/// Each contender's growth on each shape, if instruction counts name a class for any.
-pub fn growth_classes(problem: &ProblemConclusions) -> Option<Table> {
-    let has_class = |shape: &&ShapeConclusions| {
-        problem
-            .overall
-            .iter()
-            .any(|it| shape.growth_class(it.contender).is_some())
-    };
-    let shapes = Vec::from_iter(problem.shapes.iter().filter(has_class));
-    let mut columns = vec![Column::text("Growth")];
-    columns.extend(shapes.iter().map(|it| Column::number(it.name)));
-    let rows = problem.overall.iter().map(|own| {
-        let cells = shapes.iter().map(|shape| growth(shape, own.contender));
-        [Cell::contender(problem, own.contender)]
-            .into_iter()
-            .chain(cells)
-            .collect()
-    });
-    (!shapes.is_empty()).then(|| Table::new(columns, rows))
-}
-
 /// The class where instruction counts name one, and the slope of the times.
 fn growth(shape: &ShapeConclusions, contender: &str) -> Cell {
     let value = shape.slope(contender);

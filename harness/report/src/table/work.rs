@@ -217,3 +217,32 @@ pub fn examples(points: &[RankedPoint]) -> Option<Table> {
     }
     Some(table).filter(|it| !it.rows.is_empty())
 }
+
+/// What each kind of a data structure's operations takes.
+pub fn steps(problem: &ProblemConclusions, points: &[RankedPoint]) -> Option<Table> {
+    let mut columns = vec![
+        Column::text("Contender"),
+        Column::number("Size"),
+        Column::text("Operation"),
+    ];
+    columns.extend(["Mean", "99th percentile", "Slowest step"].map(Column::number));
+    let mut table = Table::new(columns, []);
+    for point in points {
+        for (name, _) in point.ranking() {
+            for step in &point.row(name)?.measured()?.steps {
+                let mut row = vec![
+                    Cell::contender(problem, name),
+                    Cell::count(point.size as u64),
+                    Cell::name(&step.kind),
+                ];
+                row.extend(
+                    [step.ns, step.p99_ns, step.max_ns]
+                        .map(|it| Cell::number(it, wording::figure::time(it))),
+                );
+                table.sizes.push(point.size);
+                table.rows.push(row);
+            }
+        }
+    }
+    Some(table).filter(|it| !it.rows.is_empty())
+}

@@ -67,11 +67,11 @@ fn names_and_inputs_stay_text() {
 fn failures_and_what_the_run_lacks_are_shown() {
     assert_snapshot!(
         "awkward_page",
-        text_between(&page(&awkward()), "<main>", "<footer>")
+        text_between(&page(&awkward()), "<main>", "<footer")
     );
     assert_snapshot!(
         "crossing_page",
-        text_between(&page(&crossing()), "<main>", "<footer>")
+        text_between(&page(&crossing()), "<main>", "<footer")
     );
 }
 
@@ -195,7 +195,7 @@ fn a_run_without_problems_or_without_times_says_so() {
     Nothing was timed.
     ");
     results.problems.clear();
-    assert_snapshot!(text_between(&page(&results), "<main>", "<footer>"), @"No problem was run.");
+    assert_snapshot!(text_between(&page(&results), "<main>", "<footer"), @"No problem was run.");
 }
 
 /// The text of the first card, without its markup.
@@ -213,7 +213,7 @@ fn a_card_does_not_pass_off_lasting_longest_as_being_fastest() {
     assert_snapshot!(card(&results), @"
     p ✓ agree
     steady
-    First overall, and unbeaten at 1 of 3 points. limited beats steady at 2 of 3 points, but was not timed at 1. The lead changes with size on s.
+    First overall, and unbeaten at 1 of 3 points. limited beats steady at 2 of 3 points, but was not timed at 1. The lead changes with size.
     ");
 }
 

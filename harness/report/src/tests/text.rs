@@ -75,7 +75,7 @@ fn the_summary_has_every_documented_key() {
     for (place, keys) in [
         (
             "",
-            "format complete filter passed regressions baseline against problems",
+            "format complete filter passed regressions baseline against coverage diff bisect problems",
         ),
         (
             "/baseline",
@@ -106,7 +106,7 @@ fn the_summary_has_every_documented_key() {
             "/problems/0/points/0/rows/0",
             "contender status ran_out standing ns first_ns rounds calls inputs ratio ratio_interval instructions \
              heap_bytes allocated_bytes allocations stack_bytes costs criterion_ns per_second \
-             setup_ns setup_heap_bytes setup_repaid_after max_error hot malloc_bytes \
+             setup_ns setup_heap_bytes setup_repaid_after max_error hot steps malloc_bytes \
              startup_ns peak_memory_bytes",
         ),
     ] {

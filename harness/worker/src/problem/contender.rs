@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::fmt::Debug;
 use std::marker::PhantomData;
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use protocol::{Listing, Role, Started};
 
@@ -27,7 +28,7 @@ use super::{Block, Borrowed, Calls, Done, Run, Scratch, States, Value};
 ///         })
 /// }
 /// ```
-#[must_use = "call `call`, `in_place`, `with_setup`, `with_scratch`, `staged` or `program`"]
+#[must_use = "call `call`, `in_place`, `with_setup`, `with_scratch`, `steps`, `staged` or `program`"]
 pub struct Entry<I, O> {
     name: String,
     role: Role,
@@ -211,6 +212,61 @@ impl<I: Clone + Debug + 'static> Entry<I, I> {
     }
 }
 
+impl<P: 'static, Op: Debug + 'static, R: Debug + 'static> Entry<(P, Vec<Op>), Vec<R>> {
+    /// A data structure. The input is what its first state is made from, and a list of operations. The
+    /// output is the result of each.
+    ///
+    /// `make` runs off the clock, anew for each call. The report also gives each kind of operation, by
+    /// the name of its variant, its mean, its 99th percentile and its slowest step.
+    ///
+    /// ```
+    /// use bakeoff::Problem;
+    /// use std::collections::BTreeSet;
+    ///
+    /// #[derive(Debug, serde::Deserialize)]
+    /// enum Op {
+    ///     Insert(u8),
+    ///     Remove(u8),
+    /// }
+    ///
+    /// let problem: Problem<(Vec<u8>, Vec<Op>), Vec<bool>> = Problem::new("set")
+    ///     .shape("mixed", |d, n| (d.vec(20, |d| d.any()), d.vec(n, |d| d.deserialize(1))))
+    ///     .contender_with("tree", |c| {
+    ///         c.steps(|keys: &Vec<u8>| BTreeSet::from_iter(keys.clone()), |set, op| match op {
+    ///             Op::Insert(key) => set.insert(*key),
+    ///             Op::Remove(key) => set.remove(key),
+    ///         })
+    ///     });
+    /// ```
+    pub fn steps<S: 'static>(
+        self,
+        make: impl Fn(&P) -> S + 'static,
+        apply: impl Fn(&mut S, &Op) -> R + 'static,
+    ) -> Contender<(P, Vec<Op>), Vec<R>> {
+        let (both, shared) = twice((make, apply));
+        let mut contender = self.with_stages(false, move |run| {
+            let (make, apply) = &*both;
+            run.prepare(|(first, ops)| (make(first), ops, Vec::with_capacity(ops.len())))
+                .time_mut(|(state, ops, results)| {
+                    results.extend(ops.iter().map(|op| apply(state, op)))
+                })
+                .finish_each(|((_, _, results), ())| results)
+        });
+        contender.listing.has_steps = true;
+        contender.erased.steps = Some(Box::new(move |input, visit| {
+            let ((make, apply), (first, ops)) = (&*shared, input.get::<(P, Vec<Op>)>());
+            let mut state = make(first);
+            for op in ops {
+                let start = Instant::now();
+                let result = std::hint::black_box(apply(&mut state, op));
+                visit(start.elapsed(), op);
+                drop(result);
+            }
+        }));
+        contender
+    }
+}
+
 fn twice<F>(function: F) -> (Rc<F>, Rc<F>) {
     let function = Rc::new(function);
     (Rc::clone(&function), function)
@@ -335,6 +391,7 @@ impl<I: 'static, O> Contender<I, O> {
 
 pub(super) type Condition = Box<dyn Fn(Borrowed) -> bool>;
 type CallOne = Box<dyn Fn(&Value) -> Value>;
+type Steps = Box<dyn Fn(&Value, &mut dyn FnMut(Duration, &dyn Debug))>;
 type Setup = Box<dyn Fn(&mut States, &Value)>;
 type Stages = Box<dyn Fn(Block<'_>, Receiver<'_>)>;
 
@@ -350,6 +407,8 @@ pub(crate) struct Functions {
     /// The state that it keeps from input to input. Its stages have this too.
     pub scratch: Option<Rc<Scratch>>,
     stages: Stages,
+    /// If it is a data structure: makes one call, and tells what each operation takes.
+    pub steps: Option<Steps>,
     /// The quick way to call it once, if it is a plain function.
     call_one: Option<CallOne>,
     /// The quick way to call it on many inputs, unless it has stages or a set-up.
@@ -365,6 +424,7 @@ impl Functions {
             conditions: Vec::new(),
             setup: None,
             scratch: None,
+            steps: None,
             stages,
             call_one: None,
             call_each: None,

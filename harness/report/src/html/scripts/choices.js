@@ -49,7 +49,8 @@ export function choose(control, name, values) {
   const key = keyOf(control, name);
   choices.delete(key);
   for (const value of values) choices.append(key, value);
-  anchor = control.closest("main [id]")?.id ?? anchor;
+  // A filter may hide the problem that the address has led to.
+  anchor = control.closest("main [id]")?.id ?? (name === "filter" && values.length > 0 ? "problems" : anchor);
   redraw(key);
   document.dispatchEvent(new Event("choice"));
   history.replaceState(history.state, "", addressOf(anchor));

@@ -7,7 +7,7 @@ import { sortOnClick } from "./sorting.js";
 /**
  * Ties a list to the choice of its name. Where it lacks what was chosen, it shows its default.
  * @param {HTMLSelectElement} select
- * @param {(value: string) => void} draw
+ * @param {(value: string, lacking?: string) => void} draw
  */
 export function followSelect(select, draw) {
   const options = [...select.options];
@@ -15,7 +15,7 @@ export function followSelect(select, draw) {
   select.addEventListener("change", () => choose(select, select.name, [select.value]));
   follow(select, select.name, ([value]) => {
     (options.find((option) => option.value === value) ?? usual).selected = true;
-    draw(select.value);
+    draw(select.value, value === select.value ? undefined : value);
   });
 }
 
@@ -34,7 +34,10 @@ function showOneShape(shapes) {
 /** @param {HTMLElement} shape */
 function showOneRivalAndSize(shape) {
   for (const select of all(shape, "[name=against]", HTMLSelectElement)) {
-    followSelect(select, (rival) => {
+    followSelect(select, (rival, lacking) => {
+      for (const note of all(shape, ".lacking", HTMLElement)) {
+        note.textContent = lacking ? `${lacking} was not timed on this shape, so speed-ups are against ${rival}.` : "";
+      }
       for (const part of all(shape, "[data-against]", HTMLElement)) {
         part.hidden = part.dataset.against !== rival;
       }

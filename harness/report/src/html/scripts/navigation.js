@@ -3,6 +3,7 @@
 import { addressOf, choose, follow, readAddress } from "./choices.js";
 import { chooseOpen } from "./controls.js";
 import { all, onClick } from "./elements.js";
+import { showFirstRows } from "./sorting.js";
 
 /** Draws what the address says. On a first visit it scrolls there; on later ones the browser does. */
 function arrive() {
@@ -47,6 +48,7 @@ export function filterByName(input) {
     if (input.value !== text) input.value = text;
     const wanted = text.trim().toLowerCase();
     for (const part of parts) part.hidden = !part.dataset.problem?.toLowerCase().includes(wanted);
+    for (const body of all(document, "#against tbody, #baseline tbody", HTMLTableSectionElement)) showFirstRows(body);
     const count = cards.filter((card) => !card.hidden).length;
     status.textContent = wanted && `Problems with “${text.trim()}” in their name: ${count} of ${cards.length}.`;
   });

@@ -88,7 +88,9 @@ class Rows {
         label.setAttribute("textLength", String(this.width - 3 * MARGIN));
         label.setAttribute("lengthAdjust", "spacingAndGlyphs");
       }
-      const place = { transform: `translate(${x} ${this.height + LINE})`, opacity: getComputedStyle(each).opacity };
+      // A faded line keeps a faded marker, and a name that can be read.
+      symbol.setAttribute("opacity", getComputedStyle(each).opacity);
+      const place = { transform: `translate(${x} ${this.height + LINE})` };
       this.parts.push(svgElement("g", place, symbol, label));
       x += width;
     }

@@ -24,6 +24,16 @@ function byColumn(column, direction) {
 }
 
 /**
+ * Thousands of rows take seconds to lay out, so a long table shows the first of those that the filter leaves.
+ * @param {HTMLTableSectionElement} body
+ */
+export function showFirstRows(body) {
+  const most = Number(body.dataset.most ?? Infinity);
+  const left = [...body.rows].filter((row) => !row.hidden);
+  left.forEach((row, index) => row.classList.toggle("beyond", index >= most));
+}
+
+/**
  * A click on a column's title sorts upwards, the next downwards, and the third not at all.
  * @param {HTMLTableElement} table
  */
@@ -33,6 +43,7 @@ export function sortOnClick(table) {
   const body = table.tBodies[0];
   const unsorted = [...body.rows];
   for (const header of headers) {
+    header.dataset.title = header.textContent;
     const button = document.createElement("button");
     button.type = "button";
     button.append(...header.childNodes);
@@ -50,5 +61,6 @@ export function sortOnClick(table) {
     if (chosen) chosen.ariaSort = descending ? "descending" : "ascending";
     const order = chosen && byColumn(chosen.cellIndex, descending ? -1 : 1);
     for (const row of order ? unsorted.toSorted(order) : unsorted) body.append(row);
+    showFirstRows(body);
   });
 }

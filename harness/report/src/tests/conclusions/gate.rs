@@ -49,11 +49,12 @@ fn gate_at(fail_above: f64, baseline: &Results, now: &Results) -> Gated {
     let conclusions = analyse(now, Some(gate));
     let changes = &conclusions.comparison.as_ref().unwrap().figures.changes;
     let text = terminal(&conclusions);
+    let (headline, text) = text.split_once('\n').unwrap();
     let (before, _) = text.split_once(" compared").unwrap();
     Gated {
         exit_code: conclusions.exit_code(),
         changes: Vec::from_iter(changes.iter().map(|it| (it.effect, it.metric.clone()))),
-        text: text[before.rfind('\n').unwrap() + 1..].to_owned(),
+        text: text[before.rfind('\n').unwrap() + 1..].to_owned() + "\n" + headline,
     }
 }
 
@@ -295,7 +296,7 @@ fn a_baseline_with_nothing_in_common_does_not_pass() {
       p: added since the baseline.
       Problems removed: q.
 
-    Every contender passed the check. Nothing could be compared with the baseline.
+    Nothing could be compared with the baseline. Every contender passed the check.
     ");
 }
 

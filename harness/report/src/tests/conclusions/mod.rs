@@ -15,7 +15,7 @@ pub fn conclusions(results: &Results) -> String {
     let text = terminal(&analyse(results, None));
     let lines = text
         .lines()
-        .skip(1)
+        .skip(3)
         .map_while(|line| line.strip_prefix("  "));
     lines.collect::<Vec<_>>().join("\n")
 }

@@ -442,6 +442,13 @@ impl InProcess {
         timing::time_call(self.subject(contender))
     }
 
+    pub(crate) fn step_times(
+        &mut self,
+        contender: usize,
+    ) -> Result<Vec<protocol::StepTimes>, Stop> {
+        timing::steps::time(self.subject(contender))
+    }
+
     pub(crate) fn profile(&mut self, contender: usize) -> Result<Profile, Stop> {
         match (&self.programs, self.problem.contenders[contender].started) {
             (Some(context), Some(_)) => timing::profile_program(self.subject(contender), context),

@@ -16,7 +16,7 @@ const SHORTEST: Duration = Duration::from_nanos(1);
 const SKEW: Duration = Duration::from_micros(100);
 
 /// What the clock reads for no work at all.
-static OVERHEAD: LazyLock<Duration> = LazyLock::new(|| {
+pub(super) static OVERHEAD: LazyLock<Duration> = LazyLock::new(|| {
     let mut readings = [(); 255].map(|()| read(&mut || {}));
     readings.sort();
     readings[readings.len() / 2]

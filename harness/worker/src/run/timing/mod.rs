@@ -11,6 +11,7 @@ mod program;
 mod setup;
 #[cfg(feature = "timing")]
 mod stack;
+pub(super) mod steps;
 #[cfg(test)]
 mod tests;
 

@@ -1,8 +1,12 @@
-//! The ranking that closes a run.
+//! The conclusions as plain text: in full here, and as what fits a screen in `brief`.
+
+mod brief;
+
+pub use brief::{brief, brief_after};
 
 use analysis::{Conclusions, ProblemConclusions, RankedPoint, Speed, grouped};
 use comfy_table::{CellAlignment, presets};
-use results::Purpose;
+
 use wording::Account;
 
 use super::facts;
@@ -23,34 +27,12 @@ const MOST_UNREACHED: usize = 30;
 /// So many times are listed that differ between two builds.
 const MOST_TIMES: usize = 15;
 
-/// The conclusions as plain text.
+/// With every table and note.
 pub fn terminal(conclusions: &Conclusions) -> String {
-    terminal_after(None, conclusions)
-}
-
-/// The first part of that, which can be printed before the second opinions have been had.
-pub fn ranking(conclusions: &Conclusions) -> String {
-    joined(conclusions.problems.iter().flat_map(problem).collect()) + "\n"
-}
-
-/// The conclusions, without what the [`ranking`] of those that were `shown` has said and still holds.
-pub fn terminal_after(shown: Option<&Conclusions>, conclusions: &Conclusions) -> String {
     let report = facts::report(conclusions, facts::problem);
-    let rest = |(place, now)| match shown.and_then(|it| it.problems.get(place)) {
-        Some(then) if has_same_ranking(then, now) => additions(then, now),
-        Some(_) => [
-            vec!["The ranking above has changed:".to_owned()],
-            problem(now),
-        ]
-        .concat(),
-        None => problem(now),
-    };
-    let mut blocks: Vec<_> = conclusions
-        .problems
-        .iter()
-        .enumerate()
-        .flat_map(rest)
-        .collect();
+    let mut blocks = vec![printable(say("run.headline", &report))];
+    blocks.extend(conclusions.results.diff.iter().flat_map(diff));
+    blocks.extend(conclusions.problems.iter().flat_map(problem));
     if let Some(comparison) = &conclusions.comparison {
         blocks.extend([
             say("baseline.headline", comparison).to_string(),
@@ -71,7 +53,6 @@ pub fn terminal_after(shown: Option<&Conclusions>, conclusions: &Conclusions) ->
         ]);
     }
     blocks.extend(conclusions.results.coverage.iter().map(unreached));
-    // Last, where they stay on the screen.
     let notes = run_notes(&conclusions.results.problems);
     let mut last: Vec<Text> = notes.iter().map(|note| note.to_note().into()).collect();
     let codes = grouped(
@@ -89,32 +70,22 @@ pub fn terminal_after(shown: Option<&Conclusions>, conclusions: &Conclusions) ->
     );
     last.extend((conclusions.revision.iter()).flat_map(|it| it.notes.iter().map(Text::from)));
     last.extend(sentences("run.caveats", &report));
-    let headline = say("run.headline", &report);
-    match &conclusions.results.diff {
-        // Its verdict is what was asked for, and the rest is the evidence.
-        Some(diff) => drop(
-            blocks.splice(
-                ..0,
-                [printable(headline)]
-                    .into_iter()
-                    .chain(super::diff::terminal(diff))
-                    .chain(super::timings::terminal(diff))
-                    .chain([times(diff)]),
-            ),
-        ),
-        None => last.push(headline),
-    }
     blocks.push(lines("", last));
     joined(blocks)
 }
 
-/// Those of a comparison of two builds that have moved.
-fn times(diff: &results::Diff) -> String {
+/// The changes that a comparison of two builds has found, and the times that have moved.
+fn diff(diff: &results::Diff) -> Vec<String> {
     let mut table = super::timings::table(diff, |it| {
         [Speed::Slower, Speed::Faster].contains(&it.speed)
     });
     table.rows.truncate(MOST_TIMES);
-    draw(&table, in_full)
+    [
+        super::diff::terminal(diff),
+        super::timings::terminal(diff),
+        vec![draw(&table, in_full)],
+    ]
+    .concat()
 }
 
 fn unreached(coverage: &results::Coverage) -> String {
@@ -143,43 +114,6 @@ fn unreached(coverage: &results::Coverage) -> String {
 fn joined(mut blocks: Vec<String>) -> String {
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
-}
-
-fn has_same_ranking(then: &ProblemConclusions, now: &ProblemConclusions) -> bool {
-    let [then, now] = [then, now].map(|it| {
-        let declared = it
-            .results
-            .points
-            .iter()
-            .filter(|point| point.purpose == Purpose::Declared);
-        let rows = declared.flat_map(|point| &point.rows);
-        let times = Vec::from_iter(rows.map(|row| (row.status, &row.rounds)));
-        (it.results.checked.account(&it.title), times)
-    });
-    then == now
-}
-
-/// What finer crossovers, instruction counts and the search for slow inputs have added.
-fn additions(then: &ProblemConclusions, now: &ProblemConclusions) -> Vec<String> {
-    let (said, mut new) = (
-        Vec::from_iter(sentences_on(then).iter().map(printable)),
-        sentences_on(now),
-    );
-    new.retain(|it| !said.contains(&printable(it)));
-    let tables = [table::slowest_inputs(now), table::growth_classes(now)];
-    let mut blocks = vec![lines("  ", new)];
-    blocks.extend(
-        tables
-            .iter()
-            .flatten()
-            .map(|it| draw(it, abridged))
-            .chain(hot(now)),
-    );
-    blocks.retain(|block| !block.is_empty());
-    if let Some(first) = blocks.first_mut() {
-        *first = format!("More on {}\n{first}", printable(&now.title));
-    }
-    blocks
 }
 
 fn sentences_on(problem: &ProblemConclusions) -> Vec<Text> {
@@ -213,24 +147,36 @@ fn problem(problem: &ProblemConclusions) -> Vec<String> {
     if problem.results.run.against.is_some() && problem.judged().count() == 1 {
         return blocks;
     }
-    let tables = shapes(problem);
-    let drawn = |cell| Vec::from_iter(tables.iter().map(|table| draw(table, cell)));
-    let mut times = drawn(in_full);
-    let is_too_wide = |line: &str| line.chars().count() > WIDEST;
-    let is_brief = times.iter().any(|table| table.lines().any(is_too_wide));
-    if is_brief {
-        times = drawn(in_brief);
-        times.push(format!("  {}", table::BRIEF_KEY));
-    }
-    blocks.extend(times);
-    let cells = tables.iter().flat_map(Table::cells);
-    let shown_in_full = cells.filter(|cell| !is_brief || cell.brief.is_none());
-    blocks.push(lines("  ", table::notes(shown_in_full)));
+    blocks.extend(times(problem));
     if problem.points().nth(1).is_some() {
         blocks.push(draw(&table::overall(problem), in_full));
     }
+    let steps = problem
+        .shapes
+        .iter()
+        .filter_map(|it| table::steps(problem, it.points.last_chunk::<1>()?));
+    blocks.extend(steps.map(|it| draw(&it, in_full)));
     blocks.push(inputs(problem));
     blocks.extend(hot(problem));
+    blocks
+}
+
+/// The table of each shape, and the notes on them.
+fn times(problem: &ProblemConclusions) -> Vec<String> {
+    let tables = shapes(problem);
+    let drawn = |cell| Vec::from_iter(tables.iter().map(|table| draw(table, cell)));
+    let mut blocks = drawn(in_full);
+    let is_too_wide = |line: &str| line.chars().count() > WIDEST;
+    let is_brief = blocks.iter().any(|table| table.lines().any(is_too_wide));
+    if is_brief {
+        blocks = drawn(in_brief);
+        blocks.push(format!("  {}", table::BRIEF_KEY));
+    }
+    let cells = tables.iter().flat_map(Table::cells);
+    blocks.push(lines(
+        "  ",
+        table::notes(cells.filter(|cell| !is_brief || cell.brief.is_none())),
+    ));
     blocks
 }
 
