@@ -32,8 +32,10 @@ impl Counts {
 }
 
 /// The functions of an executable, by file. A generic one is there once for each of its instances.
+#[derive(Default)]
 pub struct Mapping(BTreeMap<PathBuf, Vec<Function>>);
 
+#[derive(Clone)]
 struct Function {
     record: FunctionRecordV3,
     lines: RangeInclusive<usize>,
@@ -90,6 +92,20 @@ impl Mapping {
 
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.0.keys().map(PathBuf::as_path)
+    }
+
+    /// The same with only the functions whose lines `are_wanted`.
+    pub fn part(&self, are_wanted: impl Fn(&Path, RangeInclusive<usize>) -> bool) -> Self {
+        let part = |(file, all): (&PathBuf, &Vec<Function>)| {
+            (
+                file.clone(),
+                all.iter()
+                    .filter(|it| are_wanted(file, it.lines.clone()))
+                    .cloned()
+                    .collect(),
+            )
+        };
+        Self(self.0.iter().map(part).collect())
     }
 
     /// Shows `visit` each run of lines that ran.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use calls::{Answer, Mark, Script, Step};
+use calls::{Answer, Mark, Restraint, Script, Step, Token};
 use check::Halt;
 use protocol::search::Trace;
 use protocol::{Case, Failure, Recipe, Stop};
@@ -313,16 +313,50 @@ impl<'a> Causes<'a> {
         &mut self,
         side: usize,
         mut script: Script,
+        time: Duration,
     ) -> Result<Option<(Script, Failure)>, Stop> {
         let limits = self.pair.problem.limits;
         for steps in 1..=script.steps.len() {
             let case = self.pair.case(&script, steps);
-            if let Some(failure) =
-                self.pair
-                    .failure(side, &case, limits.time / 2, limits.memory_bytes)?
-            {
+            if let Some(failure) = self.pair.failure(side, &case, time, limits.memory_bytes)? {
                 script.steps.truncate(steps);
                 return Ok(Some((script, failure)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The last step of a script that takes too long, without whose large numbers it would not. An exponent makes a
+    /// value on which any later step is slow.
+    pub fn amplifier<'s>(
+        &mut self,
+        side: usize,
+        script: &'s Script,
+        time: Duration,
+    ) -> Result<Option<&'s Step>, Stop> {
+        let has_numbers = |it: &(usize, &Step)| {
+            [Restraint::LargeNumbers, Restraint::MediumNumbers].contains(&it.1.restraint())
+        };
+        for (place, step) in script
+            .steps
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(has_numbers)
+            .take(4)
+        {
+            let mut tame = script.clone();
+            for token in &mut tame.steps[place].tokens {
+                if let Token::Int(number) = token {
+                    *number = (*number).clamp(-2, 2);
+                }
+            }
+            let (case, memory) = (
+                self.pair.case(&tame, usize::MAX),
+                self.pair.problem.limits.memory_bytes,
+            );
+            if self.pair.failure(side, &case, time, memory)?.is_none() {
+                return Ok(Some(step));
             }
         }
         Ok(None)
@@ -362,7 +396,7 @@ impl<'a> Causes<'a> {
         }
         let small = self.shrink(case, &mut |this, script| {
             let found = this
-                .crashing(NEW, script)?
+                .crashing(NEW, script, this.pair.problem.limits.time / 2)?
                 .map(|it| it.0)
                 .filter(|it| it.steps.last().map(|it| it.call) == call);
             Ok(found.and_then(|it| it.up_to(&this.pair.plan, it.steps.len() - 1)))

@@ -19,6 +19,8 @@ pub const NEW: usize = 1;
 
 pub struct Changed {
     mappings: [Mapping; 2],
+    /// Of those, the functions that have changed lines.
+    near: [Mapping; 2],
     packages: OwnPackages,
     /// For each side, the place of each file.
     places: [HashMap<PathBuf, usize>; 2],
@@ -46,6 +48,7 @@ impl Changed {
             });
         let mut this = Self {
             packages: packages[NEW].clone(),
+            near: Default::default(),
             places: Default::default(),
             kept: HashMap::new(),
             lines: HashSet::new(),
@@ -78,6 +81,14 @@ impl Changed {
                     .map(|it| Vec::from_iter(it.lines().map(str::trim))),
             );
         }
+        this.near = [OLD, NEW].map(|side| {
+            let is_changed = |file: &Path, line| {
+                this.places[side]
+                    .get(file)
+                    .is_some_and(|&it| this.is_changed(&(side, it, line)))
+            };
+            this.mappings[side].part(|file, mut lines| lines.any(|it| is_changed(file, it)))
+        });
         Ok(this)
     }
 
@@ -108,8 +119,18 @@ impl Changed {
     }
 
     pub fn ran(&self, side: usize, trace: &Trace) -> BTreeSet<Line> {
+        self.ran_in(&self.mappings[side], side, trace)
+    }
+
+    pub fn changed_that_ran(&self, side: usize, trace: &Trace) -> BTreeSet<Line> {
+        let mut all = self.ran_in(&self.near[side], side, trace);
+        all.retain(|it| self.is_changed(it));
+        all
+    }
+
+    fn ran_in(&self, mapping: &Mapping, side: usize, trace: &Trace) -> BTreeSet<Line> {
         let mut all = BTreeSet::new();
-        self.mappings[side].each_that_ran(&Counts::of(trace), |file, lines| {
+        mapping.each_that_ran(&Counts::of(trace), |file, lines| {
             let Some(&place) = self.places[side].get(file) else {
                 return;
             };

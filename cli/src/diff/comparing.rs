@@ -39,6 +39,10 @@ const AIM: f64 = 6.0;
 const MOST_RUNAWAYS: u32 = 5;
 const ANSWERS_OF_A_RUNAWAY: u32 = 200;
 
+/// A job that does this much work has met a case that takes about this long, or longer.
+const HEAVY_WORK: u64 = 20_000_000;
+const SLOW: Duration = Duration::from_millis(10);
+
 /// So many of a round's agreeing cases show which changed lines are innocent.
 const SAMPLE: usize = 48;
 
@@ -56,8 +60,8 @@ pub struct Comparison<'a> {
     aimed: BTreeSet<usize>,
     reached: BTreeSet<Line>,
     suspects: BTreeMap<Parting, Suspect>,
-    /// By the name of a method, how often it has run away on small arguments.
-    runaways: HashMap<String, u32>,
+    /// For each call, how often it has run away on small arguments.
+    runaways: HashMap<usize, u32>,
     /// For each call, how often the builds have agreed on it.
     agreements: Vec<u32>,
     outcome: Compared,
@@ -283,10 +287,17 @@ impl<'a> Comparison<'a> {
 
     /// Gives the calls whose jobs were done.
     fn round(&mut self, side: usize, jobs: Vec<Job>) -> Result<Vec<usize>, Stop> {
-        let mut done = Vec::new();
+        let (mut done, mut slow) = (Vec::new(), Vec::new());
         let (mut cases, mut own, mut crashes) = (Vec::new(), Vec::new(), Vec::new());
         for (job, explored) in self.searches[side].round(jobs)? {
             done.push(job.shape);
+            slow.extend(
+                explored
+                    .marked
+                    .last()
+                    .filter(|_| explored.work > HEAVY_WORK)
+                    .map(|it| it.0.clone()),
+            );
             explored
                 .marked
                 .into_iter()
@@ -328,16 +339,16 @@ impl<'a> Comparison<'a> {
         crashes
             .into_iter()
             .try_for_each(|(side, case)| self.look_into_crash(side, &case))?;
+        slow.iter()
+            .take(2)
+            .try_for_each(|it| self.look_into_slow(side, it))?;
         self.rate(side).map(|()| done)
     }
 
     fn acquit(&mut self, agreeing: &[Case]) -> Result<(), Stop> {
-        for side in [OLD, NEW] {
-            let lines = self
-                .changed
-                .ran(side, &self.causes.pair.trace(side, agreeing)?);
-            (self.causes.judge.innocent)
-                .extend(lines.into_iter().filter(|it| self.changed.is_changed(it)));
+        for side in [OLD, NEW].into_iter().filter(|_| !agreeing.is_empty()) {
+            let trace = self.causes.pair.trace(side, agreeing)?;
+            (self.causes.judge.innocent).extend(self.changed.changed_that_ran(side, &trace));
         }
         Ok(())
     }
@@ -454,8 +465,7 @@ impl<'a> Comparison<'a> {
                 .causes
                 .pair
                 .trace(side, std::slice::from_ref(&kept.case))?;
-            let mut lines = self.changed.ran(side, &trace);
-            lines.retain(|it| self.changed.is_changed(it));
+            let lines = self.changed.changed_that_ran(side, &trace);
             if lines.is_empty() {
                 continue;
             }
@@ -488,78 +498,81 @@ impl<'a> Comparison<'a> {
 
     /// Finds the call that has crashed, hung or left the sandbox, and keeps the search from losing more time to it.
     fn look_into_crash(&mut self, side: usize, case: &Case) -> Result<(), Stop> {
-        let script = self.causes.pair.script(case);
-        let Some((script, failure)) = self.causes.crashing(side, script)? else {
+        let (script, time) = (
+            self.causes.pair.script(case),
+            self.causes.pair.problem.limits.time / 2,
+        );
+        let Some((script, failure)) = self.causes.crashing(side, script, time)? else {
             return Ok(());
         };
-        let (last, has_left) = (
-            &script.steps[script.steps.len() - 1],
-            failure.detail.contains("SIGSYS"),
+        let last = &script.steps[script.steps.len() - 1];
+        if failure.detail.contains("SIGSYS") {
+            return self.give_up(
+                last.call,
+                "it writes files, opens sockets or starts programs",
+                false,
+            );
+        } else if side == NEW {
+            self.outcome.is_compared[last.call] |=
+                self.causes.look_into_crash(case, script.clone())?;
+        }
+        let culprit = self.causes.amplifier(side, &script, time)?.unwrap_or(last);
+        if culprit.restraint() < Restraint::Always {
+            return self.restrain(culprit);
+        }
+        let (runaways, agreements) = (
+            self.runaways.entry(last.call).or_default(),
+            self.agreements[last.call],
         );
-        // A step that has run away before may have made a huge value for this one.
-        let is_suspect = |it: &&Step| {
-            it.restraint() < Restraint::Always
-                && self.plan.calls[it.call].restraint > Restraint::None
+        *runaways += 1;
+        match *runaways >= (agreements / ANSWERS_OF_A_RUNAWAY).clamp(2, MOST_RUNAWAYS) {
+            true => self.give_up(
+                last.call,
+                "it crashes, hangs or runs out of memory",
+                agreements >= ANSWERS_OF_A_RUNAWAY,
+            ),
+            false => Ok(()),
+        }
+    }
+
+    /// A case that is only slow may still have a number to blame.
+    fn look_into_slow(&mut self, side: usize, case: &Case) -> Result<(), Stop> {
+        let script = self.causes.pair.script(case);
+        let Some((script, _)) = self.causes.crashing(side, script, SLOW)? else {
+            return Ok(());
         };
-        let culprit = script
-            .steps
-            .iter()
-            .rfind(is_suspect)
-            .filter(|_| !has_left && last.restraint() == Restraint::Always)
-            .unwrap_or(last);
-        let (call, restraint) = (
-            culprit.call,
-            if has_left {
-                Restraint::Always
-            } else {
-                culprit.restraint()
-            },
-        );
-        // The impls of one method for many types run away alike.
+        self.causes
+            .amplifier(side, &script, SLOW)?
+            .map_or(Ok(()), |it| self.restrain(it))
+    }
+
+    /// The impls of one method for many types run away alike, so all of them are kept from such arguments.
+    fn restrain(&mut self, step: &Step) -> Result<(), Stop> {
         let name = |it: usize| {
             self.driver.calls[it]
                 .item
                 .as_deref()
                 .and_then(|it| it.rsplit("::").next())
         };
-        let is_alike = |&it: &usize| {
-            it == call
-                || (!has_left && name(it).is_some_and(|it| it != "fmt") && name(it) == name(call))
-        };
-        let mut alike = Vec::from_iter((0..self.plan.calls.len()).filter(is_alike));
-        if has_left {
-            self.outcome.is_compared[call] = false;
-            self.outcome
-                .reasons
-                .insert(call, "it writes files, opens sockets or starts programs");
-        } else if restraint == Restraint::Always {
-            let runaways = self
-                .runaways
-                .entry(name(call).unwrap_or_default().to_owned())
-                .or_default();
-            *runaways += 1;
-            let is_hopeless =
-                *runaways >= (self.agreements[call] / ANSWERS_OF_A_RUNAWAY).clamp(2, MOST_RUNAWAYS);
-            alike.retain(|&it| it == call && is_hopeless);
-            if is_hopeless {
-                self.outcome.is_compared[call] &= self.agreements[call] >= ANSWERS_OF_A_RUNAWAY;
-                self.outcome
-                    .reasons
-                    .insert(call, "it crashes, hangs or runs out of memory");
-            }
+        let is_alike =
+            |it: usize| it == step.call || (name(it).is_some() && name(it) == name(step.call));
+        for (_, call) in self
+            .plan
+            .calls
+            .iter_mut()
+            .enumerate()
+            .filter(|it| is_alike(it.0))
+        {
+            call.restraint = call.restraint.max(step.restraint());
         }
-        if side == NEW && !has_left {
-            let last = last.call;
-            self.outcome.is_compared[last] |= self.causes.look_into_crash(case, script)?;
-        }
-        alike.retain(|&it| self.plan.calls[it].restraint < restraint);
-        alike
-            .iter()
-            .for_each(|&it| self.plan.calls[it].restraint = restraint);
-        if alike.is_empty() {
-            Ok(())
-        } else {
-            self.publish_plan()
-        }
+        self.publish_plan()
+    }
+
+    /// What it has answered so far may still `count`.
+    fn give_up(&mut self, call: usize, reason: &'static str, counts: bool) -> Result<(), Stop> {
+        self.plan.calls[call].restraint = Restraint::Always;
+        self.outcome.is_compared[call] &= counts;
+        self.outcome.reasons.insert(call, reason);
+        self.publish_plan()
     }
 }

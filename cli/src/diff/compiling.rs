@@ -141,7 +141,12 @@ impl Target<'_> {
             .arg(&file)
             .arg("-o")
             .arg(&output)
-            .args(&self.library.flags)
+            .args(
+                self.library
+                    .flags
+                    .iter()
+                    .filter(|it| !it.starts_with(&format!("--extern={krate}="))),
+            )
             .args(self.runtime.flags());
         rustc.args([
             "--edition=2021",

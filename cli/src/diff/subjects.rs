@@ -69,12 +69,8 @@ pub fn choose(
             let mut runs_changed_lines = changed.is_none();
             for (side, changed) in [NEW, OLD].into_iter().filter_map(|it| Some((it, changed?))) {
                 runs_changed_lines = runs_changed_lines
-                    || (pair.traces(side, script)?.last()).is_some_and(|it| {
-                        changed
-                            .ran(side, it)
-                            .iter()
-                            .any(|it| changed.is_changed(it))
-                    });
+                    || (pair.traces(side, script)?.last())
+                        .is_some_and(|it| !changed.changed_that_ran(side, it).is_empty());
             }
             let is_refused = answer
                 .parts

@@ -18,7 +18,7 @@ pub struct Library {
     /// As code names it.
     pub name: String,
     pub rlib: PathBuf,
-    /// What rustc has to be told to link it.
+    /// What rustc has to be told to link it, and to let a caller name its dependencies.
     pub flags: Vec<String>,
     /// The folders of its native libraries.
     pub native: Vec<PathBuf>,
@@ -112,6 +112,22 @@ impl Side {
             .into_iter()
             .flat_map(|it| [it.to_owned(), it.join("deps")])
             .filter(|it| it.is_dir());
+        // Of a name that several crates have, nobody can tell which is meant.
+        let all = Vec::from_iter(
+            built
+                .artifacts
+                .iter()
+                .filter_map(|it| Some((it.target.name.replace('-', "_"), rlib(it)?))),
+        );
+        let is_unique = |it: &&(String, PathBuf)| {
+            it.0 != own.target.name.replace('-', "_")
+                && it.1.exists()
+                && all.iter().filter(|other| other.0 == it.0).count() == 1
+        };
+        let externs = all
+            .iter()
+            .filter(is_unique)
+            .map(|(name, file)| format!("--extern={name}={}", file.display()));
         let rustflags = cargo
             .environment
             .get(std::ffi::OsStr::new("RUSTFLAGS"))
@@ -120,6 +136,7 @@ impl Side {
             name: own.target.name.replace('-', "_"),
             rlib: rlib(own).unwrap_or_default(),
             flags: (folders.map(|it| format!("-Ldependency={it}")))
+                .chain(externs)
                 .chain(built.linked_paths.iter().map(|it| format!("-L{it}")))
                 .chain(
                     rustflags

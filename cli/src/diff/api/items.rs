@@ -222,6 +222,9 @@ impl<'a> Reader<'a> {
             }
             return Some(());
         };
+        if !matches!(of.head, Head::Param(_)) {
+            (self.api.impls_by_head.entry(of.head.clone()).or_default()).push(self.api.impls.len());
+        }
         self.api.impls.push(Impl {
             params: scope.params.clone(),
             of: of.clone(),
@@ -304,7 +307,17 @@ impl<'a> Reader<'a> {
         let (inputs, output, obstacle) = match &member.inner {
             ItemEnum::Function(it) => {
                 params = scope.params.clone();
+                // In an impl for any `T`, what the method asks of `Self` it asks of that.
+                let own = scope.bindings.get("Self").and_then(|of| {
+                    params
+                        .iter()
+                        .position(|it| of.head == Head::Param(it.name.clone()))
+                });
+                own.into_iter()
+                    .for_each(|it| params[it].name = "Self".into());
                 types.add_params(&it.generics, true, &mut params);
+                own.into_iter()
+                    .for_each(|it| params[it].name = scope.params[it].name.clone());
                 let obstacles = [
                     (it.header.is_unsafe, "it is `unsafe`"),
                     (it.header.is_async, "it is `async`"),
@@ -338,8 +351,7 @@ impl<'a> Reader<'a> {
             named.with(&scope.bindings)
         };
         params.extend(scope.params.iter().skip(params.len()).cloned());
-        (params.iter_mut().filter(|it| it.is_of_the_call))
-            .for_each(|it| it.bounds = it.bounds.iter().map(local).collect());
+        (params.iter_mut()).for_each(|it| it.bounds = it.bounds.iter().map(local).collect());
         let output = output.map_or(Ty::unit(), |it| local(&types.ty(it)));
         let (callee, output) = match (callee, &member.inner) {
             (Callee::Constant(of, path), ItemEnum::Static(_)) => (

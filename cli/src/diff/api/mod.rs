@@ -7,7 +7,7 @@ mod types;
 
 pub use ty::{Bindings, Head, Life, Ty};
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use paths::Docs;
@@ -18,6 +18,8 @@ pub struct Api {
     /// By path.
     pub types: BTreeMap<String, TypeDef>,
     pub impls: Vec<Impl>,
+    /// By the head of their type, the places of those that are not for any type.
+    impls_by_head: HashMap<Head, Vec<usize>>,
     /// What it re-exports from crates whose APIs are not at hand: each one's path, and that crate.
     pub foreign: Vec<(String, String)>,
 }
@@ -95,9 +97,8 @@ impl Api {
 
     /// The bound that an impl for `ty` has, with its associated types, for each impl that there is.
     pub fn impls_of<'a>(&'a self, ty: &'a Ty) -> impl Iterator<Item = (&'a Impl, Bindings)> {
-        self.impls
-            .iter()
-            .filter(|it| !matches!(it.of.head, Head::Param(_)))
+        (self.impls_by_head.get(&ty.head).into_iter().flatten())
+            .map(|&it| &self.impls[it])
             .filter_map(move |it| {
                 let mut bindings = Bindings::new();
                 it.of.matches(ty, &mut bindings).then_some((it, bindings))

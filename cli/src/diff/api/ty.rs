@@ -14,7 +14,7 @@ pub struct Ty {
     pub life: Life,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Head {
     /// By its path: a primitive, a constant, or something of the standard library's.
     Std(String),

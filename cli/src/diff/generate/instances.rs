@@ -104,10 +104,13 @@ pub fn candidates(api: &Api, bounds: &[Ty], depth: usize) -> Vec<Ty> {
 
 fn implementors(api: &Api, bound: &Ty, depth: usize) -> Vec<Ty> {
     let mut all = Vec::new();
+    // Within another type, a few will do.
+    let most = if depth == 0 { 4 * MOST } else { MOST };
     for it in api
         .impls
         .iter()
         .filter(|it| it.bound.head == bound.head && (depth < 2 || it.params.is_empty()))
+        .take(most)
     {
         let mut given = Bindings::new();
         for (name, ty) in it.types.iter() {
@@ -140,7 +143,7 @@ fn for_std(api: &Api, bound: &Ty, all: &[Ty]) -> Option<Vec<Ty>> {
     );
     let (bytes, first) = (|| vec(Ty::plain("u8")), bound.args.first().cloned());
     let has = |name: &str| all.iter().any(|it| it.std_name() == name);
-    let items = || match bound.binding("Item") {
+    let items = || match all.iter().find_map(|it| it.binding("Item")) {
         Some(item) => Vec::from_iter((0..2).map(|turn| concrete(api, item, turn))),
         None => vec![Ty::plain("i32"), text()],
     };

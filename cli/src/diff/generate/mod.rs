@@ -21,6 +21,9 @@ use views::{Foreign, Views};
 /// A function is tried with so many of the types that others make.
 const MOST_MADE: usize = 4;
 
+/// Once an item has so many calls, each more of its impls gets only one instance.
+const MANY_CALLS: usize = 32;
+
 /// A call that has yet to meet the compiler.
 #[derive(Clone)]
 pub struct Candidate {
@@ -51,6 +54,8 @@ struct Generator<'a> {
     /// The library's types that some call gives.
     made: Vec<Ty>,
     seen: HashSet<String>,
+    /// By item.
+    counts: BTreeMap<String, usize>,
     out: Generated,
 }
 
@@ -61,6 +66,7 @@ pub fn generate([old, new]: &[Api; 2], items: &BTreeSet<&str>) -> Generated {
         held: HeldTypes::default(),
         made: Vec::new(),
         seen: HashSet::new(),
+        counts: BTreeMap::new(),
         out: Generated::default(),
     };
     // Each round has the types that the last has made.
@@ -102,8 +108,20 @@ impl Generator<'_> {
             .inputs
             .iter()
             .any(|it| it.any(&|it| it.head == Head::Impl));
-        for given in self.given(function) {
-            for bindings in instances::instances(api, &function.params, &given, of, 0) {
+        let most = if self
+            .counts
+            .get(&function.item)
+            .is_some_and(|&it| it >= MANY_CALLS)
+        {
+            1
+        } else {
+            usize::MAX
+        };
+        for given in self.given(function).into_iter().take(most) {
+            for bindings in instances::instances(api, &function.params, &given, of, 0)
+                .into_iter()
+                .take(most)
+            {
                 for turn in 0..if has_impls { 4 } else { 1 } {
                     let (instance, named) = instantiated(api, function, &bindings, turn);
                     let is_typed = has_impls
@@ -159,6 +177,8 @@ impl Generator<'_> {
         if !self.seen.insert(key) {
             return;
         }
+        item.into_iter()
+            .for_each(|it| *self.counts.entry(it.clone()).or_default() += 1);
         let mut outputs = Vec::new();
         let is_builder =
             output.head == Head::Mut && inputs.first() == Some(output) && !expression.spends;

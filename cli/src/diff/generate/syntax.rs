@@ -127,6 +127,23 @@ pub fn expressions(api: &Api, function: &Function, named: &str) -> Vec<Expressio
             )
         }
     };
+    // Another crate's trait may be defined in a private module, and is then most often at that crate's root.
+    let mut others = Vec::new();
+    if let Callee::OfTrait(
+        _,
+        Ty {
+            head: Head::Foreign(path),
+            ..
+        },
+        _,
+    ) = &function.callee
+        && let [krate, _, .., name] = Vec::from_iter(path.split("::"))[..]
+    {
+        others.push(Expression {
+            code: first.code.replace(path, &format!("{krate}::{name}")),
+            ..first.clone()
+        });
+    }
     first.spends = function.spends;
     first.is_minor |= name.ends_with("capacity") && output.std_name() == "usize";
     let drained = drained(api, &first);
@@ -135,6 +152,7 @@ pub fn expressions(api: &Api, function: &Function, named: &str) -> Vec<Expressio
         drained.is_empty() || output.any(&|it| it.is_own() && item_of(api, it).is_some());
     drained
         .into_iter()
+        .chain(others)
         .chain(is_of_use.then_some(first))
         .collect()
 }
