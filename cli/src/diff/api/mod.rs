@@ -7,6 +7,7 @@ mod types;
 
 pub use ty::{Bindings, Head, Life, Ty};
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
@@ -20,6 +21,8 @@ pub struct Api {
     pub impls: Vec<Impl>,
     /// By the head of their type, the places of those that are not for any type.
     impls_by_head: HashMap<Head, Vec<usize>>,
+    /// The types that have been found for some bounds. Blanket impls make that search a wide one.
+    pub candidates: RefCell<HashMap<String, Vec<Ty>>>,
     /// What it re-exports from crates whose APIs are not at hand: each one's path, and that crate.
     pub foreign: Vec<(String, String)>,
 }

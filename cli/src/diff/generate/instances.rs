@@ -81,6 +81,16 @@ pub fn concrete(api: &Api, ty: &Ty, turn: usize) -> Ty {
 
 /// Types that may well meet all of `bounds`, the likeliest first.
 pub fn candidates(api: &Api, bounds: &[Ty], depth: usize) -> Vec<Ty> {
+    let key = format!("{depth} {bounds:?}");
+    let known = api.candidates.borrow().get(&key).cloned();
+    known.unwrap_or_else(|| {
+        let all = find_candidates(api, bounds, depth);
+        api.candidates.borrow_mut().insert(key, all.clone());
+        all
+    })
+}
+
+fn find_candidates(api: &Api, bounds: &[Ty], depth: usize) -> Vec<Ty> {
     let (own, others): (Vec<_>, Vec<_>) = bounds.iter().partition(|it| it.is_own());
     let of_std = others.iter().find_map(|it| for_std(api, it, bounds));
     let mut all = own
