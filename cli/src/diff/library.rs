@@ -255,11 +255,13 @@ fn reason(
         .iter()
         .find_map(|it| compared.reasons.get(it).copied());
     let reason = match driver.obstacles.get(item) {
+        _ if has_new_signature && calls.iter().all(|&it| driver.calls[it].is_blind) => {
+            "its signature has changed"
+        }
         _ if calls.iter().any(|&it| compared.is_compared[it]) => {
             "nothing can be seen of its result"
         }
         _ if !calls.is_empty() => of_run.unwrap_or("no case got as far as calling it"),
-        _ if has_new_signature => "its signature has changed",
         Some(obstacle) => obstacle,
         None => "no types were found that meet its bounds",
     };

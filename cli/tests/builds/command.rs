@@ -131,3 +131,18 @@ fn what_is_missing_or_has_to_be_chosen_is_named() {
         .exits(2)
         .says("--> b/tests/problems.rs:1");
 }
+
+#[test]
+fn only_the_dependencies_that_were_built_are_named() {
+    let it = first_use();
+    let optional = "[dependencies]\nitoa = { version = '1', optional = true }\n";
+    it.write("Cargo.toml", &(manifest("it") + optional));
+    for (flags, is_named) in [("", false), ("--features itoa", true)] {
+        let summary = it
+            .command(&format!("--check-only {flags}"))
+            .exits(0)
+            .summary();
+        let named = &summary["problems"][0]["run"]["dependencies"];
+        assert_eq!(named["itoa"].is_string(), is_named, "{named}");
+    }
+}

@@ -107,6 +107,9 @@ fn what_a_caller_may_not_rely_on_is_no_change() {
             pub fn capacity(&self) -> usize { self.counts.capacity() }
             pub fn address(&self) -> usize { self as *const Self as usize }
         }
+        mod hidden { #[derive(Debug)] pub struct Token { pub(crate) counts: u8 } }
+        pub fn token() -> hidden::Token { hidden::Token { counts: 1 } }
+        pub fn wrapped(x: u8) -> u8 { x }
         pub fn now() -> u128 { std::time::UNIX_EPOCH.elapsed().unwrap().as_nanos() }
         pub fn third(text: &str) -> Result<u8, Error> { text.bytes().nth(2).ok_or(Error) }
         pub fn first(bytes: &[u8]) -> u8 { bytes[0] }
@@ -120,6 +123,7 @@ fn what_a_caller_may_not_rely_on_is_no_change() {
             "*self.seen.entry",
             "self.seen.reserve(99); *self.seen.entry",
         );
+    it.edit("src/lib.rs", "-> u8 { x }", "-> Option<u8> { Some(x) }");
     let ended = diff(&it, "")
         .exits(0)
         .says("No answer changed")

@@ -98,15 +98,30 @@ pub fn build(
 }
 
 /// The commit and the dependencies of the package with this name in `folder`, as far as they can be told.
-pub fn code_in(folder: &Path, package: Option<&str>) -> Code {
+/// `command` says how it is built, unless Cargo has started this run.
+pub fn code_in(folder: &Path, package: Option<&str>, command: &[String]) -> Code {
     let head = Repository::around(folder).ok().and_then(|it| it.head());
     let (commit, dirty) = head.unzip();
     let versions = Lockfile::around(folder).zip(package);
+    let mut dependencies = versions
+        .map(|(it, package)| it.direct_versions(package))
+        .unwrap_or_default();
+    if !dependencies.is_empty() {
+        // A lockfile also has what only other features or systems need.
+        let cargo = invocation::Invocation::of_this_run()
+            .unwrap_or_else(|| invocation::Invocation::usual(folder).with_all(command));
+        let mut tree = cargo.command(
+            "tree",
+            &[invocation::FEATURES],
+            &folder.join(manifest::NAME),
+        );
+        let built = stdout(tree.args(["--frozen", "--prefix=none"])).unwrap_or_default();
+        dependencies.retain(|name, _| built.lines().any(|it| it.split(' ').next() == Some(name)));
+    }
     Code {
         commit,
         dirty,
-        dependencies: (versions.map(|(it, package)| it.direct_versions(package)))
-            .unwrap_or_default(),
+        dependencies,
     }
 }
 

@@ -118,7 +118,7 @@ mod tests {
     #[test]
     fn only_what_differs_is_replaced_and_what_a_build_has_written_stays() {
         let target = tempfile::tempdir().unwrap();
-        let slot = Slot::take(target.path(), |_| {}).unwrap();
+        let slot = Slot::take(target.path().into(), |_| {}).unwrap();
         let adopt = |files: &[(&str, &str)]| {
             for (name, text) in files {
                 files::replace(&slot.stage.join(name), text).unwrap();

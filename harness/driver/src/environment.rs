@@ -18,7 +18,7 @@ pub(super) fn run_info(host: &Host, flags: &Flags, seed: u64) -> RunInfo {
     let command = cases.unwrap_or_default() + &host.command(&arguments);
     RunInfo {
         aligned_loops: aligns_loops(&host.compiled.rustflags),
-        code: builds::code_in(&host.target.folder, host.package.as_deref()),
+        code: builds::code_in(&host.target.folder, host.package.as_deref(), &host.command),
         quick: flags.quick,
         notes: notes.into_iter().collect(),
         ..of_this_machine(command, host.compiled.compiler.clone(), seed)

@@ -131,7 +131,7 @@ fn a_run_with_a_failure_spares_a_baseline_that_it_did_not_read() {
     ended(&mut scratch.command(&save)).exits(0);
     let saved = scratch.json("out/baselines/a.json");
     let run = ended(scratch.command(&save).env(BROKEN, ""));
-    run.exits(1).says("not replaced: the check failed");
+    run.exits(1).says("`a` was not saved: nothing was measured");
     assert_eq!(scratch.json("out/baselines/a.json"), saved);
 }
 

@@ -25,7 +25,7 @@ pub fn echoed() -> Problem<u32, u32> {
 fn a_program_has_a_start_up_and_a_peak_and_no_heap() {
     let scratch = Scratch::new();
     scratch
-        .bench("echoed/ --quick --no-criterion")
+        .bench("echoed/ --quick --no-criterion --verbose")
         .exits(0)
         .says("Start-up");
     let problem = scratch.problem();

@@ -69,7 +69,9 @@ pub fn indexed() -> Problem<Vec<u16>, usize> {
 
 fn a_set_up_is_reported_beside_its_calls() {
     let scratch = Scratch::new();
-    let run = scratch.bench(&format!("indexed/ {BRIEF}")).exits(0);
+    let run = scratch
+        .bench(&format!("indexed/ {BRIEF} --verbose"))
+        .exits(0);
     run.says("How often the <first> forty come.")
         .says("A size is a number of values.")
         .says(" lookups/s")
@@ -218,7 +220,7 @@ fn each_file_is_a_point_up_to_a_limit() {
         fs::write(scratch.path(&name(count)), "a  b".repeat(count)).unwrap();
     }
     fs::write(scratch.path("texts/image"), [0xff; 100]).unwrap();
-    let run = scratch.bench(&format!("filed/ {BRIEF}")).exits(0);
+    let run = scratch.bench(&format!("filed/ {BRIEF} --verbose")).exits(0);
     run.says("Of the 10 files of filed, all were checked, and 8 were measured")
         .says("B/s");
     let problem = scratch.problem();
@@ -260,7 +262,7 @@ pub fn rounded() -> Problem<usize, f64> {
 fn errors_are_given_for_each_contender_and_each_row() {
     let scratch = Scratch::new();
     scratch
-        .bench(&format!("rounded/ {BRIEF}"))
+        .bench(&format!("rounded/ {BRIEF} --verbose"))
         .exits(0)
         .says("Absolute error");
     let problem = scratch.problem();

@@ -114,8 +114,7 @@ fn a_warning_is_in_the_terminal_and_in_every_file() {
     const WARNING: &str = "Every output was the same";
     let scratch = Scratch::new();
     (scratch.bench(&format!("vacuous/ {BRIEF}")).exits(0))
-        .says(&format!("Warning: {WARNING}"))
-        .says("See the warnings on");
+        .says(&format!("Warning on vacuous: {WARNING}"));
     let problem = scratch.problem();
     assert_eq!(problem["passed"], true);
     assert!(

@@ -100,9 +100,11 @@ pub fn remembering() -> Problem<u32, u32> {
 
 fn a_lead_on_an_input_that_was_met_is_shown_beside_the_first_meeting() {
     let scratch = Scratch::new();
-    (scratch.bench(&format!("remembering/ {BRIEF}")).exits(0))
-        .says("so nobody is named fastest there")
-        .says("First meeting  Met again");
+    (scratch
+        .bench(&format!("remembering/ {BRIEF} --verbose"))
+        .exits(0))
+    .says("so nobody is named fastest there")
+    .says("First meeting  Met again");
     let problem = scratch.problem();
     assert_eq!(
         problem["points"][0]["fastest"],

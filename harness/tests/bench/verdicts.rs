@@ -54,7 +54,7 @@ fn a_mistake_at_a_measured_size_is_caught_and_never_ranked() {
 fn a_mistake_on_the_input_of_a_picture_is_caught_and_never_drawn() {
     let scratch = Scratch::new();
     let run = scratch.bench(&format!("pictured/ {BRIEF}")).exits(1);
-    assert!(run.stderr.contains("too big"), "{}", run.stderr);
+    run.says("too big");
     let problem = scratch.problem();
     for (name, verdict) in [("wrong", "wrong-answer"), ("panics", "panic")] {
         let contender = find(&problem["contenders"], "name", name);

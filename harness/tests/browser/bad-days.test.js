@@ -20,7 +20,7 @@ async function copied(parent) {
 }
 
 test("a failure is in the headline and on its card, which leads to the evidence", reading("failed", async (page) => {
-  assert.deepEqual(await texts(page, "h1.bad"), ["The check failed for dedup."]);
+  assert.deepEqual(await texts(page, "h1 .bad"), ["The check failed for dedup."]);
   assert.deepEqual(await texts(page, "nav .bad"), ["✗ dedup"]);
   const card = page.locator(".card:has(.badge.bad)");
   assert.deepEqual(await texts(card, ".bad"), [
@@ -57,7 +57,7 @@ test("a warning is at the top, on its card and in its problem", reading("passed"
 }));
 
 test("regressions against a baseline are on the first screen", reading("baseline", async (page) => {
-  assert.match((await texts(page, "h1.bad")).join(), /\d+ figures regressed\./);
+  assert.match((await texts(page, "h1 .bad")).join(), /^sort\/quick regressed: instructions .* \(\+200\.0%\) at size /);
   const [first] = await some(page.locator("#baseline"), "tbody tr");
   assert.ok(await isInView(first));
   assert.match(await first.innerText(), /^regression\s+sort\s+random\s+10\s+quick\s+instructions 900 → 2,700/);
@@ -70,7 +70,7 @@ test("regressions against a baseline are on the first screen", reading("baseline
 }));
 
 test("`--against` opens with the changed answer and the slowdown", reading("against", async (page) => {
-  assert.match((await texts(page, "h1.bad")).join(), /^The answers of decode\/mine changed since main\./);
+  assert.match((await texts(page, "h1 .bad")).join(), /^The answers of decode\/mine changed since main\./);
   assert.equal((await texts(page, "#against li"))[0], "decode/mine gives [1, 0] for [77], where it gave [0, 1].");
   assert.match((await texts(page, ".caveat")).join(), /no package tables/);
   const [times, counts] = await some(page, "#against table");
@@ -78,7 +78,7 @@ test("`--against` opens with the changed answer and the slowdown", reading("agai
   const speeds = await texts(times, "td:nth-child(5)");
   assert.deepEqual(speeds, ["slower regression", "faster", "the same"]);
   assert.deepEqual(await texts(tableNamed(problemNamed(page, "encode"), "Times against the twin's"), "td:nth-child(5)"), speeds);
-  assert.equal((await texts(page, ".card"))[0], "encode ✗ regressed 2 figures regressed. Of 3 timings, 1 is slower, 1 is faster and 1 is the same.");
+  assert.match((await texts(page, ".card"))[0], /^encode ✗ regressed mine regressed: time .* \(\+40\.0%\) at size 100,000, and 1 more figure\. Of 3 timings/);
   assert.equal(await page.locator(".speed-up select").inputValue(), "mine@main");
 }));
 
@@ -98,5 +98,12 @@ test("a partial run says so before any result", reading("partial", async (page) 
     "Partial results: the run was stopped before it had done everything.",
     "Filtered run: only what matches s was run.",
   ]);
-  assert.equal((await texts(page, ".card"))[1], "sum ✓ agree Nothing was timed.");
+  assert.match((await texts(page, ".card"))[1], /^sum ! cut short .*Nothing was timed\.$/);
+  assert.match((await texts(page, ".next")).join(), /^Run it again to the end/);
+}));
+
+test("only the bad news is red, a regressed problem names no winner, and the page says what to do", reading("baseline", async (page) => {
+  assert.ok((await texts(page, "h1 span:not(.bad)")).includes("Every contender passed the check."));
+  assert.equal(await page.locator(".card:has(.badge.bad) strong").count(), 0);
+  assert.match((await texts(page, ".next")).join(), /To accept it, save the baseline again\./);
 }));

@@ -26,7 +26,7 @@ for (const javaScriptEnabled of [true, false]) {
     await some(problem, ".chart");
     assert.equal((await texts(page, "#baseline tbody tr")).length, 100);
     assert.deepEqual(await texts(page, "#baseline .note"), [
-      "These are the first 100 rows of 144. Each problem has all of its own.",
+      "It shows 100 rows at a time, of 144. Sort it or use the filter to see others. Each problem has all of its own.",
       "Times are compared only where the executable that --save-baseline kept was timed in turns with today's.",
     ]);
     assert.deepEqual(await texts(tableNamed(problem, "Changes since the baseline"), "td:nth-child(2)"), Array(6).fill("sort-u23"));
@@ -34,7 +34,7 @@ for (const javaScriptEnabled of [true, false]) {
 }
 
 test("the filter leaves the cards, links and sections with that text in their name", reading("large", async (page) => {
-  const left = () => page.locator("[data-problem]:not([hidden])").evaluateAll((all) => all.map((each) => each.dataset.problem).join());
+  const left = () => page.locator("[data-problem]:not(tr, [hidden])").evaluateAll((all) => all.map((each) => each.dataset.problem).join());
   await page.getByRole("searchbox").fill("T-U2");
   const matches = Array(3).fill("sort-u2,sort-u20,sort-u21,sort-u22,sort-u23").join();
   assert.equal(await left(), matches);
@@ -55,4 +55,22 @@ test("a link to a problem that its filter hides shows the problem", reading("lar
   await page.goto(`${page.url()}#problem-sort-u5?filter=u6`);
   assert.ok(await isInView(problemNamed(page, "sort-u5").locator("h2")));
   assert.equal(await page.getByRole("searchbox").inputValue(), "");
+}));
+
+test("all rows of the top table take part in the filter and in sorting", reading("large", async (page) => {
+  const problems = async () => [...new Set(await texts(page, "#baseline td:nth-child(2)"))];
+  await page.locator("#baseline").getByRole("button", { name: "Problem" }).dblclick();
+  assert.deepEqual(await texts(page, "#baseline tbody tr:nth-child(-n + 6) td:nth-child(2)"), Array(6).fill("sort-u23"));
+  await page.getByRole("searchbox").fill("u0");
+  assert.deepEqual([await problems(), (await texts(page, "#baseline tbody tr")).length], [["sort-u0"], 6]);
+}));
+
+test("the address after a filter leads to the problem on screen, and a heading is a link", reading("large", async (page) => {
+  await page.locator(".card", { hasText: "sort-u17" }).click();
+  await page.getByRole("searchbox").fill("u23");
+  const theirs = await page.context().newPage();
+  await theirs.goto(page.url());
+  assert.deepEqual(await texts(theirs, ".problem h2 a"), ["sort-u23"]);
+  await theirs.getByRole("link", { name: "sort-u23", exact: true }).last().click();
+  assert.match(theirs.url(), /#problem-sort-u23\?/);
 }));

@@ -48,3 +48,9 @@ test("a large report prints the problems that the filter leaves, and closes them
   assert.deepEqual(await page.locator(".problem:has(.chart)").evaluateAll((all) => all.map((each) => each.id)), ["problem-sort-u23"]);
   assert.equal(await page.locator("details[open]").count(), 0);
 }));
+
+test("a column's title is printed as text, which a browser repeats on each page", reading("large", async (page) => {
+  await startPrinting(page);
+  const title = page.locator("#baseline th").first();
+  assert.deepEqual([await title.evaluate((each) => getComputedStyle(each, "::before").content), await title.locator("button").isVisible()], ['"Effect"', false]);
+}, PAPER));

@@ -113,6 +113,11 @@ impl Ty {
         matches!(self.head, Head::Own(_))
     }
 
+    /// Whether it is the library's own, and has no public path.
+    pub fn is_hidden_type(&self) -> bool {
+        matches!(&self.head, Head::Foreign(path) if !path.is_empty() && !path.contains("::"))
+    }
+
     pub fn is_reference(&self) -> bool {
         matches!(self.head, Head::Ref | Head::Mut)
     }

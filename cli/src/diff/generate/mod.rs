@@ -54,6 +54,8 @@ struct Generator<'a> {
     /// The library's types that some call gives.
     made: Vec<Ty>,
     seen: HashSet<String>,
+    /// The items whose results are wrapped in another way in the two builds. That is a change of signature, and not of an answer.
+    reshaped: BTreeSet<String>,
     /// By item.
     counts: BTreeMap<String, usize>,
     out: Generated,
@@ -67,6 +69,7 @@ pub fn generate([old, new]: &[Api; 2], items: &BTreeSet<&str>) -> Generated {
         made: Vec::new(),
         seen: HashSet::new(),
         counts: BTreeMap::new(),
+        reshaped: reshaped([old, new]),
         out: Generated::default(),
     };
     // Each round has the types that the last has made.
@@ -88,6 +91,26 @@ pub fn generate([old, new]: &[Api; 2], items: &BTreeSet<&str>) -> Generated {
         held: generator.held.0,
         ..generator.out
     }
+}
+
+fn reshaped(apis: [&Api; 2]) -> BTreeSet<String> {
+    let wrapper = |it: &Ty| {
+        ["Option", "Result"]
+            .iter()
+            .position(|name| it.std_name() == *name)
+            .or((*it == Ty::unit()).then_some(2))
+    };
+    let [old, new] = apis.map(|api| {
+        BTreeMap::from_iter(
+            api.functions
+                .iter()
+                .map(|it| (&it.item, wrapper(&it.output))),
+        )
+    });
+    old.into_iter()
+        .filter(|(item, own)| new.get(item).is_some_and(|it| it != own))
+        .map(|it| it.0.clone())
+        .collect()
 }
 
 impl Generator<'_> {
@@ -123,7 +146,10 @@ impl Generator<'_> {
                 .take(most)
             {
                 for turn in 0..if has_impls { 4 } else { 1 } {
-                    let (instance, named) = instantiated(api, function, &bindings, turn);
+                    let (mut instance, named) = instantiated(api, function, &bindings, turn);
+                    if self.reshaped.contains(&function.item) {
+                        instance.output = Ty::new(Head::Unknown, []);
+                    }
                     let is_typed = has_impls
                         || !function.params.is_empty()
                         || matches!(function.callee, Callee::OfTrait(..));

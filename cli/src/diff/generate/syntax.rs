@@ -148,8 +148,8 @@ pub fn expressions(api: &Api, function: &Function, named: &str) -> Vec<Expressio
     first.is_minor |= name.ends_with("capacity") && output.std_name() == "usize";
     let drained = drained(api, &first);
     // Only an iterator of the library's own can be held.
-    let is_of_use =
-        drained.is_empty() || output.any(&|it| it.is_own() && item_of(api, it).is_some());
+    let is_of_use = drained.is_empty()
+        || output.any(&|it| it.is_hidden_type() || (it.is_own() && item_of(api, it).is_some()));
     drained
         .into_iter()
         .chain(others)
@@ -161,6 +161,8 @@ pub fn expressions(api: &Api, function: &Function, named: &str) -> Vec<Expressio
 pub fn item_of(api: &Api, ty: &Ty) -> Option<Ty> {
     let is_iterator = match &ty.head {
         Head::Own(_) => api.implements(ty, "Iterator"),
+        // Its impls are not read, so the compiler has to tell.
+        _ if ty.is_hidden_type() => true,
         Head::Impl | Head::Dyn => ty
             .args
             .iter()

@@ -233,7 +233,8 @@ impl Views<'_> {
             (Head::Foreign(_) | Head::Projection(_), ..) => match self.foreign {
                 Foreign::Display if within.error => self.wording(it),
                 Foreign::Display => format!("{it}.to_string()"),
-                Foreign::Debug if !within.error => it.to_owned(),
+                // A type of the library's own that has no public path has private fields too.
+                Foreign::Debug if !within.error && !ty.is_hidden_type() => it.to_owned(),
                 _ => text("_"),
             },
             _ => text("_"),

@@ -113,12 +113,10 @@ fn worst(mut table: Table) -> String {
 
 /// With several shapes, its table is the overall one.
 fn ranking(problem: &ProblemConclusions) -> Vec<String> {
-    let conclusions = printable(&problem.title)
-        + "\n"
-        + &lines(
-            "  ",
-            sentences("problem.conclusions", facts::problem(problem)),
-        );
+    let mut said = sentences("problem.conclusions", facts::problem(problem));
+    // They say how far the check went.
+    said.extend(problem.results.checked.notes.iter().map(Text::from));
+    let conclusions = printable(&problem.title) + "\n" + &lines("  ", said);
     let table = if shapes(problem).len() > 1 {
         vec![draw(&table::overall(problem), in_full)]
     } else {
