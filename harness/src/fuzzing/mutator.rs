@@ -53,20 +53,22 @@ pub(super) fn link() {
 unsafe extern "C" fn mutate(data: *mut u8, size: usize, most: usize, seed: u32) -> usize {
     PROBLEMS.with_borrow_mut(|all| {
         let place = (seed >> 8) as usize % all.len().max(1);
-        if let Some((_, problem)) = all
-            .get_mut(place)
+        let mut problem = all.get_mut(place).map(|it| &mut it.1);
+        let give = |mutant: &[u8]| {
+            // SAFETY: it has at most `most` bytes, of its own.
+            unsafe { data.copy_from_nonoverlapping(mutant.as_ptr(), mutant.len()) };
+            mutant.len()
+        };
+        if let Some(problem) = problem
+            .as_mut()
             .filter(|_| !seed.is_multiple_of(LEFT_TO_LIBFUZZER))
         {
             // SAFETY: as the caller promises.
             let bytes = unsafe { slice::from_raw_parts(data, size) };
             for attempt in 0..4 {
-                let Some(mutant) = problem.mutant(bytes, most, u64::from(seed) << 2 | attempt)
-                else {
-                    continue;
-                };
-                // SAFETY: it has at most `most` bytes, of its own.
-                unsafe { data.copy_from_nonoverlapping(mutant.as_ptr(), mutant.len()) };
-                return mutant.len();
+                if let Some(mutant) = problem.mutant(bytes, most, u64::from(seed) << 2 | attempt) {
+                    return give(mutant);
+                }
             }
         }
         // SAFETY: only libFuzzer calls a mutator, and so it is linked. It gives the new size of `data`.
@@ -76,7 +78,6 @@ unsafe extern "C" fn mutate(data: *mut u8, size: usize, most: usize, seed: u32) 
                 bakeoff_mutate_bytes(data, size, most.min(size + MOST_ADDED)),
             )
         };
-        all.iter_mut().for_each(|it| it.1.expect(bytes));
-        bytes.len()
+        problem.map_or(bytes.len(), |it| give(it.completed(bytes, most)))
     })
 }

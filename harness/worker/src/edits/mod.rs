@@ -145,14 +145,15 @@ impl Editor<'_> {
     }
 
     fn edit_once(&mut self, parent: &Drawn, comparisons: &[Comparison]) -> Draft {
-        let attempt = |_| match self.random.below(18) {
+        let is_long = parent.tape.choices.len() > LONG;
+        let attempt = |_| match self.random.below(if is_long { 22 } else { 18 }) {
             0..=6 => self.meet(parent, comparisons),
             7..=9 => self.change_values(parent),
             10..=11 => self.edit_list(parent),
             12..=13 => self.edit_letters(parent),
             14 => self.replace_part(parent),
             15 => self.change_size(parent),
-            _ if parent.tape.choices.len() > LONG => self.scramble(parent),
+            _ if is_long => self.scramble(parent),
             _ => self.reword(parent),
         };
         (0..8).find_map(attempt).unwrap_or_else(|| self.fresh())

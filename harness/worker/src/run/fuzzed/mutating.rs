@@ -3,9 +3,11 @@
 //! libFuzzer gives a long input as many turns as a short one, though each takes a hundred times as
 //! long. So the inputs that it hands over are remembered, and each gets an equal share of the time.
 
+use std::hash::BuildHasher;
+
 use protocol::search::Vocabulary;
 use protocol::{Party, Random, fuzzed};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Fuzzed, libfuzzer};
 use crate::draw::fill;
@@ -15,6 +17,9 @@ use crate::problem::{Generator, Value};
 /// So many inputs of the corpus are remembered, and so many give pieces to others.
 const MOST_REMEMBERED: usize = 512;
 const DONORS: usize = 8;
+
+/// An input that has missed so many rounds of the corpus gets no turn.
+const ABSENCE: usize = 8;
 
 /// An input gets so many edits in a row.
 const TURN: usize = 32;
@@ -26,7 +31,9 @@ const OVERHEAD: usize = 24;
 pub(super) struct Memory {
     /// The last bytes that were made. libFuzzer most often hands those back, and else some of its corpus.
     last: Vec<u8>,
-    seen: FxHashSet<Vec<u8>>,
+    /// How often it has handed over some of its corpus, and by their hash, when it last did so with each.
+    handed: usize,
+    seen: FxHashMap<u64, usize>,
     corpus: Vec<Parent>,
     donors: Vec<Drawn>,
     /// The place of the one that is being edited, and how many more edits it gets.
@@ -38,6 +45,7 @@ pub(super) struct Memory {
 }
 
 struct Parent {
+    hash: u64,
     shape: usize,
     drawn: Drawn,
     comparisons: Vec<Comparison>,
@@ -49,7 +57,7 @@ impl Fuzzed {
     /// At most so many bytes, of an input near one of the corpus, to which `bytes` may belong.
     pub fn mutant(&mut self, bytes: &[u8], most: usize, seed: u64) -> Option<&[u8]> {
         let mut random = Random::new(seed);
-        if bytes != self.memory.last && !self.memory.seen.contains(bytes) {
+        if bytes != self.memory.last && self.memory.is_new(bytes) {
             self.remember(bytes, &mut random);
         }
         // The tables may have lost a comparison of the parent's, or it may make that only after some edit.
@@ -74,35 +82,42 @@ impl Fuzzed {
         };
         let (input, drawn) = self.runner.activity.guard(Party::Generator, edit).ok()??;
         memory.cost = drawn.tape.choices.len();
-        let mut bytes = Vec::with_capacity(bytes.len() + 64);
-        bytes.extend(fuzzed::header(problem, shape, drawn.size));
-        (drawn.tape.choices.iter()).for_each(|&it| fill::write(&mut bytes, it));
-        memory.last = Some(bytes).filter(|it| it.len() <= most)?;
-        let case = fuzzed::case(problem, &memory.last);
-        // With its input made now, the fuzzer sees none of the generator's branches. A parser's are worth seeing.
-        let is_made =
-            problem.shapes[shape].is_drawn() && (case.shape, case.size) == (shape, drawn.size);
-        self.next = is_made.then(|| (memory.last.clone(), case, input));
-        Some(&memory.last)
+        let bytes = self.written(shape, &drawn);
+        (bytes.len() <= most).then(|| self.offer(bytes, shape, drawn.size, Some(input)))
     }
 
-    /// Takes note of bytes that libFuzzer has made by itself.
-    pub fn expect(&mut self, bytes: &[u8]) {
-        bytes.clone_into(&mut self.memory.last);
+    /// Bytes that libFuzzer has made by itself, with the choices that they leave to chance written out.
+    /// It keeps the shortest bytes that run some code, and a few could else stand for a huge and slow input.
+    pub fn completed(&mut self, bytes: &[u8], most: usize) -> &[u8] {
         let case = fuzzed::case(self.problem(), bytes);
         let generator = &self.runner.problem.generators[case.shape];
-        let make = || {
-            generator
-                .input(case.size, &case.recipe)
-                .filter(|_| matches!(generator, Generator::Drawn(..)))
+        let make = || matches!(generator, Generator::Drawn(..)).then(|| generator.drawn(&case))?;
+        let Ok(Some((input, drawn))) = self.runner.activity.guard(Party::Generator, make) else {
+            return self.offer(bytes.to_vec(), case.shape, case.size, None);
         };
-        let made = self
-            .runner
-            .activity
-            .guard(Party::Generator, make)
-            .ok()
-            .flatten();
-        self.next = made.map(|it| (bytes.to_vec(), case, it.0));
+        let mut bytes = self.written(case.shape, &drawn);
+        let input = (bytes.len() <= most).then_some(input);
+        bytes.truncate(most);
+        self.offer(bytes, case.shape, case.size, input)
+    }
+
+    fn written(&self, shape: usize, drawn: &Drawn) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(drawn.tape.choices.len() + 64);
+        bytes.extend(fuzzed::header(self.problem(), shape, drawn.size));
+        (drawn.tape.choices.iter()).for_each(|&it| fill::write(&mut bytes, it));
+        bytes
+    }
+
+    /// With its input made already, the fuzzer sees none of the generator's branches. A parser's are worth seeing.
+    fn offer(&mut self, bytes: Vec<u8>, shape: usize, size: usize, input: Option<Value>) -> &[u8] {
+        let case = fuzzed::case(self.problem(), &bytes);
+        let is_made =
+            self.problem().shapes[shape].is_drawn() && (case.shape, case.size) == (shape, size);
+        self.next = input
+            .filter(|_| is_made)
+            .map(|it| (bytes.clone(), case, it));
+        self.memory.last = bytes;
+        &self.memory.last
     }
 
     fn study(&self, bytes: &[u8]) -> Option<Parent> {
@@ -115,6 +130,7 @@ impl Fuzzed {
         };
         let (input, drawn) = self.runner.activity.guard(Party::Generator, make).ok()??;
         Some(Parent {
+            hash: FxBuildHasher.hash_one(bytes),
             shape: case.shape,
             comparisons: self.comparisons(&input, case.size),
             cost: drawn.tape.choices.len() * TURN,
@@ -123,7 +139,6 @@ impl Fuzzed {
     }
 
     fn remember(&mut self, bytes: &[u8], random: &mut Random) -> Option<()> {
-        self.memory.seen.insert(bytes.to_vec());
         let (parent, memory) = (self.study(bytes)?, &mut self.memory);
         if memory.corpus.len() == MOST_REMEMBERED {
             memory.corpus.swap_remove(random.below(MOST_REMEMBERED));
@@ -167,9 +182,23 @@ fn affordable(draft: Draft, parent: &Drawn, random: &mut Random) -> Option<Draft
 }
 
 impl Memory {
+    fn is_new(&mut self, bytes: &[u8]) -> bool {
+        self.handed += 1;
+        self.seen
+            .insert(FxBuildHasher.hash_one(bytes), self.handed)
+            .is_none()
+    }
+
     fn next_parent(&mut self, random: &mut Random) -> Option<usize> {
         if self.turn.1 == 0 {
-            let (place, _) = self.corpus.iter().enumerate().min_by_key(|it| it.1.cost)?;
+            // libFuzzer does not say when it replaces an input with a shorter one. It only stops handing that over.
+            let is_current =
+                |it: &Parent| self.handed - self.seen[&it.hash] <= ABSENCE * self.corpus.len();
+            let (place, _) = self
+                .corpus
+                .iter()
+                .enumerate()
+                .min_by_key(|it| (!is_current(it.1), it.1.cost))?;
             (self.turn, self.variant) = ((place, TURN), None);
             if self.donors.len() == DONORS {
                 self.donors.swap_remove(random.below(DONORS));
