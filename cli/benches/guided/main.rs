@@ -1,6 +1,6 @@
 //! How soon the search by coverage finds small bugs, beside a plain libFuzzer target. It needs cargo-fuzz.
 //!
-//! `cargo bench --bench guided -- [FILTER]` prints a Markdown table. FILTER is a substring of
+//! `cargo bench --bench guided -- [FILTER]...` prints a Markdown table. A FILTER is a substring of
 //! `TOOL/SET/BUG`, as in `check/tuned/frame`. `bakeoff::fuzz` is not run on a bug that the plain target
 //! never finds. The filter `lines` holds the reported lines against those of cargo-llvm-cov, which it needs.
 
@@ -34,34 +34,34 @@ macro_rules! names {
 }
 
 fn main() {
-    let filter = env::args()
-        .skip(1)
-        .find(|it| !it.starts_with('-'))
-        .unwrap_or_default();
+    let filters = Vec::from_iter(env::args().skip(1).filter(|it| !it.starts_with('-')));
+    let is_wanted = |name: String| filters.is_empty() || filters.iter().any(|it| name.contains(it));
     let folder = build();
-    if filter == "lines" {
+    if filters == ["lines"] {
         return lines::compare(&folder);
     }
     println!("Seeds that find it, and their median time.\n");
     println!(
         "| set | bug | plain libFuzzer | `bakeoff::fuzz` | `cargo bakeoff check` |\n|---|---|--:|--:|--:|"
     );
-    let mut common = [const { Vec::new() }; 3];
+    let mut common = [const { Vec::new() }; 4];
     for (set, bug) in with_bugs!(names) {
-        let mut is_beyond_fuzzers = false;
-        let times = TOOLS.map(
-            |tool| match format!("{tool}/{set}/{bug}").contains(&filter) {
-                true if tool == "check" => Some(Vec::from_iter(
-                    (1..=SEEDS).map(|seed| check(&folder, bug, seed)),
-                )),
-                true if !is_beyond_fuzzers => {
-                    let times = on_all_cores(|seed| fuzz(&folder, tool, bug, seed));
-                    is_beyond_fuzzers = times.iter().all(|it| it.is_infinite());
-                    Some(times)
-                }
-                _ => None,
-            },
-        );
+        let (mut is_beyond_fuzzers, mut until_shrunk) = (false, Vec::new());
+        let times = TOOLS.map(|tool| match is_wanted(format!("{tool}/{set}/{bug}")) {
+            true if tool == "check" => {
+                let until_met;
+                (until_met, until_shrunk) = (1..=SEEDS)
+                    .map(|seed| check(&folder, bug, seed).into())
+                    .unzip();
+                Some(until_met)
+            }
+            true if !is_beyond_fuzzers => {
+                let times = on_all_cores(|seed| fuzz(&folder, tool, bug, seed));
+                is_beyond_fuzzers = times.iter().all(|it| it.is_infinite());
+                Some(times)
+            }
+            _ => None,
+        });
         let cell = |times: &Option<Vec<f64>>| match times {
             Some(times) => format!(
                 "{} ({:.0} ms)",
@@ -80,11 +80,12 @@ fn main() {
         if let [Some(plain), Some(fuzz), Some(check)] = &times
             && median(plain).is_finite()
         {
-            (common.iter_mut().zip([plain, fuzz, check])).for_each(|(all, more)| all.extend(more));
+            (common.iter_mut().zip([plain, fuzz, check, &until_shrunk]))
+                .for_each(|(all, more)| all.extend(more));
         }
     }
     if !common[0].is_empty() {
-        let [plain, fuzz, check] = common.map(|it: Vec<f64>| median(&it));
+        let [plain, fuzz, check, shrunk] = common.map(|it: Vec<f64>| median(&it));
         println!(
             "\nOver the bugs that the plain target finds in most seeds, its median is {plain:.0} ms."
         );
@@ -92,6 +93,10 @@ fn main() {
             "That of `bakeoff::fuzz` is {:.2} times that (target: 3), and that of `check` {:.2} times (target: 0.5).",
             fuzz / plain,
             check / plain
+        );
+        println!(
+            "Until `check` has also shrunk and saved the failure, it is {:.2} times.",
+            shrunk / plain
         );
     }
 }
@@ -175,8 +180,8 @@ fn build() -> PathBuf {
     folder
 }
 
-/// The milliseconds from the first line of stderr that has `start` to the report of a wrong answer.
-fn time(command: &mut Command, start: &str) -> f64 {
+/// The milliseconds from the first line of stderr that has `start` to the first that has each of `ends`.
+fn time<const N: usize>(command: &mut Command, start: &str, ends: [&str; N]) -> [f64; N] {
     let scratch = tempfile::tempdir().unwrap();
     command
         .env("BAKEOFF_REGRESSIONS", scratch.path())
@@ -189,16 +194,20 @@ fn time(command: &mut Command, start: &str) -> f64 {
     let mut lines = BufReader::new(child.stderr.take().unwrap())
         .split(b'\n')
         .map(Result::unwrap);
-    let mut wait_for = |text: &str| lines.any(|it| String::from_utf8_lossy(&it).contains(text));
-    assert!(wait_for(start), "{command:?} did not start");
-    let begun = Instant::now();
-    let time = if wait_for("wrong-answer") {
-        begun.elapsed().as_secs_f64() * 1e3
-    } else {
-        f64::INFINITY
-    };
+    let has = |line: &[u8], text: &str| String::from_utf8_lossy(line).contains(text);
+    assert!(lines.any(|it| has(&it, start)), "{command:?} did not start");
+    let (begun, mut line) = (Instant::now(), Some(Vec::new()));
+    let times = ends.map(|end| {
+        line = line
+            .take()
+            .into_iter()
+            .chain(&mut lines)
+            .find(|it| has(it, end));
+        line.as_ref()
+            .map_or(f64::INFINITY, |_| begun.elapsed().as_secs_f64() * 1e3)
+    });
     child.kill().and_then(|()| child.wait()).unwrap();
-    time
+    times
 }
 
 fn fuzz(folder: &Path, target: &str, bug: &str, seed: usize) -> f64 {
@@ -219,10 +228,12 @@ fn fuzz(folder: &Path, target: &str, bug: &str, seed: usize) -> f64 {
             .env("CARGO_MANIFEST_DIR", folder)
             .current_dir(&scratch),
         "Seed: ",
-    )
+        ["wrong-answer"],
+    )[0]
 }
 
-fn check(folder: &Path, bug: &str, seed: usize) -> f64 {
+/// The time until it meets the failure, which is where a plain target ends, and until it has shrunk it.
+fn check(folder: &Path, bug: &str, seed: usize) -> [f64; 2] {
     // Each seed starts from nothing.
     let _ = fs::remove_dir_all(folder.join("target/bakeoff"));
     let mut command = Command::new(env!("CARGO_BIN_EXE_bakeoff"));
@@ -233,5 +244,9 @@ fn check(folder: &Path, bug: &str, seed: usize) -> f64 {
         "--out=target/bakeoff",
         &format!("--seed={seed}"),
     ]);
-    time(command.current_dir(folder), &format!("seed {seed}"))
+    time(
+        command.current_dir(folder),
+        &format!("seed {seed}"),
+        ["wrong-answer", "Found: "],
+    )
 }

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use check::Check;
+use driver::News;
 use protocol::search::{Job, Vocabulary};
 use protocol::{Case, Description, Stop, catch, derive_seed};
 use remote::Worker;
@@ -26,7 +27,7 @@ const FRESH: usize = 8;
 /// So many of the check's own cases are looked at.
 const SAMPLE: usize = 2_048;
 
-type Tell<'a> = &'a mut dyn FnMut(&Check);
+type Tell<'a> = &'a mut dyn FnMut(News);
 
 pub(super) struct Guided {
     search: Search,
@@ -68,7 +69,7 @@ impl Guided {
 
     /// Adds what the kept cases run to `counts`, and saves them.
     pub fn end(mut self, check: &mut Check, tell: Tell, counts: &mut Counts) -> Result<(), Stop> {
-        tell(check);
+        tell(News::Checked(check));
         self.try_cases(check.sample_of_cases(SAMPLE), check, tell)?;
         let deadline = self
             .deadline
@@ -131,8 +132,8 @@ impl Guided {
         for (job, explored) in self.search.round(jobs)? {
             check.count_searched(job.shape, explored.batch, &job.participants);
             if let Some((failure, cases)) = explored.failure {
-                check.look_into(failure, &cases)?;
-                tell(check);
+                check.look_into(failure, &cases, |it| tell(News::Met(it)))?;
+                tell(News::Checked(check));
             }
         }
         Ok(())

@@ -12,7 +12,7 @@ use builds::Tests;
 use builds::instrumented::OwnPackages;
 use check::{Check, Turn};
 use clap::Parser;
-use driver::{Flags, Guide};
+use driver::{Flags, Guide, News};
 use protocol::search::Vocabulary;
 use protocol::{Build, Runner, Stop};
 use remote::Worker;
@@ -120,7 +120,7 @@ impl Guide for Searches {
         check: &mut Check,
         turn: Turn,
         until: Option<Instant>,
-        tell: &mut dyn FnMut(&Check),
+        tell: &mut dyn FnMut(News),
     ) -> Result<(), Stop> {
         let (mut current, problem) = (self.current.borrow_mut(), check.runner.problem().clone());
         let worker = || {

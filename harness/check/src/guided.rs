@@ -86,7 +86,13 @@ impl Check {
     }
 
     /// Judges, shrinks and saves the last of `cases`, on which a `failure` was seen just after the others.
-    pub fn look_into(&mut self, failure: Failure, cases: &[Case]) -> Result<(), Stop> {
+    /// Shrinking can take a while, so a failure that is sure to stand is first passed to `tell`.
+    pub fn look_into(
+        &mut self,
+        failure: Failure,
+        cases: &[Case],
+        tell: impl FnOnce(Verdict),
+    ) -> Result<(), Stop> {
         let shape = cases[0].shape;
         let mut participants = self.state.participants(shape, Duration::MAX);
         participants.retain(|it| self.problem.is_real(it.contender));
@@ -96,7 +102,10 @@ impl Check {
             let found = match failure.verdict.ran_out() {
                 // Shrinking begins by trying it again, and that may take the whole limit.
                 true => vec![Counterexample::new(failure, &cases[cases.len() - 1])],
-                false => self.judge_again(failure, cases, &participants)?,
+                false => {
+                    tell(failure.verdict);
+                    self.judge_again(failure, cases, &participants)?
+                }
             };
             if !self.allow_reserving_for(&found)? {
                 self.deal_with_all(

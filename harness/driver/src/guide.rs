@@ -4,18 +4,25 @@ use std::time::Instant;
 
 use check::{Check, Turn};
 use protocol::Stop;
-use results::Coverage;
+use results::{Coverage, Verdict};
+
+/// What a search has to tell while it runs.
+pub enum News<'a> {
+    /// It has met a failure, and is about to shrink it. Who is to blame is not settled yet.
+    Met(Verdict),
+    /// The check may have a new failure.
+    Checked(&'a Check),
+}
 
 pub trait Guide {
     /// Has a turn in the check of the problem with this `index`. With a budget, it goes on `until` then.
-    /// It calls `tell` whenever the check may have a new failure.
     fn search(
         &self,
         index: usize,
         check: &mut Check,
         turn: Turn,
         until: Option<Instant>,
-        tell: &mut dyn FnMut(&Check),
+        tell: &mut dyn FnMut(News),
     ) -> Result<(), Stop>;
 
     /// The lines that have run so far.

@@ -24,7 +24,7 @@ pub mod stopping;
 
 pub use environment::{of_this_machine, quoted};
 pub use flags::{Flags, seconds};
-pub use guide::Guide;
+pub use guide::{Guide, News};
 pub use host::Host;
 pub use interim::Interim;
 pub use problem_run::ProblemRun;

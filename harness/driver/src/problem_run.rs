@@ -17,7 +17,7 @@ use super::flags::Flags;
 use super::progress::Progress;
 use super::selection::Selection;
 use super::step::Step;
-use super::{Guide, Host};
+use super::{Guide, Host, News};
 
 /// The share of a budget in which a guide searches. The rest is for what it has found.
 const GUIDED_SHARE: f64 = 0.85;
@@ -197,10 +197,15 @@ impl ProblemRun {
             .then(|| Instant::now() + effort.share.mul_f64(GUIDED_SHARE));
         let (check, name, told) = (&mut self.check, &self.problem.name, &mut self.told);
         let shared = RefCell::new(&mut *progress);
-        let mut tell = |check: &Check| {
-            let mut checked = check.checked();
-            (checked.contenders).retain(|it| it.verdict.is_failure() && !it.passed());
-            tell_anew(&shared.borrow(), told, checked.account(name));
+        let mut tell = |news: News| match news {
+            News::Met(verdict) => shared
+                .borrow()
+                .tell(&format!("Shrinking a failure of {name} ({verdict})")),
+            News::Checked(check) => {
+                let mut checked = check.checked();
+                (checked.contenders).retain(|it| it.verdict.is_failure() && !it.passed());
+                tell_anew(&shared.borrow(), told, checked.account(name));
+            }
         };
         let mut search = |check: &mut Check, turn| match guide {
             Some(guide) => guide.search(self.index, check, turn, until, &mut tell),

@@ -1,10 +1,5 @@
 //! The bugs that were written once the tuning had ended.
 
-/// An address and a port in one word.
-pub fn gateway(word: &u64) -> bool {
-    word >> 32 == 0xc0a8_0001 && *word as u16 > 0xfff0
-}
-
 /// A year, and a day of it.
 pub fn no_leap_year(date: &(u32, u32)) -> bool {
     date.0 == 2_100 && (59..=60).contains(&date.1)
@@ -103,4 +98,14 @@ pub fn port(bytes: &[u8]) -> bool {
         && bytes[0] >> 4 == 4
         && u16::from_be_bytes([bytes[2], bytes[3]]) == 8_443
         && bytes[9] == 6
+}
+
+/// A range that ends within the last page of the address space.
+pub fn last_page(range: &(u32, u32)) -> bool {
+    range.0 % 4_096 == 0 && range.1 == 4_000 && range.0.checked_add(4_096).is_none()
+}
+
+/// An escaped quote at the end of a quoted field.
+pub fn quoted_field(bytes: &[u8]) -> bool {
+    bytes.len() > 6 && bytes.starts_with(b",\"") && bytes.ends_with(b"\\\"\"")
 }

@@ -21,7 +21,7 @@ macro_rules! with_bugs {
             bytes tuned::record_order,
             bytes tuned::past_a_page,
             bytes tuned::varint,
-            word held_out::gateway,
+            word tuned::gateway,
             pair held_out::no_leap_year,
             bytes held_out::inner_mark,
             bytes held_out::crc_packet,
@@ -34,6 +34,8 @@ macro_rules! with_bugs {
             bytes held_out::deep_brackets,
             numbers held_out::generic_rise,
             bytes held_out::port,
+            pair held_out::last_page,
+            bytes held_out::quoted_field,
         }
     };
 }

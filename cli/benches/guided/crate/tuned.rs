@@ -116,3 +116,8 @@ pub fn varint(bytes: &[u8]) -> bool {
     }
     false
 }
+
+/// An address and a port in one word.
+pub fn gateway(word: &u64) -> bool {
+    word >> 32 == 0xc0a8_0001 && *word as u16 > 0xfff0
+}
