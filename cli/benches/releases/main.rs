@@ -12,7 +12,7 @@ mod refactoring;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use serde_json::Value;
 
@@ -23,6 +23,8 @@ struct Run {
     /// The `diff` of its summary.
     diff: Value,
     took: Duration,
+    /// The most resident bytes of all its processes together, compilers too.
+    peak: usize,
 }
 
 fn folder(name: &str) -> PathBuf {
@@ -43,11 +45,22 @@ fn diff(folder: &Path, arguments: &[&str]) -> Run {
         .args(arguments)
         .args(["--out=out", "--target-dir=target"])
         .current_dir(folder);
-    let status = command
+    let mut child = command
         .stdout(fs::File::create(folder.join("stdout")).unwrap())
         .stderr(Stdio::null())
-        .status()
+        .spawn()
         .unwrap();
+    let mut peak = 0;
+    let status = loop {
+        if let Some(status) = child.try_wait().unwrap() {
+            break status;
+        }
+        let all = sys::with_descendants(child.id())
+            .into_iter()
+            .filter_map(sys::usage);
+        peak = peak.max(all.map(|it| it.1).sum());
+        thread::sleep(Duration::from_millis(100));
+    };
     let mut summary: Value =
         serde_json::from_slice(&fs::read(folder.join("out/summary.json")).unwrap_or_default())
             .unwrap_or_default();
@@ -55,6 +68,7 @@ fn diff(folder: &Path, arguments: &[&str]) -> Run {
         code: status.code(),
         diff: summary["diff"].take(),
         took: start.elapsed(),
+        peak,
     }
 }
 
@@ -258,8 +272,10 @@ fn waiting() {
             all(&first.diff["items"]).count(),
         );
         println!(
-            "{old}, of {items} items: a first run takes {:.0?}, and one after an edit {:.0?}.",
-            first.took, later.took
+            "{old}, of {items} items: a first run takes {:.0?}, and one after an edit {:.0?} and {} MiB.",
+            first.took,
+            later.took,
+            later.peak >> 20
         );
     }
     println!(
