@@ -10,7 +10,7 @@
 mod refactoring;
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
@@ -47,7 +47,7 @@ fn diff(folder: &Path, arguments: &[&str]) -> Run {
         .current_dir(folder);
     let mut child = command
         .stdout(fs::File::create(folder.join("stdout")).unwrap())
-        .stderr(Stdio::null())
+        .stderr(fs::File::create(folder.join("stderr")).unwrap())
         .spawn()
         .unwrap();
     let mut peak = 0;
@@ -100,18 +100,12 @@ fn pairs(part: &str, filter: &str) {
         let [_, name, old, new, item] = line[..] else {
             panic!("{line:?} is no pair")
         };
-        let (versions, flags) = (
-            [old, new].map(|it| format!("{name}@{it}")),
-            if part == "times" {
-                ["--only", item]
-            } else {
-                ["--check-only", "--"]
-            },
-        );
-        let run = diff(
-            &folder(name),
-            &[flags[0], flags[1], &versions[0], &versions[1]],
-        );
+        let [old_build, new_build] = [old, new].map(|it| format!("{name}@{it}"));
+        let flag = match part {
+            "times" => &format!("--only={item}"),
+            _ => "--check-only",
+        };
+        let run = diff(&folder(name), &[&old_build, &new_build, flag]);
         let failing = all(&run.diff["changes"]).filter(|it| it["minor"] == false);
         let is_it = |it: &Value| it.as_str().is_some_and(|it| it.contains(item));
         let is_found = match part {

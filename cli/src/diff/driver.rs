@@ -127,7 +127,14 @@ impl Driver {
                     .chain(it.call.outputs.iter().map(|it| it.ty)),
             )
         };
-        let is_own = |ty: &usize| self.held[*ty].is_own();
+        let written = self
+            .calls
+            .iter()
+            .filter(|it| it.item.is_none())
+            .flat_map(|it| &it.call.outputs);
+        // A buffer that is lent counts as one of the library's own.
+        let written = BTreeSet::from_iter(written.map(|it| it.ty));
+        let is_own = |ty: &usize| self.held[*ty].is_own() || written.contains(ty);
         let mut used = BTreeSet::from_iter(
             self.calls
                 .iter()

@@ -206,3 +206,27 @@ fn a_call_that_has_become_quadratic_is_a_regression_and_a_changed_answer_does_no
     it.bakeoff("diff --budget 1 --allow distinct --allow one")
         .exits(0);
 }
+
+#[test]
+fn what_is_written_through_a_borrowed_buffer_is_an_answer() {
+    let it = library(
+        r#"pub struct Quoting<'a, W>(&'a mut W);
+        pub fn quoting<W: std::fmt::Write>(to: &mut W) -> Quoting<'_, W> { Quoting(to) }
+        impl<W: std::fmt::Write> Quoting<'_, W> {
+            pub fn line(&mut self, text: &str) { let _ = writeln!(self.0, "> {text}"); }
+        }
+        pub struct Stamp<'a>(&'a mut [u8]);
+        pub fn stamp(bytes: &mut [u8]) -> Stamp<'_> { Stamp(bytes) }
+        impl Drop for Stamp<'_> {
+            fn drop(&mut self) { self.0.fill(1) }
+        }"#,
+    );
+    it.edit("src/lib.rs", "> {text}", ">{text}")
+        .edit("src/lib.rs", "fill(1)", "fill(2)");
+    let ended = diff(&it, "")
+        .exits(1)
+        .says("after:  \">\\n\"")
+        .says("after:  [2]");
+    assert_eq!(changed(&ended), ["Quoting::line", "stamp"]);
+    assert!(all(&ended.summary(), "changes").all(|it| it["test"].is_string()));
+}

@@ -3,6 +3,8 @@
 //! The choices that make a value are one group, which begins with its type. So the search can put
 //! any other value of that type in its place, and shrinking can drop the calls that changed it.
 
+use std::collections::BTreeSet;
+
 use protocol::Random;
 use worker::{Draw, suggest};
 
@@ -35,6 +37,8 @@ struct Drawer<'a> {
     /// How many steps have been begun that are no looks.
     begun: usize,
     looks: usize,
+    /// The values that others may have changed through a borrow.
+    lent: BTreeSet<usize>,
 }
 
 /// A step whose arguments are being drawn.
@@ -58,6 +62,7 @@ pub(crate) fn script(draw: &mut Draw, plan: &Plan, routes: &Routes, call: usize)
         values: Values::default(),
         steps: Vec::new(),
         begun: 0,
+        lent: BTreeSet::new(),
         looks: LOOKS[likely(draw, LOOKS.len(), |it| it.pick(&[0, 1, 1, 2]))],
     };
     // A script ends where an argument cannot be had.
@@ -119,9 +124,8 @@ impl Drawer<'_> {
             },
         )?;
         // What was borrowed has not been looked at.
-        for subject in subjects.into_iter().rev() {
-            let is_lent = self.values.victims(subject, Pass::Shared).next().is_some();
-            self.look_at(Some(subject).filter(|_| is_lent));
+        while let Some(value) = self.lent.pop_last() {
+            self.look_at(value);
         }
         Some(())
     }
@@ -185,8 +189,11 @@ impl Drawer<'_> {
             .filter(|it| it.1 == Pass::Exclusive)
             .map(|it| it.0);
         for value in made.into_iter().chain(changed) {
-            let is_free = self.values.victims(value, Pass::Shared).next().is_none();
-            self.look_at(Some(value).filter(|_| is_free));
+            if self.values.victims(value, Pass::Shared).next().is_some() {
+                self.lent.insert(value);
+            } else {
+                self.look_at(value);
+            }
         }
         Some((made, open))
     }
@@ -215,8 +222,8 @@ impl Drawer<'_> {
         made
     }
 
-    fn look_at(&mut self, value: Option<usize>) -> Option<()> {
-        let (value, ty) = (value?, self.values.ty(value?));
+    fn look_at(&mut self, value: usize) -> Option<()> {
+        let ty = self.values.ty(value);
         for &call in self.routes.0[ty].looks.iter().take(self.looks) {
             self.values
                 .can_pass(value, ty, Pass::Shared)

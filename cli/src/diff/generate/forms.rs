@@ -10,14 +10,35 @@ const LONGEST_ARRAY: usize = 256;
 
 /// The types of which a script holds values, each known by its place.
 #[derive(Default)]
-pub struct HeldTypes(pub Vec<Ty>);
+pub struct HeldTypes {
+    pub all: Vec<Ty>,
+    /// The places of plain values that calls keep borrowing, such as a writer's buffer, each with how one is made.
+    pub lent: Vec<(usize, Form)>,
+}
 
 impl HeldTypes {
     pub fn place(&mut self, ty: &Ty) -> usize {
-        self.0.iter().position(|it| it == ty).unwrap_or_else(|| {
-            self.0.push(ty.clone());
-            self.0.len() - 1
+        let is_it =
+            |&place: &usize| self.all[place] == *ty && self.lent.iter().all(|it| it.0 != place);
+        (0..self.all.len())
+            .find(is_it)
+            .unwrap_or_else(|| self.add(ty))
+    }
+
+    fn lent_place(&mut self, ty: &Ty, form: Form) -> usize {
+        let known = self
+            .lent
+            .iter()
+            .find(|it| self.all[it.0] == *ty && it.1 == form);
+        known.map(|it| it.0).unwrap_or_else(|| {
+            self.lent.push((self.all.len(), form));
+            self.add(ty)
         })
+    }
+
+    fn add(&mut self, ty: &Ty) -> usize {
+        self.all.push(ty.clone());
+        self.all.len() - 1
     }
 }
 
@@ -66,7 +87,7 @@ impl Forms<'_> {
     /// That of a whole argument. What the call leaves in one that is `&mut` is part of its answer.
     pub fn argument(&mut self, ty: &Ty) -> Result<Form, Ty> {
         match ty.head {
-            Head::Mut if !self.lasts && ty.life != Life::Static => self.borrowed(ty, true),
+            Head::Mut if ty.life != Life::Static => self.borrowed(ty, true),
             _ => self.form(ty),
         }
     }
@@ -209,11 +230,34 @@ impl Forms<'_> {
             (Head::Slice, ..) => (self.typed(|it| it.list(&to.args[0], None))?, "§[..]"),
             _ => (self.typed(|it| it.form(to))?, "§"),
         };
-        let variable = Form::Variable {
-            of: value.into(),
-            is_mut,
-            is_seen: is_seen && crate::diff::generate::views::is_plain(to),
+        let is_seen = is_seen && super::views::is_plain(to);
+        let owner = match &to.head {
+            Head::Slice => Ty::std("Vec", to.args.clone()),
+            _ if to.std_name() == "str" => Ty::plain("String"),
+            _ => to.clone(),
         };
+        // What is left in it can be seen only once its borrower is gone, in a later step.
+        let variable = if is_seen && self.lasts && owner.is_nameable() {
+            Form::Held {
+                ty: self.held.lent_place(&owner, value),
+                pass: Pass::Exclusive,
+                is_receiver: true,
+            }
+        } else {
+            Form::Variable {
+                of: value.into(),
+                is_mut,
+                is_seen: is_seen && !self.lasts,
+            }
+        };
+        // In the driver, what is held is a reference already.
+        if let (&Form::Held { ty, pass, .. }, "§") = (&variable, view) {
+            return Ok(Form::Held {
+                ty,
+                pass,
+                is_receiver: false,
+            });
+        }
         Ok(Form::code(
             &format!("{}{view}", if is_mut { "&mut " } else { "&" }),
             [variable],

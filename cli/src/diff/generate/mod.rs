@@ -87,8 +87,9 @@ pub fn generate([old, new]: &[Api; 2], items: &BTreeSet<&str>) -> Generated {
         generator.apis = [old, new];
         generator.add_structure();
     }
+    generator.add_lent();
     Generated {
-        held: generator.held.0,
+        held: generator.held.all,
         ..generator.out
     }
 }
@@ -178,7 +179,7 @@ impl Generator<'_> {
             _ => Some(&function.output),
         };
         let lacking =
-            (self.held.0.iter().filter(|it| !self.made.contains(it))).filter_map(|wanted| {
+            (self.held.all.iter().filter(|it| !self.made.contains(it))).filter_map(|wanted| {
                 let mut bindings = Bindings::new();
                 (output
                     .filter(|it| it.is_own() && generic.is_none())?
@@ -217,7 +218,7 @@ impl Generator<'_> {
         let arguments_borrow = inputs.iter().any(can_gain) && inputs.len() > 1;
         let lasts = (result_borrows
             && outputs.iter().any(|it| {
-                it.pass < Pass::Owned || self.held.0[it.ty].any(&|it| it.life > Life::None)
+                it.pass < Pass::Owned || self.held.all[it.ty].any(&|it| it.life > Life::None)
             }))
             || (arguments_borrow
                 && inputs
@@ -351,7 +352,7 @@ impl Generator<'_> {
             let ty = self.held.place(held);
             // The first mention of a type need not have had its lifetimes.
             if held.any(&|it| it.life > Life::None) {
-                self.held.0[ty] = held.clone();
+                self.held.all[ty] = held.clone();
             }
             all.push(Output {
                 ty,

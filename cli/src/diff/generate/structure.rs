@@ -1,16 +1,55 @@
-//! The calls that are no function's: writing a variant or a struct, and reading and setting public fields.
+//! The calls that are no function's: writing a variant or a struct, reading and setting public fields, and making a buffer.
+
+use calls::{Call, Form, Output, Pass, Restraint};
 
 use super::syntax::Expression;
-use super::{Generator, views};
+use super::{Candidate, Generator, views};
 use crate::diff::api::{Head, Ty, Variant};
 
 impl Generator<'_> {
+    /// Adds one that makes each plain value that is lent, and one that looks at it.
+    pub(super) fn add_lent(&mut self) {
+        for (ty, form) in self.held.lent.clone() {
+            let output = Output {
+                ty,
+                pass: Pass::Owned,
+                code: "§".into(),
+            };
+            let shared = Form::Held {
+                ty,
+                pass: Pass::Shared,
+                is_receiver: false,
+            };
+            for (form, outputs, look) in [(form, vec![output], None), (shared, Vec::new(), Some(0))]
+            {
+                let (code, arguments) = form.into_code();
+                self.out.candidates.push(Candidate {
+                    item: None,
+                    call: Call {
+                        code,
+                        arguments,
+                        outputs,
+                        result_borrows: false,
+                        arguments_borrow: false,
+                        spends: false,
+                        look,
+                        restraint: Restraint::None,
+                    },
+                    group: self.out.candidates.len(),
+                    views: [look.map(|_| "(&result)".into()), None],
+                    is_blind: false,
+                    gives_nothing: false,
+                });
+            }
+        }
+    }
+
     /// Adds them for each type that is held, and for those that it takes to make these.
     pub(super) fn add_structure(&mut self) {
         let mut place = 0;
         // A generic type may be in itself with ever longer arguments.
-        let most = 4 * self.held.0.len() + 64;
-        while let Some(ty) = self.held.0.get(place).filter(|_| place < most).cloned() {
+        let most = 4 * self.held.all.len() + 64;
+        while let Some(ty) = self.held.all.get(place).filter(|_| place < most).cloned() {
             place += 1;
             let Head::Own(path) = &ty.head else { continue };
             let is_enum = self.apis[0].types.get(path).is_some_and(|it| it.is_enum);
