@@ -29,6 +29,10 @@ const LONGEST_TURN: Duration = Duration::from_secs(30);
 const SHORTEST_HANG: Duration = Duration::from_secs(5);
 const HANG_FACTOR: u32 = 30;
 
+/// A side that seems much the slower is paced again so often, unless it is slower than any pause could make it.
+const SECOND_OPINIONS: usize = 4;
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+
 /// With one layout, a time may be off by this factor on each side. Copies of one function at other addresses have differed by 1.39.
 const LAYOUT: f64 = 1.18;
 
@@ -249,31 +253,25 @@ impl Contest<'_> {
     /// Sides of a like pace run the same number of iterations.
     fn find_paces(&mut self, place: usize) -> Result<[(u64, Duration); 2], (usize, String)> {
         let (key, effort) = (&self.entries[place].key, self.effort);
-        let mut limit = effort.limit;
-        let mut pace = |side: usize| {
-            let (mut iterations, mut fixed, wanted) = (1, None, effort.turn.as_nanos() as f64);
-            loop {
-                let turn = self.timers[side]
-                    .turn(key, iterations, limit)
-                    .map_err(|it| (side, it))?;
-                // What it does off its clock may be the same for any number of iterations, or grow with them.
-                let most = *fixed.get_or_insert((2 * turn.wall).max(4 * effort.turn));
-                let room = (wanted / turn.ns.max(1.0)).min(
-                    most.div_duration_f64(turn.wall)
-                        .max(if iterations == 1 { 2.0 } else { 1.0 }),
-                );
-                if room < 1.5 || iterations >> 30 > 0 {
-                    limit = (HANG_FACTOR * turn.wall).max(SHORTEST_HANG.min(3 * effort.limit));
-                    return Ok((iterations, turn.wall));
-                }
-                iterations = (iterations as f64 * room.min(16.0)).ceil() as u64;
-            }
+        let mut pace = |side: usize, limit| {
+            pace(&mut *self.timers[side], key, effort.turn, limit).map_err(|it| (side, it))
         };
-        let mut both = [pace(OLD)?, pace(NEW)?];
-        let fewer = both[OLD].0.min(both[NEW].0);
-        both.iter_mut()
-            .filter(|it| it.0 < 4 * fewer)
-            .for_each(|it| it.0 = fewer);
+        let limit_after =
+            |wall: Duration| (HANG_FACTOR * wall).max(SHORTEST_HANG.min(3 * effort.limit));
+        let old = pace(OLD, effort.limit)?;
+        let mut both = [old, pace(NEW, limit_after(old.1))?];
+        let are_alike = |[old, new]: [(u64, _); 2]| old.0.max(new.0) < 4 * old.0.min(new.0);
+        // A pause of the machine leaves a side with too few iterations. Those run cold, and would look slow in every round.
+        for _ in 0..SECOND_OPINIONS {
+            let slower = usize::from(both[NEW].0 < both[OLD].0);
+            if !are_alike(both) && both[slower].1 < LONGEST_PAUSE {
+                both[slower] = both[slower].max(pace(slower, limit_after(both[slower].1))?);
+            }
+        }
+        if are_alike(both) {
+            let fewer = both[OLD].0.min(both[NEW].0);
+            both.iter_mut().for_each(|it| it.0 = fewer);
+        }
         Ok(both)
     }
 
@@ -294,6 +292,95 @@ impl Contest<'_> {
                     .map(|it| it.profile(&entry.key, iterations)),
                 iterations,
             );
+        }
+    }
+}
+
+/// The iterations that fill a turn of the `wanted` length, and how long they take.
+fn pace(
+    timer: &mut dyn Timer,
+    key: &str,
+    wanted: Duration,
+    limit: Duration,
+) -> Result<(u64, Duration), String> {
+    let (mut iterations, mut fixed) = (1, None);
+    loop {
+        let turn = timer.turn(key, iterations, limit)?;
+        // What it does off its clock may be the same for any number of iterations, or grow with them.
+        let most = *fixed.get_or_insert((2 * turn.wall).max(4 * wanted));
+        let room = (wanted.as_nanos() as f64 / turn.ns.max(1.0)).min(
+            most.div_duration_f64(turn.wall)
+                .max(if iterations == 1 { 2.0 } else { 1.0 }),
+        );
+        if room < 1.5 || iterations >> 30 > 0 {
+            return Ok((iterations, turn.wall));
+        }
+        iterations = (iterations as f64 * room.min(16.0)).ceil() as u64;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A call takes `ns`, and a turn 400 ns more while caches fill. Its first turns meet a pause.
+    struct Scripted {
+        ns: f64,
+        pauses: usize,
+    }
+
+    impl Timer for Scripted {
+        fn begin(&mut self, _: usize) {}
+
+        fn turn(&mut self, _: &str, iterations: u64, _: Duration) -> Result<Turn, String> {
+            let has_waited = self.pauses > 0;
+            self.pauses -= usize::from(has_waited);
+            let ns = self.ns * iterations as f64 + 400.0 + 4e6 * f64::from(has_waited);
+            Ok(Turn {
+                ns,
+                wall: Duration::from_nanos(ns as u64),
+                has_waited,
+            })
+        }
+
+        fn profile(&self, _: &str, _: u64) -> Option<String> {
+            None
+        }
+    }
+
+    #[test]
+    fn a_pause_while_the_pace_is_found_does_not_move_the_ratio() {
+        for (ns, pauses) in [(70.0, 1), (70.0, 3), (7_000.0, 1)] {
+            let mut contest = Contest {
+                timers: [
+                    Box::new(Scripted {
+                        ns: 70.0,
+                        pauses: 0,
+                    }),
+                    Box::new(Scripted { ns, pauses }),
+                ],
+                entries: vec![Entry::new(
+                    "it".into(),
+                    "",
+                    TimingSource::Criterion,
+                    10.0,
+                    true,
+                )],
+                effort: Effort {
+                    turn: Duration::from_millis(1),
+                    due: Duration::ZERO,
+                    most: Duration::ZERO,
+                    most_rounds: 5,
+                    limit: LONGEST_TURN,
+                },
+                random: Random::new(0),
+            };
+            contest.run(None, &mut |_| {}).unwrap();
+            let ratio = JudgedTiming::of(&contest.entries[0].timing)
+                .unwrap()
+                .ratio
+                .estimate;
+            assert!((ratio / (ns / 70.0) - 1.0).abs() < 0.01, "{ratio}");
         }
     }
 }
