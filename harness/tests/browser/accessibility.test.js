@@ -82,6 +82,8 @@ test("the menu opens, closes and leads on from the keyboard", reading("large", a
   await tabTo(link);
   await page.keyboard.press("Enter");
   assert.ok(await isInView(problemNamed(page, "sort-u11").locator("h2")));
-  await page.keyboard.press("Tab");
-  assert.deepEqual(await texts(problemNamed(page, "sort-u11"), ":focus"), ["Tables and charts"]);
+  for (const next of ["sort-u11", "Tables and charts"]) {
+    await page.keyboard.press("Tab");
+    assert.deepEqual(await texts(problemNamed(page, "sort-u11"), ":focus"), [next]);
+  }
 }));

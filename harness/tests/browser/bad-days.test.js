@@ -3,21 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { isInView, problemNamed, reading, some, tableNamed, texts } from "./reading.js";
-
-/** @import { Locator } from "playwright-core" */
-
-const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
-
-/**
- * Presses the first button under `parent` that copies, and gives the clipboard's text.
- * @param {Locator} parent
- */
-async function copied(parent) {
-  await parent.getByRole("button", { name: "Copy" }).first().click();
-  await parent.getByRole("button", { name: "Copied" }).waitFor();
-  return parent.page().evaluate(() => navigator.clipboard.readText());
-}
+import { CLIPBOARD, copied, isInView, problemNamed, reading, some, tableNamed, texts } from "./reading.js";
 
 test("a failure is in the headline and on its card, which leads to the evidence", reading("failed", async (page) => {
   assert.deepEqual(await texts(page, "h1 .bad"), ["The check failed for dedup."]);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 
-import { problemNamed, reading, richShape, settled, some } from "./reading.js";
+import { problemNamed, reading, richShape, settled, some, texts } from "./reading.js";
 
 /** @import { Locator } from "playwright-core" */
 
@@ -41,6 +41,7 @@ async function saved(figure) {
       tags: all.map((each) => each.localName),
       attributes: all.flatMap((each) => each.getAttributeNames()),
       words: words.map((each) => each.textContent.trim()),
+      faded: words.filter((each) => each.closest("[opacity]:not([opacity='1'])")).map((each) => each.textContent),
       cutOff: words.filter(isCutOff).map((each) => each.textContent),
       markers: [...document.querySelectorAll("circle:has(title), path:has(title)")].map((each) => getComputedStyle(each).fill),
       background: document.querySelector("rect")?.getAttribute("fill"),
@@ -125,4 +126,19 @@ test("names stay text in a saved chart", reading("awkward", async (page) => {
   for (const name of ["<a|b> & c on </svg>|: Time of a call", '</script><script>console.error("ran")</script>', "`*é*`\n\uFFFD[2J{{ 1 }}"]) {
     assert.ok(words.includes(name), name);
   }
+}));
+
+test("a chart that is saved with one line singled out still has a readable legend", reading("passed", async (page) => {
+  const sort = problemNamed(page, "sort");
+  await sort.getByRole("button", { name: "radix" }).first().click();
+  const { words, faded } = await saved((await some(sort, "figure:has(.faded)"))[0]);
+  assert.deepEqual([words.slice(2, 6), faded], [["merge", "insertion", "quick", "radix"], []]);
+}));
+
+test("a shape that lacks the chosen yardstick says so", reading("passed", async (page) => {
+  const sort = problemNamed(page, "sort");
+  await sort.locator(".speed-up select:visible").selectOption("radix");
+  assert.deepEqual(await texts(sort, ".lacking"), []);
+  await sort.getByRole("button", { name: "nearly sorted" }).click();
+  assert.deepEqual(await texts(sort, ".lacking"), ["radix was not timed on this shape, so speed-ups are against merge."]);
 }));

@@ -3,10 +3,11 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 
 import { chromium } from "playwright-core";
 
+export const ROOT = join(import.meta.dirname, "../../..");
 export const DATA = join(import.meta.dirname, "../data");
 
 /** @param {string} name */
@@ -38,6 +39,20 @@ export function drawReport(folder, { runs, baseline, exitCode }) {
   };
   const flags = ["--out", folder, ...(baseline ? ["--baseline", stored(baseline, "baseline")] : [])];
   const command = ["run", "--quiet", "--bin", "bakeoff", "--", "report", ...runs.map(stored), ...flags];
-  const ran = spawnSync("cargo", command, { cwd: join(import.meta.dirname, "../../.."), stdio: ["ignore", "ignore", "pipe"] });
+  const ran = spawnSync("cargo", command, { cwd: ROOT, stdio: ["ignore", "ignore", "pipe"] });
   assert.equal(ran.status, exitCode, `${folder}: ${ran.error ?? ran.stderr}`);
+}
+
+/** How a program is started in the crate of `write-real-reports.js`, as if our command were installed. */
+export function inCrate() {
+  const PATH = [join(ROOT, "target/debug"), process.env.PATH].join(delimiter);
+  return { cwd: join(setting("REPORTS"), "crate"), env: { ...process.env, PATH, CARGO_TARGET_DIR: join(ROOT, "target/tmp/browser") } };
+}
+
+/**
+ * Runs a line in a shell in that crate.
+ * @param {string} line
+ */
+export function typed(line) {
+  return spawnSync(line, { ...inCrate(), shell: true, encoding: "utf8" });
 }

@@ -9,8 +9,8 @@ import { launchBrowser, setting } from "./command.js";
 
 /** @import { BrowserContextOptions, Locator, Page } from "playwright-core" */
 
-/** Those of `write-reports.js`, and `real`: the one that `.ci/browser` was given. */
-export const EVERY_REPORT = ["real", "passed", "awkward", "failed", "baseline", "against", "merged", "partial", "large"];
+/** Those of `write-reports.js` and `write-real-reports.js`, and `real`: the one that `.ci/browser` was given. */
+export const EVERY_REPORT = ["real", "real-failed", "real-regressed", "real-partial", "passed", "awkward", "failed", "baseline", "against", "merged", "partial", "large"];
 
 export const PHONE = { viewport: { width: 360, height: 720 }, hasTouch: true, isMobile: true };
 
@@ -114,4 +114,16 @@ export function isInView(element) {
  */
 export function settled(page) {
   return page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+}
+
+export const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
+
+/**
+ * Presses the first button under `parent` that copies, and gives the clipboard's text.
+ * @param {Locator} parent
+ */
+export async function copied(parent) {
+  await parent.getByRole("button", { name: "Copy" }).first().click();
+  await parent.getByRole("button", { name: "Copied" }).waitFor();
+  return parent.page().evaluate(() => navigator.clipboard.readText());
 }
