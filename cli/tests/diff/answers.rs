@@ -60,6 +60,11 @@ fn each_cause_is_one_finding_with_a_test_and_an_allowed_one_hides_no_other() {
         .says("it::kind(\"transmute\")\n        before: 2\n        after:  4")
         .says("    stack.push(7);\n    stack.push(7);\n");
     assert_eq!(it.git("status --porcelain"), " M src/lib.rs\n");
+    assert!(
+        ended
+            .file("index.html")
+            .contains("<code>bakeoff-allow.txt</code>, or")
+    );
 
     let summary = ended.summary();
     for (number, change) in all(&summary, "changes").enumerate() {

@@ -38,7 +38,7 @@ pub fn say(what: &str, subject: impl Serialize) -> Text {
 /// The same, a sentence at a time.
 pub fn sentences(what: &str, subject: impl Serialize) -> Vec<Text> {
     let all = render(what, subject);
-    let each = all.split_inclusive('.').map(str::trim_start);
+    let each = all.split_inclusive(". ").map(str::trim_end);
     each.map(|it| decode(it).capitalised()).collect()
 }
 
