@@ -268,8 +268,18 @@ impl Contest<'_> {
                 both[slower] = both[slower].max(pace(slower, limit_after(both[slower].1))?);
             }
         }
-        if are_alike(both) {
-            let fewer = both[OLD].0.min(both[NEW].0);
+        // Unlike counts may only sharpen a gap that is there at like counts.
+        let (fewer, mut least) = (both[OLD].0.min(both[NEW].0), [f64::MAX; 2]);
+        let is_doubtful = !are_alike(both) && both.iter().all(|it| it.1 < LONGEST_PAUSE);
+        for side in [OLD, NEW].repeat(SECOND_OPINIONS * usize::from(is_doubtful)) {
+            let turn = self.timers[side]
+                .turn(key, fewer, limit_after(both[side].1))
+                .map_err(|it| (side, it))?;
+            least[side] = least[side].min(turn.ns);
+        }
+        if are_alike(both)
+            || (is_doubtful && least[OLD].max(least[NEW]) < 4.0 * least[OLD].min(least[NEW]))
+        {
             both.iter_mut().for_each(|it| it.0 = fewer);
         }
         Ok(both)
@@ -326,6 +336,8 @@ mod tests {
     /// A call takes `ns`, and a turn 400 ns more while caches fill. Its first turns meet a pause.
     struct Scripted {
         ns: f64,
+        /// What an iteration takes off the clock, where the pauses then fall too.
+        setup: f64,
         pauses: usize,
     }
 
@@ -335,10 +347,14 @@ mod tests {
         fn turn(&mut self, _: &str, iterations: u64, _: Duration) -> Result<Turn, String> {
             let has_waited = self.pauses > 0;
             self.pauses -= usize::from(has_waited);
-            let ns = self.ns * iterations as f64 + 400.0 + 4e6 * f64::from(has_waited);
+            let (own, pause) = (
+                self.ns * iterations as f64 + 400.0,
+                4e6 * f64::from(has_waited),
+            );
+            let ns = if self.setup > 0.0 { own } else { own + pause };
             Ok(Turn {
                 ns,
-                wall: Duration::from_nanos(ns as u64),
+                wall: Duration::from_nanos((own + pause + self.setup * iterations as f64) as u64),
                 has_waited,
             })
         }
@@ -350,14 +366,20 @@ mod tests {
 
     #[test]
     fn a_pause_while_the_pace_is_found_does_not_move_the_ratio() {
-        for (ns, pauses) in [(70.0, 1), (70.0, 3), (7_000.0, 1)] {
+        for (ns, setup, pauses) in [
+            (70.0, 0.0, 1),
+            (70.0, 0.0, 3),
+            (7_000.0, 0.0, 1),
+            (70.0, 5e4, 1),
+        ] {
             let mut contest = Contest {
                 timers: [
                     Box::new(Scripted {
                         ns: 70.0,
+                        setup,
                         pauses: 0,
                     }),
-                    Box::new(Scripted { ns, pauses }),
+                    Box::new(Scripted { ns, setup, pauses }),
                 ],
                 entries: vec![Entry::new(
                     "it".into(),
@@ -367,7 +389,7 @@ mod tests {
                     true,
                 )],
                 effort: Effort {
-                    turn: Duration::from_millis(1),
+                    turn: Duration::from_micros(if setup > 0.0 { 100 } else { 1_000 }),
                     due: Duration::ZERO,
                     most: Duration::ZERO,
                     most_rounds: 5,
