@@ -22,6 +22,8 @@ struct Printer<'a> {
     is_brief: bool,
     statements: Vec<String>,
     names: BTreeSet<String>,
+    /// How many names have been tried with each stem. A long list has thousands of one.
+    stems: BTreeMap<String, usize>,
     /// By number: each value's name, or its whole expression if it is used only once, and whether it is a reference.
     values: BTreeMap<usize, (String, bool)>,
     /// How each value is passed, each time that it is.
@@ -90,6 +92,7 @@ pub fn print(script: &Script, driver: &Driver, is_brief: bool) -> Printed {
         is_brief,
         statements: Vec::new(),
         names: BTreeSet::new(),
+        stems: BTreeMap::new(),
         values: BTreeMap::new(),
         uses: BTreeMap::new(),
         seen: Vec::new(),
@@ -97,7 +100,7 @@ pub fn print(script: &Script, driver: &Driver, is_brief: bool) -> Printed {
     // The first time only counts the uses.
     printer.steps(script, &BTreeMap::new());
     let uses = std::mem::take(&mut printer.uses);
-    (printer.statements, printer.names) = Default::default();
+    (printer.statements, printer.names, printer.stems) = Default::default();
     let expression = printer.steps(script, &uses);
     Printed {
         statements: printer.statements,
@@ -146,16 +149,18 @@ fn float(value: f64, ty: &str, is_typed: bool) -> String {
 
 impl Printer<'_> {
     fn name(&mut self, stem: &str) -> String {
-        let all = (1..).map(|it| {
-            if it == 1 {
+        let count = self.stems.entry(stem.to_owned()).or_default();
+        loop {
+            *count += 1;
+            let name = if *count == 1 {
                 stem.to_owned()
             } else {
-                format!("{stem}_{it}")
+                format!("{stem}_{count}")
+            };
+            if self.names.insert(name.clone()) {
+                return name;
             }
-        });
-        all.into_iter()
-            .find(|it| self.names.insert(it.clone()))
-            .expect("there is no end of them")
+        }
     }
 
     /// Gives the last one's expression.
@@ -297,8 +302,12 @@ impl Printer<'_> {
             (Form::OneOf { options, .. }, &Token::Index(it)) => self.form(&options[it], tokens),
             (Form::List { empty, .. }, Token::Index(0)) => empty.clone(),
             (Form::List { of, .. }, &Token::Index(len)) => {
-                let mut all = Vec::from_iter((0..len).map(|_| self.form(of, tokens)));
+                let mut all = Vec::from_iter((0..len.min(8)).map(|_| self.form(of, tokens)));
+                let statements = self.statements.len();
+                all.extend((8..len).map(|_| self.form(of, tokens)));
                 if self.is_brief && len > LONGEST_LITERAL {
+                    self.statements.truncate(statements);
+
                     all.splice(8.., [format!("/* and {} more like these */", len - 8)]);
                 }
                 format!("vec![{}]", all.join(", "))
