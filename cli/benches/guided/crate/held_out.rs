@@ -102,7 +102,7 @@ pub fn port(bytes: &[u8]) -> bool {
 
 /// A range that ends within the last page of the address space.
 pub fn last_page(range: &(u32, u32)) -> bool {
-    range.0 % 4_096 == 0 && range.1 == 4_000 && range.0.checked_add(4_096).is_none()
+    range.0.is_multiple_of(4_096) && range.1 == 4_000 && range.0.checked_add(4_096).is_none()
 }
 
 /// An escaped quote at the end of a quoted field.
