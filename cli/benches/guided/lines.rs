@@ -16,9 +16,9 @@ fn all(bytes: &[u8]) -> usize {
     let (text, numbers) = (String::from_utf8_lossy(bytes), Vec::from_iter(bytes.iter().map(|&it| u32::from(it))));
     std::hint::black_box((
         [frame, seven_steps, checksum, exact_length, hex_block, record_order, varint].map(|it| it(bytes)),
-        [inner_mark, crc_packet, retries, long_run, deep_brackets, port].map(|it| it(bytes)),
-        [header_name, scheme].map(|it| it(&text)),
-        [generic_sentinels, generic_total, generic_rise].map(|it| it(&numbers)),
+        [gzip_header, surrogates, crc_packet, stack_machine, upgrade, long_run, deep_brackets, port].map(|it| it(bytes)),
+        [header_name, percent_escape].map(|it| it(&text)),
+        [generic_sentinels, generic_peak, generic_mirror].map(|it| it(&numbers)),
     ));
     bytes.len()
 }

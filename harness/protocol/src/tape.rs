@@ -84,10 +84,12 @@ impl Domain {
         self.hi.abs_diff(self.lo)
     }
 
+    #[inline]
     pub fn contains(&self, value: i128) -> bool {
         self.lo <= value && value <= self.hi
     }
 
+    #[inline]
     pub fn clamp(&self, value: i128) -> i128 {
         value.clamp(self.lo, self.hi)
     }

@@ -5,9 +5,10 @@ use std::slice;
 
 use super::PROBLEMS;
 
-/// One input in so many gets libFuzzer's own edits, which know its dictionaries, and may add so many bytes.
+/// One short input in so many gets libFuzzer's own edits, which know its dictionaries. A long one gets fewer.
 const LEFT_TO_LIBFUZZER: u32 = 16;
 
+/// Those may add so many bytes.
 const MOST_ADDED: usize = 64;
 
 #[cfg(target_arch = "x86_64")]
@@ -51,33 +52,34 @@ pub(super) fn link() {
 ///
 /// `data` has to have `size` bytes, and room for `most`.
 unsafe extern "C" fn mutate(data: *mut u8, size: usize, most: usize, seed: u32) -> usize {
+    let room = most.min(size + MOST_ADDED);
     PROBLEMS.with_borrow_mut(|all| {
         let place = (seed >> 8) as usize % all.len().max(1);
-        let mut problem = all.get_mut(place).map(|it| &mut it.1);
-        let give = |mutant: &[u8]| {
-            // SAFETY: it has at most `most` bytes, of its own.
-            unsafe { data.copy_from_nonoverlapping(mutant.as_ptr(), mutant.len()) };
-            mutant.len()
+        // SAFETY: only libFuzzer calls a mutator, and so it is linked. It gives the new size.
+        let its_own = |data| unsafe { bakeoff_mutate_bytes(data, size, room) };
+        let Some((_, problem)) = all.get_mut(place) else {
+            return its_own(data);
         };
-        if let Some(problem) = problem
-            .as_mut()
-            .filter(|_| !seed.is_multiple_of(LEFT_TO_LIBFUZZER))
-        {
-            // SAFETY: as the caller promises.
-            let bytes = unsafe { slice::from_raw_parts(data, size) };
-            for attempt in 0..4 {
-                if let Some(mutant) = problem.mutant(bytes, most, u64::from(seed) << 2 | attempt) {
-                    return give(mutant);
-                }
+        // SAFETY: as the caller promises.
+        let bytes = unsafe { slice::from_raw_parts(data, size) };
+        let is_left = seed.is_multiple_of(LEFT_TO_LIBFUZZER * (1 + size / MOST_ADDED) as u32);
+        for attempt in 0..8 {
+            let seed = u64::from(seed) << 3 | attempt;
+            // Some shapes have no choices to edit.
+            let mutant = if (is_left && attempt == 0) || attempt > 4 {
+                let mut edited = bytes.to_vec();
+                edited.resize(room, 0);
+                let len = its_own(edited.as_mut_ptr());
+                problem.completed(&edited[..len], most, seed)
+            } else {
+                problem.mutant(bytes, most, seed)
+            };
+            if let Some(mutant) = mutant {
+                // SAFETY: it has at most `most` bytes, of its own.
+                unsafe { data.copy_from_nonoverlapping(mutant.as_ptr(), mutant.len()) };
+                return mutant.len();
             }
         }
-        // SAFETY: only libFuzzer calls a mutator, and so it is linked. It gives the new size of `data`.
-        let bytes = unsafe {
-            slice::from_raw_parts(
-                data,
-                bakeoff_mutate_bytes(data, size, most.min(size + MOST_ADDED)),
-            )
-        };
-        problem.map_or(bytes.len(), |it| give(it.completed(bytes, most)))
+        its_own(data)
     })
 }

@@ -1,111 +1,148 @@
 //! The bugs that were written once the tuning had ended.
 
-/// A year, and a day of it.
-pub fn no_leap_year(date: &(u32, u32)) -> bool {
-    date.0 == 2_100 && (59..=60).contains(&date.1)
+/// A timestamp in the last minute that 31 bits can hold.
+pub fn end_of_time(seconds: &u64) -> bool {
+    seconds
+        .checked_add(60)
+        .is_some_and(|it| it > i32::MAX as u64)
+        && *seconds <= i32::MAX as u64
 }
 
-/// A byte order mark that is not the first character.
-pub fn inner_mark(bytes: &[u8]) -> bool {
-    bytes.windows(3).skip(1).any(|it| {
-        let [a, b, c] = [it[0], it[1], it[2]].map(u32::from);
-        a >> 4 == 0xe
-            && b >> 6 == 2
-            && c >> 6 == 2
-            && (a & 15) << 12 | (b & 63) << 6 | c & 63 == 0xfeff
+/// The bits of a NaN with one payload.
+pub fn boxed_nan(bits: &u64) -> bool {
+    f64::from_bits(*bits).is_nan() && *bits as u32 == 0x7a2
+}
+
+/// A picture's width and height.
+pub fn resolution(size: &(u32, u32)) -> bool {
+    size.0 == 7_680 && size.1 > 4_319 && size.1 < 4_330
+}
+
+/// An offset that is a fixed distance from its base.
+pub fn displacement(pair: &(u32, u32)) -> bool {
+    pair.0 != 0 && pair.1.checked_sub(pair.0) == Some(0x0040_1000)
+}
+
+/// A compressed stream with a name, and no time.
+pub fn gzip_header(bytes: &[u8]) -> bool {
+    matches!(bytes, [0x1f, 0x8b, 8, flags, 0, 0, 0, 0, ..] if flags & 8 != 0)
+}
+
+/// Two high surrogates in a row.
+pub fn surrogates(bytes: &[u8]) -> bool {
+    let units = Vec::from_iter(bytes.as_chunks().0.iter().map(|&it| u16::from_le_bytes(it)));
+    units
+        .windows(2)
+        .any(|it| it[0] == 0xdbff && it[1] >> 10 == 0x36)
+}
+
+/// An archive's last record, which is looked for from the end.
+pub fn trailer(bytes: &[u8]) -> bool {
+    let record = bytes.last_chunk::<22>();
+    record.is_some_and(|it| {
+        u32::from_le_bytes([it[0], it[1], it[2], it[3]]) == 0x0605_4b50 && it[20] == 0
     })
 }
 
-/// A flag, a length, a body and its CRC.
-pub fn crc_packet(bytes: &[u8]) -> bool {
-    let [0x7e, len, body @ .., crc] = bytes else {
+/// Fletcher's checksum, before its body.
+pub fn fletcher(bytes: &[u8]) -> bool {
+    let [low, high, body @ ..] = bytes else {
         return false;
     };
-    let step = |crc: u8, _| crc << 1 ^ if crc >> 7 == 1 { 7 } else { 0 };
-    body.len() >= 3
-        && usize::from(*len) == body.len()
-        && *crc
-            == body
-                .iter()
-                .fold(0xff, |crc, it| (0..8).fold(crc ^ it, step))
+    let sums = body.iter().fold([1_u16, 0], |[a, b], &it| {
+        let a = (a + u16::from(it)) % 255;
+        [a, (a + b) % 255]
+    });
+    body.len() > 8 && sums == [*low, *high].map(u16::from)
 }
 
-/// A connection that is opened, tried three more times, and then closed.
-pub fn retries(steps: &[u8]) -> bool {
-    let mut tries = None;
+/// A check digit that is right, in a number with one prefix.
+pub fn check_digit(digits: &[u8]) -> bool {
+    let weighted = digits
+        .iter()
+        .zip([1, 3].into_iter().cycle())
+        .map(|(it, by)| u32::from(it % 10) * by);
+    digits.len() == 13 && digits[0] == 97 && digits[1] == 8 && weighted.sum::<u32>() % 10 == 0
+}
+
+/// A stack machine that divides by a zero that it has computed.
+pub fn stack_machine(steps: &[u8]) -> bool {
+    let mut stack = Vec::new();
     for step in steps {
-        tries = match (step, tries) {
-            (5, None) => Some(0),
-            (23, Some(count)) => Some(count + 1),
-            (77, Some(3)) => return true,
-            (77, _) => None,
-            _ => tries,
-        };
+        match (step, &mut stack[..]) {
+            (11, _) => stack.push(1_i64),
+            (37, [.., a, b]) => {
+                *a = a.wrapping_sub(*b);
+                stack.pop();
+            }
+            (73, [.., _, 0]) => return true,
+            (0..=49, _) => {}
+            _ => stack.clear(),
+        }
     }
     false
 }
 
-pub fn two_words(word: &str) -> bool {
-    word.strip_prefix("synchronized") == Some("block")
-}
-
-pub fn parsed_number(text: &str) -> bool {
-    text.parse::<u32>() == Ok(20_240_229)
-}
-
-pub fn scheme(text: &str) -> bool {
-    text.starts_with("wss://") && text.ends_with(".onion")
-}
-
-fn folds_to<T: Copy + PartialEq>(list: &[T], fold: fn(T, T) -> T, total: T) -> bool {
-    list.iter().copied().reduce(fold) == Some(total)
-}
-
-pub fn generic_total(list: &[u32]) -> bool {
-    list.len() == 5 && folds_to(list, u32::wrapping_add, 0xabad_1dea)
-}
-
-/// A run that is too long for its counter, and is not the whole.
-pub fn long_run(bytes: &[u8]) -> bool {
-    let mut runs = bytes.chunk_by(|a, b| a == b).skip(1);
-    runs.any(|it| it.len() > 130 && it[0] > 127)
-}
-
-pub fn deep_brackets(bytes: &[u8]) -> bool {
-    let (mut depth, mut deepest) = (0_u32, 0);
-    for byte in bytes {
-        match byte {
-            b'[' => depth += 1,
-            b']' if depth > 0 => depth -= 1,
-            _ => return false,
+/// A lock that is upgraded while it has a second reader, and then released.
+pub fn upgrade(steps: &[u8]) -> bool {
+    let (mut readers, mut is_upgraded) = (0, false);
+    for step in steps {
+        match step {
+            14 => readers += 1,
+            52 if readers == 2 => is_upgraded = true,
+            88 if is_upgraded => return true,
+            _ => (readers, is_upgraded) = (0, false),
         }
-        deepest = deepest.max(depth);
     }
-    depth == 0 && deepest >= 4
+    false
 }
 
-fn rises_to<T: Ord>(list: &[T], last: T) -> bool {
-    list.windows(2).all(|it| it[0] < it[1]) && list.last() == Some(&last)
+/// The padding of a block is one byte too long.
+pub fn padding(bytes: &[u8]) -> bool {
+    bytes.len() > 128 && bytes.len() % 64 == 56 && bytes[bytes.len() - 1] == 0x80
 }
 
-pub fn generic_rise(list: &[u32]) -> bool {
-    list.len() >= 4 && rises_to(list, 1_000_000_007)
+/// A string that no longer fits inline, and whose last inline byte looks like the tag.
+pub fn inline_limit(bytes: &[u8]) -> bool {
+    bytes.len() == 24 && bytes[23] >= 0xfe && bytes[0] == 0
 }
 
-/// A header with a version, a port and a protocol.
-pub fn port(bytes: &[u8]) -> bool {
-    bytes.len() >= 20
-        && bytes[0] >> 4 == 4
-        && u16::from_be_bytes([bytes[2], bytes[3]]) == 8_443
-        && bytes[9] == 6
+pub fn reserved_word(word: &str) -> bool {
+    matches!(word, "autoincrement" | "deferrable")
 }
 
-/// A range that ends within the last page of the address space.
-pub fn last_page(range: &(u32, u32)) -> bool {
-    range.0.is_multiple_of(4_096) && range.1 == 4_000 && range.0.checked_add(4_096).is_none()
+pub fn option_value(text: &str) -> bool {
+    text.strip_prefix("--color=") == Some("never")
 }
 
-/// An escaped quote at the end of a quoted field.
-pub fn quoted_field(bytes: &[u8]) -> bool {
-    bytes.len() > 6 && bytes.starts_with(b",\"") && bytes.ends_with(b"\\\"\"")
+/// An escape that stands for a line feed.
+pub fn percent_escape(text: &str) -> bool {
+    let mut escapes = text.split('%').skip(1).filter_map(|it| it.get(..2));
+    escapes.any(|it| u8::from_str_radix(it, 16) == Ok(10))
+}
+
+fn peak<T: Ord + Copy>(list: &[T]) -> Option<T> {
+    list.windows(3)
+        .find(|it| it[0] < it[1] && it[1] > it[2])
+        .map(|it| it[1])
+}
+
+pub fn generic_peak(list: &[u32]) -> bool {
+    peak(list) == Some(65_521)
+}
+
+fn place_of<T: Ord>(list: &[T], key: &T) -> Option<usize> {
+    list.binary_search(key).ok()
+}
+
+pub fn generic_search(list: &[u32]) -> bool {
+    place_of(list, &0x0100_0193) == Some(6)
+}
+
+fn is_mirrored<T: PartialEq>(list: &[T]) -> bool {
+    list.iter().eq(list.iter().rev())
+}
+
+pub fn generic_mirror(list: &[u32]) -> bool {
+    list.len() == 6 && list[0] != list[1] && list[1] != list[2] && is_mirrored(list)
 }

@@ -121,3 +121,49 @@ pub fn varint(bytes: &[u8]) -> bool {
 pub fn gateway(word: &u64) -> bool {
     word >> 32 == 0xc0a8_0001 && *word as u16 > 0xfff0
 }
+
+/// A flag, a length, a body and its CRC.
+pub fn crc_packet(bytes: &[u8]) -> bool {
+    let [0x7e, len, body @ .., crc] = bytes else {
+        return false;
+    };
+    let step = |crc: u8, _| crc << 1 ^ if crc >> 7 == 1 { 7 } else { 0 };
+    body.len() >= 3
+        && usize::from(*len) == body.len()
+        && *crc
+            == body
+                .iter()
+                .fold(0xff, |crc, it| (0..8).fold(crc ^ it, step))
+}
+
+/// A run that is too long for its counter, and is not the whole.
+pub fn long_run(bytes: &[u8]) -> bool {
+    let mut runs = bytes.chunk_by(|a, b| a == b).skip(1);
+    runs.any(|it| it.len() > 130 && it[0] > 127)
+}
+
+pub fn deep_brackets(bytes: &[u8]) -> bool {
+    let (mut depth, mut deepest) = (0_u32, 0);
+    for byte in bytes {
+        match byte {
+            b'[' => depth += 1,
+            b']' if depth > 0 => depth -= 1,
+            _ => return false,
+        }
+        deepest = deepest.max(depth);
+    }
+    depth == 0 && deepest >= 4
+}
+
+/// A header with a version, a port and a protocol.
+pub fn port(bytes: &[u8]) -> bool {
+    bytes.len() >= 20
+        && bytes[0] >> 4 == 4
+        && u16::from_be_bytes([bytes[2], bytes[3]]) == 8_443
+        && bytes[9] == 6
+}
+
+/// An escaped quote at the end of a quoted field.
+pub fn quoted_field(bytes: &[u8]) -> bool {
+    bytes.len() > 6 && bytes.starts_with(b",\"") && bytes.ends_with(b"\\\"\"")
+}

@@ -46,6 +46,7 @@ impl Fill {
     }
 
     /// The next value that was given, if there is one left.
+    #[cfg_attr(fuzzing, inline(always))]
     pub(super) fn given(&mut self, domain: Domain) -> Option<i128> {
         match self {
             Self::Uniform(random) => Some(random.uniform(domain)),
@@ -92,17 +93,27 @@ fn read(bytes: &mut impl Iterator<Item = u8>, domain: Domain) -> i128 {
     }
 }
 
-/// Adds the bytes that are read as this choice.
+/// Adds the bytes that are read as these choices.
 #[cfg(any(fuzzing, test))]
-pub(crate) fn write(bytes: &mut Vec<u8>, protocol::Choice { value, domain }: protocol::Choice) {
-    let width = width(domain);
-    let raw = match domain.kind {
-        Kind::Float(_) if value < 0 => value ^ (i128::MAX >> (128 - 8 * width)),
-        _ => value,
-    };
-    bytes.extend_from_slice(&raw.to_le_bytes()[..width]);
+#[cfg_attr(
+    fuzzing,
+    unsafe(export_name = "__sanitizer_bakeoff_write"),
+    inline(never)
+)]
+pub(crate) fn write(bytes: &mut Vec<u8>, choices: &[protocol::Choice]) {
+    for &protocol::Choice { value, domain } in choices {
+        let width = width(domain);
+        let raw = match domain.kind {
+            Kind::Float(_) if value < 0 => value ^ (i128::MAX >> (128 - 8 * width)),
+            _ => value,
+        };
+        let end = bytes.len() + width;
+        bytes.extend(raw.to_le_bytes());
+        bytes.truncate(end);
+    }
 }
 
+#[inline]
 fn width(domain: Domain) -> usize {
     match domain.kind {
         Kind::Int(_) if domain.lo >= 0 && domain.hi <= u8::MAX.into() => 1,

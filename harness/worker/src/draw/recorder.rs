@@ -1,4 +1,7 @@
 //! The primitives under [`Draw`]'s methods: they take values from the fill and put them on the tape.
+//!
+//! A fuzzer's hooks would take most of the time of those that run for each choice. LLVM puts none into
+//! a function whose name starts with `__sanitizer_`, or into what is inlined there.
 
 use protocol::{Choice, Domain, List, Random, Tape};
 
@@ -74,13 +77,21 @@ impl Draw {
     pub(super) fn choose(&mut self, domain: Domain) -> i128 {
         match (&mut self.fill, &self.tape) {
             // Every worker makes a point's inputs anew, so this case is worth inlining.
-            (Fill::Uniform(random), None) if domain.is_narrow() => random.narrow(domain),
+            (Fill::Uniform(random), None) if !cfg!(fuzzing) && domain.is_narrow() => {
+                random.narrow(domain)
+            }
             _ => self.choose_any(domain),
         }
     }
 
+    #[cfg_attr(
+        fuzzing,
+        unsafe(export_name = "__sanitizer_bakeoff_choose"),
+        inline(never)
+    )]
     fn choose_any(&mut self, domain: Domain) -> i128 {
         let value = self.propose(domain);
+
         self.record(value, domain);
         value
     }
@@ -167,6 +178,11 @@ impl Draw {
         OpenList { list, repetition }
     }
 
+    #[cfg_attr(
+        fuzzing,
+        unsafe(export_name = "__sanitizer_bakeoff_begin_element"),
+        inline(never)
+    )]
     pub(super) fn begin_element(&mut self, OpenList { list, repetition }: &mut OpenList) {
         if let Some(tape) = &self.tape {
             list.bounds.push(tape.choices.len());
@@ -218,6 +234,7 @@ impl Draw {
         }
     }
 
+    #[cfg_attr(fuzzing, inline(always))]
     fn propose(&mut self, domain: Domain) -> i128 {
         if let Some(value) = self.fill.given(domain) {
             return value;
@@ -235,6 +252,7 @@ impl Draw {
         self.fill.invented(domain, self.tape.as_ref())
     }
 
+    #[cfg_attr(fuzzing, inline(always))]
     pub(super) fn record(&mut self, value: i128, domain: Domain) {
         if let Some(tape) = &mut self.tape {
             tape.choices.push(Choice { value, domain });

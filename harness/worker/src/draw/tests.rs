@@ -145,7 +145,7 @@ fn the_bytes_that_are_written_for_some_choices_are_read_as_those() {
     for seed in 0..200 {
         let shape = |mut d: Draw| (d.any::<Mixed>(), d.int(300..400_usize), d.into_tape()).2;
         let (tape, mut bytes) = (shape(Draw::continuing(Vec::new(), 5, seed)), Vec::new());
-        (tape.choices.iter()).for_each(|&it| super::fill::write(&mut bytes, it));
+        super::fill::write(&mut bytes, &tape.choices);
         assert_eq!(
             shape(Draw::new(Fill::Bytes(bytes.into_iter(), None), 5)),
             tape

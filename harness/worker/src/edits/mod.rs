@@ -20,6 +20,8 @@ use crate::problem::{Generator, Value};
 /// In an input with more choices than this, two small edits seldom have to do with each other.
 const LONG: usize = 64;
 
+const PUNCTUATION: &[u8] = b"\t\n\r !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~";
+
 /// An input as the choices that made it. The bytes of a file are a list like any other.
 #[derive(Clone)]
 pub(crate) struct Drawn {
@@ -146,15 +148,15 @@ impl Editor<'_> {
 
     fn edit_once(&mut self, parent: &Drawn, comparisons: &[Comparison]) -> Draft {
         let is_long = parent.tape.choices.len() > LONG;
-        let attempt = |_| match self.random.below(if is_long { 22 } else { 18 }) {
+        let attempt = |_| match self.random.below(22) {
             0..=6 => self.meet(parent, comparisons),
             7..=9 => self.change_values(parent),
             10..=11 => self.edit_list(parent),
             12..=13 => self.edit_letters(parent),
             14 => self.replace_part(parent),
             15 => self.change_size(parent),
-            _ if is_long => self.scramble(parent),
-            _ => self.reword(parent),
+            16..=19 if !is_long => self.reword(parent),
+            _ => self.scramble(parent),
         };
         (0..8).find_map(attempt).unwrap_or_else(|| self.fresh())
     }
@@ -190,12 +192,18 @@ impl Editor<'_> {
         Some(draft)
     }
 
-    /// Draws many values anew. A long input takes as long to run however much of it has changed.
+    /// Draws many values anew: some throughout, or all but those at the ends, which code often reads first.
+    /// A long input takes as long to run however much of it has changed.
     fn scramble(&mut self, parent: &Drawn) -> Option<Draft> {
-        let (mut draft, rarity) = (parent.draft(), self.random.pick(&[2, 2, 8]));
-        for (value, choice) in draft.values.iter_mut().zip(&parent.tape.choices) {
+        let (mut draft, choices) = (parent.draft(), &parent.tape.choices);
+        let rarity = self.random.pick(&[1, 1, 2, 2, 8]);
+        let [first, last] = [(); 2].map(|()| match rarity {
+            1 => self.random.below(choices.len()) >> self.random.below(5),
+            _ => 0,
+        });
+        for place in first..choices.len() - last {
             if self.random.one_in(rarity) {
-                *value = self.random.uniform(choice.domain);
+                draft.values[place] = self.random.uniform(choices[place].domain);
             }
         }
         // What follows a list has to keep its place.
@@ -204,20 +212,24 @@ impl Editor<'_> {
         Some(draft)
     }
 
-    /// Fills a stretch with small numbers and with values of the kept inputs. That is what most formats
+    /// Fills a stretch with small numbers, punctuation and values of the kept inputs. That is what most formats
     /// are made of, and no comparison has to be seen for it.
     fn reword(&mut self, parent: &Drawn) -> Option<Draft> {
         let (mut draft, choices) = (parent.draft(), &parent.tape.choices);
-        let start = self.random.below(choices.len()) >> self.random.pick(&[0, 2, 31]);
+        let start = self.random.below(choices.len()) >> self.random.pick(&[0, 0, 2, 31]);
+        let is_binary = self.random.one_in(2);
         for (place, choice) in choices
             .iter()
             .enumerate()
             .skip(start)
             .take(2 + self.random.below(16))
         {
-            let value = match self.random.one_in(2) {
-                true => ((1 + self.random.below(8)) >> self.random.below(2)) as i128,
-                false => {
+            let value = match self.random.below(6) {
+                0..=2 if is_binary => ((1 + self.random.below(8)) >> self.random.below(2)) as i128,
+                0..=1 => self.random.pick(PUNCTUATION).into(),
+                2 if !is_binary => draft.values[place.saturating_sub(1)],
+                3 if !is_binary => self.any(choices)?.value,
+                _ => {
                     let donor = &self.any(self.donors).unwrap_or(parent).tape.choices;
                     (0..3)
                         .find_map(|_| self.any(donor).filter(|it| it.value != 0))

@@ -1,9 +1,9 @@
 //! What libFuzzer has seen some code compare.
 //!
-//! It keeps the latest comparisons of four and of eight bytes in two small tables, which ours keep
-//! overwriting. So its own edits seldom meet a contender's. It has no interface to those tables, but
-//! they have been at the start of its `TracePC` since 2017. They are only read, and only if they hold
-//! what has just been passed to its hooks.
+//! It keeps the latest comparisons in two small tables, for four bytes and for eight. The build script
+//! sends the narrower ones to the first. Ours keep overwriting both, so its own edits seldom meet a
+//! contender's. It has no interface to those tables, but they have been at the start of its `TracePC`
+//! since 2017. They are only read, and only if they hold what has just been passed to its hooks.
 
 use std::arch::global_asm;
 use std::array;

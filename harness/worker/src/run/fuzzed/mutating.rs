@@ -11,7 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Fuzzed, libfuzzer};
 use crate::draw::fill;
-use crate::edits::{Comparison, Draft, Drawn, Editor};
+use crate::edits::{Comparison, Drawn, Editor};
 use crate::problem::{Generator, Value};
 
 /// So many inputs of the corpus are remembered, and so many give pieces to others.
@@ -78,7 +78,9 @@ impl Fuzzed {
                 donors: &memory.donors,
             };
             let draft = editor.edit(&parent.drawn, &parent.comparisons);
-            generator.drafted(affordable(draft, &parent.drawn, &mut random)?, seed)
+            let before = parent.drawn.tape.choices.len().max(parent.drawn.size);
+            is_affordable(draft.values.len().max(draft.size), before, &mut random)
+                .then(|| generator.drafted(draft, seed))?
         };
         let (input, drawn) = self.runner.activity.guard(Party::Generator, edit).ok()??;
         memory.cost = drawn.tape.choices.len();
@@ -88,23 +90,25 @@ impl Fuzzed {
 
     /// Bytes that libFuzzer has made by itself, with the choices that they leave to chance written out.
     /// It keeps the shortest bytes that run some code, and a few could else stand for a huge and slow input.
-    pub fn completed(&mut self, bytes: &[u8], most: usize) -> &[u8] {
+    /// There are none if that input is not worth its time, or has more than `most` bytes.
+    pub fn completed(&mut self, bytes: &[u8], most: usize, seed: u64) -> Option<&[u8]> {
         let case = fuzzed::case(self.problem(), bytes);
+        if !is_affordable(case.size, bytes.len(), &mut Random::new(seed)) {
+            return None;
+        }
         let generator = &self.runner.problem.generators[case.shape];
         let make = || matches!(generator, Generator::Drawn(..)).then(|| generator.drawn(&case))?;
         let Ok(Some((input, drawn))) = self.runner.activity.guard(Party::Generator, make) else {
-            return self.offer(bytes.to_vec(), case.shape, case.size, None);
+            return Some(self.offer(bytes.to_vec(), case.shape, case.size, None));
         };
-        let mut bytes = self.written(case.shape, &drawn);
-        let input = (bytes.len() <= most).then_some(input);
-        bytes.truncate(most);
-        self.offer(bytes, case.shape, case.size, input)
+        let bytes = self.written(case.shape, &drawn);
+        (bytes.len() <= most).then(|| self.offer(bytes, case.shape, case.size, Some(input)))
     }
 
     fn written(&self, shape: usize, drawn: &Drawn) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(drawn.tape.choices.len() + 64);
         bytes.extend(fuzzed::header(self.problem(), shape, drawn.size));
-        (drawn.tape.choices.iter()).for_each(|&it| fill::write(&mut bytes, it));
+        fill::write(&mut bytes, &drawn.tape.choices);
         bytes
     }
 
@@ -174,11 +178,9 @@ impl Fuzzed {
     }
 }
 
-/// The more that an edit has added, the less often it is tried.
-fn affordable(draft: Draft, parent: &Drawn, random: &mut Random) -> Option<Draft> {
-    let growth = (draft.values.len().max(draft.size) + OVERHEAD)
-        / (parent.tape.choices.len().max(parent.size) + OVERHEAD);
-    random.one_in((growth / 2).max(1)).then_some(draft)
+/// The more that an edit has added to an input's length, the less often it is tried.
+fn is_affordable(after: usize, before: usize, random: &mut Random) -> bool {
+    random.one_in(((after + OVERHEAD) / (before + OVERHEAD) / 2).max(1))
 }
 
 impl Memory {
