@@ -4,6 +4,7 @@
 //!
 //! - `tuned`, `held_out`: whether it finds the change that a changelog reports between two releases
 //! - `times`: the same for two slowdowns
+//! - `benches`: whether it gives a verdict on the benchmarks that five crates come with
 //! - `libraries`: how much of 30 libraries it calls, and whether it raises a false alarm on any
 //! - `waiting`: how long a first run and a later one take
 
@@ -81,25 +82,51 @@ fn main() {
     let filter = words.get(1).map_or("", String::as_str);
     match words.first().map(String::as_str) {
         Some(part @ ("tuned" | "held_out" | "times")) => pairs(part, filter),
+        Some("benches") => benches(filter),
         Some("libraries") => libraries(filter),
         Some("waiting") => waiting(),
-        _ => println!("Name a part: tuned, held_out, times, libraries or waiting."),
+        _ => println!("Name a part: tuned, held_out, times, benches, libraries or waiting."),
     }
 }
 
-/// A change is found if a failing one is in the reported item, or calls it. Each line has the part, the crate, both versions and the item.
+/// The pairs of a part: the crate, both versions, and the item that has changed.
+fn listed(part: &str, filter: &str) -> Vec<[&'static str; 4]> {
+    let words = |line: &'static str| {
+        let mut words = line.strip_prefix(part)?.trim().splitn(4, ' ');
+        Some([(); 4].map(|()| words.next().unwrap_or_default()))
+    };
+    let all = include_str!("pairs.txt").lines().filter_map(words);
+    all.filter(|it| it[0].contains(filter)).collect()
+}
+
+fn benches(filter: &str) {
+    println!(
+        "| crate | releases | timed | regressed | not timed | exit code | seconds |\n|---|---|--:|--:|--:|--:|--:|"
+    );
+    for [name, old, new, _] in listed("benches", filter) {
+        let run = diff(
+            &folder(name),
+            &[&format!("{name}@{old}"), &format!("{name}@{new}")],
+        );
+        let own = all(&run.diff["times"]).filter(|it| it["source"] != "generated");
+        println!(
+            "| {name} | {old} → {new} | {} | {} | {} | {:?} | {:.0} |",
+            own.clone().count(),
+            own.filter(|it| it["regressed"] == true).count(),
+            all(&run.diff["untimed"]).count(),
+            run.code,
+            run.took.as_secs_f64()
+        );
+    }
+}
+
+/// A change is found if a failing one is in the reported item, or calls it.
 fn pairs(part: &str, filter: &str) {
     println!(
         "| crate | releases | item | found | failing changes | seconds |\n|---|---|---|---|--:|--:|"
     );
-    let lines = include_str!("pairs.txt")
-        .lines()
-        .map(|it| Vec::from_iter(it.splitn(5, ' ')));
     let (mut found, mut count) = (0, 0);
-    for line in lines.filter(|it| it[0] == part && it[1].contains(filter)) {
-        let [_, name, old, new, item] = line[..] else {
-            panic!("{line:?} is no pair")
-        };
+    for [name, old, new, item] in listed(part, filter) {
         let [old_build, new_build] = [old, new].map(|it| format!("{name}@{it}"));
         let flag = match part {
             "times" => &format!("--only={item}"),

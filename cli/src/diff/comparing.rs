@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use calls::{Plan, Restraint, Script, Step};
+use calls::{Plan, Script};
 use protocol::search::{Job, Start, Trace};
 use protocol::{Build, Case, Failure, Participant, Request, Stop, catch, derive_seed};
 
@@ -15,6 +15,7 @@ use super::causes::{Causes, Finding};
 use super::changed::{Changed, Line, NEW, OLD};
 use super::driver::Driver;
 use super::pair::{self, Marks, Pair, Parting};
+use super::standing::Standing;
 use crate::coverage::Counts;
 use crate::search::{Kept, Search};
 
@@ -34,14 +35,8 @@ const SHARE_OF_CAUSES: f64 = 0.4;
 /// A case is worth this many times more if it runs a changed line, and again if no other has run that line.
 const AIM: f64 = 6.0;
 
-/// A call that has run away on small arguments is not made again once it has done that so often, or
-/// twice and after fewer than so many answers for each time. With fewer than those in all it counts as skipped.
-const MOST_RUNAWAYS: u32 = 5;
-const ANSWERS_OF_A_RUNAWAY: u32 = 200;
-
-/// A job that does this much work has met a case that takes about this long, or longer.
+/// A job that does this much work has met a slow case.
 const HEAVY_WORK: u64 = 20_000_000;
-const SLOW: Duration = Duration::from_millis(10);
 
 /// So many of a round's agreeing cases show which changed lines are innocent.
 const SAMPLE: usize = 48;
@@ -49,8 +44,7 @@ const SAMPLE: usize = 48;
 pub struct Comparison<'a> {
     driver: &'a Driver,
     changed: &'a Changed,
-    plan: Plan,
-    /// The file from which each new worker reads that.
+    /// The file from which each new worker reads the plan.
     plan_file: &'a Path,
     searches: [Search; 2],
     causes: Causes<'a>,
@@ -60,10 +54,6 @@ pub struct Comparison<'a> {
     aimed: BTreeSet<usize>,
     reached: BTreeSet<Line>,
     suspects: BTreeMap<Parting, Suspect>,
-    /// For each call, how often it has run away on small arguments.
-    runaways: HashMap<usize, u32>,
-    /// For each call, how often the builds have agreed on it.
-    agreements: Vec<u32>,
     outcome: Compared,
 }
 
@@ -78,12 +68,7 @@ struct Suspect {
 #[derive(Default)]
 pub struct Compared {
     pub cases: u64,
-    /// With the restraints that the search has found to be needed.
-    pub plan: Plan,
-    /// For each call, whether it has given both builds' answers to compare.
-    pub is_compared: Vec<bool>,
-    /// By call, why it was not, or no longer.
-    pub reasons: BTreeMap<usize, &'static str>,
+    pub calls: Standing,
     pub findings: Vec<Finding>,
     /// Those whose last steps are worth timing.
     pub to_time: Vec<Script>,
@@ -122,9 +107,8 @@ impl<'a> Comparison<'a> {
         };
         Self {
             searches: [OLD, NEW].map(search),
-            agreements: vec![0; plan.calls.len()],
             outcome: Compared {
-                is_compared: vec![false; plan.calls.len()],
+                calls: Standing::new(plan),
                 ..Compared::default()
             },
             causes: Causes::new(
@@ -137,13 +121,11 @@ impl<'a> Comparison<'a> {
             ),
             driver,
             changed,
-            plan,
             plan_file,
             roots,
             aimed: BTreeSet::new(),
             reached: BTreeSet::new(),
             suspects: BTreeMap::new(),
-            runaways: HashMap::new(),
         }
     }
 
@@ -162,7 +144,8 @@ impl<'a> Comparison<'a> {
             if unvisited.is_empty() && visits < VISITS {
                 // Some values are hard to come by.
                 unvisited.extend(self.roots.iter().filter(|it| {
-                    !self.outcome.is_compared[**it] && !self.outcome.reasons.contains_key(it)
+                    !self.outcome.calls.is_compared[**it]
+                        && !self.outcome.calls.reasons.contains_key(it)
                 }));
             }
             if unvisited.is_empty() && start.elapsed() > time {
@@ -209,6 +192,7 @@ impl<'a> Comparison<'a> {
         (self.causes.findings.iter()).for_each(|it| self.outcome.counts.add(&it.trace));
         for &call in &self.causes.varying {
             self.outcome
+                .calls
                 .reasons
                 .insert(call, "its answer varies between runs of one build");
         }
@@ -232,14 +216,14 @@ impl<'a> Comparison<'a> {
             )?;
         }
         Ok(Compared {
-            plan: self.plan,
             findings: self.causes.findings,
             ..self.outcome
         })
     }
 
     fn publish_plan(&mut self) -> Result<(), Stop> {
-        let bytes = postcard::to_extend(&self.plan, Vec::new()).expect("a plan is plain data");
+        let bytes = postcard::to_extend(&self.outcome.calls.plan, Vec::new())
+            .expect("a plan is plain data");
         fs::write(self.plan_file, bytes)?;
         self.searches.iter_mut().for_each(Search::renew_all);
         self.causes.pair.restart();
@@ -247,7 +231,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn jobs(&mut self, side: usize, unvisited: &[usize]) -> Vec<Job> {
-        let (search, plan) = (&mut self.searches[side], &self.plan);
+        let (search, calls) = (&mut self.searches[side], &self.outcome.calls);
         if !unvisited.is_empty() {
             let some = unvisited.iter().copied().take(FIRST_JOBS);
             return some
@@ -257,16 +241,16 @@ impl<'a> Comparison<'a> {
                 })
                 .collect();
         }
-        let is_free = |&it: &usize| plan.calls[it].restraint != Restraint::Always;
+
         let weight = |it: &usize| {
-            1 + 2 * usize::from(!self.outcome.is_compared[*it])
+            1 + 2 * usize::from(!self.outcome.calls.is_compared[*it])
                 + AIM as usize * usize::from(self.aimed.contains(it))
         };
         let fresh = Vec::from_iter(
             self.roots
                 .iter()
                 .copied()
-                .filter(is_free)
+                .filter(|&it| calls.is_free(it))
                 .flat_map(|it| vec![it; weight(&it)]),
         );
         let usual = |it: &Kept| {
@@ -336,12 +320,16 @@ impl<'a> Comparison<'a> {
             );
             self.acquit(&sample)?;
         }
-        crashes
-            .into_iter()
-            .try_for_each(|(side, case)| self.look_into_crash(side, &case))?;
-        slow.iter()
-            .take(2)
-            .try_for_each(|it| self.look_into_slow(side, it))?;
+        for (side, case) in crashes {
+            if (self.outcome.calls).look_into_crash(&mut self.causes, self.driver, side, &case)? {
+                self.publish_plan()?;
+            }
+        }
+        for case in slow.iter().take(2) {
+            if (self.outcome.calls).look_into_slow(&mut self.causes, self.driver, side, case)? {
+                self.publish_plan()?;
+            }
+        }
         self.rate(side).map(|()| done)
     }
 
@@ -388,21 +376,14 @@ impl<'a> Comparison<'a> {
 
     /// Takes note of where it does not.
     fn agrees(&mut self, case: &Case, marks: [&[u64]; 2]) -> bool {
-        let (is_compared, plan, varying) = (
-            &mut self.outcome.is_compared,
-            &self.plan,
-            &self.causes.varying,
-        );
-        let agreed = |call: usize| {
-            is_compared[call] |= plan.calls[call].restraint != Restraint::Always;
-            self.agreements[call] = self.agreements[call].saturating_add(1);
-        };
         self.outcome.cases += 1;
         let length = match &case.recipe {
             protocol::Recipe::Tape(values) => values.len(),
             _ => usize::MAX,
         };
-        let partings = pair::partings(marks, &|it| varying.contains(&it), agreed);
+        let partings = pair::partings(marks, &|it| self.causes.varying.contains(&it), |it| {
+            self.outcome.calls.add_agreement(it)
+        });
         for &parting in &partings {
             let suspect = self
                 .suspects
@@ -445,7 +426,7 @@ impl<'a> Comparison<'a> {
         let (case, step, _) = suspect.next.take().expect("it is pending");
         suspect.looks += 1;
         let is_real = self.causes.look_into(&case, Parting { step, ..parting })?;
-        self.outcome.is_compared[parting.call] |= is_real;
+        self.outcome.calls.is_compared[parting.call] |= is_real;
         Ok(true)
     }
 
@@ -494,85 +475,5 @@ impl<'a> Comparison<'a> {
             };
         }
         self.acquit(&agreeing)
-    }
-
-    /// Finds the call that has crashed, hung or left the sandbox, and keeps the search from losing more time to it.
-    fn look_into_crash(&mut self, side: usize, case: &Case) -> Result<(), Stop> {
-        let (script, time) = (
-            self.causes.pair.script(case),
-            self.causes.pair.problem.limits.time / 2,
-        );
-        let Some((script, failure)) = self.causes.crashing(side, script, time)? else {
-            return Ok(());
-        };
-        let last = &script.steps[script.steps.len() - 1];
-        if failure.detail.contains("SIGSYS") {
-            return self.give_up(
-                last.call,
-                "it writes files, opens sockets or starts programs",
-                false,
-            );
-        } else if side == NEW {
-            self.outcome.is_compared[last.call] |=
-                self.causes.look_into_crash(case, script.clone())?;
-        }
-        let culprit = self.causes.amplifier(side, &script, time)?.unwrap_or(last);
-        if culprit.restraint() < Restraint::Always {
-            return self.restrain(culprit);
-        }
-        let (runaways, agreements) = (
-            self.runaways.entry(last.call).or_default(),
-            self.agreements[last.call],
-        );
-        *runaways += 1;
-        match *runaways >= (agreements / ANSWERS_OF_A_RUNAWAY).clamp(2, MOST_RUNAWAYS) {
-            true => self.give_up(
-                last.call,
-                "it crashes, hangs or runs out of memory",
-                agreements >= ANSWERS_OF_A_RUNAWAY,
-            ),
-            false => Ok(()),
-        }
-    }
-
-    /// A case that is only slow may still have a number to blame.
-    fn look_into_slow(&mut self, side: usize, case: &Case) -> Result<(), Stop> {
-        let script = self.causes.pair.script(case);
-        let Some((script, _)) = self.causes.crashing(side, script, SLOW)? else {
-            return Ok(());
-        };
-        self.causes
-            .amplifier(side, &script, SLOW)?
-            .map_or(Ok(()), |it| self.restrain(it))
-    }
-
-    /// The impls of one method for many types run away alike, so all of them are kept from such arguments.
-    fn restrain(&mut self, step: &Step) -> Result<(), Stop> {
-        let name = |it: usize| {
-            self.driver.calls[it]
-                .item
-                .as_deref()
-                .and_then(|it| it.rsplit("::").next())
-        };
-        let is_alike =
-            |it: usize| it == step.call || (name(it).is_some() && name(it) == name(step.call));
-        for (_, call) in self
-            .plan
-            .calls
-            .iter_mut()
-            .enumerate()
-            .filter(|it| is_alike(it.0))
-        {
-            call.restraint = call.restraint.max(step.restraint());
-        }
-        self.publish_plan()
-    }
-
-    /// What it has answered so far may still `count`.
-    fn give_up(&mut self, call: usize, reason: &'static str, counts: bool) -> Result<(), Stop> {
-        self.plan.calls[call].restraint = Restraint::Always;
-        self.outcome.is_compared[call] &= counts;
-        self.outcome.reasons.insert(call, reason);
-        self.publish_plan()
     }
 }

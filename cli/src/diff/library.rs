@@ -153,7 +153,7 @@ pub fn compare(
         witness::add_tests(&mut changes, both, !args.no_sandbox)?;
         let to_time = std::mem::take(&mut compared.to_time);
         outcome.trial = (!to_time.is_empty())
-            .then(|| Trial::new(package, to_time, &driver, compared.plan.clone()));
+            .then(|| Trial::new(package, to_time, &driver, compared.calls.plan.clone()));
         let processor = Processor::this();
         let is_wanted = |it: &Change| it.calls.iter().chain(&it.also).any(|it| args.wants(it));
         for ((change, witness), finding) in changes
@@ -197,7 +197,7 @@ pub fn compare(
             _ if has_changed => (ItemStatus::Changed, None),
             _ if calls
                 .iter()
-                .any(|&it| compared.is_compared[it] && !driver.calls[it].is_blind) =>
+                .any(|&it| compared.calls.is_compared[it] && !driver.calls[it].is_blind) =>
             {
                 (ItemStatus::Same, None)
             }
@@ -253,12 +253,12 @@ fn reason(
 ) -> String {
     let of_run = calls
         .iter()
-        .find_map(|it| compared.reasons.get(it).copied());
+        .find_map(|it| compared.calls.reasons.get(it).copied());
     let reason = match driver.obstacles.get(item) {
         _ if has_new_signature && calls.iter().all(|&it| driver.calls[it].is_blind) => {
             "its signature has changed"
         }
-        _ if calls.iter().any(|&it| compared.is_compared[it]) => {
+        _ if calls.iter().any(|&it| compared.calls.is_compared[it]) => {
             "nothing can be seen of its result"
         }
         _ if !calls.is_empty() => of_run.unwrap_or("no case got as far as calling it"),

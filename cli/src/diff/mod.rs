@@ -20,6 +20,7 @@ mod pair;
 mod printing;
 mod runtime;
 mod session;
+mod standing;
 mod subjects;
 mod times;
 mod witness;

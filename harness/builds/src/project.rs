@@ -174,20 +174,9 @@ impl Project {
             .take_while(|it| it.starts_with(&slot.source)))
         .try_for_each(|it| tree::make_room(&it.join(lockfile::NAME)))?;
         slot.adopt_stage()?;
-        if let (Source::Revision(repository, _), true) = (&wanted.source, is_whole) {
+        if is_whole {
             // A benchmark may read files that git ignores.
-            let inner = repository
-                .root()
-                .strip_prefix(&origin)
-                .unwrap_or(Path::new(""));
-            slot.link(
-                &origin,
-                repository
-                    .ignored()?
-                    .iter()
-                    .map(|it| inner.join(it))
-                    .collect(),
-            )?;
+            slot.link_ignored(&wanted.source, &origin)?;
         }
         let metadata = cargo
             .metadata(&start)

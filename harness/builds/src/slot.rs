@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use sys::files;
 
+use super::source::Source;
 use super::{cannot, tree};
 
 /// `cargo vendor` leaves it in each package.
@@ -77,8 +78,16 @@ impl Slot {
         tree::make_room(&self.stage).map(|()| !(new.is_empty() && gone.is_empty()))
     }
 
-    /// Until the next source, each of these `paths` that this one lacks leads to that in `origin`.
-    pub fn link(&self, origin: &Path, mut paths: Vec<PathBuf>) -> Result<(), String> {
+    /// Until the next source, each file that git ignores and a revision lacks leads to that in `origin`.
+    pub fn link_ignored(&self, source: &Source, origin: &Path) -> Result<(), String> {
+        let Source::Revision(repository, _) = source else {
+            return Ok(());
+        };
+        let inner = repository
+            .root()
+            .strip_prefix(origin)
+            .unwrap_or(Path::new(""));
+        let mut paths = Vec::from_iter(repository.ignored()?.iter().map(|it| inner.join(it)));
         let is_free = |it: &Path| {
             it.symlink_metadata().is_err()
                 && it

@@ -296,21 +296,9 @@ impl<'a> Twin<'a> {
             layouts.stamp(&executable)?;
         }
         self.require_no_code_of_today(staged, &built, &executable)?;
-        if let Source::Revision(repository, _) = &self.wanted.source {
-            // Only now, so that nothing is compiled from them.
-            let inner = repository
-                .root()
-                .strip_prefix(&staged.origin)
-                .unwrap_or(Path::new(""));
-            self.slot.link(
-                &staged.origin,
-                repository
-                    .ignored()?
-                    .iter()
-                    .map(|it| inner.join(it))
-                    .collect(),
-            )?;
-        }
+        // Only now, so that nothing is compiled from them.
+        self.slot
+            .link_ignored(&self.wanted.source, &staged.origin)?;
         let told = Introduction::read(&answers, &staged.package).and_then(Result::ok);
         let Introduction {
             mut surroundings,

@@ -2,45 +2,12 @@
 
 use calls::{Form, Pass};
 
+use super::held::HeldTypes;
 use super::instances::candidates;
 use crate::diff::api::{Api, Head, Life, Ty};
 
 /// The longest array that is drawn element by element.
 const LONGEST_ARRAY: usize = 256;
-
-/// The types of which a script holds values, each known by its place.
-#[derive(Default)]
-pub struct HeldTypes {
-    pub all: Vec<Ty>,
-    /// The places of plain values that calls keep borrowing, such as a writer's buffer, each with how one is made.
-    pub lent: Vec<(usize, Form)>,
-}
-
-impl HeldTypes {
-    pub fn place(&mut self, ty: &Ty) -> usize {
-        let is_it =
-            |&place: &usize| self.all[place] == *ty && self.lent.iter().all(|it| it.0 != place);
-        (0..self.all.len())
-            .find(is_it)
-            .unwrap_or_else(|| self.add(ty))
-    }
-
-    fn lent_place(&mut self, ty: &Ty, form: Form) -> usize {
-        let known = self
-            .lent
-            .iter()
-            .find(|it| self.all[it.0] == *ty && it.1 == form);
-        known.map(|it| it.0).unwrap_or_else(|| {
-            self.lent.push((self.all.len(), form));
-            self.add(ty)
-        })
-    }
-
-    fn add(&mut self, ty: &Ty) -> usize {
-        self.all.push(ty.clone());
-        self.all.len() - 1
-    }
-}
 
 pub struct Forms<'a> {
     pub api: &'a Api,

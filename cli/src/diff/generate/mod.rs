@@ -1,6 +1,7 @@
 //! From two builds' APIs to the calls that may work in both.
 
 mod forms;
+mod held;
 mod instances;
 mod source;
 mod structure;
@@ -14,7 +15,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use calls::{Call, Form, Output, Pass, Restraint};
 
 use super::api::{Api, Bindings, Callee, Function, Head, Life, Ty};
-use forms::{Forms, HeldTypes};
+use forms::Forms;
+use held::HeldTypes;
 use syntax::Expression;
 use views::{Foreign, Views};
 

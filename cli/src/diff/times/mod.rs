@@ -7,6 +7,7 @@ pub mod benches;
 mod channel;
 mod divan;
 pub mod generated;
+mod pacing;
 mod why;
 
 use std::time::{Duration, Instant};
@@ -28,10 +29,6 @@ const TURNS: usize = 4;
 const LONGEST_TURN: Duration = Duration::from_secs(30);
 const SHORTEST_HANG: Duration = Duration::from_secs(5);
 const HANG_FACTOR: u32 = 30;
-
-/// A side that seems much the slower is paced again so often, unless it is slower than any pause could make it.
-const SECOND_OPINIONS: usize = 4;
-const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
 /// With one layout, a time may be off by this factor on each side. Copies of one function at other addresses have differed by 1.39.
 const LAYOUT: f64 = 1.18;
@@ -87,8 +84,7 @@ struct Entry {
     /// What its timers call it.
     key: String,
     timing: Timing,
-    /// For each side: the iterations of a turn, and how long that takes.
-    paces: Option<[(u64, Duration); 2]>,
+    paces: Option<[pacing::Pace; 2]>,
     spent: Duration,
     /// The side on which it has failed, and how.
     failure: Option<(usize, String)>,
@@ -211,11 +207,11 @@ impl Contest<'_> {
     fn take_turns(&mut self, place: usize) -> Result<(), (usize, String)> {
         let paces = match self.entries[place].paces {
             Some(paces) => paces,
-            None => self.find_paces(place)?,
+            None => pacing::of_both(&mut self.timers, &self.entries[place].key, self.effort)?,
         };
         let (entry, effort) = (&mut self.entries[place], self.effort);
         entry.paces = Some(paces);
-        let longest = paces[OLD].1.max(paces[NEW].1);
+        let longest = paces[OLD].wall.max(paces[NEW].wall);
         let count = (2 * TURNS as u32 * effort.turn)
             .div_duration_f64(longest)
             .clamp(1.0, TURNS as f64) as usize;
@@ -226,8 +222,8 @@ impl Contest<'_> {
         let mut turns = [Vec::new(), Vec::new()];
         for turn in 0..2 * (warm_ups + count) {
             let side = (first + turn.div_ceil(2)) % 2;
-            let iterations = paces[side].0 + paces[side].0 * extra / 128;
-            let limit = effort.limit.max(HANG_FACTOR * paces[side].1);
+            let iterations = paces[side].iterations + paces[side].iterations * extra / 128;
+            let limit = effort.limit.max(HANG_FACTOR * paces[side].wall);
             let taken = self.timers[side]
                 .turn(&entry.key, iterations, limit)
                 .map_err(|it| (side, it))?;
@@ -250,41 +246,6 @@ impl Contest<'_> {
         Ok(())
     }
 
-    /// Sides of a like pace run the same number of iterations.
-    fn find_paces(&mut self, place: usize) -> Result<[(u64, Duration); 2], (usize, String)> {
-        let (key, effort) = (&self.entries[place].key, self.effort);
-        let mut pace = |side: usize, limit| {
-            pace(&mut *self.timers[side], key, effort.turn, limit).map_err(|it| (side, it))
-        };
-        let limit_after =
-            |wall: Duration| (HANG_FACTOR * wall).max(SHORTEST_HANG.min(3 * effort.limit));
-        let old = pace(OLD, effort.limit)?;
-        let mut both = [old, pace(NEW, limit_after(old.1))?];
-        let are_alike = |[old, new]: [(u64, _); 2]| old.0.max(new.0) < 4 * old.0.min(new.0);
-        // A pause of the machine leaves a side with too few iterations. Those run cold, and would look slow in every round.
-        for _ in 0..SECOND_OPINIONS {
-            let slower = usize::from(both[NEW].0 < both[OLD].0);
-            if !are_alike(both) && both[slower].1 < LONGEST_PAUSE {
-                both[slower] = both[slower].max(pace(slower, limit_after(both[slower].1))?);
-            }
-        }
-        // Unlike counts may only sharpen a gap that is there at like counts.
-        let (fewer, mut least) = (both[OLD].0.min(both[NEW].0), [f64::MAX; 2]);
-        let is_doubtful = !are_alike(both) && both.iter().all(|it| it.1 < LONGEST_PAUSE);
-        for side in [OLD, NEW].repeat(SECOND_OPINIONS * usize::from(is_doubtful)) {
-            let turn = self.timers[side]
-                .turn(key, fewer, limit_after(both[side].1))
-                .map_err(|it| (side, it))?;
-            least[side] = least[side].min(turn.ns);
-        }
-        if are_alike(both)
-            || (is_doubtful && least[OLD].max(least[NEW]) < 4.0 * least[OLD].min(least[NEW]))
-        {
-            both.iter_mut().for_each(|it| it.0 = fewer);
-        }
-        Ok(both)
-    }
-
     /// Says for each that has regressed which functions have grown.
     fn explain(&mut self) {
         let regressed = self
@@ -295,114 +256,15 @@ impl Contest<'_> {
             .take(why::MOST_EXPLAINED)
             .filter(|_| remote::has_valgrind())
         {
-            let iterations = entry.paces.map_or(1, |it| it[OLD].0.min(it[NEW].0));
+            let iterations = entry
+                .paces
+                .map_or(1, |it| it[OLD].iterations.min(it[NEW].iterations));
             entry.timing.grew = why::grew(
                 self.timers
                     .each_ref()
                     .map(|it| it.profile(&entry.key, iterations)),
                 iterations,
             );
-        }
-    }
-}
-
-/// The iterations that fill a turn of the `wanted` length, and how long they take.
-fn pace(
-    timer: &mut dyn Timer,
-    key: &str,
-    wanted: Duration,
-    limit: Duration,
-) -> Result<(u64, Duration), String> {
-    let (mut iterations, mut fixed) = (1, None);
-    loop {
-        let turn = timer.turn(key, iterations, limit)?;
-        // What it does off its clock may be the same for any number of iterations, or grow with them.
-        let most = *fixed.get_or_insert((2 * turn.wall).max(4 * wanted));
-        let room = (wanted.as_nanos() as f64 / turn.ns.max(1.0)).min(
-            most.div_duration_f64(turn.wall)
-                .max(if iterations == 1 { 2.0 } else { 1.0 }),
-        );
-        if room < 1.5 || iterations >> 30 > 0 {
-            return Ok((iterations, turn.wall));
-        }
-        iterations = (iterations as f64 * room.min(16.0)).ceil() as u64;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// A call takes `ns`, and a turn 400 ns more while caches fill. Its first turns meet a pause.
-    struct Scripted {
-        ns: f64,
-        /// What an iteration takes off the clock, where the pauses then fall too.
-        setup: f64,
-        pauses: usize,
-    }
-
-    impl Timer for Scripted {
-        fn begin(&mut self, _: usize) {}
-
-        fn turn(&mut self, _: &str, iterations: u64, _: Duration) -> Result<Turn, String> {
-            let has_waited = self.pauses > 0;
-            self.pauses -= usize::from(has_waited);
-            let (own, pause) = (
-                self.ns * iterations as f64 + 400.0,
-                4e6 * f64::from(has_waited),
-            );
-            let ns = if self.setup > 0.0 { own } else { own + pause };
-            Ok(Turn {
-                ns,
-                wall: Duration::from_nanos((own + pause + self.setup * iterations as f64) as u64),
-                has_waited,
-            })
-        }
-
-        fn profile(&self, _: &str, _: u64) -> Option<String> {
-            None
-        }
-    }
-
-    #[test]
-    fn a_pause_while_the_pace_is_found_does_not_move_the_ratio() {
-        for (ns, setup, pauses) in [
-            (70.0, 0.0, 1),
-            (70.0, 0.0, 3),
-            (7_000.0, 0.0, 1),
-            (70.0, 5e4, 1),
-        ] {
-            let mut contest = Contest {
-                timers: [
-                    Box::new(Scripted {
-                        ns: 70.0,
-                        setup,
-                        pauses: 0,
-                    }),
-                    Box::new(Scripted { ns, setup, pauses }),
-                ],
-                entries: vec![Entry::new(
-                    "it".into(),
-                    "",
-                    TimingSource::Criterion,
-                    10.0,
-                    true,
-                )],
-                effort: Effort {
-                    turn: Duration::from_micros(if setup > 0.0 { 100 } else { 1_000 }),
-                    due: Duration::ZERO,
-                    most: Duration::ZERO,
-                    most_rounds: 5,
-                    limit: LONGEST_TURN,
-                },
-                random: Random::new(0),
-            };
-            contest.run(None, &mut |_| {}).unwrap();
-            let ratio = JudgedTiming::of(&contest.entries[0].timing)
-                .unwrap()
-                .ratio
-                .estimate;
-            assert!((ratio / (ns / 70.0) - 1.0).abs() < 0.01, "{ratio}");
         }
     }
 }
