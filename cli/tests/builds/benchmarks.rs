@@ -8,6 +8,8 @@ const LIBRARY: &str = "#[inline(never)]
     fn spin(count: u64) -> u64 { (0..count).fold(1, |a, b| std::hint::black_box(a ^ b)) }
     #[doc(hidden)] pub fn work(count: u64) -> u64 { spin(count * 1) }
     #[doc(hidden)] pub fn steady(count: u64) -> u64 { spin(count) }
+        unsafe extern \"C\" { safe fn sched_getcpu() -> i32; }
+    #[doc(hidden)] pub fn placed() -> u64 { spin(300 << (sched_getcpu() % 2 * 3)) }
     #[doc(hidden)] pub fn fragile() { assert!(true, \"broken\") }
     #[doc(hidden)] pub fn stuck() { while false {} }";
 
@@ -36,6 +38,17 @@ fn regressed(ended: &Ended) -> Vec<String> {
     names
 }
 
+/// It does eight times the work on every other core.
+fn assert_both_sides_share_a_core(ended: &Ended) {
+    let summary = ended.summary();
+    let mut all = summary["diff"]["times"].as_array().unwrap().iter();
+    let placed = all
+        .find(|it| it["name"].as_str().unwrap().ends_with("placed"))
+        .unwrap();
+    let [low, high] = [0, 1].map(|it| placed["ratio_interval"][it].as_f64().unwrap());
+    assert!(low > 0.6 && high < 1.5, "{placed}");
+}
+
 fn worsen(it: &Repository) -> Ended {
     it.edit("src/lib.rs", "count * 1", "count * 3")
         .edit("src/lib.rs", "assert!(true", "assert!(false")
@@ -46,9 +59,11 @@ fn worsen(it: &Repository) -> Ended {
         .exits(1)
         .says("fragile, since at `.` it panics (broken)")
         .says("stuck, since at `.` it hangs");
+    assert_both_sides_share_a_core(&ended);
     ended
-        .says("older, since only `HEAD` has it")
-        .says("newer, since only `.` has it")
+        .says("each of older/0, older/1,")
+        .says("older/5 and 3 more, since only `HEAD` has it")
+        .says("newer/5 and 3 more, since only `.` has it")
         .says("own source has changed too")
         .says("instructions in it::spin")
 }
@@ -66,7 +81,8 @@ fn those_of_the_oldest_and_the_newest_criterion_are_timed_whatever_their_groups_
             group.bench_function("custom", |b| b.iter_custom(|n| { let start = std::time::Instant::now(); it::work(100 * n); start.elapsed() }));
             group.finish();
             c.bench_function("steady", |b| b.iter(|| it::steady(900)));
-            c.bench_function("older", |b| b.iter(|| 1));
+            c.bench_function("placed", |b| b.iter(it::placed));
+            (0..9).for_each(|it| _ = c.bench_function(&format!("older/{it}"), |b| b.iter(|| 1)));
         }
         criterion_group!(benches, all);
         criterion_main!(benches);"#;
@@ -90,6 +106,7 @@ fn so_are_divans_and_bisect_finds_the_commit_that_slowed_one() {
         #[divan::bench(args = [500, 900], sample_count = 100_000)] fn work(count: u64) -> u64 { it::work(count) }
         #[divan::bench(threads = [1, 2])] fn steady() -> u64 { it::steady(900) }
         #[divan::bench] fn fragile() { it::fragile() }
+        #[divan::bench] fn placed() -> u64 { it::placed() }
         #[divan::bench] fn older() {}
         #[divan::bench] #[ignore] fn ignored() { panic!() }";
     let it = project("divan = '0.1'", bench);
@@ -107,6 +124,7 @@ fn so_are_divans_and_bisect_finds_the_commit_that_slowed_one() {
         .exits(1)
         .says("own::fragile, since at `.` it panics (broken)")
         .says("instructions in it::spin");
+    assert_both_sides_share_a_core(&ended);
     assert_eq!(
         regressed(
             &ended

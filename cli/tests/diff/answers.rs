@@ -194,7 +194,8 @@ fn a_call_that_has_become_quadratic_is_a_regression_and_a_changed_answer_does_no
         .bakeoff("diff --budget 1")
         .exits(1)
         .says("1 answer changed")
-        .says("distinct, on a large input is ");
+        .says("distinct, on a large input is ")
+        .says(" more like these */]");
     let summary = ended.summary();
     let regressed = Vec::from_iter(all(&summary, "times").filter(|it| it["regressed"] == true));
     assert!(regressed.iter().all(|it| it["source"] == "generated"

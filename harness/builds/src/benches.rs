@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
-use protocol::{Build, Surroundings, text};
+use protocol::{Build, Surroundings};
 
 use super::invocation::{BUILDING, FEATURES, GLOBAL};
 use super::layouts::Layouts;
 use super::messages::{Built, sources_of};
 use super::project::Side;
 use super::wrapper::Wrapper;
-use super::{cannot, criterion, manifest, stdout, tree};
+use super::{cannot, manifest, patches, stdout, tree};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Harness {
@@ -81,11 +81,10 @@ impl Side {
         all
     }
 
-    /// Cargo cannot tell that the lines which we add to criterion have changed.
     fn folder_of_benches(&self) -> PathBuf {
         self.slot
             .target
-            .join(format!("{:08x}", text::hash(criterion::TURNS) as u32))
+            .join(format!("{:08x}", patches::hash() as u32))
     }
 
     /// Before its first build, takes what `other` has built, so that criterion is compiled only once.

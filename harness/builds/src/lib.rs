@@ -7,7 +7,7 @@
 
 pub mod benches;
 mod checkout;
-mod criterion;
+
 mod dependencies;
 mod descriptions;
 mod git;
@@ -19,6 +19,7 @@ mod lockfile;
 mod manifest;
 mod messages;
 mod package;
+pub mod patches;
 pub mod project;
 mod slot;
 mod source;

@@ -45,19 +45,21 @@ impl Side {
             false => instrumented::set_apart(&mut cargo, &path, "normal,build", false)
                 .map_err(|it| cannot_build(&it))?,
         };
-        // None of those changes an answer, and a panic is one. The driver is linked without LTO.
-        let settings = [
-            "panic='unwind'",
-            "lto=false",
-            "debug=false",
-            "incremental=false",
-        ];
+        // None of those changes an answer. The driver is linked without LTO.
+        let settings = ["lto=false", "debug=false", "incremental=false"];
         for setting in settings
             .into_iter()
             .chain((!is_timed).then_some("opt-level=1"))
         {
             cargo.push("config", format!("profile.{profile:?}.{setting}"));
         }
+        // A panic is an answer. `bench` and `test` inherit this setting, and Cargo warns if they have their own.
+        let owner = match &*profile {
+            "bench" => "release",
+            "test" => "dev",
+            other => other,
+        };
+        cargo.push("config", format!("profile.{owner:?}.panic='unwind'"));
         cargo.build_in(&target)?;
         let mut wrapper = Wrapper::new(&cargo, None)?;
         (wrapper.instrumented, wrapper.documents) = (packages.keys().cloned().collect(), true);

@@ -33,7 +33,7 @@ pub(super) struct Wrapper {
     pub instrumented: Vec<PathBuf>,
     /// Whether it leaves the API of each of their libraries beside it.
     pub documents: bool,
-    /// Whether criterion is to take turns.
+    /// Whether criterion and divan are to take turns.
     pub takes_turns: bool,
 }
 
@@ -154,13 +154,13 @@ fn compile(mut job: Job, own: OsString) -> io::Result<ExitStatus> {
     }
     let value_of = |flag: &str| texts.windows(2).find(|it| it[0] == flag).map(|it| &it[1]);
     if job.takes_turns
-        && value_of("--crate-name").is_some_and(|it| it.contains("criterion"))
+        && let Some(name) = value_of("--crate-name")
         && let Some((root, out)) = texts
             .iter()
             .position(|it| it.ends_with("lib.rs"))
             .zip(value_of("--out-dir"))
         && let Some(copy) =
-            super::criterion::copy(folder.as_ref(), words[root].as_ref(), out.as_ref())?
+            super::patches::copy(name, folder.as_ref(), words[root].as_ref(), out.as_ref())?
     {
         words[root] = copy.into();
     }

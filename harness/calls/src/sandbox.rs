@@ -102,6 +102,7 @@ fn enter() -> Result<(), Box<dyn Error>> {
         ),
         (SYS_tgkill, 0, Eq, process::id().into()),
         (SYS_prlimit64, 0, Eq, 0),
+        (SYS_sched_setaffinity, 0, Eq, 0),
         (SYS_prctl, 0, Eq, PR_SET_NAME as u64),
         (SYS_fcntl, 1, Eq, F_GETFD as u64),
         (SYS_ioctl, 1, Eq, TCGETS as _),

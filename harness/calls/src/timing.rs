@@ -176,8 +176,8 @@ fn grow<'a>(
 
 /// The whole of the `main` of a driver for timing.
 ///
-/// It speaks in lines. It says the number of a subject, and is then told a number of iterations, which it
-/// answers with their nanoseconds. After 0 it goes on to the next subject.
+/// It speaks in lines. It says the number of a subject, and is then told a number of iterations, and perhaps
+/// a core. It answers with their nanoseconds. After 0 it goes on to the next subject.
 pub fn time(functions: &'static [Function]) {
     let bytes = env::var_os(PLAN_VARIABLE).and_then(|it| fs::read(it).ok());
     let (plan, subjects): (Plan, Vec<Subject>) =
@@ -193,9 +193,11 @@ pub fn time(functions: &'static [Function]) {
                 .get_mut()
                 .write_all((said + "\n").as_bytes())
                 .and_then(|()| channel.read_line(&mut asked));
-            let Ok(count @ 1..) = asked.trim().parse::<u64>() else {
+            let mut numbers = asked.split_whitespace().flat_map(str::parse::<u64>);
+            let Some(count @ 1..) = numbers.next() else {
                 break;
             };
+            numbers.for_each(|it| sys::move_to_core(it as usize));
             let total =
                 bakeoff_counted_calls(&|| (0..count).map(|_| subject.time(&plan, functions)).sum());
             said = total.map_or("it panics".into(), |it| it.as_nanos().to_string());

@@ -96,7 +96,7 @@ pub fn write_tests(folder: &Path, diff: &Diff) -> io::Result<()> {
     Ok(())
 }
 
-fn list(names: Vec<String>) -> String {
+pub fn list(names: Vec<String>) -> String {
     let more = names
         .len()
         .checked_sub(MOST_NAMES + 1)

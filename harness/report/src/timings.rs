@@ -1,12 +1,14 @@
 //! The times of a comparison of two builds: for templates, for scripts and for the terminal.
 
+use std::collections::BTreeMap;
+
 use analysis::{Conclusions, JudgedTiming, Speed};
 use minijinja::{Value, context};
 use results::{Diff, TimingSource};
 use serde_json::json;
 use wording::figure::{count, time};
 
-use super::diff::name;
+use super::diff::{list, name};
 use super::table::{self, Cell, Column, Table};
 use super::text::{abridged, printable};
 
@@ -152,11 +154,17 @@ pub fn terminal(diff: &Diff) -> Vec<String> {
         }));
         Vec::from_iter(lines.into_iter().map(printable)).join("\n")
     };
-    let untimed = diff.untimed.iter().map(|it| {
+    let mut by_reason = BTreeMap::<_, Vec<_>>::new();
+    for it in &diff.untimed {
+        let names = by_reason.entry((!it.fails, &it.reason)).or_default();
+        names.push(name(diff, &it.package, &it.name));
+    }
+    let untimed = by_reason.into_iter().map(|((_, reason), names)| {
+        let each = if names.len() > 1 { "each of " } else { "" };
         printable(format!(
-            "Not timed: {}, since {}",
-            name(diff, &it.package, &it.name),
-            abridged(&it.reason, LONGEST_LINE)
+            "Not timed: {each}{}, since {}",
+            list(names),
+            abridged(reason, LONGEST_LINE)
         ))
     });
     let all = JudgedTiming::all(diff);

@@ -99,12 +99,13 @@ impl Process {
         }
     }
 
-    fn tell(&mut self, iterations: u64) {
+    fn tell(&mut self, iterations: u64, core: Option<usize>) {
+        let core = core.map_or(String::new(), |it| it.to_string());
         // If it has ended, hearing from it says how.
         let _ = self
             .channel
             .get_mut()
-            .write_all(format!("{iterations}\n").as_bytes());
+            .write_all(format!("{iterations} {core}\n").as_bytes());
     }
 }
 
@@ -194,7 +195,7 @@ impl<'a> Lockstep<'a> {
             let mut process = self.start()?;
             while let Some(name) = process.hear(LONGEST_TURN)? {
                 names.push(name);
-                process.tell(0);
+                process.tell(0, None);
             }
             Ok(())
         };
@@ -210,7 +211,7 @@ impl<'a> Lockstep<'a> {
                 None => (self.start()?, None),
             };
             while current.as_deref() != Some(name) {
-                current.iter().for_each(|_| process.tell(0));
+                current.iter().for_each(|_| process.tell(0, None));
                 current = process.hear(LONGEST_TURN)?;
                 if current.is_none() {
                     break;
@@ -229,11 +230,17 @@ impl Timer for Lockstep<'_> {
         (self.round, self.running) = (round, None);
     }
 
-    fn turn(&mut self, name: &str, iterations: u64, limit: Duration) -> Result<Turn, String> {
+    fn turn(
+        &mut self,
+        name: &str,
+        iterations: u64,
+        core: Option<usize>,
+        limit: Duration,
+    ) -> Result<Turn, String> {
         let process = self.reach(name)?;
         let cpu = |it: &Process| sys::usage(it.child.id()).map_or(Duration::ZERO, |it| it.0);
         let (before, start) = (cpu(process), Instant::now());
-        process.tell(iterations);
+        process.tell(iterations, core);
         let (said, wall) = (process.hear(limit), start.elapsed());
         let busy = cpu(process).saturating_sub(before);
         let said = said
@@ -252,10 +259,10 @@ impl Timer for Lockstep<'_> {
         let mut process = (self.counted)(folder.path())?;
         while let Some(current) = process.hear(LONGEST_PROFILE).ok()? {
             if current == name {
-                process.tell(iterations);
+                process.tell(iterations, None);
                 process.hear(LONGEST_PROFILE).ok()??;
             }
-            process.tell(0);
+            process.tell(0, None);
         }
         fs::read(folder.path().join("calls"))
             .ok()

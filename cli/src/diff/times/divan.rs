@@ -126,12 +126,17 @@ impl Timer for Divan<'_> {
         self.round = round;
     }
 
-    fn turn(&mut self, name: &str, iterations: u64, limit: Duration) -> Result<Turn, String> {
+    fn turn(
+        &mut self,
+        name: &str,
+        iterations: u64,
+        core: Option<usize>,
+        limit: Duration,
+    ) -> Result<Turn, String> {
         let start = Instant::now();
-        let table = stdout_of(
-            self.timed(Some(self.round), name, iterations, SAMPLES),
-            limit,
-        )?;
+        let mut command = self.timed(Some(self.round), name, iterations, SAMPLES);
+        command.envs(core.map(|it| (builds::patches::CORE_VARIABLE, it.to_string())));
+        let table = stdout_of(command, limit)?;
         let ns = nanoseconds(&table)
             .ok_or("it crashes or hangs for one of its arguments, or measures nothing")?;
         Ok(Turn {

@@ -1,7 +1,7 @@
 //! Timing two builds in turns, until each comparison is settled.
 //!
-//! In each round both builds get a new process and the next layout. They take short turns on one
-//! benchmark after another, so what the machine does to one it does to the other a moment later.
+//! In each round both builds get a new process and the next layout. They take short turns on one core,
+//! benchmark after benchmark, so what the machine does to one it does to the other a moment later.
 
 pub mod benches;
 mod channel;
@@ -39,7 +39,13 @@ trait Timer {
     fn begin(&mut self, round: usize);
 
     /// The error is a clause, such as "it panics".
-    fn turn(&mut self, name: &str, iterations: u64, limit: Duration) -> Result<Turn, String>;
+    fn turn(
+        &mut self,
+        name: &str,
+        iterations: u64,
+        core: Option<usize>,
+        limit: Duration,
+    ) -> Result<Turn, String>;
 
     /// Whether a turn is a new process, which warms itself up.
     fn is_always_new(&self) -> bool {
@@ -219,13 +225,14 @@ impl Contest<'_> {
             usize::from(!self.timers[OLD].is_always_new() && longest < 100 * effort.turn);
         // What a benchmark does once in many iterations comes at another place in each round.
         let (extra, first) = (self.random.below(32) as u64, self.random.below(2));
-        let mut turns = [Vec::new(), Vec::new()];
+        // Two cores can differ twofold for seconds on end, and the system would keep each side on its own.
+        let (mut turns, core) = ([Vec::new(), Vec::new()], sys::core());
         for turn in 0..2 * (warm_ups + count) {
             let side = (first + turn.div_ceil(2)) % 2;
             let iterations = paces[side].iterations + paces[side].iterations * extra / 128;
             let limit = effort.limit.max(HANG_FACTOR * paces[side].wall);
             let taken = self.timers[side]
-                .turn(&entry.key, iterations, limit)
+                .turn(&entry.key, iterations, core, limit)
                 .map_err(|it| (side, it))?;
             entry.spent += taken.wall;
             turns[side].extend((turn >= 2 * warm_ups).then_some(Turn {

@@ -36,7 +36,7 @@ pub fn of_both(
     let iterations = old.min(new);
     if old.max(new) >= FAR * iterations {
         let mut ns = |side: usize| {
-            let turn = || timers[side].turn(key, iterations, limit_after(both[side]));
+            let turn = || timers[side].turn(key, iterations, None, limit_after(both[side]));
             quickest(turn, |_| true)
                 .map(|it| it.ns)
                 .map_err(|it| (side, it))
@@ -58,8 +58,10 @@ fn of_one(
 ) -> Result<Pace, String> {
     let (mut iterations, mut fixed) = (1, None);
     loop {
-        let Turn { ns, wall, .. } =
-            quickest(|| timer.turn(key, iterations, limit), |it| it.has_waited)?;
+        let Turn { ns, wall, .. } = quickest(
+            || timer.turn(key, iterations, None, limit),
+            |it| it.has_waited,
+        )?;
         // What it does off its clock may be the same for any number of iterations, or grow with them.
         let most = *fixed.get_or_insert((2 * wall).max(4 * wanted));
         let room = (wanted.as_nanos() as f64 / ns.max(1.0)).min(
@@ -107,7 +109,13 @@ mod tests {
     impl Timer for Scripted {
         fn begin(&mut self, _: usize) {}
 
-        fn turn(&mut self, _: &str, iterations: u64, _: Duration) -> Result<Turn, String> {
+        fn turn(
+            &mut self,
+            _: &str,
+            iterations: u64,
+            _: Option<usize>,
+            _: Duration,
+        ) -> Result<Turn, String> {
             let is_paused = self.pauses > 0;
             self.pauses -= usize::from(is_paused);
             let (own, pause) = (
