@@ -201,9 +201,10 @@ impl Editor<'_> {
             1 => self.random.below(choices.len()) >> self.random.below(5),
             _ => 0,
         });
-        for place in first..choices.len() - last {
+        let pairs = draft.values.iter_mut().zip(choices);
+        for (value, choice) in pairs.take(choices.len() - last).skip(first) {
             if self.random.one_in(rarity) {
-                draft.values[place] = self.random.uniform(choices[place].domain);
+                *value = self.random.uniform(choice.domain);
             }
         }
         // What follows a list has to keep its place.
