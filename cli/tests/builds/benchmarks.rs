@@ -1,5 +1,8 @@
 //! `cargo bakeoff diff` on a project's own criterion and divan benchmarks.
 
+use std::fs;
+use std::path::Path;
+
 use serde_json::Value;
 
 use crate::repository::{Ended, Repository, package};
@@ -8,8 +11,6 @@ const LIBRARY: &str = "#[inline(never)]
     fn spin(count: u64) -> u64 { (0..count).fold(1, |a, b| std::hint::black_box(a ^ b)) }
     #[doc(hidden)] pub fn work(count: u64) -> u64 { spin(count * 1) }
     #[doc(hidden)] pub fn steady(count: u64) -> u64 { spin(count) }
-        unsafe extern \"C\" { safe fn sched_getcpu() -> i32; }
-    #[doc(hidden)] pub fn placed() -> u64 { spin(300 << (sched_getcpu() % 2 * 3)) }
     #[doc(hidden)] pub fn fragile() { assert!(true, \"broken\") }
     #[doc(hidden)] pub fn stuck() { while false {} }";
 
@@ -38,15 +39,22 @@ fn regressed(ended: &Ended) -> Vec<String> {
     names
 }
 
-/// It does eight times the work on every other core.
-fn assert_both_sides_share_a_core(ended: &Ended) {
-    let summary = ended.summary();
-    let mut all = summary["diff"]["times"].as_array().unwrap().iter();
-    let placed = all
-        .find(|it| it["name"].as_str().unwrap().ends_with("placed"))
-        .unwrap();
-    let [low, high] = [0, 1].map(|it| placed["ratio_interval"][it].as_f64().unwrap());
-    assert!(low > 0.6 && high < 1.5, "{placed}");
+/// Code for a bench, which notes in `log` each core that a side asks to be moved to.
+fn noting_cores(log: &Path) -> String {
+    format!(
+        r#"#[unsafe(no_mangle)] extern "C" fn sched_setaffinity(_: i32, _: usize, cores: &[u8; 128]) -> i32 {{
+            let side = if env!("CARGO_MANIFEST_DIR").contains("old-benches") {{ "old" }} else {{ "new" }};
+            let mut log = std::fs::File::options().append(true).open({log:?}).unwrap();
+            std::io::Write::write_all(&mut log, format!("{{side}} {{cores:?}}\n").as_bytes()).map_or(-1, |()| 0)
+        }}"#
+    )
+}
+
+fn assert_both_sides_share_their_cores(log: &Path) {
+    let log = fs::read_to_string(log).unwrap();
+    let [old, new] = ["old", "new"]
+        .map(|side| Vec::from_iter(log.lines().filter_map(|it| it.strip_prefix(side))));
+    assert!(!old.is_empty() && old == new);
 }
 
 fn worsen(it: &Repository) -> Ended {
@@ -59,7 +67,6 @@ fn worsen(it: &Repository) -> Ended {
         .exits(1)
         .says("fragile, since at `.` it panics (broken)")
         .says("stuck, since at `.` it hangs");
-    assert_both_sides_share_a_core(&ended);
     ended
         .says("each of older/0, older/1,")
         .says("older/5 and 3 more, since only `HEAD` has it")
@@ -81,13 +88,16 @@ fn those_of_the_oldest_and_the_newest_criterion_are_timed_whatever_their_groups_
             group.bench_function("custom", |b| b.iter_custom(|n| { let start = std::time::Instant::now(); it::work(100 * n); start.elapsed() }));
             group.finish();
             c.bench_function("steady", |b| b.iter(|| it::steady(900)));
-            c.bench_function("placed", |b| b.iter(it::placed));
             (0..9).for_each(|it| _ = c.bench_function(&format!("older/{it}"), |b| b.iter(|| 1)));
         }
         criterion_group!(benches, all);
         criterion_main!(benches);"#;
     for version in ["0.3", "0.8"] {
-        let it = project(&format!("criterion = '{version}'"), bench);
+        let log = tempfile::NamedTempFile::new().unwrap();
+        let it = project(
+            &format!("criterion = '{version}'"),
+            &(noting_cores(log.path()) + bench),
+        );
         assert_eq!(
             regressed(&worsen(&it)),
             [
@@ -96,6 +106,7 @@ fn those_of_the_oldest_and_the_newest_criterion_are_timed_whatever_their_groups_
                 "criterion work/plain/900"
             ]
         );
+        assert_both_sides_share_their_cores(log.path());
         assert!(!crate::repository::target().join("criterion").exists());
     }
 }
@@ -106,10 +117,10 @@ fn so_are_divans_and_bisect_finds_the_commit_that_slowed_one() {
         #[divan::bench(args = [500, 900], sample_count = 100_000)] fn work(count: u64) -> u64 { it::work(count) }
         #[divan::bench(threads = [1, 2])] fn steady() -> u64 { it::steady(900) }
         #[divan::bench] fn fragile() { it::fragile() }
-        #[divan::bench] fn placed() -> u64 { it::placed() }
         #[divan::bench] fn older() {}
         #[divan::bench] #[ignore] fn ignored() { panic!() }";
-    let it = project("divan = '0.1'", bench);
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let it = project("divan = '0.1'", &(noting_cores(log.path()) + bench));
     it.git("tag good");
     it.write("notes", "1").commit();
     it.edit("src/lib.rs", "count * 1", "count * 3").commit();
@@ -124,7 +135,7 @@ fn so_are_divans_and_bisect_finds_the_commit_that_slowed_one() {
         .exits(1)
         .says("own::fragile, since at `.` it panics (broken)")
         .says("instructions in it::spin");
-    assert_both_sides_share_a_core(&ended);
+    assert_both_sides_share_their_cores(log.path());
     assert_eq!(
         regressed(
             &ended
