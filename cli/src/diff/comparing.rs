@@ -241,7 +241,6 @@ impl<'a> Comparison<'a> {
                 })
                 .collect();
         }
-
         let weight = |it: &usize| {
             1 + 2 * usize::from(!self.outcome.calls.is_compared[*it])
                 + AIM as usize * usize::from(self.aimed.contains(it))

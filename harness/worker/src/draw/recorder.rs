@@ -91,7 +91,6 @@ impl Draw {
     )]
     fn choose_any(&mut self, domain: Domain) -> i128 {
         let value = self.propose(domain);
-
         self.record(value, domain);
         value
     }
