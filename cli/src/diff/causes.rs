@@ -315,15 +315,21 @@ impl<'a> Causes<'a> {
         mut script: Script,
         time: Duration,
     ) -> Result<Option<(Script, Failure)>, Stop> {
-        let limits = self.pair.problem.limits;
-        for steps in 1..=script.steps.len() {
+        let memory = self.pair.problem.limits.memory_bytes;
+        // So many steps are known to pass. The whole is tried first, and then it is halved.
+        let (mut passing, mut steps, mut found) = (0, script.steps.len(), None);
+        while steps > passing {
             let case = self.pair.case(&script, steps);
-            if let Some(failure) = self.pair.failure(side, &case, time, limits.memory_bytes)? {
-                script.steps.truncate(steps);
-                return Ok(Some((script, failure)));
+            match self.pair.failure(side, &case, time, memory)? {
+                Some(failure) => {
+                    script.steps.truncate(steps);
+                    found = Some(failure);
+                }
+                None => passing = steps,
             }
+            steps = (passing + script.steps.len()) / 2;
         }
-        Ok(None)
+        Ok(found.map(|it| (script, it)))
     }
 
     /// The last step of a script that takes too long, without whose large numbers it would not. An exponent makes a

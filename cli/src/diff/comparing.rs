@@ -26,13 +26,16 @@ const OLD_ROUNDS: u64 = 4;
 const FIRST_WORK: u64 = 60_000;
 const FIRST_JOBS: usize = 64;
 
-/// A call gets up to so many of those, until it has been compared.
+/// The most work of a later job. A library has thousands of cases to keep, and each should get its turn.
+const MOST_WORK: u64 = 150_000;
+
+/// A call gets up to so many first jobs, until it has been compared.
 const VISITS: u32 = 4;
 
 /// The share of the time that may go to looking into differences, while the search is on.
 const SHARE_OF_CAUSES: f64 = 0.4;
 
-/// A case is worth this many times more if it runs a changed line, and again if no other has run that line.
+/// Of the cases that run a changed line, the first at any of them is worth this many times more.
 const AIM: f64 = 6.0;
 
 /// A job that does this much work has met a slow case.
@@ -54,6 +57,8 @@ pub struct Comparison<'a> {
     aimed: BTreeSet<usize>,
     reached: BTreeSet<Line>,
     suspects: BTreeMap<Parting, Suspect>,
+    /// The time that has gone to looking into differences, crashes and slow cases.
+    aside: Duration,
     outcome: Compared,
 }
 
@@ -99,11 +104,13 @@ impl<'a> Comparison<'a> {
     ) -> Self {
         let pair = Pair::new(&plan, builds);
         let search = |side: usize| {
-            Search::new(
+            let mut search = Search::new(
                 || pair::worker(&pair.problem, &builds[side]),
                 plan.vocabulary.clone(),
                 derive_seed(seed, side as u64),
-            )
+            );
+            search.fastest_pace = MOST_WORK;
+            search
         };
         Self {
             searches: [OLD, NEW].map(search),
@@ -126,6 +133,7 @@ impl<'a> Comparison<'a> {
             aimed: BTreeSet::new(),
             reached: BTreeSet::new(),
             suspects: BTreeMap::new(),
+            aside: Duration::ZERO,
         }
     }
 
@@ -148,7 +156,7 @@ impl<'a> Comparison<'a> {
                         && !self.outcome.calls.reasons.contains_key(it)
                 }));
             }
-            if unvisited.is_empty() && start.elapsed() > time {
+            if unvisited.is_empty() && self.share_done(start, time) >= 1.0 {
                 break;
             }
             let side = if unvisited.is_empty() && round % OLD_ROUNDS == 0 {
@@ -167,9 +175,10 @@ impl<'a> Comparison<'a> {
                     break;
                 }
                 on_causes += begun.elapsed();
+                self.aside += begun.elapsed();
             }
             progress(
-                start.elapsed().div_duration_f64(time).min(1.0),
+                self.share_done(start, time).min(1.0),
                 self.outcome.cases,
                 self.causes.findings.len(),
             );
@@ -198,7 +207,7 @@ impl<'a> Comparison<'a> {
         }
         if let Some(timed) = timed {
             let mut kept = Vec::from_iter(self.searches.iter().flat_map(|it| it.corpus.kept()));
-            kept.sort_by_key(|it| it.rating.is_none_or(|it| it <= 1.0));
+            kept.sort_by_key(|it| it.rating.is_none_or(|it| it == 0.0));
             let kept = Vec::from_iter(kept.into_iter().map(|it| it.case.clone()));
             let (findings, changed) = (
                 &self.causes.findings,
@@ -221,6 +230,11 @@ impl<'a> Comparison<'a> {
         })
     }
 
+    /// What was spent aside does not shorten the search, unless it is more than the search has.
+    fn share_done(&self, start: Instant, time: Duration) -> f64 {
+        (start.elapsed() - self.aside.min(time)).div_duration_f64(time)
+    }
+
     fn publish_plan(&mut self) -> Result<(), Stop> {
         let bytes = postcard::to_extend(&self.outcome.calls.plan, Vec::new())
             .expect("a plan is plain data");
@@ -241,31 +255,21 @@ impl<'a> Comparison<'a> {
                 })
                 .collect();
         }
-        let weight = |it: &usize| {
-            1 + 2 * usize::from(!self.outcome.calls.is_compared[*it])
-                + AIM as usize * usize::from(self.aimed.contains(it))
-        };
-        let fresh = Vec::from_iter(
-            self.roots
-                .iter()
-                .copied()
-                .filter(|&it| calls.is_free(it))
-                .flat_map(|it| vec![it; weight(&it)]),
-        );
-        let usual = |it: &Kept| {
-            if self.aimed.contains(&it.case.shape) {
-                AIM.sqrt()
-            } else {
-                1.0
-            }
-        };
-        // A changed answer often takes no new branch, so random cases keep a large share.
-        search.next_jobs(
-            &fresh,
-            3,
-            &|it| it.rating.unwrap_or_else(|| usual(it)),
-            &cast,
-        )
+        let weight = |it: usize| 1 + 2 * usize::from(!calls.is_compared[it]);
+        let free = self.roots.iter().copied().filter(|&it| calls.is_free(it));
+        let all = Vec::from_iter(free.clone().flat_map(|it| vec![it; weight(it)]));
+        let aimed = Vec::from_iter(free.filter(|it| self.aimed.contains(it)));
+        let mut jobs = Vec::new();
+        // Half of the jobs stay near the change, however large the rest of the library is.
+        for is_near in [true, false, true, false] {
+            let (shapes, worth): (_, fn(&Kept) -> f64) = match is_near && !aimed.is_empty() {
+                true => (&aimed, |it| it.rating.unwrap_or(0.0)),
+                false => (&all, |_| 1.0),
+            };
+            // A changed answer often takes no new branch, so random cases keep a large share.
+            jobs.extend(search.next_jobs(shapes, 3, &worth, &cast));
+        }
+        jobs
     }
 
     /// Gives the calls whose jobs were done.
@@ -319,6 +323,7 @@ impl<'a> Comparison<'a> {
             );
             self.acquit(&sample)?;
         }
+        let begun = Instant::now();
         for (side, case) in crashes {
             if (self.outcome.calls).look_into_crash(&mut self.causes, self.driver, side, &case)? {
                 self.publish_plan()?;
@@ -329,6 +334,7 @@ impl<'a> Comparison<'a> {
                 self.publish_plan()?;
             }
         }
+        self.aside += begun.elapsed();
         self.rate(side).map(|()| done)
     }
 
@@ -432,15 +438,12 @@ impl<'a> Comparison<'a> {
     /// Sees which changed lines the newly kept cases run. One that is the first at some line and differs may well have a cause of its own.
     fn rate(&mut self, side: usize) -> Result<(), Stop> {
         let (mut differing, mut agreeing) = (Vec::new(), Vec::new());
-        for kept in self.searches[side]
-            .corpus
-            .kept_mut()
-            .filter(|it| it.is_first && it.rating.is_none())
-        {
-            kept.rating = Some(1.0);
-            if self.changed.is_empty() {
+        for kept in self.searches[side].corpus.kept_mut() {
+            let may_be_near = kept.is_first || self.aimed.contains(&kept.case.shape);
+            if kept.rating.is_some() || !may_be_near || self.changed.is_empty() {
                 continue;
             }
+            kept.rating = Some(0.0);
             let trace: Trace = self
                 .causes
                 .pair
@@ -450,10 +453,12 @@ impl<'a> Comparison<'a> {
                 continue;
             }
             let is_first = !lines.is_subset(&self.reached);
-            kept.rating = Some(if is_first { AIM * AIM } else { AIM });
+            kept.rating = Some(if is_first { AIM } else { 1.0 });
             self.aimed.insert(kept.case.shape);
             self.reached.extend(&lines);
-            if let Some([old, new]) = self.causes.pair.marks(&kept.case, 1)? {
+            if kept.is_first
+                && let Some([old, new]) = self.causes.pair.marks(&kept.case, 1)?
+            {
                 let all = pair::partings([&old[0], &new[0]], &|_| false, |_| {});
                 match all.into_iter().find(|it| !it.is_minor) {
                     Some(parting) => {

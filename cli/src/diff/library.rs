@@ -22,7 +22,7 @@ use crate::coverage::{self, Counts, Processor};
 use crate::search::Literals;
 
 /// Without a budget the search takes this long, and this much longer for each call, up to a limit.
-const TIME: Duration = Duration::from_secs(8);
+const TIME: Duration = Duration::from_secs(12);
 const TIME_OF_A_CALL: Duration = Duration::from_millis(12);
 const MOST_TIME: Duration = Duration::from_secs(90);
 
@@ -268,26 +268,32 @@ fn reason(
     reason.to_owned()
 }
 
-/// The literals of both sides' source, tests and examples. Those of the changed lines are there several times over.
-fn vocabulary(both: &[Target; 2], changed: &Changed) -> Vocabulary {
-    let (mut literals, mut seen, mut left) = (Literals::default(), BTreeSet::new(), MOST_READ);
-    for folder in both.iter().rev().flat_map(|it| it.library.packages.keys()) {
-        for file in builds::entries(folder)
-            .into_iter()
-            .filter(|it| it.extension().is_some_and(|it| it == "rs"))
-            .map(|it| folder.join(it))
-        {
-            let text = fs::metadata(&file)
-                .ok()
-                .filter(|it| it.len() <= LONGEST_FILE.min(left))
-                .map(|_| coverage::source(&file));
-            if let Some(text) = text.filter(|it| seen.insert(protocol::text::hash(it))) {
+/// The texts of a side's Rust files, its tests and examples included.
+fn sources(side: &Target) -> BTreeSet<String> {
+    let (mut all, mut left) = (BTreeSet::new(), MOST_READ);
+    for folder in side.library.packages.keys() {
+        for file in builds::entries(folder).iter().map(|it| folder.join(it)) {
+            let fits = fs::metadata(&file).is_ok_and(|it| it.len() <= LONGEST_FILE.min(left));
+            if fits && file.extension().is_some_and(|it| it == "rs") {
+                let text = coverage::source(&file);
                 left = left.saturating_sub(text.len() as u64);
-                literals.add(&text);
+                all.insert(text);
             }
         }
     }
-    let (mut all, near) = (literals.vocabulary(), changed.literals.vocabulary());
+    all
+}
+
+/// The literals of both sides. Those of the changed lines are there several times over. So are those that
+/// only one side has, since a fix often comes with a test.
+fn vocabulary(both: &[Target; 2], changed: &Changed) -> Vocabulary {
+    let [old, new] = both.each_ref().map(sources);
+    let mut near = changed.literals.clone();
+    near.add_differences(&[old.difference(&new), new.difference(&old)].map(Literals::of));
+    let (mut all, near) = (
+        Literals::of(old.union(&new)).vocabulary(),
+        near.vocabulary(),
+    );
     fn stress<T: Clone>(all: &mut Vec<T>, near: &[T]) {
         all.extend(
             near.iter()

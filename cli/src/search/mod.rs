@@ -16,8 +16,8 @@ use protocol::search::{CASES_OF_A_JOB, Explored, Job, Round, Start, Vocabulary};
 use protocol::{Case, Failure, Participant, Party, Random, Request, Runner, Stop, catch};
 use remote::Worker;
 
-/// The work of a job in the first round, and at most. Short rounds find a shallow bug sooner, and long
-/// ones waste less in waiting.
+/// The work of a job in the first round, and at most by default. Short rounds find a shallow bug sooner,
+/// and long ones waste less in waiting.
 const LEAST_WORK: u64 = 20_000;
 const MOST_WORK: u64 = 1_000_000;
 
@@ -35,6 +35,7 @@ pub struct Search {
     pub corpus: Corpus,
     /// The work of each job in the next round.
     pace: u64,
+    pub fastest_pace: u64,
     /// That of all rounds so far.
     pub work: u64,
 }
@@ -51,6 +52,7 @@ impl Search {
             random: Random::new(seed),
             corpus: Corpus::default(),
             pace: LEAST_WORK,
+            fastest_pace: MOST_WORK,
             work: 0,
         }
     }
@@ -110,7 +112,7 @@ impl Search {
                 .into_iter()
                 .map(|(shape, start)| self.job(shape, start, cast)),
         );
-        self.pace = MOST_WORK.min(self.pace + self.pace / 8);
+        self.pace = self.fastest_pace.min(self.pace + self.pace / 8);
         jobs
     }
 

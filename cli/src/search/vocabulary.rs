@@ -10,7 +10,7 @@ use syn::Lit;
 const MOST: usize = 4_096;
 const LONGEST_WORD: usize = 1_024;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Literals {
     words: BTreeSet<Vec<u8>>,
     integers: BTreeSet<i128>,
@@ -18,6 +18,12 @@ pub struct Literals {
 }
 
 impl Literals {
+    pub fn of<'a>(sources: impl Iterator<Item = &'a String>) -> Self {
+        let mut all = Self::default();
+        sources.for_each(|it| all.add(it));
+        all
+    }
+
     /// Adds those of some Rust, and of the examples in its documentation.
     pub fn add(&mut self, source: &str) {
         match source.parse() {
@@ -88,6 +94,13 @@ impl Literals {
             Lit::Float(it) => self.floats.extend(it.base10_parse().map(f64::to_bits)),
             _ => {}
         }
+    }
+
+    /// Adds those that only one of two has.
+    pub fn add_differences(&mut self, [a, b]: &[Self; 2]) {
+        self.words.extend(&a.words ^ &b.words);
+        self.integers.extend(&a.integers ^ &b.integers);
+        self.floats.extend(&a.floats ^ &b.floats);
     }
 
     pub fn vocabulary(&self) -> Vocabulary {

@@ -236,3 +236,48 @@ fn what_is_written_through_a_borrowed_buffer_is_an_answer() {
     assert_eq!(changed(&ended), ["Quoting::line", "stamp"]);
     assert!(all(&ended.summary(), "changes").all(|it| it["test"].is_string()));
 }
+
+#[test]
+fn a_type_that_comes_from_an_impl_for_any_type_is_made() {
+    let it = library(
+        "pub trait Point: Copy { fn x(self) -> i32; }
+        impl Point for [i32; 2] { fn x(self) -> i32 { self[0] } }
+        pub trait Object { type Corner: Point; }
+        impl<P: Point> Object for P { type Corner = P; }
+        pub fn left<T: Object>(_: T, corner: T::Corner) -> i32 { corner.x().min(7) }",
+    );
+    it.edit("src/lib.rs", "min(7)", "min(8)");
+    assert_eq!(changed(&diff(&it, "").exits(1)), ["left"]);
+}
+
+#[test]
+fn a_text_that_only_a_new_test_has_is_tried_among_thousands_of_others() {
+    let sum =
+        |text: &str| (text.bytes()).fold(7_u64, |sum, it| sum.wrapping_mul(31) ^ u64::from(it));
+    let it = library(&format!(
+        "pub fn rank(text: &str) -> u8 {{
+            let sum = text.bytes().fold(7_u64, |sum, it| sum.wrapping_mul(31) ^ u64::from(it));
+            let is_special = sum == {};
+            u8::from(is_special)
+        }}",
+        sum("the one that was reported")
+    ));
+    let words = Vec::from_iter((0..50_000).map(|it| format!("\"w{it}\"")));
+    it.write(
+        "tests/old.rs",
+        &format!("const ALL: &[&str] = &[{}];", words.join(",")),
+    )
+    .commit();
+    it.write(
+        "tests/new.rs",
+        "const NEW: &str = \"the one that was reported\";",
+    )
+    .edit(
+        "src/lib.rs",
+        "u8::from(is_special)",
+        "2 * u8::from(is_special)",
+    );
+    diff(&it, "")
+        .exits(1)
+        .says("it::rank(\"the one that was reported\")");
+}

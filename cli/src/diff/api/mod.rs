@@ -162,13 +162,25 @@ impl Api {
         })
     }
 
+    /// The same from an impl for any type. Whether `ty` meets its bounds is for the compiler to say.
+    fn associated_for_any(&self, ty: &Ty, name: &str) -> Option<Ty> {
+        self.impls.iter().find_map(|it| match &it.of.head {
+            Head::Param(param) if it.bound.is_own() => Some(
+                it.types
+                    .get(name)?
+                    .with(&[(param.clone(), ty.clone())].into()),
+            ),
+            _ => None,
+        })
+    }
+
     /// The same type, with what its associated types are in their place.
     pub fn resolved(&self, ty: &Ty) -> Ty {
         let resolve = |ty: Ty, _| {
             ty.map(&mut |it| match &it.head {
-                Head::Projection(name) if !it.args[0].has_params() => {
-                    self.associated(&it.args[0], name)
-                }
+                Head::Projection(name) if !it.args[0].has_params() => (self
+                    .associated(&it.args[0], name))
+                .or_else(|| self.associated_for_any(&it.args[0], name)),
                 _ => None,
             })
         };

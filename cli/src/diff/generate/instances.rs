@@ -98,18 +98,28 @@ fn find_candidates(api: &Api, bounds: &[Ty], depth: usize) -> Vec<Ty> {
         .map(|it| implementors(api, it, depth))
         .filter(|it| !it.is_empty())
         .or(of_std)
-        .unwrap_or_else(|| {
-            // A foreign trait is most often one for numbers.
-            let is_foreign = bounds.iter().any(|it| matches!(it.head, Head::Foreign(_)));
-            ["i32", "String", "f64", "u64"]
-                .into_iter()
-                .take(if is_foreign { 4 } else { 2 })
-                .map(Ty::plain)
-                .collect()
-        });
+        .unwrap_or_else(|| guesses(bounds).iter().map(|it| Ty::plain(it)).collect());
     all.retain(|it| !it.any(&|it| matches!(it.head, Head::Foreign(_) | Head::Unknown)));
     all.dedup();
     all
+}
+
+/// Only the name of another crate's trait is known. Most often it is one for numbers.
+fn guesses(bounds: &[Ty]) -> &'static [&'static str] {
+    let has = |word: &str| {
+        bounds
+            .iter()
+            .any(|it| matches!(&it.head, Head::Foreign(path) if path.contains(word)))
+    };
+    if has("Float") || has("Real") {
+        &["f64", "f32"]
+    } else if has("Unsigned") {
+        &["u32", "u64"]
+    } else if has("") {
+        &["i32", "String", "f64", "u64"]
+    } else {
+        &["i32", "String"]
+    }
 }
 
 fn implementors(api: &Api, bound: &Ty, depth: usize) -> Vec<Ty> {

@@ -165,7 +165,7 @@ impl Editor<'_> {
             }
             _ => {
                 let like = &parent.tape.choices[list.choices(run.start..run.start + 1)];
-                own = Vec::from_iter(like.iter().map(|it| self.random.uniform(it.domain)));
+                own = Vec::from_iter(like.iter().map(|it| self.any_value(it.domain)));
                 new.insert(place, &own);
             }
         }

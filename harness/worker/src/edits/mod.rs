@@ -20,6 +20,9 @@ use crate::problem::{Generator, Value};
 /// In an input with more choices than this, two small edits seldom have to do with each other.
 const LONG: usize = 64;
 
+/// A new character is any up to one of these.
+const LAST_CHARACTERS: [i128; 8] = [0x7f, 0x7f, 0x7f, 0x7f, 0x7f, 0x7f, 0x30ff, 0x10_ffff];
+
 const PUNCTUATION: &[u8] = b"\t\n\r !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~";
 
 /// An input as the choices that made it. The bytes of a file are a list like any other.
@@ -165,6 +168,17 @@ impl Editor<'_> {
         all.get(self.random.below(all.len()))
     }
 
+    /// Nearly all characters are unassigned, and code treats those alike.
+    fn any_value(&mut self, mut domain: Domain) -> i128 {
+        if domain.kind == Kind::Char {
+            domain.hi = domain
+                .hi
+                .min(self.random.pick(&LAST_CHARACTERS))
+                .max(domain.lo);
+        }
+        self.random.uniform(domain)
+    }
+
     fn change_values(&mut self, parent: &Drawn) -> Option<Draft> {
         let (mut draft, choices) = (parent.draft(), &parent.tape.choices);
         for _ in 0..self.random.pick(&[1, 1, 1, 1, 1, 1, 2, 3]) {
@@ -180,7 +194,7 @@ impl Editor<'_> {
                 _ => None,
             };
             let new = special.filter(|&it| it != value && domain.contains(it));
-            let new = new.unwrap_or_else(|| self.random.uniform(domain));
+            let new = new.unwrap_or_else(|| self.any_value(domain));
             // What follows a list has to keep its place.
             if let Some(list) = (parent.tape.lists.iter()).find(|it| it.length == Some(place)) {
                 // Most lengths are long ones, which are slow.
@@ -195,16 +209,25 @@ impl Editor<'_> {
     /// Draws many values anew: some throughout, or all but those at the ends, which code often reads first.
     /// A long input takes as long to run however much of it has changed.
     fn scramble(&mut self, parent: &Drawn) -> Option<Draft> {
-        let (mut draft, choices) = (parent.draft(), &parent.tape.choices);
+        // Among several lists, choices decide what follows. Only a list of plain values keeps its meaning.
+        let range = match &parent.tape.lists[..] {
+            [] | [_] => 0..parent.tape.choices.len(),
+            lists => {
+                let list = self.any(lists)?;
+                Some(list.choices(0..list.len())).filter(|it| it.len() == list.len().max(1))?
+            }
+        };
+        let (mut draft, choices) = (parent.draft(), &parent.tape.choices[range.clone()]);
+
         let rarity = self.random.pick(&[1, 1, 2, 2, 8]);
         let [first, last] = [(); 2].map(|()| match rarity {
             1 => self.random.below(choices.len()) >> self.random.below(5),
             _ => 0,
         });
-        let pairs = draft.values.iter_mut().zip(choices);
+        let pairs = draft.values[range].iter_mut().zip(choices);
         for (value, choice) in pairs.take(choices.len() - last).skip(first) {
             if self.random.one_in(rarity) {
-                *value = self.random.uniform(choice.domain);
+                *value = self.any_value(choice.domain);
             }
         }
         // What follows a list has to keep its place.

@@ -125,3 +125,16 @@ fn a_list_takes_a_compared_length_and_what_follows_it_stays() {
     assert!(all.contains(&(repeated([11, 12]), repeated([21, 22]), 777)));
     assert!(all.iter().filter(|it| it.2 == 777).count() > all.len() / 2);
 }
+
+#[test]
+fn most_new_characters_are_ascii_and_some_are_not() {
+    let values = [[100].as_slice(), &[97; 100]].concat();
+    let all = edits_of(|d, _| d.vec(0..=200, Draw::any::<char>), (0, &values), &[]);
+    let new = Vec::from_iter(all.into_iter().flatten().filter(|&it| it != 'a'));
+    let others = new.iter().filter(|it| !it.is_ascii()).count();
+    assert!(
+        (new.len() / 20..new.len() / 3).contains(&others),
+        "{others} of {}",
+        new.len()
+    );
+}
