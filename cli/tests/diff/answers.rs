@@ -252,11 +252,14 @@ fn a_type_that_comes_from_an_impl_for_any_type_is_made() {
 
 #[test]
 fn a_text_that_only_a_new_test_has_is_tried_among_thousands_of_others() {
-    let sum =
-        |text: &str| (text.bytes()).fold(7_u64, |sum, it| sum.wrapping_mul(31) ^ u64::from(it));
+    let sum = |text: &str| {
+        (text.bytes()).fold(7_u64, |sum, it| {
+            sum.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ u64::from(it)
+        })
+    };
     let it = library(&format!(
         "pub fn rank(text: &str) -> u8 {{
-            let sum = text.bytes().fold(7_u64, |sum, it| sum.wrapping_mul(31) ^ u64::from(it));
+            let sum = text.bytes().fold(7_u64, |sum, it| sum.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ u64::from(it));
             let is_special = sum == {};
             u8::from(is_special)
         }}",
@@ -280,4 +283,49 @@ fn a_text_that_only_a_new_test_has_is_tried_among_thousands_of_others() {
     diff(&it, "")
         .exits(1)
         .says("it::rank(\"the one that was reported\")");
+}
+
+#[test]
+fn a_type_that_only_an_alias_names_is_used() {
+    let it = library(
+        "mod kinds {
+            pub trait Kind { const STEP: u8; }
+            pub struct Fine;
+            impl Kind for Fine { const STEP: u8 = 2; }
+        }
+        pub struct Counter<T, K: kinds::Kind>(T, u8, std::marker::PhantomData<K>);
+        pub type Usual = kinds::Fine;
+        pub type Count<T> = Counter<T, Usual>;
+        impl<T, K: kinds::Kind> Counter<T, K> {
+            pub fn new(label: T) -> Self { Self(label, 0, std::marker::PhantomData) }
+            pub fn step(&mut self) -> u8 { self.1 = (self.1 + K::STEP).min(4); self.1 }
+        }",
+    );
+    it.edit("src/lib.rs", "min(4)", "min(3)");
+    let ended = diff(&it, "")
+        .exits(1)
+        .says("it::Counter::<i32, it::Usual>::new(");
+    assert_eq!(changed(&ended), ["Counter::step"]);
+}
+
+#[test]
+fn a_method_that_only_one_side_overrides_is_compared() {
+    let it = library(
+        "const MOST: usize = 5;
+        pub struct Count<const END: usize = MOST>(usize);
+        pub fn count() -> Count { Count(0) }
+        impl<const END: usize> Iterator for Count<END> {
+            type Item = usize;
+            fn next(&mut self) -> Option<usize> { (self.0 < END).then(|| { self.0 += 1; self.0 }) }
+        }",
+    );
+    it.edit(
+        "src/lib.rs",
+        "type Item = usize;",
+        "type Item = usize;\n fn last(self) -> Option<usize> { Some(END) }",
+    );
+    assert_eq!(
+        changed(&diff(&it, "").exits(1)),
+        ["<Count<END> as Iterator>::last"]
+    );
 }

@@ -95,6 +95,10 @@ impl<'a> Reader<'a> {
                     )
                     .map_or(&[], |()| &[]);
             }
+            ItemEnum::TypeAlias(it) => {
+                self.api.aliases.push(self.types.ty(&it.type_));
+                return &[];
+            }
             ItemEnum::Trait(it) => return &it.implementations,
             ItemEnum::Union(it) => return &it.impls,
             ItemEnum::Struct(it) => {

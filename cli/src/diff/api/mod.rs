@@ -8,7 +8,7 @@ mod types;
 pub use ty::{Bindings, Head, Life, Ty};
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
 use paths::Docs;
@@ -18,6 +18,8 @@ pub struct Api {
     pub functions: Vec<Function>,
     /// By path.
     pub types: BTreeMap<String, TypeDef>,
+    /// What its type aliases stand for.
+    pub aliases: Vec<Ty>,
     pub impls: Vec<Impl>,
     /// By the head of their type, the places of those that are not for any type.
     impls_by_head: HashMap<Head, Vec<usize>>,
@@ -94,8 +96,25 @@ impl Api {
     /// that both have, if there is one, and under this crate's name.
     pub fn read_both(files: [&[PathBuf]; 2], krate: &str) -> Result<[Self; 2], String> {
         let [old, new] = [Docs::read(files[0])?, Docs::read(files[1])?];
-        Ok([(&old, &new), (&new, &old)]
-            .map(|(own, other)| items::read(own, &own.names(other, krate))))
+        let [mut old, mut new] = [(&old, &new), (&new, &old)]
+            .map(|(own, other)| items::read(own, &own.names(other, krate)));
+        old.add_provided(&new);
+        new.add_provided(&old);
+        Ok([old, new])
+    }
+
+    /// Adds the methods that the `other` build overrides, such as an iterator's `nth`, and that this one
+    /// takes from their trait. rustdoc lists only those that an impl has itself.
+    fn add_provided(&mut self, other: &Self) {
+        let own = HashSet::<_>::from_iter(self.functions.iter().map(|it| &it.item));
+        let is_provided = |it: &&Function| match &it.callee {
+            Callee::OfTrait(of, bound, _) if !bound.is_own() && !own.contains(&it.item) => {
+                self.impls_of(of).any(|it| it.0.bound == *bound)
+            }
+            _ => false,
+        };
+        let provided = Vec::from_iter(other.functions.iter().filter(is_provided).cloned());
+        self.functions.extend(provided);
     }
 
     /// The bound that an impl for `ty` has, with its associated types, for each impl that there is.

@@ -90,16 +90,20 @@ impl Docs {
                         self.enter(key, &(path + "::"), open);
                     }
                 }
-                Some((None, id)) => {
-                    let summary = self.crates[module.0].paths.get(&id);
-                    let is_callable = |it: &&rustdoc_types::ItemSummary| {
-                        it.crate_id != 0 && it.kind == ItemKind::Function
-                    };
-                    self.foreign.extend(
-                        summary
-                            .filter(is_callable)
-                            .map(|it| (path, it.path[0].clone())),
-                    );
+                Some((None, id)) if name != "_" => {
+                    let summary = self.crates[module.0]
+                        .paths
+                        .get(&id)
+                        .filter(|it| it.crate_id != 0);
+                    match summary.map(|it| (it.kind, &it.path[0])) {
+                        Some((ItemKind::Function, krate)) => {
+                            self.foreign.push((path, krate.clone()))
+                        }
+                        Some((ItemKind::Struct | ItemKind::Enum | ItemKind::TypeAlias, _)) => {
+                            self.paths.entry((module.0, id)).or_default().push(path)
+                        }
+                        _ => {}
+                    }
                 }
                 _ => {}
             }

@@ -21,6 +21,12 @@ pub enum Head {
     Own(String),
     /// It is another crate's, or has no public path, and so the driver cannot name it.
     Foreign(String),
+    /// The same, but it can be named by the `path` of one of the library's aliases or re-exports.
+    Aliased {
+        path: String,
+        is_hidden: bool,
+    },
+
     Ref,
     Mut,
     Slice,
@@ -115,7 +121,16 @@ impl Ty {
 
     /// Whether it is the library's own, and has no public path.
     pub fn is_hidden_type(&self) -> bool {
-        matches!(&self.head, Head::Foreign(path) if !path.is_empty() && !path.contains("::"))
+        match &self.head {
+            Head::Foreign(path) => !path.is_empty() && !path.contains("::"),
+            &Head::Aliased { is_hidden, .. } => is_hidden,
+            _ => false,
+        }
+    }
+
+    /// Whether its fields and impls are unknown.
+    pub fn is_foreign(&self) -> bool {
+        matches!(self.head, Head::Foreign(_) | Head::Aliased { .. })
     }
 
     pub fn is_reference(&self) -> bool {
@@ -203,7 +218,9 @@ impl Ty {
     /// As it stands before `::` in an expression.
     pub fn as_prefix(&self) -> String {
         match &self.head {
-            Head::Std(_) | Head::Own(_) => self.to_string().replacen('<', "::<", 1),
+            Head::Std(_) | Head::Own(_) | Head::Aliased { .. } => {
+                self.to_string().replacen('<', "::<", 1)
+            }
             _ => format!("<{self}>"),
         }
     }
@@ -213,7 +230,9 @@ impl Ty {
         let shorten = &mut |it: &Self| {
             let name = match &it.head {
                 Head::Own(path) => path.split_once("::")?.1,
-                Head::Std(path) | Head::Foreign(path) => path.rsplit("::").next()?,
+                Head::Std(path) | Head::Foreign(path) | Head::Aliased { path, .. } => {
+                    path.rsplit("::").next()?
+                }
                 _ => return None,
             };
             Some(Self::std(name, it.args.clone()))
@@ -240,14 +259,14 @@ impl fmt::Display for Ty {
         );
         let (all, first) = (args.join(", "), args.first().map_or("", String::as_str));
         match &self.head {
-            Head::Std(name) | Head::Own(name) | Head::Foreign(name) | Head::Param(name)
-                if args.is_empty() =>
-            {
-                f.write_str(name)
-            }
-            Head::Std(name) | Head::Own(name) | Head::Foreign(name) | Head::Param(name) => {
-                write!(f, "{name}<{all}>")
-            }
+            Head::Std(name)
+            | Head::Own(name)
+            | Head::Foreign(name)
+            | Head::Aliased { path: name, .. }
+            | Head::Param(name) => match args.is_empty() {
+                true => f.write_str(name),
+                false => write!(f, "{name}<{all}>"),
+            },
             Head::Ref => write!(f, "&{first}"),
             Head::Mut => write!(f, "&mut {first}"),
             Head::Slice => write!(f, "[{first}]"),

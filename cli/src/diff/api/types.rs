@@ -180,7 +180,16 @@ impl Types<'_> {
             Some(path) => Head::Own(path.clone()),
             None => Head::Foreign(item.and_then(|it| it.name.clone()).unwrap_or_default()),
         };
-        alias.map_or(ty, |it| there.ty(it).with(&bindings))
+        match (alias.map(|it| there.ty(it).with(&bindings)), &ty.head) {
+            (Some(target), Head::Own(path)) if matches!(target.head, Head::Foreign(_)) => Ty {
+                head: Head::Aliased {
+                    path: path.clone(),
+                    is_hidden: target.is_hidden_type(),
+                },
+                ..ty
+            },
+            (target, _) => target.unwrap_or(ty),
+        }
     }
 
     /// The name of each parameter that is no lifetime, with any default.
@@ -191,7 +200,13 @@ impl Types<'_> {
                 Some((it.name.clone(), default.as_ref().map(|it| self.ty(it))))
             }
             GenericParamDefKind::Const { default, .. } => {
-                Some((it.name.clone(), default.as_deref().map(constant)))
+                // A constant's name may be private, so the driver leaves it out.
+                let literal = |it| {
+                    Some(constant(it))
+                        .filter(|it| !it.has_params())
+                        .unwrap_or(Ty::plain(""))
+                };
+                Some((it.name.clone(), default.as_deref().map(literal)))
             }
         })
     }
@@ -206,10 +221,14 @@ impl Types<'_> {
                 (&**module, &**name)
             }
             _ => {
-                return Ty {
-                    head: Head::Foreign(parts.map_or(path.path.clone(), |it| it.join("::"))),
-                    ..ty
+                let head = match self.names.get(&(self.krate, path.id)) {
+                    Some(export) => Head::Aliased {
+                        path: export.clone(),
+                        is_hidden: false,
+                    },
+                    None => Head::Foreign(parts.map_or(path.path.clone(), |it| it.join("::"))),
                 };
+                return Ty { head, ..ty };
             }
         };
         match (module, name) {

@@ -62,6 +62,26 @@ pub fn instances(
     (0..count).filter_map(instance).collect()
 }
 
+/// The parameters of `ty` as the library's aliases fill them in, and last none, which leaves all to be
+/// guessed. No guess is made where an alias has a type that only the library can name.
+pub fn intended(api: &Api, ty: Option<&Ty>) -> Vec<Bindings> {
+    let mut all = Vec::new();
+    for alias in &api.aliases {
+        let mut bindings = Bindings::new();
+        if ty.is_some_and(|it| it.is_own() && it.matches(alias, &mut bindings)) {
+            bindings.retain(|_, it| it.is_nameable());
+            all.extend((!bindings.is_empty() && !all.contains(&bindings)).then_some(bindings));
+        }
+    }
+    let may_guess = !all.iter().flatten().any(|it| it.1.any(&Ty::is_foreign));
+    // Of a long series, the first is often an extreme.
+    let some = all
+        .iter()
+        .skip(all.len() / 4)
+        .step_by(all.len().div_ceil(2).max(1));
+    some.cloned().chain(may_guess.then(Bindings::new)).collect()
+}
+
 /// Whether it is bound by something that tells nothing of the types that would do.
 fn is_obscure(param: &Param, all: &[Param]) -> bool {
     let is_unknown = |it: &Ty| {
@@ -99,7 +119,7 @@ fn find_candidates(api: &Api, bounds: &[Ty], depth: usize) -> Vec<Ty> {
         .filter(|it| !it.is_empty())
         .or(of_std)
         .unwrap_or_else(|| guesses(bounds).iter().map(|it| Ty::plain(it)).collect());
-    all.retain(|it| !it.any(&|it| matches!(it.head, Head::Foreign(_) | Head::Unknown)));
+    all.retain(|it| !it.any(&|it| it.is_foreign() || it.head == Head::Unknown));
     all.dedup();
     all
 }

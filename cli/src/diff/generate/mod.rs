@@ -143,7 +143,7 @@ impl Generator<'_> {
         } else {
             usize::MAX
         };
-        for given in self.given(function).into_iter().take(most) {
+        for given in self.given(function, of).into_iter().take(most) {
             for bindings in instances::instances(api, &function.params, &given, of, 0)
                 .into_iter()
                 .take(most)
@@ -164,8 +164,9 @@ impl Generator<'_> {
         }
     }
 
-    /// No parameters, and those with which the first generic type that it takes is one that is made.
-    fn given(&self, function: &Function) -> Vec<Bindings> {
+    /// The parameters that are intended for the type that it is `of`, and those with which the first generic
+    /// type that it takes is one that is made.
+    fn given(&self, function: &Function, of: Option<&Ty>) -> Vec<Bindings> {
         let mut inputs = function
             .inputs
             .iter()
@@ -188,7 +189,7 @@ impl Generator<'_> {
                     .matches(wanted, &mut bindings))
                 .then_some(bindings)
             });
-        [Bindings::new()]
+        instances::intended(self.apis[0], of)
             .into_iter()
             .chain(fitting.take(MOST_MADE))
             .chain(lacking.take(MOST_MADE))
@@ -271,7 +272,7 @@ impl Generator<'_> {
             restraint: Restraint::None,
         };
         let is_foreign =
-            output.any(&|it| matches!(it.head, Head::Foreign(_) | Head::Projection(_)));
+            output.any(&|it| it.is_foreign() || matches!(it.head, Head::Projection(_)));
         let group = self.out.candidates.len();
         for foreign in [Foreign::Display, Foreign::Debug, Foreign::Hidden]
             .into_iter()

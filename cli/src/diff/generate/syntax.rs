@@ -313,7 +313,7 @@ fn of_std_trait(
                 ..Expression::new(code, shared(), Ty::plain("u64"))
             }]
         }
-        ("Iterator", "next") if ty.is_own() => vec![
+        ("Iterator", "next") if ty.is_own() => [
             usual(),
             Expression {
                 extras: vec![small(usize::MAX as i128)],
@@ -324,7 +324,13 @@ fn of_std_trait(
                 itself(),
                 items()?,
             ),
-        ],
+        ]
+        .into_iter()
+        .chain(
+            api.implements(ty, "ExactSizeIterator")
+                .then(|| on("§.len()", ty.clone().shared(), Ty::plain("usize"))),
+        )
+        .collect(),
         ("DoubleEndedIterator", "next_back") if ty.is_own() => vec![
             usual(),
             on(

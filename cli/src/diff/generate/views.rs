@@ -230,13 +230,15 @@ impl Views<'_> {
                 Some(_) => self.wording(it),
                 None => text("_"),
             },
-            (Head::Foreign(_) | Head::Projection(_), ..) => match self.foreign {
-                Foreign::Display if within.error => self.wording(it),
-                Foreign::Display => format!("{it}.to_string()"),
-                // A type of the library's own that has no public path has private fields too.
-                Foreign::Debug if !within.error && !ty.is_hidden_type() => it.to_owned(),
-                _ => text("_"),
-            },
+            (Head::Foreign(_) | Head::Aliased { .. } | Head::Projection(_), ..) => {
+                match self.foreign {
+                    Foreign::Display if within.error => self.wording(it),
+                    Foreign::Display => format!("{it}.to_string()"),
+                    // A type of the library's own that has no public path has private fields too.
+                    Foreign::Debug if !within.error && !ty.is_hidden_type() => it.to_owned(),
+                    _ => text("_"),
+                }
+            }
             _ => text("_"),
         }
     }
