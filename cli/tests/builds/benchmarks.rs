@@ -133,6 +133,7 @@ fn so_are_divans_and_bisect_finds_the_commit_that_slowed_one() {
     let ended = it
         .bakeoff("diff good --fail-above 50")
         .exits(1)
+        .never_says("Compiling divan")
         .says("own::fragile, since at `.` it panics (broken)")
         .says("instructions in it::spin");
     assert_both_sides_share_their_cores(log.path());

@@ -1,6 +1,6 @@
 //! Finding and building a project's own criterion and divan benchmarks.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
@@ -97,15 +97,7 @@ impl Side {
         tree::make_room(&whole)?;
         stdout(Command::new("cp").arg("-a").args([&from, &whole]))?;
         // Cargo builds a package again if its source is the newer.
-        for file in tree::entries(&self.slot.source)
-            .iter()
-            .map(|it| self.slot.source.join(it))
-            .filter(|it| !it.is_symlink())
-        {
-            File::open(&file)
-                .and_then(|it| it.set_modified(SystemTime::now()))
-                .map_err(cannot("touch", &file))?;
-        }
+        tree::date(&self.slot.source, SystemTime::now())?;
         fs::rename(whole, &to).map_err(cannot("write", &to))
     }
 

@@ -6,6 +6,7 @@
 //! Divan's flags do for a turn, so its copy only moves to the core as it starts.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::{fs, io};
 
 use super::tree;
@@ -119,5 +120,10 @@ pub(super) fn copy(
         None => library += &at_start(),
     }
     sys::files::replace(&copy.join(root), library)?;
+    // Cargo watches only the copy, and builds again if that is newer than the start of the last build.
+    // That is needless for what Cargo has unpacked, which nobody edits.
+    if folder.join(".cargo-ok").exists() {
+        tree::date(&copy, SystemTime::UNIX_EPOCH).map_err(io::Error::other)?;
+    }
     Ok(Some(copy.join(root)))
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 use super::cannot;
 
@@ -41,6 +42,14 @@ pub(super) fn copy(from: &Path, to: &Path) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// Gives each file among those this time of its last change.
+pub(super) fn date(folder: &Path, time: SystemTime) -> Result<(), String> {
+    let files = entries(folder).into_iter().map(|it| folder.join(it));
+    files.filter(|it| !it.is_symlink()).try_for_each(|file| {
+        (fs::File::open(&file).and_then(|it| it.set_modified(time))).map_err(cannot("touch", &file))
+    })
 }
 
 /// Removes whatever is at `path`, without following a link, and makes its folder.
