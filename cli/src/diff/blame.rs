@@ -27,7 +27,7 @@ pub struct Blame {
     /// The signature: its changed lines, and the others that each build runs.
     pub changed: BTreeSet<Line>,
     only: [BTreeSet<Line>; 2],
-    /// The two variants at which the answers part, as `Ok` and `Err`, if they do so at one.
+    /// The two variants at which the answers part, as `Ok` and `Err` or `true` and `false`, if they do so at one.
     turn: Option<[String; 2]>,
     /// How many lines it runs in all. A wrapper runs more than what it calls.
     pub breadth: usize,
@@ -54,7 +54,11 @@ fn turn_between(answers: [&Answer; 2]) -> Option<[String; 2]> {
         .each_ref()
         .map(|it| it.split(|it: char| !it.is_alphanumeric() && it != '"'));
     let words = <[_; 2]>::from(old.zip(new).find(|it| it.0 != it.1)?);
-    (words.iter().all(|it| it.starts_with(char::is_uppercase))).then(|| words.map(String::from))
+    let is_variant = |it: &&str| it.starts_with(char::is_uppercase) || it.parse::<bool>().is_ok();
+    words
+        .iter()
+        .all(is_variant)
+        .then(|| words.map(String::from))
 }
 
 impl Judge<'_> {

@@ -133,7 +133,10 @@ pub fn compare(
         let mut show = |share, cases, changes| {
             progress.relabel_at(
                 share,
-                &format!("comparing {package}: {cases} cases, {changes} changes"),
+                &format!(
+                    "comparing {package}: {} cases, {changes} found",
+                    wording::figure::count(cases)
+                ),
             )
         };
         compared = Comparison::new(&driver, &changed, plan, &plan_file, &builds, roots, seed)

@@ -244,6 +244,7 @@ impl<'a> Session<'a> {
                 }),
             }
         }
+        diff.same_source = chosen.as_ref().is_ok_and(|all| all.iter().all(|it| !it.1));
         (diff.timings, diff.untimed) = (times.timings, times.untimed);
         let mut runs = vec![Results {
             diff: Some(diff),
@@ -281,6 +282,14 @@ impl<'a> Session<'a> {
             crate::tell(format_args!("warning: cannot open the report: {error}"));
         }
         crate::print(&format!("\nReport: {}\n", page.display()))?;
+        let mut changes = compared.results.diff.iter().flat_map(|it| &it.changes);
+        if changes.any(|it| it.test.is_some()) {
+            let tests = self.folder.join("tests");
+            crate::print(&format!(
+                "Tests that show the changes: {}\n",
+                tests.display()
+            ))?;
+        }
         Ok(ExitCode::from(conclusions.exit_code()))
     }
 }

@@ -116,7 +116,7 @@ fn what_is_missing_or_has_to_be_chosen_is_named() {
     }
     it.command("")
         .exits(2)
-        .says("no such package has tests/problems.rs");
+        .says("there is no tests/problems.rs");
     it.write("a/tests/problems.rs", PROBLEMS).write(
         "b/tests/problems.rs",
         &format!("mod inner {{ {PROBLEMS} }}"),

@@ -329,3 +329,22 @@ fn a_method_that_only_one_side_overrides_is_compared() {
         ["<Count<END> as Iterator>::last"]
     );
 }
+
+#[test]
+fn a_harmless_change_beside_a_wrong_one_makes_no_second_finding() {
+    let it = library(
+        "pub fn is_open(is_weekend: bool, day: u8, hour: u8) -> bool {
+            let is_day = if is_weekend {
+                day > 4
+            } else {
+                day < 5
+            };
+            is_day && hour < 17
+        }",
+    );
+    it.edit("src/lib.rs", "day > 4", "day >= 5")
+        .edit("src/lib.rs", "day < 5", "day <= 4")
+        .edit("src/lib.rs", "hour < 17", "hour <= 17");
+    let ended = diff(&it, "").exits(1).says("Tests that show the changes: ");
+    assert_eq!(changed(&ended), ["is_open"]);
+}

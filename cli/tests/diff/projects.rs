@@ -51,9 +51,16 @@ fn a_feature_sets_a_build_apart_and_a_side_that_does_not_build_is_named() {
         .unwrap();
     let said = String::from_utf8(command.stdout).unwrap();
     assert!(
-        said.contains("it::half(1)\n        before: 0\n        after:  1"),
+        said.contains("it::half(1)\n        before: 0\n        after:  1")
+            && !said.contains("same code"),
         "{said}"
     );
+    diff(&it, "")
+        .exits(0)
+        .says("Both sides have the same code, so no change was put to the test.");
+    diff(&it, "--only hlaf")
+        .exits(2)
+        .says("No public item that both builds have matches the filter.");
     it.write("src/lib.rs", "pub fn half(");
     diff(&it, "").exits(2).says("`it` cannot be built at `.`");
     diff(&it, "nowhere")

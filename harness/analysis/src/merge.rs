@@ -16,8 +16,11 @@ pub fn merge(mut runs: Vec<Results>) -> Results {
     let (mut coverage, mut diff) = (None::<Coverage>, None::<Diff>);
     for run in runs {
         if let Some(own) = run.diff {
-            diff.get_or_insert_with(|| Diff::new([&own.old, &own.new], own.seed))
-                .merge(own);
+            diff.get_or_insert_with(|| Diff {
+                same_source: own.same_source,
+                ..Diff::new([&own.old, &own.new], own.seed)
+            })
+            .merge(own);
         }
         (run.coverage.into_iter()).for_each(|it| coverage.get_or_insert_default().merge(it));
         for mut problem in run.problems {

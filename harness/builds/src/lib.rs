@@ -81,7 +81,7 @@ pub fn build(
     let wanted = Wanted::named(name, &target.folder, &invocation.folder)?;
     let slot = Slot::take(target.target_folder().join("bakeoff-builds"), say)?;
     let today = Today::new(invocation, target)?;
-    say(&format!("Building the twin from {name}"));
+    say(&format!("Building {name}, as the twin of today's code"));
     let mut twin = Twin::new(&today, &wanted, &slot, name);
     let mut both = twin.build(will_time)?;
     if both.iter().any(|it| it.layouts.is_empty()) {

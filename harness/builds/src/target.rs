@@ -84,7 +84,7 @@ impl Target {
                 }
                 return Err(match &*built.errors {
                     "" => format!(
-                        "tests/{test}.rs cannot be built. If bakeoff lacks the feature `{feature}`: {ANOTHER_VERSION}"
+                        "tests/{test}.rs cannot be built, for the reason that Cargo gives above.\nOnly if that is a missing feature `{feature}`: {ANOTHER_VERSION}"
                     ),
                     errors if errors.contains("E0601") => format!(
                         "tests/{test}.rs has no `bakeoff::tests!` outside its modules. Name a problem in one there"
@@ -192,8 +192,10 @@ fn choose(cargo: &Invocation, test: &str) -> Result<(cargo_metadata::Package, St
     }
     let package = match &all[..] {
         [] => {
+            let named = cargo.values("package").next_back();
+            let place = named.map_or(String::new(), |it| format!(" in a package `{it}`"));
             return Err(format!(
-                "no such package has tests/{test}.rs. Describe a problem there, and name it in `bakeoff::tests!`"
+                "there is no tests/{test}.rs{place}. Describe a problem there, and name it in `bakeoff::tests!`"
             ));
         }
         [package] => package.clone(),

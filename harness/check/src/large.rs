@@ -137,11 +137,15 @@ impl Check {
         let Some(&(furthest, _)) = passing.iter().max().filter(|_| has_rival) else {
             return Ok(());
         };
-        let mut note = format!("The search for bugs went up to size {furthest}");
+        let mut note = format!(
+            "The search for bugs went up to size {}",
+            wording::figure::count(furthest)
+        );
         for (size, contender) in passing.into_iter().filter(|it| it.0 < furthest) {
             note += &format!(
-                ", for `{}` to {size}",
-                self.problem.contenders[contender].name
+                ", for `{}` to {}",
+                self.problem.contenders[contender].name,
+                wording::figure::count(size)
             );
         }
         if self.problem.check_up_to == Some(furthest)

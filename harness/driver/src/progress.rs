@@ -103,7 +103,11 @@ impl Progress {
         let pace =
             (self.start.elapsed().as_secs_f64() + self.prior_seconds) / (done + self.prior_seconds);
         let left = Duration::from_secs_f64((self.total - done).max(0.0) * pace);
-        let left = about(left.min(self.budget_left().unwrap_or(left)));
+        // A check alone gives no hint of its length until it is under way.
+        let left = match done == 0.0 && self.prior_seconds < PRIOR_SECONDS {
+            true => "starting".to_owned(),
+            false => about(left.min(self.budget_left().unwrap_or(left))),
+        };
         let part = done / self.total;
         if !self.bar.is_hidden() {
             self.bar.set_position((part * LENGTH as f64) as u64);

@@ -42,6 +42,7 @@ pub fn facts(diff: &Diff) -> Value {
         times => super::timings::facts(diff),
         bisect => diff.bisect,
         cases => diff.cases,
+        same_source => diff.same_source,
         failing => count(Change::fails),
         allowed => count(|it| it.allowed && !it.minor),
         minor => count(|it| it.minor),

@@ -12,6 +12,9 @@ pub struct Diff {
     pub seed: u64,
     /// How many sequences of calls both answered.
     pub cases: u64,
+    /// Whether the compared packages have the same files and arguments in both.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub same_source: bool,
     pub items: Vec<Item>,
     /// Those that fail the run come first, and of each kind the smallest.
     pub changes: Vec<Change>,
@@ -150,6 +153,7 @@ impl Diff {
             new: new.to_owned(),
             seed,
             cases: 0,
+            same_source: false,
             items: Vec::new(),
             changes: Vec::new(),
             timings: Vec::new(),
@@ -167,6 +171,7 @@ impl Diff {
     /// Adds that of another run. An item that both have has changed if either says so, and was compared if either did that.
     pub fn merge(&mut self, other: Self) {
         self.cases += other.cases;
+        self.same_source &= other.same_source;
         self.timings.extend(other.timings);
         for it in other.untimed {
             self.untimed

@@ -65,7 +65,7 @@ fn by_default_the_check_goes_past_the_largest_measured_size() {
         );
     }
     assert_agrees(&checked, "right");
-    assert_eq!(reach(&checked), "69631.");
+    assert_eq!(reach(&checked), "69,631.");
 }
 
 #[test]
@@ -85,9 +85,9 @@ fn the_users_own_sizes_are_reached_and_never_passed() {
     let checked = check(0, unshrunk());
     failure(&checked, "odd", Verdict::WrongAnswer);
     assert_agrees(&checked, "beyond");
-    assert!(reach(&checked).starts_with("20000, for `small` to "));
+    assert!(reach(&checked).starts_with("20,000, for `small` to "));
     let checked = check(1, unshrunk());
-    assert!(checked.passed() && reach(&checked).starts_with("9000, "));
+    assert!(checked.passed() && reach(&checked).starts_with("9,000, "));
     assert!(reach(&checked).ends_with("`check_up_to` takes it further."));
 }
 
@@ -106,7 +106,7 @@ fn a_shape_that_cannot_make_our_sizes_is_no_fault_unless_they_are_the_users() {
     });
     let checked = check(0, unshrunk());
     assert!(checked.passed(), "{}", checked.account("p"));
-    assert_eq!(reach(&checked), "65536.");
+    assert_eq!(reach(&checked), "65,536.");
     assert!(
         check(1, unshrunk()).faults[0]
             .message

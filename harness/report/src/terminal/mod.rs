@@ -170,7 +170,11 @@ fn times(problem: &ProblemConclusions) -> Vec<String> {
     let is_brief = blocks.iter().any(|table| table.lines().any(is_too_wide));
     if is_brief {
         blocks = drawn(in_brief);
-        blocks.push(format!("  {}", table::BRIEF_KEY));
+        let has_marks = tables
+            .iter()
+            .flat_map(Table::cells)
+            .any(|it| it.brief.is_some());
+        blocks.extend(has_marks.then(|| format!("  {}", table::BRIEF_KEY)));
     }
     let cells = tables.iter().flat_map(Table::cells);
     blocks.push(lines(
