@@ -148,6 +148,18 @@ impl<'a> RankedPoint<'a> {
         Some(Ratio::of_rivals(a, b, pairs(timed)))
     }
 
+    /// The same, as the quotient of the two times that are shown. Those rest on all rounds with the best, and not
+    /// on the few that two slow ones may share. Stored medians keep the ratio that they were given.
+    pub fn shown_ratio(&self, a: &str, b: &str) -> Option<Ratio> {
+        let ratio = self.ratio(a, b)?;
+        if self.row(a)?.measured()?.rounds.weights.is_empty() {
+            return Some(ratio);
+        }
+        let estimate = self.timing(a)?.ns / self.timing(b)?.ns;
+        let interval = (ratio.interval).map(|[low, high]| [low.min(estimate), high.max(estimate)]);
+        Some(Ratio { estimate, interval })
+    }
+
     /// The best, if it lacks a lead over somebody only because it gains by meeting an input again.
     pub fn leader_by_repeats(&self) -> Option<&'a str> {
         let ranking = self.ranking();

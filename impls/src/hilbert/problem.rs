@@ -39,6 +39,7 @@ pub type Conversion<S, P, Q> = Problem<Batch<S, P>, Result<Vec<Q>, Error>>;
 /// ```
 pub fn hilbert() -> Conversion<u32, u32, Cell<u32>> {
     define::<u32, Decode>("hilbert", 15)
+        .describe("The cell at each 32-bit step of a Hilbert curve.")
 }
 
 /// `hilbert-encode`: cells to steps, up to order 16.
@@ -48,6 +49,7 @@ pub fn hilbert() -> Conversion<u32, u32, Cell<u32>> {
 /// ```
 pub fn hilbert_encode() -> Conversion<u32, Cell<u32>, u32> {
     define::<u32, Encode>("hilbert-encode", 15)
+        .describe("The 32-bit step at each cell of a Hilbert curve.")
 }
 
 /// `hilbert-64`: steps to cells, up to order 32.
@@ -57,6 +59,7 @@ pub fn hilbert_encode() -> Conversion<u32, Cell<u32>, u32> {
 /// ```
 pub fn hilbert_64() -> Conversion<u64, u64, Cell<u64>> {
     define::<u64, Decode>("hilbert-64", 32)
+        .describe("The cell at each 64-bit step of a Hilbert curve.")
 }
 
 /// `hilbert-encode-64`: cells to steps, up to order 32.
@@ -66,6 +69,7 @@ pub fn hilbert_64() -> Conversion<u64, u64, Cell<u64>> {
 /// ```
 pub fn hilbert_encode_64() -> Conversion<u64, Cell<u64>, u64> {
     define::<u64, Encode>("hilbert-encode-64", 32)
+        .describe("The 64-bit step at each cell of a Hilbert curve.")
 }
 
 #[rustfmt::skip]
@@ -75,6 +79,7 @@ where
     D: Direction<S>,
 {
     let mut problem = Problem::new(name)
+        .size_unit("points")
         .shape(format!("order-{measured_order}"), move |d, n| shapes::random(d, n, measured_order))
         .check_shape("low-order", shapes::low_order)
         .check_shape("any-order", shapes::any_order)

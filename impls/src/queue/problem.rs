@@ -17,6 +17,8 @@ type Count = Result<u128, Error>;
 /// ```
 pub fn queue() -> Problem<Task, Result<u128, Error>> {
     let problem = Problem::new("queue")
+        .describe("The fewest rotations that take some targets out of a ring.")
+        .size_unit("targets")
         .check_shape("part", shapes::part)
         .shape("permutation", shapes::permutation)
         .shape("far-side", shapes::far_side)

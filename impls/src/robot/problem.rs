@@ -49,6 +49,8 @@ pub mod compiled {
 
 fn rooms_and_rules() -> Problem<Room, Cleaning> {
     Problem::<Room, Cleaning>::new("robot")
+        .describe("A blind robot cleans a room.")
+        .size_unit("cells")
         .shape("empty", shapes::empty::<{ Room::MAX_SIDE }>)
         .shape("obstacles", shapes::obstacles::<{ Room::MAX_SIDE }>)
         .shape("maze", shapes::maze::<{ Room::MAX_SIDE }>)

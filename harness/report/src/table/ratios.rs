@@ -39,7 +39,7 @@ pub fn speed_ups(problem: &ProblemConclusions, shape: &ShapeConclusions, rival: 
 
 /// One such speed-up, with its interval if that shows a gap.
 pub fn speed_up(point: &RankedPoint, contender: &str, rival: &str) -> Option<Cell> {
-    let ratio = point.ratio(rival, contender)?;
+    let ratio = point.shown_ratio(rival, contender)?;
     let (detail, tone) = match ratio.order().zip(ratio.interval) {
         _ if contender == rival => (None, Tone::Plain),
         Some((Ordering::Equal, _)) => (Some("tied".to_owned()), Tone::Plain),

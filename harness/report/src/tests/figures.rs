@@ -35,6 +35,25 @@ fn a_ratio_is_marked_only_if_the_printed_times_give_another() {
 }
 
 #[test]
+fn a_speed_up_between_two_slow_means_is_the_quotient_of_their_times() {
+    let mut results = crossing();
+    // The last leaves after five rounds, in which the second has an unusual pace.
+    let all = [
+        vec![10.0; 20],
+        [&[40.0; 5][..], &[80.0; 15]].concat(),
+        vec![700.0; 5],
+    ];
+    for (contender, samples) in all.into_iter().enumerate() {
+        let rounds = &mut row(&mut results, 0, contender).rounds;
+        (rounds.weights, rounds.samples) = (vec![1; samples.len()], samples);
+    }
+    let conclusions = analyse(&results, None);
+    let point = &conclusions.problems[0].shapes[0].points[0];
+    let speed_up = crate::table::speed_up(point, "b", "c").unwrap();
+    assert_eq!(speed_up.text.to_string(), "10.0×");
+}
+
+#[test]
 fn a_stack_of_just_2_mib_fits_a_thread() {
     for (bytes, is_too_deep) in [(2 << 20, false), ((2 << 20) + 1, true)] {
         let mut results = crossing();
