@@ -213,7 +213,7 @@ fn a_card_does_not_pass_off_lasting_longest_as_being_fastest() {
     assert_snapshot!(card(&results), @"
     p ✓ agree
     steady
-    First overall, and unbeaten at 1 of 3 points. limited beats steady at 2 of 3 points, but was not timed at 1. The lead changes with size.
+    First overall, and unbeaten at 1 of 3 points. limited beats steady at 2 of 3 points, but was not timed at 1.
     ");
 }
 
