@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use analysis::JudgedTiming;
 use calls::{Plan, Script, Subject};
+use driver::Progress;
 use protocol::Random;
 use results::TimingSource;
 
@@ -130,8 +131,10 @@ impl Trial {
             effort: EFFORT,
             random: Random::new(0),
         };
+        let (mut progress, ways) = (Progress::of_check(), contest.entries.len() as f64);
+        progress.begin(driver::Step::Check, "timing the generated calls");
         // One round picks, of each name, the way that has slowed down most. It is no part of the evidence.
-        contest.round(0)?;
+        contest.round(0, &mut |done| progress.advance(0.5 * done as f64 / ways))?;
         let mut hangs = Vec::from_iter(contest.entries.extract_if(.., |it| it.failure.is_some()));
         hangs.retain(|it| {
             it.failure
@@ -160,7 +163,9 @@ impl Trial {
                 .iter_mut()
                 .for_each(|it| (it.samples, it.weights) = Default::default());
         }
-        contest.run(None, &mut |_| {})?;
+        contest.run(None, &mut |open| {
+            progress.advance(1.0 - 0.5 * open as f64 / count as f64)
+        })?;
         if explains {
             contest.explain();
         }

@@ -193,16 +193,18 @@ impl Contest<'_> {
                 break;
             }
             progress(open);
-            self.round(round)?;
+            self.round(round, &mut |_| {})?;
         }
         self.timers.iter_mut().for_each(|it| it.begin(0));
         Ok(())
     }
 
-    fn round(&mut self, number: usize) -> Result<(), String> {
+    /// It tells `progress` how many have had their turns.
+    fn round(&mut self, number: usize, progress: &mut dyn FnMut(usize)) -> Result<(), String> {
         self.timers.iter_mut().for_each(|it| it.begin(number));
         for place in 0..self.entries.len() {
             protocol::go_on().map_err(|_| "the run was stopped")?;
+            progress(place);
             if self.entries[place].is_open(self.effort) {
                 self.entries[place].failure = self.take_turns(place).err();
             }
