@@ -7,9 +7,12 @@ use results::{Bisect, Diff};
 
 use super::changed::{NEW, OLD};
 use super::session::{Evidence, Session};
-use super::times::benches;
+use super::times::{Times, benches};
 use super::{Flags, packages, witness};
 use crate::Outcome;
+
+/// A commit is timed so often before it is skipped as undecided.
+const TRIES: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -109,13 +112,12 @@ fn has_change(
                 .contains(&None)
                 .then(|| "a test of a change does not compile there".to_owned()));
         }
-        if let Some(trial) = trial
-            && trial
-                .clone()
-                .run(&session.targets(&sides, members, true)?, &|_| false, false)?
-                .have_regressed()
-        {
-            return Ok(true);
+        if let Some(trial) = trial {
+            let both = session.targets(&sides, members, true)?;
+            let times = decided(|| trial.clone().run(&both, &|_| false, false))?;
+            if times.have_regressed() {
+                return Ok(true);
+            }
         }
     }
     if !evidence.benches.is_empty() {
@@ -135,15 +137,70 @@ fn has_change(
         let (whole, is_wanted) = (session.sides(names, true)?, |name: &str| {
             wanted.iter().any(|it| *it == name)
         });
-        let (times, _) = benches::compare(
-            whole.each_ref(),
-            [&evidence.benches; 2],
-            &session.request(&is_wanted, &|_, _| false, false),
-        )?;
+        let request = session.request(&is_wanted, &|_, _| false, false);
+        let times = decided(|| {
+            Ok(benches::compare(whole.each_ref(), [&evidence.benches; 2], &request)?.0)
+        })?;
         if times.have_regressed() {
             return Ok(true);
         }
         obstacle = obstacle.or(times.untimed.into_iter().next().map(|it| it.reason));
     }
     obstacle.map_or(Ok(false), Err)
+}
+
+/// Times that have regressed, or are shown not to have. To take any others for good would blame a later commit.
+fn decided(mut time: impl FnMut() -> Result<Times, String>) -> Result<Times, String> {
+    for _ in 0..TRIES {
+        let times = time()?;
+        let mut judged = times.timings.iter().filter_map(analysis::JudgedTiming::of);
+        if times.have_regressed() || judged.all(|it| !it.is_open) {
+            return Ok(times);
+        }
+    }
+    Err("its times stay undecided".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use results::{Rounds, Timing, TimingSource};
+
+    use super::*;
+
+    fn times(new: [f64; 2]) -> Result<Times, String> {
+        let rounds = |samples: [f64; 2]| Rounds {
+            samples: samples.repeat(10),
+            weights: vec![1; 20],
+            ..Rounds::default()
+        };
+        let timing = Timing {
+            package: "it".into(),
+            name: "work".into(),
+            source: TimingSource::Divan,
+            rounds: [[100.0; 2], new].map(rounds),
+            fail_above: 10.0,
+            comparisons: 1,
+            allowed: false,
+            was_edited: false,
+            code: Vec::new(),
+            grew: Vec::new(),
+        };
+        Ok(Times {
+            timings: vec![timing],
+            untimed: Vec::new(),
+        })
+    }
+
+    #[test]
+    fn a_commit_whose_times_are_undecided_is_timed_again_and_is_never_good() {
+        let (same, noisy, slow) = ([100.0, 101.0], [10.0, 220.0], [300.0, 301.0]);
+        assert!(!decided(|| times(same)).unwrap().have_regressed());
+        assert!(decided(|| times(noisy)).is_err());
+        let mut all = [noisy, slow].into_iter();
+        assert!(
+            decided(|| times(all.next().unwrap()))
+                .unwrap()
+                .have_regressed()
+        );
+    }
 }

@@ -116,8 +116,14 @@ pub fn code_in(folder: &Path, package: Option<&str>, command: &[String]) -> Code
             &[invocation::FEATURES],
             &folder.join(manifest::NAME),
         );
+        // What only bakeoff has built is none of the package's.
+        let ours = manifest::BAKEOFF;
+        let is_user = dependencies.contains_key(ours) && package != Some(ours);
+        tree.args(is_user.then(|| format!("--prune={ours}")));
         let built = stdout(tree.args(["--frozen", "--prefix=none"])).unwrap_or_default();
-        dependencies.retain(|name, _| built.lines().any(|it| it.split(' ').next() == Some(name)));
+        dependencies.retain(|name, _| {
+            name == ours || built.lines().any(|it| it.split(' ').next() == Some(name))
+        });
     }
     Code {
         commit,

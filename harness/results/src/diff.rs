@@ -75,7 +75,7 @@ pub struct Bisect {
     /// There is none if nothing has changed.
     pub commit: Option<String>,
     pub subject: String,
-    /// The commits that were tried, and do not build.
+    /// The commits that were tried, and do not build or whose times stay undecided.
     pub skipped: Vec<String>,
     /// Those of them that may be the first, in place of `commit`.
     pub alternatives: Vec<String>,
