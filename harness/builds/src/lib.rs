@@ -109,7 +109,9 @@ pub fn code_in(folder: &Path, package: Option<&str>, command: &[String]) -> Code
         .unwrap_or_default();
     if !dependencies.is_empty() {
         // A lockfile also has what only other features or systems need.
-        let cargo = invocation::Invocation::of_this_run()
+        // The command builds with its own flags, whatever Cargo it runs under.
+        let is_the_command = command.get(1).is_some_and(|it| it == manifest::BAKEOFF);
+        let cargo = (invocation::Invocation::of_this_run().filter(|_| !is_the_command))
             .unwrap_or_else(|| invocation::Invocation::usual(folder).with_all(command));
         let mut tree = cargo.command(
             "tree",
