@@ -67,7 +67,7 @@ fn fuzz_any(key: Key, build: &dyn Fn() -> AnyProblem, bytes: &[u8]) {
         let settings =
             Settings::from_env("cargo test").unwrap_or_else(|mistake| panic!("{mistake}"));
         let mut check = Check::new(Box::new(InProcess::new(problem)), settings);
-        if let Some(account) = check.fuzzed(case, failure) {
+        if let Some(account) = ::check::fuzzed(&mut check, case, failure) {
             panic!("\n{account}");
         }
     }

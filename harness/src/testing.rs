@@ -153,7 +153,8 @@ pub fn check<I, O>(
         Box::new(InProcess::remembering(problem.into()))
     });
     let mut check = Check::new(runner, settings);
-    if let Err(Stop::Unavailable(why)) = check.run(&mut |reached| bar.show(&reached)) {
+    if let Err(Stop::Unavailable(why)) = ::check::run(&mut check, &mut |reached| bar.show(&reached))
+    {
         fail(&why);
     }
     for warning in check.unisolated().iter().chain(&check.unreplayed) {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use check::Check;
+use check::{Check, guided};
 use driver::News;
 use protocol::search::{Job, Vocabulary};
 use protocol::{Case, Description, Stop, catch, derive_seed};
@@ -56,7 +56,7 @@ impl Guided {
 
     pub fn begin(&mut self, check: &mut Check, tell: Tell) -> Result<(), Stop> {
         let (problem, shapes) = (check.runner.problem().clone(), shapes_of(check));
-        let mut cases = check.fixed_cases(&shapes);
+        let mut cases = check::fixed_cases(check, &shapes);
         cases.extend(self.kept.take_cases(&problem, &shapes));
         self.try_cases(cases, check, tell)?;
         let time = self
@@ -70,7 +70,7 @@ impl Guided {
     /// Adds what the kept cases run to `counts`, and saves them.
     pub fn end(mut self, check: &mut Check, tell: Tell, counts: &mut Counts) -> Result<(), Stop> {
         tell(News::Checked(check));
-        self.try_cases(check.sample_of_cases(SAMPLE), check, tell)?;
+        self.try_cases(guided::sample_of_cases(check, SAMPLE), check, tell)?;
         let deadline = self
             .deadline
             .max(Instant::now() + TIME / SHARE * u32::from(self.work == WORK));
@@ -82,14 +82,16 @@ impl Guided {
         kinds::tell_apart(check, corpus)?;
         for cases in cases.chunk_by(|a, b| a.shape == b.shape) {
             // The check has the strict allocator, and looks for changed inputs.
-            check.try_searched(cases)?;
+            guided::try_searched(check, cases)?;
             trace(check, cases, counts)?;
         }
         Ok(())
     }
 
     fn try_cases(&mut self, cases: Vec<Case>, check: &mut Check, tell: Tell) -> Result<(), Stop> {
-        let jobs = self.search.jobs_for(cases, &|it| check.searchable(it));
+        let jobs = self
+            .search
+            .jobs_for(cases, &|it| guided::searchable(check, it));
         self.round(jobs, check, tell)
     }
 
@@ -103,7 +105,7 @@ impl Guided {
         let problem = check.runner.problem().clone();
         while self.search.work < work && Instant::now() < deadline {
             let shapes = shapes_of(check);
-            if !shapes.iter().any(|&it| check.has_suspects(it)) {
+            if !shapes.iter().any(|&it| guided::has_suspects(check, it)) {
                 work = work.min(self.search.work + WORK / u64::from(SHARE));
             }
             let fresh = Vec::from_iter(
@@ -119,7 +121,7 @@ impl Guided {
             };
             let jobs = self
                 .search
-                .next_jobs(&fresh, FRESH, &worth, &|it| check.searchable(it));
+                .next_jobs(&fresh, FRESH, &worth, &|it| guided::searchable(check, it));
             if jobs.is_empty() {
                 break;
             }
@@ -130,9 +132,9 @@ impl Guided {
 
     fn round(&mut self, jobs: Vec<Job>, check: &mut Check, tell: Tell) -> Result<(), Stop> {
         for (job, explored) in self.search.round(jobs)? {
-            check.count_searched(job.shape, explored.batch, &job.participants);
+            guided::count_searched(check, job.shape, explored.batch, &job.participants);
             if let Some((failure, cases)) = explored.failure {
-                check.look_into(failure, &cases, |it| tell(News::Met(it)))?;
+                guided::look_into(check, failure, &cases, |it| tell(News::Met(it)))?;
                 tell(News::Checked(check));
             }
         }
@@ -144,7 +146,9 @@ impl Guided {
 fn shapes_of(check: &Check) -> Vec<usize> {
     let problem = check.runner.problem();
     let mut shapes = check.settings.shapes_of(problem);
-    shapes.retain(|&it| check.searchable(it).len() > usize::from(!problem.checker_vouches()));
+    shapes.retain(|&it| {
+        guided::searchable(check, it).len() > usize::from(!problem.checker_vouches())
+    });
     shapes
 }
 
@@ -156,7 +160,7 @@ fn is_editable(problem: &Description, case: &Case) -> bool {
 
 /// It begins in a new process, so that what is done only once in each counts too.
 fn trace(check: &mut Check, mut cases: &[Case], counts: &mut Counts) -> Result<(), Stop> {
-    let mut participants = check.searchable(cases[0].shape);
+    let mut participants = guided::searchable(check, cases[0].shape);
     participants.iter_mut().for_each(|it| it.is_exempt = false);
     check.runner.restart();
     check.runner.set_limits(check.runner.problem().limits);

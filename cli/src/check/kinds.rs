@@ -3,7 +3,7 @@
 //! An edge is suspicious if only failing cases take it. A failure is of a known kind if it takes all
 //! the suspicious edges of a known failure's smallest case, or has none that those cases lack.
 
-use check::Check;
+use check::{Check, guided};
 use protocol::Stop;
 
 use crate::search::Corpus;
@@ -18,14 +18,14 @@ pub(super) fn tell_apart(check: &mut Check, corpus: &Corpus) -> Result<(), Stop>
         let (mut known, mut tries) = (Vec::<Vec<u32>>::new(), 0);
         for &case in &failing {
             let has_failed = |it: &protocol::Participant| it.contender == contender && it.is_exempt;
-            let failures = check.cases_of_failures(contender).map(<[_]>::to_vec);
+            let failures = guided::cases_of_failures(check, contender).map(<[_]>::to_vec);
             let Some(failures) = failures.filter(|_| {
-                tries < MOST_TRIES && check.searchable(case.shape).iter().any(has_failed)
+                tries < MOST_TRIES && guided::searchable(check, case.shape).iter().any(has_failed)
             }) else {
                 break;
             };
             for failure in &failures[known.len()..] {
-                known.push(corpus.suspicious(&check.edges(contender, failure)?));
+                known.push(corpus.suspicious(&guided::edges(check, contender, failure)?));
             }
             let is_new = |edges: &[u32]| {
                 let explains = |kind: &Vec<u32>| {
@@ -34,9 +34,9 @@ pub(super) fn tell_apart(check: &mut Check, corpus: &Corpus) -> Result<(), Stop>
                 let is_unknown = |edge| known.iter().all(|kind| kind.binary_search(edge).is_err());
                 !known.iter().any(explains) && corpus.suspicious(edges).iter().any(is_unknown)
             };
-            if is_new(&check.edges(contender, case)?) {
+            if is_new(&guided::edges(check, contender, case)?) {
                 tries += 1;
-                check.try_another_kind(contender, case, &is_new)?;
+                guided::try_another_kind(check, contender, case, &is_new)?;
             }
         }
     }

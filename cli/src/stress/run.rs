@@ -108,14 +108,18 @@ fn check_and_time(
     let mut progress = Progress::of_check();
     progress.begin(Step::Check, "checking");
     let mut failed = Vec::new();
-    let checked =
-        (run.check).run_in_passes(asked.until, asked.jobs, &mut |check, passed, share| {
+    let checked = check::run_in_passes(
+        &mut run.check,
+        asked.until,
+        asked.jobs,
+        &mut |check, passed, share| {
             // Only now is it known that the check goes on without them.
             for name in std::mem::replace(&mut failed, after_step(check)) {
                 progress.tell(&format!("`{name}` has failed. The others go on."));
             }
             progress.relabel_at(share, &format!("{} passed", cases(passed)));
-        });
+        },
+    );
     drop(progress);
     run.end_check(checked.is_ok());
     checked?;

@@ -5,25 +5,16 @@
 //! contender fails only if, alone, it prints otherwise than the reference or the majority do, and in
 //! their company that difference goes away or its own text changes.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
 use std::rc::Rc;
 use std::time::Duration;
 
-use protocol::{Case, Description, Digest, Party, Question, Runner, Stop, catch, text};
-use results::{Role, Verdict};
+use protocol::{Description, Digest, Party, Question, Runner, Stop, Verdict, catch, text};
 
-use super::counterexample::Counterexample;
-use super::log::{inputs_of, spread};
-use super::{Check, Origin, queries};
+use crate::counterexample::Counterexample;
+use crate::log::inputs_of;
+use crate::queries;
 
-/// The share has up to so many cases of each of these ranges of sizes.
-const SHARE: [(usize, Range<usize>); 2] = [(1_024, 0..64), (64, 64..1_024)];
-
-/// It also has the largest case of each shape in those, and each fixed input, up to so many in all.
-const MOST_OTHERS: usize = 256;
-
-/// A contender has this long for them.
+/// A contender has this long for all of its cases.
 const TIME: Duration = Duration::from_secs(1);
 
 /// A text may change from process to process, as that of a list made from a set does. So each has to
@@ -32,77 +23,6 @@ const CONFIRMATIONS: usize = 12;
 const MOST_DISPUTES: usize = 16;
 
 const NOTE: &str = "It does that in a process in which no other contender has run, and passes beside them. So it shares state with one, such as a memo table or a buffer, that hides the mistake.";
-
-impl Check {
-    /// Tries a share of the cases that have passed.
-    pub(super) fn try_a_share_alone(&mut self) -> Result<(), Stop> {
-        let (all, mut share) = (&self.state.log.sample, Vec::new());
-        let is_fixed = |case: &Case| self.problem.shapes[case.shape].is_fixed();
-        for (count, sizes) in SHARE {
-            let some = Vec::from_iter(
-                all.iter()
-                    .filter(|it| sizes.contains(&it.size) && !is_fixed(it)),
-            );
-            share.extend(spread(&some, count).copied());
-        }
-        let mut largest = BTreeMap::new();
-        for case in all
-            .iter()
-            .filter(|it| it.size < SHARE[1].1.end || is_fixed(it))
-        {
-            let known = largest.entry(case.shape).or_insert(case);
-            *known = if case.size > known.size { case } else { known };
-        }
-        share.extend(spread(&Vec::from_iter(largest.into_values()), MOST_OTHERS).copied());
-        // In this order a slow contender, which gets through only the first, still meets all sizes.
-        let mut share = Vec::from_iter(share.into_iter().enumerate());
-        share.sort_by_key(|(place, _)| place.reverse_bits());
-        // Of two sizes in a row, the first has the more varied values.
-        let last = all.iter().rev().max_by_key(|it| it.size.div_ceil(2));
-        let share = Vec::from_iter(share.into_iter().map(|it| it.1).chain(last).cloned());
-        self.try_alone(&share, &|_| &Origin::Generated)
-    }
-
-    /// Tries `cases`, which have passed in company.
-    pub(super) fn try_alone<'a>(
-        &mut self,
-        cases: &[Case],
-        origin_of: &dyn Fn(&Case) -> &'a Origin,
-    ) -> Result<(), Stop> {
-        loop {
-            let (problem, state) = (&self.problem, &self.state);
-            let is_closure = |it: usize| problem.contenders[it].started.is_none();
-            let all = state.participants(0, Duration::MAX).into_iter();
-            let mut contenders = Vec::from_iter(all.map(|it| it.contender));
-            contenders.retain(|&it| {
-                let is_here = is_closure(it) && problem.contenders[it].role != Role::Earlier;
-                !state.has_failed(it) && (is_here || problem.is_reference(it))
-            });
-            if cases.is_empty() || contenders.iter().filter(|&&it| is_closure(it)).count() < 2 {
-                return Ok(());
-            }
-            let question = |case: &Case| {
-                let mut contenders = contenders.clone();
-                contenders.retain(|&it| {
-                    state.can_take(problem, it, case) && !state.abandoned.contains(&case.shape)
-                });
-                let case = case.clone();
-                Question { case, contenders }
-            };
-            let (questions, setbacks) =
-                (Vec::from_iter(cases.iter().map(question)), state.setbacks());
-            self.runner.set_limits(problem.limits);
-            let found = find(&mut *self.runner, &questions, true)?;
-            if let Some(origin) = found.first().map(|it| origin_of(&it.case)) {
-                self.deal_with_all(found, origin, [&mut Vec::new(), &mut Vec::new()])?;
-            }
-            // The others may have mistakes of their own.
-            if self.state.setbacks() == setbacks {
-                return Ok(());
-            }
-        }
-    }
-}
 
 /// The counterexamples on the first of `questions` that has any. Unless it `is_thorough`, it finds out only
 /// whether there seems to be one, as shrinking needs.

@@ -3,7 +3,17 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use crate::Reached;
+/// How far a check has come.
+pub enum Reached<'a> {
+    /// This share of its usual cases.
+    Share(f64),
+    /// So many of all the cases of a listed shape.
+    Cases {
+        shape: &'a str,
+        done: u64,
+        count: u64,
+    },
+}
 
 /// Without a bar there is a line at most this often.
 const LINE_INTERVAL: Duration = Duration::from_secs(5);

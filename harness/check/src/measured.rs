@@ -5,14 +5,14 @@ use std::ops::Range;
 use std::time::Duration;
 
 use protocol::text::fingerprint;
-use protocol::{Case, Expected, Failure, Participant, Party, Recipe, Runner, Source, Stop};
-use results::{FailureReport, MaxError, Referee, Status, Verdict, Worst};
+use protocol::{Case, Expected, Failure, Participant, Party, Runner, Source, Stop, Verdict};
+use results::{MaxError, Referee, Status, Worst};
 
-use super::counterexample::Counterexample;
-use super::{Check, Origin, minimize, queries};
-
-/// The size of the one case of [`Check::smoke`].
-const SMALL: usize = 8;
+use crate::check::Check;
+use crate::counterexample::Counterexample;
+use crate::origin::Origin;
+use crate::stages::{apart, deviations};
+use crate::{cases, faults, minimize, queries, record};
 
 impl Referee for Check {
     fn runner_mut(&mut self) -> &mut dyn Runner {
@@ -50,7 +50,7 @@ impl Referee for Check {
         let mut participants: Vec<_> = contenders.iter().map(|&it| Participant::new(it)).collect();
         participants.sort_by_key(|it| it.contender);
         self.runner.renew()?;
-        let mut done = self.run_cases(cases, &mut participants, &Origin::Generated)?;
+        let mut done = cases::run_cases(self, cases, &mut participants, &Origin::Generated)?;
         // The check has tried a fixed input so already.
         if !self.problem.shapes[shape].is_fixed()
             && size
@@ -59,9 +59,9 @@ impl Referee for Check {
                     .checked_sizes(&self.problem.shapes[shape])
                     .end()
         {
-            self.try_apart(&cases[0], &done.compared_throughout())?;
+            apart::try_apart(self, &cases[0], &done.compared_throughout())?;
         }
-        self.illustrate_deviations()?;
+        deviations::illustrate_deviations(self)?;
         self.runner.restart();
         self.verified = std::mem::take(&mut done.deviations);
         let status = |&contender: &usize| {
@@ -71,7 +71,7 @@ impl Referee for Check {
             match (limit, done.tallies[contender]) {
                 _ if self.verdict(contender).is_failure() => (Status::Failed, None),
                 _ if self.state.abandoned.contains(&shape) => (Status::Skipped, None),
-                (Some(&(_, verdict)), _) => self.at_a_limit(contender, verdict, size),
+                (Some(&(_, verdict)), _) => at_a_limit(self, contender, verdict, size),
                 (None, tally) if tally.declined > 0 => (Status::Skipped, None),
                 (None, tally) if tally.compared > 0 => (Status::Measured, None),
                 (None, _) => (Status::Unverified, None),
@@ -108,10 +108,10 @@ impl Referee for Check {
         let is_limit = self.problem.contenders[contender].may_run_out(verdict, size);
         // Waiting for the same timeout again would say nothing new.
         if is_limit || (verdict == Verdict::Timeout && suspects.len() == 1) {
-            let Some(shrunk) = self.minimize(&found)? else {
-                return Ok(self.at_a_limit(contender, verdict, size));
+            let Some(shrunk) = record::minimize(self, &found)? else {
+                return Ok(at_a_limit(self, contender, verdict, size));
             };
-            self.record_failure(contender, &found, shrunk, &Origin::Generated)?;
+            record::record_failure(self, contender, &found, shrunk, &Origin::Generated)?;
             return Ok((Status::Failed, None));
         }
 
@@ -136,8 +136,8 @@ impl Referee for Check {
         );
         let allowed_reserving = self.state.allows_reserving;
         let again = self.verify(suspects, &contenders).and_then(|statuses| {
-            self.fill_in_input(&mut found)?;
-            Ok((statuses, self.is_standard_wrong(&found)?))
+            record::fill_in_input(self, &mut found)?;
+            Ok((statuses, is_standard_wrong(self, &found)?))
         });
         found = found.with_expected(matches!(again, Ok((_, true))));
         let is_explained = |statuses: &[(Status, _)]| {
@@ -159,14 +159,14 @@ impl Referee for Check {
                 }
                 let verdict = found.failure.verdict;
                 let note = "It did that while it was measured, and the check could not make it happen again: it may keep state between calls.";
-                self.record_as_found(found.with_note(note), &Origin::Generated);
+                record::record_as_found(self, found.with_note(note), &Origin::Generated);
                 Ok(match is_standard_wrong {
                     true => statuses[0],
                     false => (Status::Failed, Some(verdict)),
                 })
             }
             Err(stop) => {
-                self.record_interrupted(found, &Origin::Generated);
+                record::record_interrupted(self, found, &Origin::Generated);
                 Err(stop)
             }
         }
@@ -182,14 +182,14 @@ impl Referee for Check {
 
     fn record_stuck(&mut self, failure: Failure, case: &Case) -> Result<(), Stop> {
         let mut found = Counterexample::new(failure, case);
-        let outcome = self.fill_in_input(&mut found);
+        let outcome = record::fill_in_input(self, &mut found);
         let note = "That is far longer than its times at the smaller sizes lead up to. If it is only slow, keep this size from it with `max_size`.";
-        self.record_as_found(found.with_note(note), &Origin::Generated);
+        record::record_as_found(self, found.with_note(note), &Origin::Generated);
         outcome.map(drop)
     }
 
     fn record_measuring_fault(&mut self, failure: &Failure, place: &str) {
-        let (subject, detail) = (self.subject(failure.party), &failure.detail);
+        let (subject, detail) = (faults::subject(self, failure.party), &failure.detail);
         let message = format!("while measuring {place}, {subject} {detail}");
         self.state.fault_of(failure.party, message, None);
     }
@@ -199,61 +199,30 @@ impl Referee for Check {
     }
 }
 
-impl Check {
-    /// Each contender that has failed, with its case.
-    pub fn failures(&self) -> Vec<(usize, Case, Verdict, FailureReport)> {
-        let all = self.state.contenders.iter().enumerate();
-        let failures = all.filter_map(|(index, it)| {
-            let (verdict, report) = it.failure.clone()?;
-            Some((index, it.failed_on.first()?.clone(), verdict, report))
-        });
-        failures.collect()
-    }
+/// Whether, of a timed output and the one that it was held against, only the other does not come again.
+fn is_standard_wrong(check: &mut Check, found: &Counterexample) -> Result<bool, Stop> {
+    let (Party::Contender(accused), Some(Expected::Output(standard, expected))) =
+        (found.failure.party, &found.failure.expected)
+    else {
+        return Ok(false);
+    };
+    let mut again = |contender| {
+        check.runner.restart();
+        let text = queries::timed_output(&mut *check.runner, &found.case, contender);
+        text.map(|text| text.as_deref().map(fingerprint))
+    };
+    Ok(again(accused)? == Some(fingerprint(&found.failure.detail))
+        && again(*standard)? != Some(fingerprint(expected)))
+}
 
-    /// Whether, of a timed output and the one that it was held against, only the other does not come again.
-    fn is_standard_wrong(&mut self, found: &Counterexample) -> Result<bool, Stop> {
-        let (Party::Contender(accused), Some(Expected::Output(standard, expected))) =
-            (found.failure.party, &found.failure.expected)
-        else {
-            return Ok(false);
-        };
-        let mut again = |contender| {
-            self.runner.restart();
-            let text = queries::timed_output(&mut *self.runner, &found.case, contender);
-            text.map(|text| text.as_deref().map(fingerprint))
-        };
-        Ok(again(accused)? == Some(fingerprint(&found.failure.detail))
-            && again(*standard)? != Some(fingerprint(expected)))
-    }
-
-    /// Judges each real contender on one small case, and gives the account of any failure.
-    pub fn smoke(&mut self) -> Result<(), String> {
-        let problem = &self.problem;
-        let case = |(shape, it)| {
-            let sizes = problem.checked_sizes(it);
-            Case::new(
-                shape,
-                SMALL.clamp(*sizes.start(), *sizes.end()),
-                Recipe::Uniform(0),
-            )
-        };
-        let cases = problem.shapes.iter().enumerate().map(case);
-        let case = (cases.min_by_key(|case| case.size)).expect("no shapes is a mistake");
-        let mut participants = self.unlimited_at(case.size);
-        let outcome = self.run_cases(&[case], &mut participants, &Origin::Generated);
-        outcome.expect("nothing stops a runner in this process");
-        self.account_of_failures().map_or(Ok(()), Err)
-    }
-
-    fn at_a_limit(
-        &self,
-        contender: usize,
-        verdict: Verdict,
-        size: usize,
-    ) -> (Status, Option<Verdict>) {
-        match self.problem.contenders[contender].may_run_out(verdict, size) {
-            true => (Status::RanOut, Some(verdict)),
-            false => (Status::TooSlow, None),
-        }
+fn at_a_limit(
+    check: &Check,
+    contender: usize,
+    verdict: Verdict,
+    size: usize,
+) -> (Status, Option<Verdict>) {
+    match check.problem.contenders[contender].may_run_out(verdict, size) {
+        true => (Status::RanOut, Some(verdict)),
+        false => (Status::TooSlow, None),
     }
 }

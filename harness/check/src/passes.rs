@@ -9,7 +9,11 @@ use std::time::Duration;
 use protocol::{Batch, Case, Participant, Random, Recipe, Stop, catch, derive_seed};
 use wording::cases;
 
-use super::{CHEAP_SIZE, Check, Origin, plan};
+use crate::cases;
+use crate::check::Check;
+use crate::origin::Origin;
+use crate::plan::{self, CHEAP_SIZE};
+use crate::stages::{files, warnings};
 
 /// A pass has so many cases in each of the first bands of sizes, and half as many in each later one,
 /// though after the first pass a quarter at least.
@@ -44,6 +48,7 @@ pub struct Until {
 type Progress<'a> = &'a mut dyn FnMut(&mut Check, u64, f64);
 
 struct Passes<'a> {
+    check: &'a mut Check,
     until: Until,
     progress: Progress<'a>,
     participants: Vec<Participant>,
@@ -60,44 +65,46 @@ struct Passes<'a> {
     repeats: u64,
 }
 
-impl Check {
-    /// Does the whole check, on a runner that shares a batch among so many `jobs`.
-    pub fn run_in_passes(
-        &mut self,
-        until: Until,
-        jobs: usize,
-        progress: Progress,
-    ) -> Result<(), Stop> {
-        let mut passes = Passes {
-            until,
-            progress,
-            participants: self.state.participants(0, Duration::MAX),
-            batch: jobs,
-            least_batch: jobs,
-            spent: Duration::ZERO,
-            reached: 0,
-            largest: usize::MAX,
-            seen: HashSet::new(),
-            repeats: 0,
-        };
-        let outcome = self.try_passes(&mut passes);
-        self.runner.restart();
-        outcome
-    }
+/// Does the whole check, on a runner that shares a batch among so many `jobs`.
+pub fn run_in_passes(
+    check: &mut Check,
+    until: Until,
+    jobs: usize,
+    progress: Progress,
+) -> Result<(), Stop> {
+    let mut passes = Passes {
+        until,
+        progress,
+        participants: check.state.participants(0, Duration::MAX),
+        check,
+        batch: jobs,
+        least_batch: jobs,
+        spent: Duration::ZERO,
+        reached: 0,
+        largest: usize::MAX,
+        seen: HashSet::new(),
+        repeats: 0,
+    };
+    let outcome = passes.run();
+    check.runner.restart();
+    outcome
+}
 
-    fn try_passes(&mut self, passes: &mut Passes) -> Result<(), Stop> {
-        let mut shapes = self.settings.shapes_of(&self.problem);
-        let mut fixed = self.fixed_cases(&shapes);
+impl Passes<'_> {
+    fn run(&mut self) -> Result<(), Stop> {
+        let mut shapes = self.check.settings.shapes_of(&self.check.problem);
+        let mut fixed = files::fixed_cases(self.check, &shapes);
         fixed.sort_by_key(|case| case.size);
-        shapes.retain(|&it| !self.problem.shapes[it].is_fixed());
+        shapes.retain(|&it| !self.check.problem.shapes[it].is_fixed());
         let all = shapes.is_empty().then_some(fixed.len() as u64);
-        if !self.try_in_batches(&fixed, passes, true, all)? && self.can_go_on(passes) {
-            let (tried, all) = (self.state.cases, cases(fixed.len() as u64));
-            self.state
+        if !self.try_in_batches(&fixed, true, all)? && self.can_go_on() {
+            let (tried, all) = (self.check.state.cases, cases(fixed.len() as u64));
+            self.check
+                .state
                 .warn(format!("The check ended after {tried} of {all}."));
         }
         let mut samples = fixed;
-        let Until { count, budget, .. } = passes.until;
+        let Until { count, budget, .. } = self.until;
         let (most, mut small) = (
             count.min((budget.as_secs_f64() * CASES_A_SECOND) as u64),
             SMALL_CASES,
@@ -115,57 +122,61 @@ impl Check {
                 let cheap = cases.iter().filter(|it| it.size <= CHEAP_SIZE);
                 samples.extend(cheap.step_by(cases.len().div_ceil(SAMPLES)).cloned());
             }
-            if !self.try_in_batches(&cases, passes, pass == 0, None)? {
-                let is_short = cases.last().is_some_and(|it| it.size > passes.reached);
-                if pass == 0 && is_short && self.can_go_on(passes) {
-                    let reached = passes.reached;
-                    self.state.warn(format!(
+            if !self.try_in_batches(&cases, pass == 0, None)? {
+                let is_short = cases.last().is_some_and(|it| it.size > self.reached);
+                if pass == 0 && is_short && self.can_go_on() {
+                    let reached = self.reached;
+                    self.check.state.warn(format!(
                         "The cases ended at size {reached}, before the largest."
                     ));
                 }
                 break;
             }
         }
-        if passes.repeats > self.state.cases {
-            let (all, different) = (cases(self.state.cases + passes.repeats), self.state.cases);
-            self.state.warn(format!(
+        if self.repeats > self.check.state.cases {
+            let (all, different) = (
+                cases(self.check.state.cases + self.repeats),
+                self.check.state.cases,
+            );
+            self.check.state.warn(format!(
                 "Of {all}, only {different} had an input that was new. A generator has to take its randomness from the seed."
             ));
         }
-        if let largest @ ..usize::MAX = passes.largest {
-            self.state.warn(format!(
+        if let largest @ ..usize::MAX = self.largest {
+            self.check.state.warn(format!(
                 "The reference is slow, so the cases went on only up to size {largest}."
             ));
         }
-        let has_failures = (0..self.problem.contenders.len()).any(|it| self.state.has_failed(it));
-        if self.can_go_on(passes) && !has_failures {
-            samples.retain(|it| it.size <= passes.reached);
+        let has_failures =
+            (0..self.check.problem.contenders.len()).any(|it| self.check.state.has_failed(it));
+        if self.can_go_on() && !has_failures {
+            samples.retain(|it| it.size <= self.reached);
             samples.truncate(SAMPLES);
-            self.warn_if_vacuous(&samples)?;
-            if self.problem.compares() && self.state.output_kinds == [""] {
-                self.state.fault(
+            warnings::warn_if_vacuous(self.check, &samples)?;
+            if self.check.problem.compares() && self.check.state.output_kinds == [""] {
+                self.check.state.fault(
                     "no program printed anything, so nothing was compared".to_owned(),
                     None,
                 );
             }
         }
-        self.state.is_finished = true;
+        self.check.state.is_finished = true;
         Ok(())
     }
 
     /// Whether there is still somebody to judge, and something to judge by.
-    fn can_go_on(&self, passes: &Passes) -> bool {
-        let has_lost_reference = self.problem.is_reference(0) && self.state.has_failed(0);
-        self.state.abandoned.is_empty()
+    fn can_go_on(&self) -> bool {
+        let has_lost_reference =
+            self.check.problem.is_reference(0) && self.check.state.has_failed(0);
+        self.check.state.abandoned.is_empty()
             && !has_lost_reference
-            && self.has_anyone_to_judge(0, &passes.participants)
+            && self.check.has_anyone_to_judge(0, &self.participants)
     }
 
     /// Says whether it got through them. `all` is their number, if no others follow.
     fn try_in_batches(
         &mut self,
         mut cases: &[Case],
-        passes: &mut Passes,
         is_first: bool,
         all: Option<u64>,
     ) -> Result<bool, Stop> {
@@ -173,76 +184,82 @@ impl Check {
             count,
             budget,
             finishes_a_pass,
-        } = passes.until;
+        } = self.until;
         let (count, budget) = match is_first && finishes_a_pass {
             true => (u64::MAX, Duration::MAX),
             false => (count, budget),
         };
         while !cases.is_empty() {
-            let left = count.saturating_sub(self.state.cases.max(passes.repeats));
-            if left == 0 || passes.spent >= budget || !self.can_go_on(passes) {
+            let left = count.saturating_sub(self.check.state.cases.max(self.repeats));
+            if left == 0 || self.spent >= budget || !self.can_go_on() {
                 return Ok(false);
             }
-            let length = passes
+            let length = self
                 .batch
                 .min(cases.len())
                 .min(left.try_into().unwrap_or(usize::MAX));
             let (batch, rest) = cases.split_at(length);
             cases = rest;
-            self.try_batch(batch, passes)?;
-            let by_count = self.state.cases.max(passes.repeats) as f64
-                / all.unwrap_or(passes.until.count).min(count) as f64;
-            let by_time = passes.spent.div_duration_f64(if all.is_some() {
+            self.try_batch(batch)?;
+            let by_count = self.check.state.cases.max(self.repeats) as f64
+                / all.unwrap_or(self.until.count).min(count) as f64;
+            let by_time = self.spent.div_duration_f64(if all.is_some() {
                 budget
             } else {
-                passes.until.budget
+                self.until.budget
             });
-            let passed = self.state.cases;
-            (passes.progress)(self, passed, by_count.max(by_time).min(1.0));
+            let passed = self.check.state.cases;
+            (self.progress)(self.check, passed, by_count.max(by_time).min(1.0));
         }
         Ok(true)
     }
 
-    fn try_batch(&mut self, batch: &[Case], passes: &mut Passes) -> Result<(), Stop> {
+    fn try_batch(&mut self, batch: &[Case]) -> Result<(), Stop> {
         let standing = |all: &[Participant]| Vec::from_iter(all.iter().map(|it| it.ran_out_at));
-        let (before, start) = (standing(&passes.participants), self.runner.now());
-        let largest = passes.largest;
+        let (before, start) = (standing(&self.participants), self.check.runner.now());
+        let largest = self.largest;
         let batch = Vec::from_iter(batch.iter().filter(|it| it.size <= largest).cloned());
-        let done = self.run_cases(&batch, &mut passes.participants, &Origin::Generated)?;
+        let done = cases::run_cases(
+            self.check,
+            &batch,
+            &mut self.participants,
+            &Origin::Generated,
+        )?;
         let sizes = batch[..done.passed].iter().map(|it| it.size);
-        passes.reached = sizes.fold(passes.reached, usize::max);
-        self.lower_largest_size(&batch, &done, passes);
-        self.uncount_repeats(&batch[..done.passed], passes)?;
+        self.reached = sizes.fold(self.reached, usize::max);
+        self.lower_largest_size(&batch, &done);
+        self.uncount_repeats(&batch[..done.passed])?;
         // Otherwise the time went into a failure, or into finding that one is only slow.
-        if standing(&passes.participants) == before {
-            let took = self.runner.now() - start;
-            passes.spent += took;
+        if standing(&self.participants) == before {
+            let took = self.check.runner.now() - start;
+            self.spent += took;
             let fitting = (batch.len() as f64 * BATCH_TIME.div_duration_f64(took)) as usize;
-            let length = fitting.min(2 * passes.batch).min(LARGEST_BATCH);
-            passes.batch = length.max(1).next_multiple_of(passes.least_batch);
+            let length = fitting.min(2 * self.batch).min(LARGEST_BATCH);
+            self.batch = length.max(1).next_multiple_of(self.least_batch);
         }
         Ok(())
     }
 
     /// An input that has passed before is no new case. The generator's answers are remembered, so this
     /// starts no program.
-    fn uncount_repeats(&mut self, passed: &[Case], passes: &mut Passes) -> Result<(), Stop> {
+    fn uncount_repeats(&mut self, passed: &[Case]) -> Result<(), Stop> {
         for case in passed
             .iter()
-            .filter(|it| !self.problem.shapes[it.shape].is_fixed())
+            .filter(|it| !self.check.problem.shapes[it.shape].is_fixed())
         {
-            let runner = &mut self.runner;
+            let runner = &mut self.check.runner;
             let hash = (runner.load(case, 0))
                 .and_then(|_| runner.watch_whole_input(case))
                 .and_then(|()| runner.input_hash());
-            if catch(hash)?.is_ok_and(|it| !passes.seen.insert(it)) {
-                (passes.repeats, self.state.cases) = (passes.repeats + 1, self.state.cases - 1);
-                for it in passes
+            if catch(hash)?.is_ok_and(|it| !self.seen.insert(it)) {
+                (self.repeats, self.check.state.cases) =
+                    (self.repeats + 1, self.check.state.cases - 1);
+                for it in self
                     .participants
                     .iter()
-                    .filter(|it| it.takes(&self.problem, case.size))
+                    .filter(|it| it.takes(&self.check.problem, case.size))
                 {
-                    let tally = &mut self.state.contenders[it.contender].tally;
+                    let tally = &mut self.check.state.contenders[it.contender].tally;
                     tally.compared -= u64::from(tally.compared > 1);
                 }
             }
@@ -251,32 +268,35 @@ impl Check {
     }
 
     /// Just below the size at which the reference ran out, a few cases would take all of the budget.
-    fn lower_largest_size(&self, batch: &[Case], done: &Batch, passes: &mut Passes) {
-        let reference = passes.participants.first();
+    fn lower_largest_size(&mut self, batch: &[Case], done: &Batch) {
+        let reference = self.participants.first();
         let has_run_out = |it: &&Participant| {
-            self.problem.is_reference(it.contender) && it.ran_out_at < usize::MAX
+            self.check.problem.is_reference(it.contender) && it.ran_out_at < usize::MAX
         };
         let (Some(reference), Some(last)) = (reference.filter(has_run_out), batch.last()) else {
             return;
         };
         let is_slow =
-            done.tallies[0].took / batch.len() as u32 > self.problem.limits.time / SLOW_SHARE;
+            done.tallies[0].took / batch.len() as u32 > self.check.problem.limits.time / SLOW_SHARE;
         let too_large = if is_slow {
             last.size.min(reference.ran_out_at)
         } else {
             reference.ran_out_at
         };
-        passes.largest = passes
+        self.largest = self
             .largest
             .min(too_large.saturating_sub(1))
-            .max(self.problem.min_size);
+            .max(self.check.problem.min_size);
     }
 
     /// Smallest first. The first pass has each shape at the largest size of each band.
     fn cases_of_pass(&self, shapes: &[usize], pass: u64, small: usize) -> Vec<Case> {
-        let sizes = self.problem.checked_sizes(&self.problem.shapes[shapes[0]]);
+        let sizes = self
+            .check
+            .problem
+            .checked_sizes(&self.check.problem.shapes[shapes[0]]);
         let (mut random, mut cases) = (
-            Random::new(derive_seed(self.settings.seed, pass)),
+            Random::new(derive_seed(self.check.settings.seed, pass)),
             Vec::new(),
         );
         for band in 0..=usize::BITS {

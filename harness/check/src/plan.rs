@@ -11,6 +11,9 @@ use std::time::Duration;
 
 use protocol::{Case, Description, Placement, Random, Recipe, Source, Tally, derive_seed, text};
 
+/// Inputs up to this size are cheap enough to make several times over.
+pub(crate) const CHEAP_SIZE: usize = 256;
+
 /// A case costs about as much as this many elements, however small it is.
 const OVERHEAD: usize = 32;
 

@@ -37,7 +37,7 @@ fn check<I, O>(problem: Problem<I, O>) -> Checked {
         ..Settings::new("cargo test")
     };
     let mut check = Check::new(Fake::new(problem), settings);
-    check.run(&mut |_| {}).unwrap();
+    crate::run(&mut check, &mut |_| {}).unwrap();
     check.checked()
 }
 
@@ -110,7 +110,7 @@ fn a_budget_ends_the_large_sizes_and_the_pass_says_where() {
         ..Settings::new("cargo bench")
     };
     let mut check = Check::new(Fake::new(problem), settings);
-    check.run(&mut |_| {}).unwrap();
+    crate::run(&mut check, &mut |_| {}).unwrap();
     let notes = check.checked().notes;
     assert!(
         notes[0].starts_with("The search for bugs went up to size 3"),

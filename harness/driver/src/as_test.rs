@@ -51,11 +51,8 @@ pub(super) fn smoke(host: &Host, tests: Vec<(usize, &String)>) -> Result<ExitCod
             (host.describe)(index).ok_or("it panicked while it described its problem".to_owned());
         let outcome = problem.and_then(|problem| {
             problem.require_runnable()?;
-            Check::new(
-                host.runner(problem, index, true),
-                Settings::new("cargo test"),
-            )
-            .smoke()
+            let runner = host.runner(problem, index, true);
+            check::smoke(&mut Check::new(runner, Settings::new("cargo test")))
         });
         print(&format!("test {label} ... {}\n", word(outcome.is_ok())))?;
         if let Err(account) = outcome {

@@ -224,7 +224,7 @@ impl ProblemRun {
                 progress.advance(share);
             }
         };
-        let outcome = check.run_with(&mut show, &mut search);
+        let outcome = check::run_with(check, &mut show, &mut search);
         drop(bar);
         progress.make_way(false);
         self.end_check(outcome.is_ok());

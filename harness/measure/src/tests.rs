@@ -68,7 +68,7 @@ fn checked<I, O>(problem: Problem<I, O>, seed: u64) -> Run {
         ..Settings::new("cargo bench")
     };
     let mut meter = Run::new(Check::new(Fake::new(problem), settings), seed);
-    meter.check.run(&mut |_| {}).unwrap();
+    check::run(&mut meter.check, &mut |_| {}).unwrap();
     meter
 }
 

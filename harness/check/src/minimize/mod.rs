@@ -17,7 +17,7 @@ use protocol::{Case, Description, Limits, Participant, Party, Question, Runner, 
 use results::Verdict;
 
 use super::counterexample::Counterexample;
-use super::guided::IsNew;
+
 use super::{alone, judge, queries};
 
 /// How long the example of a known difference may be shrunk.
@@ -42,6 +42,9 @@ const CAUSES: &str =
 
 /// A crash is charged to whoever was being called.
 const OTHER_CAUSES: &str = "It may also be the doing of a thread that another contender left running, or of memory that one corrupted.";
+
+/// Whether a failure that takes these edges is of a kind that is not known yet.
+pub type IsNew<'a> = &'a dyn Fn(&[u32]) -> bool;
 
 /// What came of trying a case.
 enum Trial {
@@ -107,7 +110,7 @@ impl<'a> Minimizer<'a> {
         }
     }
 
-    /// One that keeps to this [symptom](super::kinds::symptom).
+    /// One that keeps to this [symptom](crate::symptom::symptom).
     pub fn keeping(self, symptom: String) -> Self {
         let symptom = Some(symptom);
         Self { symptom, ..self }

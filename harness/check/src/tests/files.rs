@@ -49,7 +49,7 @@ fn every_file_below_the_folder_is_checked_and_a_declined_one_is_listed() {
     let failure = checked.contenders[1].failure.as_ref().unwrap();
     assert_eq!(failure.case.found_by, "mutation");
     let mut unmutated = Check::new(Fake::new(words(folder.path())), without_mutants());
-    unmutated.run(&mut |_| {}).unwrap();
+    crate::run(&mut unmutated, &mut |_| {}).unwrap();
     let checked = unmutated.checked();
     assert!(checked.passed() && checked.cases == 2);
     assert_eq!(checked.declined_files, ["texts/image"]);
@@ -78,7 +78,7 @@ fn a_failing_file_shrinks_as_bytes_and_is_replayed_even_when_it_is_gone() {
             ..without_mutants()
         };
         let mut check = Check::new(Fake::new(words(folder.path())), settings);
-        check.run(&mut |_| {}).unwrap();
+        crate::run(&mut check, &mut |_| {}).unwrap();
         let checked = check.checked();
         assert_eq!(
             verdicts(&checked)[1],
@@ -153,7 +153,7 @@ fn a_fuzzers_bytes_go_to_the_parser() {
     assert!(fuzzed.failure(b"head one two").is_none() && fuzzed.failure(b"head\xff").is_none());
     let (case, failure) = fuzzed.failure("head one\u{a0}two".as_bytes()).unwrap();
     let mut check = Check::new(Fake::new(words(folder.path())), Settings::new("cargo test"));
-    let account = check.fuzzed(case, failure).unwrap();
+    let account = crate::fuzzed(&mut check, case, failure).unwrap();
     assert!(
         account.contains(r#"input: "\u{a0}""#) && account.contains("found by libFuzzer"),
         "{account}"

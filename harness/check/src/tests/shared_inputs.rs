@@ -209,7 +209,7 @@ fn a_hidden_change_at_a_size_that_is_only_measured() {
         ..Settings::new("cargo bench")
     };
     let mut check = Check::new(Fake::new(problem), settings);
-    check.run(&mut |_| {}).unwrap();
+    crate::run(&mut check, &mut |_| {}).unwrap();
     assert!(check.checked().passed());
     let measured = [Case::new(0, 64, Recipe::Uniform(1))];
     check.verify(&measured, &[0, 1]).unwrap();

@@ -60,7 +60,7 @@ fn run<I, O>(
         ..Settings::new("cargo bench")
     };
     let mut check = Check::new(Box::new(twins), settings);
-    check.run(&mut |_| {}).unwrap();
+    check::run(&mut check, &mut |_| {}).unwrap();
     (check, gaps, folder)
 }
 

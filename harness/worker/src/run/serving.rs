@@ -19,8 +19,16 @@ use sys::Channel;
 use crate::problem::AnyProblem;
 use crate::run::{InProcess, program, strict};
 
+/// Makes the problem with an index.
+type Build<'a> = Box<dyn FnOnce(usize) -> AnyProblem + Send + 'a>;
+
 /// If this process was started as a worker, becomes one for the problem that `build` makes of an index.
 pub fn serve_if_worker(build: impl FnOnce(usize) -> AnyProblem + Send) {
+    serve_if_asked(Box::new(build));
+}
+
+/// Were it generic, the user's crate would compile the whole protocol again after each edit.
+fn serve_if_asked(build: Build) {
     program::launch_if_asked();
     let Ok(assignment) = env::var(ASSIGNMENT) else {
         return;
@@ -64,11 +72,7 @@ fn quit(error: impl std::fmt::Display) -> ! {
 }
 
 /// Returns when the parent has no more requests.
-fn answer(
-    mut channel: &Channel,
-    assignment: &Assignment,
-    build: impl FnOnce(usize) -> AnyProblem,
-) -> io::Result<()> {
+fn answer(mut channel: &Channel, assignment: &Assignment, build: Build) -> io::Result<()> {
     sys::prefer_fast_cores();
     let activity = activity_in(assignment)?;
     let names: Names = receive(|bytes| channel.read_exact(bytes))?;

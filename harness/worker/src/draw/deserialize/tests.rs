@@ -231,7 +231,7 @@ fn smallest<T: DeserializeOwned + Debug + 'static>(fails: fn(&T) -> bool) -> Str
         ..Settings::new("")
     };
     let mut check = Check::new(Box::new(InProcess::new(problem.erased.into())), settings);
-    check.run(&mut |_| {}).unwrap();
+    check::run(&mut check, &mut |_| {}).unwrap();
     check
         .checked()
         .contenders

@@ -4,13 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use protocol::{Case, Recipe, Shape, Stop, fuzzed};
-use results::Verdict;
+use protocol::{Case, Recipe, Shape, Stop, Verdict, fuzzed};
 use sys::workspace;
 
-use super::saved::{self, SavedFailure};
-use super::token::ReplayToken;
-use super::{Check, Origin, queries};
+use crate::check::Check;
+use crate::origin::Origin;
+use crate::saved::{self, SavedFailure};
+use crate::stages::{placements, share};
+use crate::token::ReplayToken;
+use crate::{cases, hash_order, queries};
 
 /// How often a case that was flaky is run.
 const FLAKY_TRIES: usize = 64;
@@ -21,18 +23,29 @@ const TOKEN_TRIES: usize = 8;
 /// A slow contender gets no more tries of a case after this long.
 const TRIES_TIME: Duration = Duration::from_secs(1);
 
-impl Check {
-    pub(super) fn replay(&mut self) -> Result<(), Stop> {
-        if let Some(request) = self.settings.replay.clone() {
+pub(crate) struct Replay<'a> {
+    check: &'a mut Check,
+    /// The cases that have passed, and have yet to be put to each contender alone.
+    passed: Vec<(Case, Origin)>,
+}
+
+impl<'a> Replay<'a> {
+    pub fn new(check: &'a mut Check) -> Self {
+        let passed = Vec::new();
+        Self { check, passed }
+    }
+
+    pub fn run(mut self) -> Result<(), Stop> {
+        if let Some(request) = self.check.settings.replay.clone() {
             self.replay_requested(&request)?;
         }
-        for folder in Vec::from_iter(self.settings.regressions.clone()) {
+        for folder in Vec::from_iter(self.check.settings.regressions.clone()) {
             self.note_if_guessed(&folder);
             for path in self.entries(&folder, saved::is_saved_failure) {
                 self.replay_file(&path)?;
             }
         }
-        for folder in self.settings.artifacts.clone() {
+        for folder in self.check.settings.artifacts.clone() {
             // Any bytes are a case of any problem, so there is no need to know whose target it was.
             for target in self.entries(&folder, Path::is_dir) {
                 let crashes = self.entries(&target, Path::is_file);
@@ -40,9 +53,8 @@ impl Check {
             }
         }
         // Nothing that is saved says whether it failed alone.
-        let (cases, origins): (Vec<_>, Vec<_>) =
-            std::mem::take(&mut self.replayed).into_iter().unzip();
-        self.try_alone(&cases, &|case| {
+        let (cases, origins): (Vec<_>, Vec<_>) = self.passed.into_iter().unzip();
+        share::try_alone(self.check, &cases, &|case| {
             &origins[cases.iter().position(|it| it == case).unwrap_or(0)]
         })
     }
@@ -52,7 +64,7 @@ impl Check {
             && workspace::known_root().is_none()
             && folder == workspace::root().join(workspace::REGRESSIONS)
         {
-            self.unreplayed.push(format!(
+            self.check.unreplayed.push(format!(
                 "No saved failure was replayed, because no workspace was found from {}. Set BAKEOFF_REGRESSIONS to their folder.",
                 workspace::root().display()
             ));
@@ -66,7 +78,7 @@ impl Check {
 
     /// Records that as a fault. The check goes on.
     fn cannot_replay(&mut self, message: String) -> Result<(), Stop> {
-        self.state.fault(message, None);
+        self.check.state.fault(message, None);
         Ok(())
     }
 
@@ -76,7 +88,7 @@ impl Check {
         let token = match (paths.iter().find(|path| path.is_file()), request.parse()) {
             (Some(path), _) if saved::is_saved_failure(path) => self.replay_file(path)?,
             (Some(path), _) => return self.replay_artifact(path),
-            (None, Ok::<ReplayToken, _>(token)) if token.problem == self.problem.name => {
+            (None, Ok::<ReplayToken, _>(token)) if token.problem == self.check.problem.name => {
                 self.replay_token(&token, TOKEN_TRIES, Origin::Replayed)?;
                 Some(token)
             }
@@ -90,15 +102,21 @@ impl Check {
         let Some(ReplayToken { problem, shape, .. }) = token else {
             return Ok(());
         };
-        let is_left_out = |index| !self.settings.shapes_of(&self.problem).contains(&index);
-        let cause = match self.problem.shape_named(&shape) {
-            _ if problem != self.problem.name => format!("it is a case of `{problem}`"),
+        let is_left_out = |index| {
+            !self
+                .check
+                .settings
+                .shapes_of(&self.check.problem)
+                .contains(&index)
+        };
+        let cause = match self.check.problem.shape_named(&shape) {
+            _ if problem != self.check.problem.name => format!("it is a case of `{problem}`"),
             Some(index) if is_left_out(index) => format!("the filter leaves out shape `{shape}`"),
             _ => return Ok(()),
         };
-        self.unreplayed.push(format!(
+        self.check.unreplayed.push(format!(
             "BAKEOFF_REPLAY was not run on `{}`: {cause}.",
-            self.problem.name
+            self.check.problem.name
         ));
         Ok(())
     }
@@ -109,8 +127,8 @@ impl Check {
             Ok(failure) => failure,
             Err(message) => return self.cannot_replay(message).map(|()| None),
         };
-        if failure.token.problem == self.problem.name || self.was_renamed_from(&failure)? {
-            failure.token.problem.clone_from(&self.problem.name);
+        if failure.token.problem == self.check.problem.name || self.was_renamed_from(&failure)? {
+            failure.token.problem.clone_from(&self.check.problem.name);
             let tries = match failure.verdict {
                 Verdict::Flaky | Verdict::Unknown => FLAKY_TRIES,
                 _ => 1,
@@ -123,7 +141,7 @@ impl Check {
     /// Whether this problem has the failure's contender, and makes its input with the same shape.
     /// If it is another problem's after all, it is still a valid case of this one.
     fn was_renamed_from(&mut self, failure: &SavedFailure) -> Result<bool, Stop> {
-        let (token, problem) = (&failure.token, &self.problem);
+        let (token, problem) = (&failure.token, &self.check.problem);
         let has_contender = (problem.contenders.iter()).any(|it| it.name == failure.contender);
         let has_size = |&shape: &usize| {
             let checked = problem.checked_sizes(&problem.shapes[shape]);
@@ -138,13 +156,13 @@ impl Check {
             return Ok(false);
         };
         let case = Case::new(shape, token.size, token.recipe.clone());
-        let input = queries::input(&mut *self.runner, &case)?;
+        let input = queries::input(&mut *self.check.runner, &case)?;
         Ok(input.is_some_and(|input| Some(input.fingerprint) == token.fingerprint))
     }
 
     fn replay_artifact(&mut self, path: &Path) -> Result<(), Stop> {
         let crash = format!("the fuzzer's crash {}", path.display());
-        match fs::read(path).map(|bytes| fuzzed::case(&self.problem, &bytes)) {
+        match fs::read(path).map(|bytes| fuzzed::case(&self.check.problem, &bytes)) {
             Ok(case) => self.replay_case(case, 1, Origin::Fuzzed),
             Err(error) => self.cannot_replay(format!("{crash} cannot be read: {error}")),
         }
@@ -175,13 +193,19 @@ impl Check {
                 .is_some_and(|it| token.shape.starts_with(&format!("{}/", it.corpus.name)))
         };
         let sibling = || {
-            (self.problem.shapes.iter().position(is_sibling))
+            (self.check.problem.shapes.iter().position(is_sibling))
                 .filter(|_| matches!(token.recipe, Recipe::Content(_)))
         };
-        let Some(shape) = self.problem.shape_named(&token.shape).or_else(sibling) else {
+        let Some(shape) = self
+            .check
+            .problem
+            .shape_named(&token.shape)
+            .or_else(sibling)
+        else {
             return Ok(Err(format!("there is no shape `{}` any more", token.shape)));
         };
-        if !self.problem.shapes[shape].is_fixed() && token.size < self.problem.min_size {
+        if !self.check.problem.shapes[shape].is_fixed() && token.size < self.check.problem.min_size
+        {
             return Ok(Err(format!(
                 "its size, {}, is below `min_size` now",
                 token.size
@@ -189,13 +213,13 @@ impl Check {
         }
         let case = Case::new(shape, token.size, token.recipe.clone());
         // Release 0.1.0 saved such steps.
-        if let Some(start) = self.start_of_unrepeatable(&case)? {
+        if let Some(start) = hash_order::start_of_unrepeatable(self.check, &case)? {
             return Ok(Ok(start));
         }
         let Some(fingerprint) = token.fingerprint else {
             return Ok(Ok(case));
         };
-        let now = match queries::input(&mut *self.runner, &case)? {
+        let now = match queries::input(&mut *self.check.runner, &case)? {
             Some(now) if now.fingerprint == fingerprint => return Ok(Ok(case)),
             Some(now) => format!("gives {}", now.text),
             None => "fails to make it".to_owned(),
@@ -223,13 +247,18 @@ impl Check {
     }
 
     fn replay_case(&mut self, case: Case, tries: usize, origin: Origin) -> Result<(), Stop> {
-        if self.settings.shapes_of(&self.problem).contains(&case.shape) {
+        if self
+            .check
+            .settings
+            .shapes_of(&self.check.problem)
+            .contains(&case.shape)
+        {
             // It was confirmed in a new process, and may need one.
-            self.runner.restart();
-            let done = self.run_for(TRIES_TIME, &vec![case.clone(); tries], &origin)?;
+            self.check.runner.restart();
+            let done = cases::run_for(self.check, TRIES_TIME, &vec![case.clone(); tries], &origin)?;
             // Nothing that is saved says where its input lay.
-            self.try_placements(&case, &origin)?;
-            self.replayed
+            placements::try_placements(self.check, &case, &origin)?;
+            self.passed
                 .extend((done.passed > 0).then_some((case, origin)));
         }
         Ok(())
