@@ -21,6 +21,9 @@ const TIME: Duration = Duration::from_secs(6);
 /// The first part is this share of the whole. So is what follows once every contender has failed.
 const SHARE: u32 = 8;
 
+/// The most work of one job. Long ones waste less in waiting.
+const MOST_WORK: u64 = 1_000_000;
+
 /// One job in so many starts from random cases.
 const FRESH: usize = 8;
 
@@ -47,7 +50,12 @@ impl Guided {
     ) -> Self {
         Self {
             // A later run would otherwise try the same edits again.
-            search: Search::new(worker, vocabulary.clone(), derive_seed(seed, kept.runs)),
+            search: Search::new(
+                worker,
+                vocabulary.clone(),
+                derive_seed(seed, kept.runs),
+                MOST_WORK,
+            ),
             kept,
             work: until.map_or(WORK, |_| u64::MAX),
             deadline: until.unwrap_or(Instant::now() + TIME),

@@ -6,9 +6,10 @@ use clap::builder::NonEmptyStringValueParser;
 use results::{Bisect, Diff};
 
 use super::changed::{NEW, OLD};
+use super::flags::Flags;
 use super::session::{Evidence, Session};
 use super::times::{Times, benches};
-use super::{Flags, packages, witness};
+use super::{packages, witness};
 use crate::Outcome;
 
 /// A commit is timed so often before it is skipped as undecided.

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use calls::{Answer, Mark, Restraint, Script, Step, Token};
+use calls::{Answer, Mark, Script, Step};
 use check::Halt;
 use protocol::search::Trace;
-use protocol::{Case, Failure, Recipe, Stop};
+use protocol::{Case, Recipe, Stop};
 
 use super::blame::{Blame, Judge};
 use super::changed::{NEW, OLD};
@@ -19,10 +19,6 @@ const PROCESSES: usize = 3;
 /// How long one case may be shrunk, and how long once the search has ended.
 const SHRINK_TIME: Duration = Duration::from_millis(600);
 const HURRIED_TIME: Duration = Duration::from_millis(150);
-
-/// A crash or a hang is a change only if the old build needs under the first of these, and the new one over the second.
-const TIMES: [Duration; 2] = [Duration::from_millis(30), Duration::from_secs(2)];
-const MEMORIES: [usize; 2] = [32 << 20, 1 << 30];
 
 pub struct Finding {
     /// Its last step differs.
@@ -48,7 +44,8 @@ pub struct Causes<'a> {
 }
 
 /// What is left of a script that still fails, if it does.
-type Oracle<'a, 'b> = &'b mut dyn FnMut(&mut Causes<'a>, Script) -> Result<Option<Script>, Stop>;
+pub type Oracle<'a, 'b> =
+    &'b mut dyn FnMut(&mut Causes<'a>, Script) -> Result<Option<Script>, Stop>;
 
 impl<'a> Causes<'a> {
     pub fn new(pair: Pair, judge: Judge<'a>) -> Self {
@@ -184,7 +181,7 @@ impl<'a> Causes<'a> {
     }
 
     /// The smallest script that `fails`, of those that edits of a case lead to.
-    fn shrink(&mut self, case: &Case, fails: Oracle<'a, '_>) -> Result<Option<Script>, Stop> {
+    pub fn shrink(&mut self, case: &Case, fails: Oracle<'a, '_>) -> Result<Option<Script>, Stop> {
         let Some(tape) = self.pair.tape(case) else {
             return Ok(None);
         };
@@ -307,128 +304,10 @@ impl<'a> Causes<'a> {
         }
         Ok(())
     }
-
-    /// The steps of a script up to the first at which a side ends, if it does so again.
-    pub fn crashing(
-        &mut self,
-        side: usize,
-        mut script: Script,
-        time: Duration,
-    ) -> Result<Option<(Script, Failure)>, Stop> {
-        let memory = self.pair.problem.limits.memory_bytes;
-        // So many steps are known to pass. The whole is tried first, and then it is halved.
-        let (mut passing, mut steps, mut found) = (0, script.steps.len(), None);
-        while steps > passing {
-            let case = self.pair.case(&script, steps);
-            match self.pair.failure(side, &case, time, memory)? {
-                Some(failure) => {
-                    script.steps.truncate(steps);
-                    found = Some(failure);
-                }
-                None => passing = steps,
-            }
-            steps = (passing + script.steps.len()) / 2;
-        }
-        Ok(found.map(|it| (script, it)))
-    }
-
-    /// The last step of a script that takes too long, without whose large numbers it would not. An exponent makes a
-    /// value on which any later step is slow.
-    pub fn amplifier<'s>(
-        &mut self,
-        side: usize,
-        script: &'s Script,
-        time: Duration,
-    ) -> Result<Option<&'s Step>, Stop> {
-        let has_numbers = |it: &(usize, &Step)| {
-            [Restraint::LargeNumbers, Restraint::MediumNumbers].contains(&it.1.restraint())
-        };
-        for (place, step) in script
-            .steps
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(has_numbers)
-            .take(4)
-        {
-            let mut tame = script.clone();
-            for token in &mut tame.steps[place].tokens {
-                if let Token::Int(number) = token {
-                    *number = (*number).clamp(-2, 2);
-                }
-            }
-            let (case, memory) = (
-                self.pair.case(&tame, usize::MAX),
-                self.pair.problem.limits.memory_bytes,
-            );
-            if self.pair.failure(side, &case, time, memory)?.is_none() {
-                return Ok(Some(step));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Says whether it is a change that the new build ends at the last step of this `script` of a `case`. That the old one did is none.
-    pub fn look_into_crash(&mut self, case: &Case, script: Script) -> Result<bool, Stop> {
-        let is_change = |this: &mut Self, script: &Script| {
-            let (before, whole) = (
-                this.pair.case(script, script.steps.len() - 1),
-                this.pair.case(script, usize::MAX),
-            );
-            let agrees = this
-                .pair
-                .marks(&before, 1)?
-                .is_some_and(|[old, new]| old == new);
-            if !agrees
-                || this
-                    .pair
-                    .failure(OLD, &whole, TIMES[OLD], MEMORIES[OLD])?
-                    .is_some()
-            {
-                return Ok(None);
-            }
-            this.pair.failure(NEW, &whole, TIMES[NEW], MEMORIES[NEW])
-        };
-        let (call, item) = (
-            script.steps.last().map(|it| it.call),
-            self.judge.by_calls(&script).item,
-        );
-        let is_known = self
-            .findings
-            .iter()
-            .any(|it| it.new.is_err() && it.blame.item == item);
-        if is_known || is_change(self, &script)?.is_none() {
-            return Ok(is_known);
-        }
-        let small = self.shrink(case, &mut |this, script| {
-            let found = this
-                .crashing(NEW, script, this.pair.problem.limits.time / 2)?
-                .map(|it| it.0)
-                .filter(|it| it.steps.last().map(|it| it.call) == call);
-            Ok(found.and_then(|it| it.up_to(&this.pair.plan, it.steps.len() - 1)))
-        })?;
-        for script in small.into_iter().chain([script]) {
-            if let Some((failure, old)) =
-                is_change(self, &script)?.zip(self.pair.answer(OLD, &script)?)
-            {
-                // The new side leaves no trace of a crash.
-                let blame = self.judge.by_calls(&script);
-                self.findings.push(Finding::new(
-                    &script,
-                    old,
-                    Err(failure.detail),
-                    false,
-                    blame,
-                ));
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
 }
 
 impl Finding {
-    fn new(
+    pub fn new(
         script: &Script,
         old: Answer,
         new: Result<Answer, String>,

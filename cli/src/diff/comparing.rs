@@ -1,7 +1,7 @@
 //! The search for changed answers. Each build is searched by its own coverage, and every case is put to the other too.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -14,8 +14,9 @@ use super::blame::Judge;
 use super::causes::{Causes, Finding};
 use super::changed::{Changed, Line, NEW, OLD};
 use super::driver::Driver;
-use super::pair::{self, Marks, Pair, Parting};
+use super::pair::{self, Marks, Pair};
 use super::standing::Standing;
+use super::suspects::Suspects;
 use crate::coverage::Counts;
 use crate::search::{Kept, Search};
 
@@ -56,18 +57,10 @@ pub struct Comparison<'a> {
     /// Those of them that have led to a changed line.
     aimed: BTreeSet<usize>,
     reached: BTreeSet<Line>,
-    suspects: BTreeMap<Parting, Suspect>,
+    suspects: Suspects,
     /// The time that has gone to looking into differences, crashes and slow cases.
     aside: Duration,
     outcome: Compared,
-}
-
-/// The cases in which one call differs after another.
-#[derive(Default)]
-struct Suspect {
-    /// The shortest that has not been looked into, with its step and its length.
-    next: Option<(Case, usize, usize)>,
-    looks: u32,
 }
 
 #[derive(Default)]
@@ -104,13 +97,12 @@ impl<'a> Comparison<'a> {
     ) -> Self {
         let pair = Pair::new(&plan, builds);
         let search = |side: usize| {
-            let mut search = Search::new(
+            Search::new(
                 || pair::worker(&pair.problem, &builds[side]),
                 plan.vocabulary.clone(),
                 derive_seed(seed, side as u64),
-            );
-            search.fastest_pace = MOST_WORK;
-            search
+                MOST_WORK,
+            )
         };
         Self {
             searches: [OLD, NEW].map(search),
@@ -132,7 +124,7 @@ impl<'a> Comparison<'a> {
             roots,
             aimed: BTreeSet::new(),
             reached: BTreeSet::new(),
-            suspects: BTreeMap::new(),
+            suspects: Suspects::default(),
             aside: Duration::ZERO,
         }
     }
@@ -382,55 +374,19 @@ impl<'a> Comparison<'a> {
     /// Takes note of where it does not.
     fn agrees(&mut self, case: &Case, marks: [&[u64]; 2]) -> bool {
         self.outcome.cases += 1;
-        let length = match &case.recipe {
-            protocol::Recipe::Tape(values) => values.len(),
-            _ => usize::MAX,
-        };
         let partings = pair::partings(marks, &|it| self.causes.varying.contains(&it), |it| {
             self.outcome.calls.add_agreement(it)
         });
-        for &parting in &partings {
-            let suspect = self
-                .suspects
-                .entry(Parting { step: 0, ..parting })
-                .or_default();
-            // The shortest would always be of the simplest cause, so later looks take any.
-            if suspect
-                .next
-                .as_ref()
-                .is_none_or(|it| length < it.2 && suspect.looks == 0)
-            {
-                suspect.next = Some((case.clone(), parting.step, length));
-            }
-        }
+        partings.iter().for_each(|&it| self.suspects.add(case, it));
         partings.iter().all(|it| it.is_minor)
     }
 
     /// Looks into the difference that is least known, if the number of its looks `is_few`. It says whether there was one.
     fn look_into_one(&mut self, is_few: impl Fn(u32) -> bool) -> Result<bool, Stop> {
-        let mut looks = HashMap::<_, u32>::new();
-        (self.suspects.iter()).for_each(|(it, suspect)| {
-            *looks.entry((it.call, it.is_minor)).or_default() += suspect.looks
-        });
-        let pending = self.suspects.iter_mut().filter(|(it, suspect)| {
-            suspect.next.is_some() && is_few(looks[&(it.call, it.is_minor)])
-        });
-        let rank = |(it, suspect): &(&Parting, &mut Suspect)| {
-            let known = 4 * suspect.looks
-                + looks[&(it.call, it.is_minor)].min(8)
-                + 6 * u32::from(it.is_minor);
-            (
-                known,
-                it.call != it.after,
-                suspect.next.as_ref().map(|it| it.2),
-            )
-        };
-        let Some((&parting, suspect)) = pending.min_by_key(rank) else {
+        let Some((case, parting)) = self.suspects.take_least_known(is_few) else {
             return Ok(false);
         };
-        let (case, step, _) = suspect.next.take().expect("it is pending");
-        suspect.looks += 1;
-        let is_real = self.causes.look_into(&case, Parting { step, ..parting })?;
+        let is_real = self.causes.look_into(&case, parting)?;
         self.outcome.calls.is_compared[parting.call] |= is_real;
         Ok(true)
     }
@@ -469,14 +425,7 @@ impl<'a> Comparison<'a> {
             }
         }
         for (case, parting) in differing {
-            let suspect = self
-                .suspects
-                .entry(Parting { step: 0, ..parting })
-                .or_default();
-            *suspect = Suspect {
-                next: Some((case, parting.step, 0)),
-                looks: suspect.looks.min(1),
-            };
+            self.suspects.put_first(case, parting);
         }
         self.acquit(&agreeing)
     }

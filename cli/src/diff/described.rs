@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use builds::project::{Member, Project, Side};
 use results::Results;
 
-use super::Flags;
+use super::flags::Flags;
 
 /// The names of the packages that have problems. Only those of the work tree can be run.
 pub fn packages(project: &Project, args: &Flags, chosen: &[&str], new: &Side) -> Vec<String> {

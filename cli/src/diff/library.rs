@@ -10,12 +10,12 @@ use protocol::Stop;
 use protocol::search::Vocabulary;
 use results::{Change, Item, ItemStatus, SourceFile};
 
-use super::Flags;
 use super::api::{Api, Callee, Function, Ty};
 use super::changed::{Changed, NEW, OLD};
 use super::comparing::{Compared, Comparison, Timed};
 use super::compiling::{Goal, Scratch, Target};
 use super::driver::Driver;
+use super::flags::Flags;
 use super::times::generated::Trial;
 use super::{generate, witness};
 use crate::coverage::{self, Counts, Processor};

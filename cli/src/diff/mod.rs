@@ -11,8 +11,10 @@ mod causes;
 mod changed;
 mod comparing;
 mod compiling;
+mod crashes;
 mod described;
 mod driver;
+mod flags;
 mod generate;
 mod library;
 mod packages;
@@ -22,16 +24,14 @@ mod runtime;
 mod session;
 mod standing;
 mod subjects;
+mod suspects;
 mod times;
 mod witness;
-
-use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
 
 use crate::Outcome;
-use crate::cargo_args::CargoArgs;
+use flags::Flags;
 use session::Session;
 
 #[derive(clap::Args)]
@@ -44,49 +44,6 @@ pub struct Args {
     new: String,
     #[command(flatten)]
     flags: Flags,
-}
-
-/// Those that `bisect` takes too.
-#[derive(clap::Args)]
-struct Flags {
-    /// Compare only the items, problems and benchmarks with this in their name
-    #[arg(long, value_name = "TEXT")]
-    only: Vec<String>,
-    /// Accept the changes of an item or a benchmark, as a new line of bakeoff-allow.txt does
-    #[arg(long, value_name = "ITEM")]
-    allow: Vec<String>,
-    /// The seed of the search [default: $BAKEOFF_SEED, else a fixed one]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    seed: Option<u64>,
-    /// Search for this long in all, builds aside [default: from 8 s for each library, by its size]
-    #[arg(long, value_name = "SECONDS", value_parser = ::driver::seconds, allow_negative_numbers = true)]
-    budget: Option<Duration>,
-    /// Where to write the report [default: $BAKEOFF_OUT, else target/bakeoff]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Fail if a changed line never ran
-    #[arg(long)]
-    fail_unreached: bool,
-    /// Compare only answers, and time nothing
-    #[arg(long)]
-    check_only: bool,
-    /// Fail if the time of a benchmark, or a figure of a described problem, has grown by more than this [default: 10]
-    #[arg(long, value_name = "PERCENT", value_parser = analysis::parse_percent, allow_negative_numbers = true)]
-    fail_above: Option<f64>,
-    /// Let generated calls write files, open sockets and start programs
-    #[arg(long)]
-    no_sandbox: bool,
-    /// Open the report in a browser
-    #[arg(long)]
-    open: bool,
-    #[command(flatten, next_help_heading = "For Cargo")]
-    cargo: CargoArgs,
-}
-
-impl Flags {
-    fn wants(&self, item: &str) -> bool {
-        self.only.is_empty() || self.only.iter().any(|it| item.contains(it))
-    }
 }
 
 pub fn run(args: &Args) -> Outcome {

@@ -11,10 +11,11 @@ use results::{Coverage, Diff, Results, Untimed};
 
 use super::changed::{NEW, OLD};
 use super::compiling::{self, Target};
+use super::flags::Flags;
 use super::times::generated::Trial;
 use super::times::{Times, benches};
 use super::witness::Witness;
-use super::{Flags, allowed, described, library, packages};
+use super::{allowed, described, library, packages};
 use crate::Outcome;
 
 pub struct Session<'a> {

@@ -8,6 +8,7 @@ use protocol::{Case, Stop};
 
 use super::causes::Causes;
 use super::changed::NEW;
+use super::crashes;
 use super::driver::Driver;
 
 /// A call that has run away on small arguments is not made again once it has done that so often, or
@@ -63,7 +64,8 @@ impl Standing {
             causes.pair.script(case),
             causes.pair.problem.limits.time / 2,
         );
-        let Some((script, failure)) = causes.crashing(side, script, time)? else {
+        let Some((script, failure)) = crashes::crashing(&mut causes.pair, side, script, time)?
+        else {
             return Ok(false);
         };
         let last = &script.steps[script.steps.len() - 1];
@@ -75,9 +77,9 @@ impl Standing {
             );
             return Ok(true);
         } else if side == NEW {
-            self.is_compared[last.call] |= causes.look_into_crash(case, script.clone())?;
+            self.is_compared[last.call] |= crashes::look_into(causes, case, script.clone())?;
         }
-        let culprit = causes.amplifier(side, &script, time)?.unwrap_or(last);
+        let culprit = crashes::amplifier(&mut causes.pair, side, &script, time)?.unwrap_or(last);
         if culprit.restraint() < Restraint::Always {
             self.restrain(culprit, driver);
             return Ok(true);
@@ -107,10 +109,10 @@ impl Standing {
         case: &Case,
     ) -> Result<bool, Stop> {
         let script = causes.pair.script(case);
-        let Some((script, _)) = causes.crashing(side, script, SLOW)? else {
+        let Some((script, _)) = crashes::crashing(&mut causes.pair, side, script, SLOW)? else {
             return Ok(false);
         };
-        let culprit = causes.amplifier(side, &script, SLOW)?;
+        let culprit = crashes::amplifier(&mut causes.pair, side, &script, SLOW)?;
         Ok(culprit.inspect(|it| self.restrain(it, driver)).is_some())
     }
 

@@ -16,10 +16,8 @@ use protocol::search::{CASES_OF_A_JOB, Explored, Job, Round, Start, Vocabulary};
 use protocol::{Case, Failure, Participant, Party, Random, Request, Runner, Stop, catch};
 use remote::Worker;
 
-/// The work of a job in the first round, and at most by default. Short rounds find a shallow bug sooner,
-/// and long ones waste less in waiting.
+/// The work of a job in the first round. Short rounds find a shallow bug sooner.
 const LEAST_WORK: u64 = 20_000;
-const MOST_WORK: u64 = 1_000_000;
 
 /// So many other cases give pieces to each that is edited.
 const DONORS: usize = 3;
@@ -35,7 +33,7 @@ pub struct Search {
     pub corpus: Corpus,
     /// The work of each job in the next round.
     pace: u64,
-    pub fastest_pace: u64,
+    fastest_pace: u64,
     /// That of all rounds so far.
     pub work: u64,
 }
@@ -44,7 +42,13 @@ pub struct Search {
 pub type Cast<'a> = &'a dyn Fn(usize) -> Vec<Participant>;
 
 impl Search {
-    pub fn new(worker: impl Fn() -> Worker, vocabulary: Vocabulary, seed: u64) -> Self {
+    /// No job gets more work than `fastest_pace`.
+    pub fn new(
+        worker: impl Fn() -> Worker,
+        vocabulary: Vocabulary,
+        seed: u64,
+        fastest_pace: u64,
+    ) -> Self {
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
         Self {
             workers: Vec::from_iter((0..cores).map(|_| (worker(), 0))),
@@ -52,7 +56,7 @@ impl Search {
             random: Random::new(seed),
             corpus: Corpus::default(),
             pace: LEAST_WORK,
-            fastest_pace: MOST_WORK,
+            fastest_pace,
             work: 0,
         }
     }

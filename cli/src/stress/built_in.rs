@@ -5,7 +5,7 @@ use bakeoff_impls::hilbert::{self, Curve};
 use bakeoff_impls::queue::{self, Task};
 
 use super::job::Job;
-use super::texts::{Input, Output};
+use super::streams::{Input, Output};
 use crate::problems::BuiltIn;
 use crate::solve;
 

@@ -6,9 +6,9 @@ use std::{fs, io};
 
 use results::FailureReport;
 
-use super::build;
 use super::flags::Flags;
 use super::job::Job;
+use super::{build, shell};
 
 /// Where failures are saved, unless there is a folder for the report.
 const FOLDER: &str = "bakeoff-failures";
@@ -53,13 +53,13 @@ pub fn present(texts: &Texts, place: usize, job: &Job, flags: &Flags, report: &m
             // Where the reference has no answer, it was a rival's that showed the failure.
             let is_past_reference = job.has_reference() && place > 0 && texts.expected.is_none();
             report.case.replay = match is_past_reference {
-                true => super::own_command(),
+                true => shell::own_command(),
                 false => replay_command(&file, place, job, flags),
             };
             report.saved = flags.replay.is_none().then(|| file.display().to_string());
         }
         Err(error) => {
-            report.case.replay = super::own_command();
+            report.case.replay = shell::own_command();
             report
                 .notes
                 .push(format!("It could not be saved: {error}."));
@@ -157,7 +157,7 @@ fn replay_command(file: &Path, place: usize, job: &Job, flags: &Flags) -> String
         for (language, words) in all {
             add(
                 flag,
-                Some(format!("{}={}", language.name(), super::quoted(words)).as_ref()),
+                Some(format!("{}={}", language.name(), shell::quoted(words)).as_ref()),
             );
         }
     }
@@ -176,6 +176,6 @@ fn replay_command(file: &Path, place: usize, job: &Job, flags: &Flags) -> String
     );
     format!(
         "bakeoff stress {}",
-        super::quoted(&[words, programs].concat())
+        shell::quoted(&[words, programs].concat())
     )
 }

@@ -14,14 +14,15 @@ mod judge;
 mod language;
 mod robot;
 mod run;
+mod shell;
+mod streams;
 mod texts;
 
 pub use flags::Flags;
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
 use std::time::Duration;
-use std::{env, fs, thread};
+use std::{fs, thread};
 
 use bakeoff::Problem;
 use bakeoff::internal::{erase, serve_if_worker};
@@ -90,7 +91,7 @@ fn run_on<I: 'static, O: 'static>(
         ),
         measures: !flags.check_only && flags.replay.is_none(),
         out: flags.out.clone(),
-        command: own_command(),
+        command: shell::own_command(),
         compiler: match tools.is_empty() {
             true => "no compiler".to_owned(),
             false => Vec::from_iter(tools).join("; "),
@@ -115,20 +116,4 @@ fn until(flags: &Flags) -> Until {
         }),
         finishes_a_pass: is_usual,
     }
-}
-
-fn own_command() -> String {
-    format!(
-        "bakeoff {}",
-        quoted(&Vec::from_iter(env::args_os().skip(1)))
-    )
-}
-
-/// As a line for a shell.
-fn quoted(words: &[impl AsRef<OsStr>]) -> String {
-    let word = |word: &OsStr| {
-        let word = word.to_string_lossy();
-        shlex::try_quote(&word).map_or_else(|_| format!("{word:?}"), String::from)
-    };
-    Vec::from_iter(words.iter().map(|it| word(it.as_ref()))).join(" ")
 }

@@ -1,6 +1,5 @@
 //! A problem whose input is a text, and whose output is one.
 
-use std::fmt::{self, Debug};
 use std::path::Path;
 use std::rc::Rc;
 
@@ -14,31 +13,7 @@ use super::files::{self, CaseFiles};
 use super::job::{Job, Source};
 use super::judge::Judge;
 use super::run::Evidence;
-
-pub struct Input {
-    pub text: Rc<[u8]>,
-    /// It is absent where a reference gives it.
-    pub answer: Option<Vec<u8>>,
-}
-
-#[derive(PartialEq)]
-pub struct Output {
-    text: Vec<u8>,
-    /// For a checker, since a comparison is shown only the outputs.
-    input: Rc<[u8]>,
-}
-
-impl Debug for Input {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&String::from_utf8_lossy(self.text.trim_ascii_end()))
-    }
-}
-
-impl Debug for Output {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&String::from_utf8_lossy(self.text.trim_ascii()))
-    }
-}
+use super::streams::{Input, Output};
 
 pub fn problem(job: &Job) -> Result<Problem<Input, Output>, String> {
     let needs_answers = !job.judge.is_checker();

@@ -15,12 +15,10 @@ pub fn merge(mut runs: Vec<Results>) -> Results {
     let mut problems: Vec<ProblemResults> = Vec::new();
     let (mut coverage, mut diff) = (None::<Coverage>, None::<Diff>);
     for run in runs {
-        if let Some(own) = run.diff {
-            diff.get_or_insert_with(|| Diff {
-                same_source: own.same_source,
-                ..Diff::new([&own.old, &own.new], own.seed)
-            })
-            .merge(own);
+        match (&mut diff, run.diff) {
+            (Some(all), Some(own)) => all.merge(own),
+            (None, own) => diff = own,
+            (Some(_), None) => {}
         }
         (run.coverage.into_iter()).for_each(|it| coverage.get_or_insert_default().merge(it));
         for mut problem in run.problems {

@@ -7,18 +7,14 @@ use std::time::SystemTime;
 
 use protocol::{Build, Surroundings};
 
+use super::errors::{cannot, stdout};
+use super::harnesses::Harness;
 use super::invocation::{BUILDING, FEATURES, GLOBAL};
 use super::layouts::Layouts;
 use super::messages::{Built, sources_of};
 use super::project::Side;
 use super::wrapper::Wrapper;
-use super::{cannot, manifest, patches, stdout, tree};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Harness {
-    Criterion,
-    Divan,
-}
+use super::{manifest, patches, tree};
 
 /// A bench target.
 #[derive(Clone, PartialEq)]
@@ -32,17 +28,6 @@ pub struct BuiltBench {
     pub build: Build,
     /// The text of each of its own source files.
     pub sources: Vec<Vec<u8>>,
-}
-
-impl Harness {
-    /// That which a dependency with this name is, or stands in for.
-    pub(super) fn of(dependency: &str) -> Option<Self> {
-        match dependency {
-            "criterion" | "codspeed-criterion-compat" => Some(Self::Criterion),
-            "divan" | "codspeed-divan-compat" => Some(Self::Divan),
-            _ => None,
-        }
-    }
 }
 
 impl Side {

@@ -1,6 +1,6 @@
 //! A source on the stage, with today's bakeoff, and its counterparts of today's packages.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -16,6 +16,12 @@ use super::stage::{Stage, read};
 use super::today::Today;
 use super::tree::{self, text_of};
 
+/// Those of bakeoff that are there for one method of `Problem`.
+const FEATURES: [(&str, &str); 2] = [
+    ("proptest", "from_strategy"),
+    ("quickcheck", "from_quickcheck"),
+];
+
 pub(super) struct Checkout<'a> {
     pub today: &'a Today,
     stage: Stage<'a>,
@@ -23,6 +29,8 @@ pub(super) struct Checkout<'a> {
     pub packages: BTreeMap<PathBuf, String>,
     /// How a manifest asks for today's bakeoff.
     pub bakeoff: Table,
+    /// Those that are not vendored.
+    manifests: Vec<PathBuf>,
 }
 
 impl<'a> Deref for Checkout<'a> {
@@ -51,6 +59,7 @@ impl<'a> Checkout<'a> {
             stage: Stage::new(source, &today.place(), folder)?,
             bakeoff: toml! { package = BAKEOFF path = path default-features = false features = features },
             packages: BTreeMap::new(),
+            manifests: Vec::new(),
             today,
         };
         let manifests = this.stage.settle(cargo)?;
@@ -63,16 +72,32 @@ impl<'a> Checkout<'a> {
             tree::make_room(own)?;
             this.stage.replaced = Some([own.to_owned(), folder_of(bakeoff)]);
         }
-        for path in manifests {
+        for path in &manifests {
             let (around, mut name) = (path.parent().unwrap_or(folder), None);
-            this.edit(&path, |table| {
+            this.edit(path, |table| {
                 this.relocate(around, table);
                 this.use_todays_bakeoff(around, table);
                 name = package_name(table).map(str::to_owned);
             })?;
             this.packages.extend(name.map(|it| (around.to_owned(), it)));
         }
+        this.manifests = manifests;
         this.complete_vendored().map(|()| this)
+    }
+
+    /// Turns off each feature of bakeoff whose method is none of `words`. Its library takes long to compile.
+    pub fn leave_out_unused(&mut self, words: &BTreeSet<String>) -> Result<(), String> {
+        let is_unused = |feature: &Value| {
+            (FEATURES.iter())
+                .any(|(name, method)| feature.as_str() == Some(name) && !words.contains(*method))
+        };
+        manifest::list(&mut self.bakeoff, "features").retain(|it| !is_unused(it));
+        for path in self.manifests.iter().filter(|it| it.exists()) {
+            self.edit(path, |it| {
+                self.use_todays_bakeoff(&path.with_file_name(""), it)
+            })?;
+        }
+        Ok(())
     }
 
     /// Its version of a file or a folder that lies in the same place today.

@@ -8,11 +8,11 @@ use cargo_metadata::{Dependency, DependencyKind, Package};
 use toml::Value;
 
 use super::descriptions::Words;
+use super::errors::{cannot, stdout};
 use super::invocation::{FEATURES, GLOBAL, Invocation, SELECTION};
 use super::lockfile::{self, Lockfile};
 use super::manifest::{self, BAKEOFF, key_of};
 use super::package::Packages;
-use super::{cannot, stdout};
 
 /// The dependencies of the twin's package, on the stage.
 pub(super) struct Dependencies<'a, 'b> {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::{cannot, stdout};
+use super::errors::{cannot, stdout};
 
 pub(super) struct Repository(PathBuf);
 

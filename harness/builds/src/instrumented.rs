@@ -9,9 +9,9 @@ use std::process::Command;
 
 use protocol::search::HOOKS;
 
+use super::errors::stdout;
 use super::invocation::{FEATURES, GLOBAL, Invocation};
 use super::manifest::BAKEOFF;
-use super::stdout;
 
 /// For rustc. Without the last three, short texts are compared in ways that reach no hook, and the
 /// terms of a condition are merged.

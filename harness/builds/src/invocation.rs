@@ -13,7 +13,7 @@ use cargo_metadata::{Metadata, MetadataCommand};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 use toml::Table;
 
-use super::stdout;
+use super::errors::stdout;
 
 /// The flags of `cargo bench` that choose packages and features, and those that any subcommand takes.
 pub(super) const SELECTION: &str = "package workspace all exclude";

@@ -10,7 +10,7 @@ use std::{env, fs, io, thread};
 
 use serde::{Deserialize, Serialize};
 
-use super::cannot;
+use super::errors::cannot;
 
 /// Each round of a point has the next.
 const COUNT: usize = 24;

@@ -10,7 +10,9 @@ mod checkout;
 
 mod dependencies;
 mod descriptions;
+mod errors;
 mod git;
+mod harnesses;
 pub mod instrumented;
 mod invocation;
 mod layouts;
@@ -21,6 +23,7 @@ mod messages;
 mod package;
 pub mod patches;
 pub mod project;
+mod rustdoc;
 mod slot;
 mod source;
 mod stage;
@@ -31,16 +34,17 @@ mod twin;
 mod wrapper;
 
 pub use git::History;
+pub use harnesses::Harness;
 pub use target::{Target, Tests};
 pub use tree::{are_alike, entries, normalized};
 pub use wrapper::stand_in_if_asked;
 
-use std::io;
 use std::path::Path;
 
 use protocol::Build;
 use results::Code;
 
+use errors::stdout;
 use git::Repository;
 use lockfile::Lockfile;
 use slot::Slot;
@@ -98,9 +102,9 @@ pub fn build(
     })
 }
 
-/// The commit and the dependencies of the package with this name in `folder`, as far as they can be told.
-/// `command` says how it is built, unless Cargo has started this run.
-pub fn code_in(folder: &Path, package: Option<&str>, command: &[String]) -> Code {
+/// The commit and the dependencies of a target's package, as far as they can be told.
+pub fn code_of(target: &Target, package: Option<&str>) -> Code {
+    let folder = &*target.folder;
     let head = Repository::around(folder).ok().and_then(|it| it.head());
     let (commit, dirty) = head.unzip();
     let versions = Lockfile::around(folder).zip(package);
@@ -109,11 +113,7 @@ pub fn code_in(folder: &Path, package: Option<&str>, command: &[String]) -> Code
         .unwrap_or_default();
     if !dependencies.is_empty() {
         // A lockfile also has what only other features or systems need.
-        // The command builds with its own flags, whatever Cargo it runs under.
-        let is_the_command = command.get(1).is_some_and(|it| it == manifest::BAKEOFF);
-        let cargo = (invocation::Invocation::of_this_run().filter(|_| !is_the_command))
-            .unwrap_or_else(|| invocation::Invocation::usual(folder).with_all(command));
-        let mut tree = cargo.command(
+        let mut tree = target.invocation().command(
             "tree",
             &[invocation::FEATURES],
             &folder.join(manifest::NAME),
@@ -137,26 +137,4 @@ pub fn code_in(folder: &Path, package: Option<&str>, command: &[String]) -> Code
 /// Whether `cargo -p NAME` would be refused in `folder`, as it is where a crate depends on its own release.
 pub fn is_ambiguous(folder: &Path, name: &str) -> bool {
     Lockfile::around(folder).is_some_and(|it| it.versions_of(name).count() > 1)
-}
-
-fn cannot(verb: &str, path: &Path) -> impl Fn(io::Error) -> String + use<> {
-    let what = format!("cannot {verb} {}", path.display());
-    move |error| format!("{what}: {error}")
-}
-
-/// What git or Cargo prints, or why it has failed.
-fn stdout(tool: &mut std::process::Command) -> Result<String, String> {
-    let name = Path::new(tool.get_program())
-        .file_stem()
-        .unwrap_or_default()
-        .display()
-        .to_string();
-    let output = (tool.output()).map_err(|error| format!("{name} cannot be run: {error}"))?;
-    match output.status.success() {
-        true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
-        false => Err(format!(
-            "{name} says: {}",
-            String::from_utf8_lossy(&output.stderr).trim()
-        )),
-    }
 }

@@ -4,7 +4,6 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 use super::instrumented::{self, OwnPackages};
 use super::invocation::{BUILDING, FEATURES, GLOBAL};
@@ -164,44 +163,4 @@ fn api_beside(folder: &Path, name: &str) -> PathBuf {
     Some(folder.join("deps").join(&file))
         .filter(|it| it.exists())
         .unwrap_or(folder.join(file))
-}
-
-/// What has rustdoc write the API of the library that these `words` have rustc compile, if it is one.
-/// `cargo rustdoc` would compile every dependency once more.
-pub(super) fn rustdoc_like(words: &[String]) -> Option<Command> {
-    const SHARED: [&str; 7] = [
-        "--crate-name",
-        "--cfg",
-        "--extern",
-        "-L",
-        "--target",
-        "--out-dir",
-        "-C",
-    ];
-    words
-        .windows(2)
-        .find(|it| it[0] == "--crate-type" && ["lib", "rlib"].contains(&&*it[1]))?;
-    let mut rustdoc = Command::new(Path::new(&words[0]).with_file_name("rustdoc"));
-    let mut rest = words[1..].iter();
-    while let Some(word) = rest.next() {
-        if SHARED.contains(&&**word) {
-            rustdoc.arg(word).arg(rest.next()?);
-        } else if word.starts_with("--edition=")
-            || word.starts_with("--cfg=")
-            || word.ends_with(".rs")
-        {
-            rustdoc.arg(word);
-        }
-    }
-    rustdoc.args([
-        "--cap-lints=allow",
-        "-Zunstable-options",
-        "--output-format=json",
-    ]);
-    // Its JSON is not stable yet.
-    rustdoc
-        .env("RUSTC_BOOTSTRAP", "1")
-        .stdout(Stdio::null())
-        .stderr(Stdio::null());
-    Some(rustdoc)
 }

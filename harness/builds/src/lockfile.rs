@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::cannot;
+use super::errors::cannot;
 use super::invocation::Invocation;
 use super::manifest::BAKEOFF;
 use super::tree::text_of;

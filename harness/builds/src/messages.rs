@@ -7,7 +7,8 @@ use std::process::{Command, Stdio};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, Message};
 
-use super::{cannot, tree};
+use super::errors::cannot;
+use super::tree;
 
 /// The most of the compiler's errors that are shown.
 const MOST_ERRORS: usize = 10;

@@ -7,12 +7,14 @@ use std::{env, fs};
 use cargo_metadata::{Metadata, Package, TargetKind};
 use toml::{Table, Value};
 
+use super::errors::cannot;
 use super::git::{History, Repository};
+use super::harnesses::Harness;
 use super::invocation::{Invocation, SELECTION};
 use super::slot::Slot;
 use super::source::{self, Place, Source, Wanted};
 use super::stage::Stage;
-use super::{cannot, lockfile, manifest, tree};
+use super::{lockfile, manifest, tree};
 
 /// Where the user is, and what they have given Cargo.
 pub struct Project {
@@ -125,9 +127,7 @@ impl Project {
             stage.edit(&path, |table| {
                 stage.relocate(&path.with_file_name(""), table);
                 manifest::edit_dependencies(table, &mut |_, all| {
-                    has_benchmarks |= all
-                        .keys()
-                        .any(|it| super::benches::Harness::of(it).is_some())
+                    has_benchmarks |= all.keys().any(|it| Harness::of(it).is_some())
                 });
                 if !is_whole {
                     keep_only_the_library(table);

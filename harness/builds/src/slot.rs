@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 
 use sys::files;
 
+use super::errors::cannot;
 use super::source::Source;
-use super::{cannot, tree};
+use super::tree;
 
 /// `cargo vendor` leaves it in each package.
 pub(super) const VENDORED: &str = ".cargo-checksum.json";

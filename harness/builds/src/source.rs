@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use sys::{files, workspace};
 
+use super::errors::{cannot, stdout};
 use super::git::Repository;
 use super::invocation::{GLOBAL, Invocation};
 
-use super::{cannot, manifest, stdout, tree};
+use super::{manifest, tree};
 
 pub(super) struct Wanted {
     pub source: Source,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use toml::Table;
 
-use super::cannot;
+use super::errors::cannot;
 use super::invocation::{self, Invocation};
 use super::manifest;
 use super::slot::VENDORED;

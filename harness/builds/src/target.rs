@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use protocol::{Build, Introduction};
 
-use super::cannot;
+use super::errors::cannot;
 use super::instrumented::{self, OwnPackages};
 use super::invocation::{Invocation, SELECTION};
 use super::manifest::{self, BAKEOFF, key_of};
@@ -62,6 +62,9 @@ impl Target {
         let own =
             instruments.then(|| instrumented::set_apart(&mut cargo, path, "normal,dev", true));
         let instrumented = own.transpose()?.unwrap_or_default();
+        if instruments {
+            cargo.push("features", format!("{key}/search"));
+        }
         let answers = sys::files::temporary()
             .tempdir()
             .map_err(|error| error.to_string())?;

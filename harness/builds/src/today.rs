@@ -6,14 +6,15 @@ use std::{env, fs};
 use cargo_metadata::{Artifact, Package};
 use protocol::Build;
 
+use super::errors::cannot;
 use super::invocation::Invocation;
 use super::layouts::Layouts;
 use super::lockfile::Lockfile;
+use super::manifest;
 use super::messages::{self, Built, folder_of, package_of};
 use super::source::{self, Place};
 use super::target::Target;
 use super::wrapper::Wrapper;
-use super::{cannot, manifest};
 
 pub(super) struct Today {
     pub invocation: Invocation,

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
-use super::cannot;
+use super::errors::cannot;
 
 /// Every file and link under `folder`, by its path from there, but for git's own and what any build has made.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {

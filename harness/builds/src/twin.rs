@@ -8,6 +8,7 @@ use protocol::{Build, Introduction, Surroundings};
 
 use super::checkout::Checkout;
 use super::dependencies::Dependencies;
+use super::errors::cannot;
 use super::invocation::{Invocation, SELECTION};
 use super::layouts::Layouts;
 use super::lockfile::{self, Lockfile};
@@ -19,12 +20,12 @@ use super::source::{Source, Wanted};
 use super::stage;
 use super::today::Today;
 use super::wrapper::{self, Wrapper};
-use super::{cannot, descriptions, tree};
+use super::{descriptions, tree};
 
 /// How much of today a twin is given. Each is tried only if those before it do not compile.
 #[derive(Clone, Copy, PartialEq)]
 enum Attempt {
-    /// Today's inputs, and the dev-dependencies that the descriptions name.
+    /// Today's inputs, and the dev-dependencies and features that the descriptions name.
     Lean,
     /// Every dev-dependency too.
     Generous,
@@ -137,6 +138,9 @@ impl<'a> Twin<'a> {
         );
         let described =
             descriptions::add(&checkout, &package, attempt != Attempt::Bare, self.name)?;
+        if attempt == Attempt::Lean {
+            checkout.leave_out_unused(&described.words)?;
+        }
         package::add_bench(
             &checkout,
             &package,

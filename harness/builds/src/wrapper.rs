@@ -11,9 +11,10 @@ use serde::{Deserialize, Serialize};
 use sys::files;
 use tempfile::TempPath;
 
+use super::errors::cannot;
+use super::instrumented;
 use super::invocation::Invocation;
 use super::layouts::Layouts;
-use super::{cannot, instrumented};
 
 const CARGOS: &str = "RUSTC_WRAPPER";
 /// It holds the [`Job`].
@@ -147,7 +148,7 @@ fn compile(mut job: Job, own: OsString) -> io::Result<ExitStatus> {
     if has("--emit=dep-info") && job.instrumented.iter().any(|it| *it == folder) {
         rustdoc = job
             .documents
-            .then(|| super::library::rustdoc_like(&texts[job.inner.iter().len()..]))
+            .then(|| super::rustdoc::like(&texts[job.inner.iter().len()..]))
             .flatten();
         words.extend(instrumented::FLAGS.map(OsString::from));
         words.extend(instrumented::link_flags(is_bench).map(OsString::from));

@@ -7,7 +7,7 @@ pub(super) fn spelled(text: &str) -> Option<String> {
         let list = piece.strip_suffix(']').and_then(|it| it.rsplit_once('['));
         let bytes = list.and_then(|it| {
             it.1.split(", ")
-                .map(|it| it.parse().ok())
+                .map(|it| it.parse::<u8>().ok())
                 .collect::<Option<Vec<u8>>>()
         });
         let letters = bytes

@@ -7,6 +7,7 @@ use results::{Code, Machine, RunInfo};
 
 use super::Host;
 use super::flags::Flags;
+use super::host::quoted;
 
 pub(super) fn run_info(host: &Host, flags: &Flags, seed: u64) -> RunInfo {
     let cases = env::var("BAKEOFF_CASES").map(|cases| format!("BAKEOFF_CASES={} ", quoted(&cases)));
@@ -18,7 +19,7 @@ pub(super) fn run_info(host: &Host, flags: &Flags, seed: u64) -> RunInfo {
     let command = cases.unwrap_or_default() + &host.command(&arguments);
     RunInfo {
         aligned_loops: aligns_loops(&host.compiled.rustflags),
-        code: builds::code_in(&host.target.folder, host.package.as_deref(), &host.command),
+        code: builds::code_of(&host.target, host.package.as_deref()),
         quick: flags.quick,
         notes: notes.into_iter().collect(),
         ..of_this_machine(command, host.compiled.compiler.clone(), seed)
@@ -45,10 +46,6 @@ pub fn of_this_machine(command: String, compiler: String, seed: u64) -> RunInfo 
         against: None,
         executable: None,
     }
-}
-
-pub fn quoted(word: &str) -> String {
-    shlex::try_quote(word).map_or_else(|_| format!("{word:?}"), String::from)
 }
 
 fn aligns_loops(rustflags: &str) -> bool {

@@ -7,8 +7,6 @@ use std::rc::Rc;
 use protocol::{Build, Compiled, Description, Runner};
 use remote::Worker;
 
-use super::environment::quoted;
-
 /// Makes a runner in this process of the problem with an index, with its parts in the order of a description.
 type InProcess<'a> = &'a dyn Fn(usize, &Description) -> Box<dyn Runner>;
 
@@ -57,4 +55,8 @@ impl Host<'_> {
             None => Box::new(worker),
         }
     }
+}
+
+pub fn quoted(word: &str) -> String {
+    shlex::try_quote(word).map_or_else(|_| format!("{word:?}"), String::from)
 }

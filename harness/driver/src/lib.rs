@@ -22,10 +22,10 @@ mod stages;
 mod step;
 pub mod stopping;
 
-pub use environment::{of_this_machine, quoted};
+pub use environment::of_this_machine;
 pub use flags::{Flags, seconds};
 pub use guide::{Guide, News};
-pub use host::Host;
+pub use host::{Host, quoted};
 pub use interim::Interim;
 pub use problem_run::ProblemRun;
 pub use progress::Progress;

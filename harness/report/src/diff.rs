@@ -7,24 +7,13 @@ use minijinja::{Value, context};
 use results::{Change, Diff, Item, ItemStatus};
 use serde_json::json;
 
+use super::items::{list, name};
 use super::text::{abridged, printable};
 
 /// The terminal shows so many changes in full, so many names in a list, and so much of a line of code.
 const MOST_CHANGES: usize = 12;
-const MOST_NAMES: usize = 6;
-const LONGEST_LINE: usize = 300;
 
-/// With the name of its package, where there are several.
-pub fn name(diff: &Diff, package: &str, path: &str) -> String {
-    let (items, timings) = (
-        diff.items.iter().map(|it| &it.package),
-        diff.timings.iter().map(|it| &it.package),
-    );
-    match items.chain(timings).all(|it| it == package) {
-        true => path.to_owned(),
-        false => format!("{package}: {path}"),
-    }
-}
+const LONGEST_LINE: usize = 300;
 
 fn with_status(diff: &Diff, status: ItemStatus) -> impl Iterator<Item = &Item> {
     diff.items.iter().filter(move |it| it.status == status)
@@ -95,14 +84,6 @@ pub fn write_tests(folder: &Path, diff: &Diff) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-pub fn list(names: Vec<String>) -> String {
-    let more = names
-        .len()
-        .checked_sub(MOST_NAMES + 1)
-        .map(|it| format!(" and {} more", it + 1));
-    names[..names.len().min(MOST_NAMES)].join(", ") + &more.unwrap_or_default()
 }
 
 /// A block for each change, and one on the items.

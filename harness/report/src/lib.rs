@@ -6,6 +6,7 @@ mod diff;
 mod facts;
 mod file;
 mod html;
+mod items;
 mod markdown;
 mod sentences;
 mod summary;

@@ -8,7 +8,7 @@ use results::{Diff, TimingSource};
 use serde_json::json;
 use wording::figure::{count, time};
 
-use super::diff::{list, name};
+use super::items::{list, name};
 use super::table::{self, Cell, Column, Table};
 use super::text::{abridged, printable};
 

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustdoc_types::{Attribute, Id, Item, ItemEnum, StructKind, Type, VariantKind, Visibility};
 
-use super::paths::{Docs, Key};
-use super::types::{Types, identifier};
+use super::paths::{Docs, Key, identifier};
+use super::types::Types;
 use super::{Api, Bindings, Callee, Function, Head, Impl, Param, Ty, TypeDef, Variant};
 
 struct Reader<'a> {

@@ -80,7 +80,7 @@ impl Docs {
                 ItemEnum::Use(it) => (it.name.clone(), it.id, it.is_glob),
                 _ => (item.name.clone().unwrap_or_default(), Some(id), false),
             };
-            let path = format!("{prefix}{}", super::types::identifier(&name));
+            let path = format!("{prefix}{}", identifier(&name));
             match target.map(|it| (self.resolve((module.0, it)), it)) {
                 Some((Some(key), _)) if is_glob => self.enter(key, prefix, open),
                 Some((Some(key), _)) if name != "_" => {
@@ -150,6 +150,13 @@ fn parse(file: &PathBuf) -> Result<Crate, String> {
             _ => format!("{} is not rustdoc's JSON: {error}", file.display()),
         }
     })
+}
+
+/// As the driver's edition has to write it.
+pub fn identifier(name: &str) -> String {
+    let is_keyword = name.starts_with(char::is_lowercase)
+        && (name == "gen" || syn::parse_str::<syn::Ident>(name).is_err());
+    format!("{}{name}", if is_keyword { "r#" } else { "" })
 }
 
 #[cfg(test)]

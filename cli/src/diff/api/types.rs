@@ -22,13 +22,6 @@ pub struct Types<'a> {
     pub krate: usize,
 }
 
-/// As the driver's edition has to write it.
-pub fn identifier(name: &str) -> String {
-    let is_keyword = name.starts_with(char::is_lowercase)
-        && (name == "gen" || syn::parse_str::<syn::Ident>(name).is_err());
-    format!("{}{name}", if is_keyword { "r#" } else { "" })
-}
-
 fn life(name: Option<&str>) -> Life {
     match name {
         None | Some("'_") => Life::Elided,

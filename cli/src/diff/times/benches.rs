@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use builds::benches::{Bench, BuiltBench, Harness};
+use builds::Harness;
+use builds::benches::{Bench, BuiltBench};
 use builds::project::Side;
 use driver::Progress;
 use protocol::Random;

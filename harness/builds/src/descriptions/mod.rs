@@ -14,8 +14,8 @@ use std::path::{Path, PathBuf};
 
 use cargo_metadata::Package;
 
-use super::cannot;
 use super::checkout::Checkout;
+use super::errors::cannot;
 use super::tree::{self, text_of};
 use splice::{Pair, Splicer};
 use syntax::File;

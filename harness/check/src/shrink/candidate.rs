@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 
 use protocol::{Domain, Kind, List, Tape};
 
-use super::floats;
+use super::complexity::complexity;
 
 /// The place of the size, which is shrunk like any other choice.
 pub(super) const SIZE: usize = 0;
@@ -115,7 +115,7 @@ pub(super) fn rank(value: i128, domain: Domain) -> Rank {
     let simplest = domain.simplest();
     match domain.kind {
         Kind::Float(_) if value == simplest => (0, false),
-        Kind::Float(precision) => (1 + floats::complexity(precision.decode(value)), value < 0),
+        Kind::Float(precision) => (1 + complexity(precision.decode(value)), value < 0),
         Kind::Int(_) | Kind::Char => (value.abs_diff(simplest), value < simplest),
     }
 }

@@ -5,6 +5,7 @@
 
 pub(super) mod bytes;
 mod candidate;
+mod complexity;
 mod delete;
 mod floats;
 mod lower;

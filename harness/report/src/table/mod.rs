@@ -7,6 +7,7 @@ mod deviations;
 mod grid;
 mod points;
 mod ratios;
+mod sizes;
 mod work;
 
 pub use against::{against, against_of, speed};

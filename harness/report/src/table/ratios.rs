@@ -10,7 +10,7 @@ use statistics::Timing;
 use wording::figure::{factor, interval};
 
 use super::grid::{Cell, Table, Tone};
-use super::points::{by_size, no_time};
+use super::sizes::{by_size, no_time};
 
 /// Rounding a ratio and two times to three digits can put them this far apart.
 const ROUNDING: f64 = 1.015;

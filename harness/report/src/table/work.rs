@@ -4,7 +4,8 @@ use analysis::{ProblemConclusions, RankedPoint, RankedRow, Repayment, ShapeConcl
 use wording::figure::{bytes, count, rate, time};
 
 use super::grid::{Cell, Column, Table, Tone};
-use super::points::{by_row, by_size, no_time, not_measured, timed_with_ratio, times};
+use super::points::{by_row, timed_with_ratio, times};
+use super::sizes::{by_size, no_time, not_measured};
 use crate::text::Text;
 
 /// The work that a contender does in a second, in words.

@@ -3,7 +3,7 @@
 
 use protocol::{Domain, Kind, Random};
 
-use super::repetition::place;
+use super::seams::place;
 
 /// A shorter list has such bytes by chance.
 const SHORTEST: usize = 8;

@@ -9,6 +9,7 @@ mod lean;
 mod patchwork;
 mod recorder;
 mod repetition;
+mod seams;
 #[cfg(test)]
 mod tests;
 mod types;

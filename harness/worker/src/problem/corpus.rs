@@ -5,14 +5,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::{fs, io};
 
-use protocol::{Contents, Corpus, CorpusFile, Recipe, Shape, Source};
+use protocol::{Contents, Corpus, CorpusFile, Shape, Source};
 
-use super::Value;
-use super::shape::Generator;
+use super::shape::{Generator, Parser};
 
 const MOST_FILES: usize = 100_000;
-
-pub(super) type Parser = Rc<dyn Fn(&[u8]) -> Option<Value>>;
 
 pub(super) fn of_examples(
     name: String,
@@ -80,16 +77,6 @@ fn shapes(
         (shape, Generator::File(file, Rc::clone(parse)))
     };
     files.into_iter().map(shape).collect()
-}
-
-/// What the parser makes of a file, or of what a recipe has left of it.
-pub(super) fn input(file: &CorpusFile, parse: &Parser, recipe: &Recipe) -> Option<Value> {
-    let bytes = match recipe {
-        Recipe::Content(bytes) => return parse(bytes),
-        Recipe::Spans(spans) => file.read(spans),
-        _ => file.read_whole(),
-    };
-    parse(&bytes.unwrap_or_else(|error| panic!("cannot read {file}: {error}")))
 }
 
 /// Adds each file's name as a shape, its path and its length. It follows links to files only, and

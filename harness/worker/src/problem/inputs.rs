@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use protocol::{INPUTS_VARIABLE, Shape, Source};
 
-use super::shape::{Drawer, Listed};
+use super::shape::{Drawer, Listed, Parser};
 use super::{Generator, Problem, Value, column, corpus};
 use crate::draw::Draw;
 
@@ -220,6 +220,6 @@ fn drawn<I: Debug + 'static>(generate: impl Fn(&mut Draw, usize) -> I + 'static)
     Box::new(move |draw, size| Value::new(generate(draw, size)))
 }
 
-fn parser<I: Debug + 'static>(parse: impl Fn(&[u8]) -> Option<I> + 'static) -> corpus::Parser {
+fn parser<I: Debug + 'static>(parse: impl Fn(&[u8]) -> Option<I> + 'static) -> Parser {
     Rc::new(move |bytes| parse(bytes).map(Value::new))
 }

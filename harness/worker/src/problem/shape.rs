@@ -1,10 +1,11 @@
 //! Making a shape's inputs.
 
+use std::rc::Rc;
+
 use std::ops::Range;
 
 use protocol::{CorpusFile, FUZZED_HEADER, Recipe, Tape, seed_of};
 
-use super::corpus::{self, Parser};
 use super::native::Native;
 use super::{Slot, Value};
 use crate::draw::{Draw, Fill, words};
@@ -19,6 +20,8 @@ pub(crate) struct Listed {
 type MakeEach = Box<dyn Fn(Range<u64>, &mut Slot)>;
 
 pub(super) type Drawer = Box<dyn Fn(&mut Draw, usize) -> Value>;
+
+pub(super) type Parser = Rc<dyn Fn(&[u8]) -> Option<Value>>;
 
 /// The closures behind each kind of `Source`.
 pub(crate) enum Generator {
@@ -58,7 +61,7 @@ impl Generator {
             }
             Self::Seeded(generator) => Some((generator(recipe.native().0, size), Tape::default())),
             Self::Fixed(load) => Some((load(), Tape::default())),
-            Self::File(file, parse) => Some((corpus::input(file, parse, recipe)?, Tape::default())),
+            Self::File(file, parse) => Some((parsed(file, parse, recipe)?, Tape::default())),
         }
     }
 
@@ -94,4 +97,14 @@ fn fill(recipe: &Recipe) -> Fill {
             Fill::Bytes(Vec::from(choices).into_iter(), rest)
         }
     }
+}
+
+/// What the parser makes of a file, or of what a recipe has left of it.
+fn parsed(file: &CorpusFile, parse: &Parser, recipe: &Recipe) -> Option<Value> {
+    let bytes = match recipe {
+        Recipe::Content(bytes) => return parse(bytes),
+        Recipe::Spans(spans) => file.read(spans),
+        _ => file.read_whole(),
+    };
+    parse(&bytes.unwrap_or_else(|error| panic!("cannot read {file}: {error}")))
 }
