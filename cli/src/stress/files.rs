@@ -1,18 +1,14 @@
-//! The files of `--cases`, and reading a text as people save it.
+//! The files of `--cases`.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
+use super::reading::{read_text, require_small};
 use crate::tell;
 
 const MOST_CASES: usize = 100_000;
-const MOST_BYTES: u64 = 64 << 20;
-
 /// An input, and the file of its answer.
 pub struct CaseFiles {
     /// Its path in the folder, without the extension.
@@ -20,32 +16,6 @@ pub struct CaseFiles {
     pub bytes: usize,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
-}
-
-/// As a judge would have it: UTF-8 if a mark says what it is, with no mark, and with `\n` alone for a line's end.
-pub fn read_text(path: &Path) -> io::Result<Vec<u8>> {
-    let (file, mut bytes) = (File::open(path)?, Vec::new());
-    require_small(file.metadata()?.len()).map_err(io::Error::other)?;
-    let mut reader = DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(file);
-    reader.read_to_end(&mut bytes)?;
-    let mut is_after_return = false;
-    bytes.retain_mut(|byte| {
-        let is_kept = !(is_after_return && *byte == b'\n');
-        is_after_return = *byte == b'\r';
-        *byte = if is_after_return { b'\n' } else { *byte };
-        is_kept
-    });
-    Ok(bytes)
-}
-
-fn require_small(bytes: u64) -> Result<usize, String> {
-    let limit = MOST_BYTES >> 20;
-    (bytes <= MOST_BYTES)
-        .then_some(bytes as usize)
-        .ok_or(format!("it is longer than the limit of {limit} MiB"))
 }
 
 /// The cases in a folder and below it. If `needs_answers`, an input that has none is an error.

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use super::build::{self, Compiler};
-use super::files;
+use super::reading::read_text;
 
 /// The words that run it on a machine with these `flags`.
 pub fn command(
@@ -15,7 +15,7 @@ pub fn command(
     flags: &[String],
     memory_bytes: usize,
 ) -> Result<Vec<OsString>, String> {
-    let bytes = files::read_text(source).map_err(|error| format!("cannot be read: {error}"))?;
+    let bytes = read_text(source).map_err(|error| format!("cannot be read: {error}"))?;
     // Comments in an older encoding would not compile.
     let text = String::from_utf8_lossy(&bytes);
     let classes = Classes::of(&text);

@@ -12,6 +12,7 @@ mod java;
 mod job;
 mod judge;
 mod language;
+mod reading;
 mod robot;
 mod run;
 mod shell;

@@ -12,6 +12,7 @@ use super::failure::Texts;
 use super::files::{self, CaseFiles};
 use super::job::{Job, Source};
 use super::judge::Judge;
+use super::reading::read_text;
 use super::run::Evidence;
 use super::streams::{Input, Output};
 
@@ -58,8 +59,7 @@ fn generated(generator: &Command, min_size: usize) -> Problem<Input, Output> {
 
 fn of_files(cases: Vec<CaseFiles>) -> Problem<Input, Output> {
     let read = |path: &Path| {
-        files::read_text(path)
-            .unwrap_or_else(|error| panic!("cannot read {}: {error}", path.display()))
+        read_text(path).unwrap_or_else(|error| panic!("cannot read {}: {error}", path.display()))
     };
     cases
         .into_iter()

@@ -10,7 +10,6 @@ use toml::{Table, Value, toml};
 use super::invocation::Invocation;
 use super::manifest::{self, BAKEOFF, package_name};
 use super::messages::{folder_of, package_of};
-use super::slot::VENDORED;
 use super::source::Source;
 use super::stage::{Stage, read};
 use super::today::Today;
@@ -162,7 +161,7 @@ impl<'a> Checkout<'a> {
             .artifacts
             .iter()
             .map(folder_of)
-            .filter(|it| it.join(VENDORED).exists());
+            .filter(|it| it.join(tree::VENDORED).exists());
         for todays in
             std::collections::BTreeSet::from_iter(vendored.map(|it| it.with_file_name("")))
         {

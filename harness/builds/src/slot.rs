@@ -13,9 +13,6 @@ use super::errors::cannot;
 use super::source::Source;
 use super::tree;
 
-/// `cargo vendor` leaves it in each package.
-pub(super) const VENDORED: &str = ".cargo-checksum.json";
-
 pub(super) struct Slot {
     pub folder: PathBuf,
     pub stage: PathBuf,
@@ -59,7 +56,7 @@ impl Slot {
         // Cargo takes it that a vendored package never changes.
         let is_vendored = |path: &&PathBuf| {
             path.ancestors()
-                .any(|it| staged.contains(&it.join(VENDORED)))
+                .any(|it| staged.contains(&it.join(tree::VENDORED)))
         };
         if new.iter().any(is_vendored) {
             tree::make_room(&self.target)?;

@@ -165,7 +165,7 @@ impl Source {
                     &stage.with_file_name("download"),
                 )?;
                 tree::copy(&root, stage)?;
-                tree::make_room(&stage.join(super::slot::VENDORED)).map(|()| whole(&root))
+                tree::make_room(&stage.join(tree::VENDORED)).map(|()| whole(&root))
             }
         }
     }

@@ -8,7 +8,6 @@ use toml::Table;
 use super::errors::cannot;
 use super::invocation::{self, Invocation};
 use super::manifest;
-use super::slot::VENDORED;
 use super::source::{Origin, Place, Source};
 use super::tree::{self, text_of};
 
@@ -32,7 +31,7 @@ impl<'a> Stage<'a> {
     /// Mends its links and its configuration, and gives the manifests that are not vendored.
     pub fn settle(&self, cargo: &Invocation) -> Result<Vec<PathBuf>, String> {
         let folder = self.folder;
-        let is_vendored = |path: &Path| path.ancestors().any(|it| it.join(VENDORED).exists());
+        let is_vendored = |path: &Path| path.ancestors().any(|it| it.join(tree::VENDORED).exists());
         let mut manifests = Vec::new();
         for path in tree::entries(folder).into_iter().map(|it| folder.join(it)) {
             let around = path.parent().unwrap_or(folder);

@@ -6,6 +6,9 @@ use std::time::SystemTime;
 
 use super::errors::cannot;
 
+/// `cargo vendor` leaves it in each package.
+pub(super) const VENDORED: &str = ".cargo-checksum.json";
+
 /// Every file and link under `folder`, by its path from there, but for git's own and what any build has made.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let (mut all, mut open) = (Vec::new(), vec![PathBuf::new()]);

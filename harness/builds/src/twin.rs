@@ -15,7 +15,7 @@ use super::lockfile::{self, Lockfile};
 use super::manifest::{self, list, section};
 use super::messages::{self, Built, folder_of};
 use super::package::{self, Packages};
-use super::slot::{Slot, VENDORED};
+use super::slot::Slot;
 use super::source::{Source, Wanted};
 use super::stage;
 use super::today::Today;
@@ -383,7 +383,7 @@ fn is_stale(artifact: &Artifact) -> bool {
         fs::metadata(it).and_then(|it| it.modified()).ok()
     });
     let built = artifact.filenames.first().and_then(|it| time(it.as_ref()));
-    folder.join(VENDORED).exists()
+    folder.join(tree::VENDORED).exists()
         && tree::entries(&folder)
             .iter()
             .any(|it| time(&folder.join(it)) > built)

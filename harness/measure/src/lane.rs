@@ -6,7 +6,7 @@ use protocol::Lap;
 use results::Rounds;
 use statistics::{FLOOR, LOOKS, Series, median};
 
-use super::variety::Variety;
+use super::Variety;
 use super::{TimedContender, TimedPoint};
 
 /// A process's first call finds the caches and the branch predictor cold, which costs any code up to so many

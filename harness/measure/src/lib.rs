@@ -13,6 +13,7 @@ mod round;
 mod rounds;
 #[cfg(test)]
 mod tests;
+mod timed;
 mod timing;
 mod tools;
 mod variety;
@@ -28,15 +29,12 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::time::Duration;
 
-use protocol::{
-    Case, Description, Draws, Judging, Limits, Repeat, STACK_SLACK, Started, Stop, criterion,
-};
+use protocol::{Case, Description, Judging, Limits, STACK_SLACK, Stop, criterion};
 use results::{Picture, Point, Referee, Row};
 use statistics::{Rule, Series};
 use wording::figure;
 
-use variety::Variety;
-use warnings::Warning;
+use timed::{TimedContender, TimedPoint, Variety};
 
 /// What a runner may use beyond the memory limit, however low that is.
 const SPARE_BYTES: usize = 128 << 20;
@@ -74,78 +72,13 @@ pub struct Measurements {
     ran_out_in_search: BTreeSet<usize>,
 }
 
-/// What a later stage needs to know of a point.
-#[derive(Clone)]
-struct TimedPoint {
-    /// Its place in the points.
-    index: usize,
-    draws: Draws,
-    /// The first of those that all take.
-    pool: Vec<Case>,
-    /// Whether somebody may decline an input.
-    is_sifted: bool,
-    variety: Variety,
-    /// In the order of their contenders.
-    timed: Vec<TimedContender>,
-    /// How many outputs there is memory to hold.
-    most_held: usize,
-    /// How many inputs a contender with a set-up takes at once.
-    most_states: usize,
-    /// Whether some contender's calls cannot be prepared together.
-    is_singly: bool,
-    effort: Effort,
-}
-
-/// A contender that is timed at a point.
-#[derive(Clone, Copy)]
-struct TimedContender {
-    contender: usize,
-    /// The time of a call, with its untimed stages.
-    call: Duration,
-    /// Once it has been timed, the nanoseconds of that with the making of its input.
-    pace: f64,
-    has_prepare: bool,
-    /// The time to make its state for one input.
-    setup: Duration,
-    /// If it is a program.
-    started: Option<Started>,
-}
-
-impl TimedContender {
-    fn has_setup(self) -> bool {
-        !self.setup.is_zero()
-    }
-}
-
-impl TimedPoint {
-    fn contenders(&self) -> Vec<usize> {
-        self.timed.iter().map(|it| it.contender).collect()
-    }
-
-    /// Its shape and size.
-    fn place(&self) -> (usize, usize) {
-        (self.draws.shape, self.draws.size)
-    }
-
-    fn has_one_input(&self) -> bool {
-        matches!(self.variety, Variety::One(_))
-    }
-
-    /// So many of its pool's first inputs.
-    fn some(&self, most: usize) -> Vec<Case> {
-        self.pool[..most.min(self.pool.len())].to_vec()
-    }
-
-    /// A contender leaves the rounds once it has had this long.
-    fn time_each(&self) -> Duration {
-        self.effort.time_each(self.timed.len())
-    }
-
-    /// Calls round its pool for so long.
-    fn repeat(&self, contender: usize, time: Duration) -> Repeat {
-        let most = (self.most_held / 2).max(1);
-        Repeat::new(contender, time, if self.is_singly { 1 } else { most })
-    }
+/// Why figures may mislead. Each is given once for a contender, at the first point that shows it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Warning {
+    Leak,
+    SlowOrStuck,
+    SharedState,
+    BelowTheClock,
 }
 
 impl Measurements {

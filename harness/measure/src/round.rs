@@ -8,8 +8,8 @@ use std::time::Duration;
 use protocol::{Case, Inputs, Lap, Random, Started, Stop, Timer, Turn, derive_seed};
 use statistics::median;
 
+use super::Variety;
 use super::lane::{Lane, Taken};
-use super::variety::Variety;
 use super::{LONG_CALL, Meter, TimedPoint};
 
 /// A turn takes about so many nanoseconds, with the making of its inputs.

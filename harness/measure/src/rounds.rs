@@ -7,9 +7,9 @@ use protocol::Stop;
 use results::{Purpose, Rounds};
 use statistics::{FLOOR, LOOKS, ROUGH, Ratio, Rule, Series, Standing, pairs, standings};
 
+use super::Variety;
 use super::lane::{self, Lane, Taken};
 use super::round::TURN_NS;
-use super::variety::Variety;
 use super::{Meter, TimedPoint};
 
 /// Everybody has so many rounds, whatever they take.

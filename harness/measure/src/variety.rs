@@ -4,19 +4,9 @@ use std::rc::Rc;
 
 use protocol::{Case, Recipe, Stop};
 
-use super::{Meter, TimedPoint};
+use super::{Meter, TimedPoint, Variety};
 
 pub(super) const MOST_INPUTS: usize = 16_384;
-
-#[derive(Clone)]
-pub(super) enum Variety {
-    /// None was seen twice.
-    Endless,
-    /// Those that differ, and whether they seem to be all that there are.
-    Few(Vec<Case>, bool),
-    /// With an input of another shape or size to warm up on, if the problem has one.
-    One(Option<Case>),
-}
 
 impl Meter<'_> {
     pub(super) fn variety(&mut self, point: &TimedPoint) -> Result<Variety, Stop> {

@@ -2,16 +2,7 @@
 
 use wording::figure;
 
-use super::Meter;
-
-/// Each is given once for a contender, at the first point that shows it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Warning {
-    Leak,
-    SlowOrStuck,
-    SharedState,
-    BelowTheClock,
-}
+use super::{Meter, Warning};
 
 impl Meter<'_> {
     /// `amount` is the figure that its sentence has, if it has one: bytes or nanoseconds.

@@ -1,6 +1,5 @@
 //! Why an answer is not its twin's, and whether that is a change.
 
-use std::collections::HashMap;
 use std::slice;
 use std::time::{Duration, Instant};
 
@@ -10,8 +9,8 @@ use protocol::{
 };
 use results::AllowedChange;
 
-use super::Twins;
 use super::side::Side;
+use super::{Sites, Twins};
 
 /// Each build answers again in so many new processes, since an order may be fixed for a process. A
 /// slow one gets fewer once it has had this long.
@@ -20,9 +19,6 @@ const FEWEST_PROCESSES: usize = 6;
 const TIME: Duration = Duration::from_secs(2);
 
 pub(super) const CANONICAL: &str = "Give the problem a `canonical` form of its outputs";
-
-/// By contender and site, whether the order there has been seen to vary within one build.
-pub(super) type Sites = HashMap<(usize, u64), bool>;
 
 /// Why the two builds cannot be compared on a case.
 pub(super) fn obstacle(detail: String) -> Stop {

@@ -11,7 +11,7 @@ mod side;
 mod tests;
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::rc::Rc;
 use std::slice;
@@ -23,8 +23,11 @@ use protocol::{
 use results::AllowedChange;
 
 use crate::worker::Worker;
-use difference::Sites;
+
 use side::Side;
+
+/// By contender and site, whether the order there has been seen to vary within one build.
+type Sites = HashMap<(usize, u64), bool>;
 
 pub struct Twins {
     problem: Rc<Description>,

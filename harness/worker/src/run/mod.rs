@@ -3,11 +3,18 @@
 mod afresh;
 mod answers;
 mod batch;
+#[cfg_attr(not(feature = "criterion"), path = "no_criterion.rs")]
+mod criterion_run;
 #[cfg(feature = "fake")]
 pub mod fake;
 mod fuzzed;
 mod glance;
 mod in_process;
+#[cfg_attr(
+    not(all(feature = "search", target_os = "linux")),
+    allow(dead_code, reason = "most builds search nothing")
+)]
+mod known;
 mod meant;
 mod preview;
 mod printed;

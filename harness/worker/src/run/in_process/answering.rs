@@ -1,15 +1,21 @@
 //! This process as a runner. Each request is the method of that name.
 
+use std::ops::Range;
+use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
 use protocol::{
-    Answerer, Case, Description, Digest, Lap, Limits, Question, Reply, Request, Runner, Stop,
-    Timer, Turn, Universal,
+    Answerer, Batch, Case, CriterionJob, Description, Digest, Lap, Limits, Participant, Question,
+    Reply, Request, Runner, Stop, Timer, Turn, Universal,
 };
 
 use super::InProcess;
-use crate::run::{batch, universal};
+use crate::run::{batch, criterion_run, sweep, universal};
+
+/// The times of so many cases' calls are only summed, and held against a budget of seconds. A coarse
+/// clock does for that, where a precise one takes longer to read than a cheap call does.
+const MANY_CASES: usize = 2_000;
 
 macro_rules! answer {
     ($($(#[$doc:meta])* $name:ident($($lent:ident: $Lent:ty),*; $($own:ident: $Own:ty),*) -> $Answer:ty,)*) => {
@@ -48,6 +54,37 @@ impl Timer for InProcess {
 }
 
 impl InProcess {
+    pub(in crate::run) fn batch(
+        &mut self,
+        cases: &[Case],
+        participants: &[Participant],
+        watches: bool,
+    ) -> Result<Batch, Stop> {
+        // It is asked only whether these cases fail, which must not depend on the last ones.
+        if !watches {
+            self.forget_scratch()?;
+        }
+        if cases.len() >= MANY_CASES {
+            self.clock = sys::coarse_now;
+        }
+        let batch = batch::run(self, cases, participants, watches);
+        self.clock = sys::now;
+        batch
+    }
+
+    pub(in crate::run) fn sweep(
+        &mut self,
+        participants: &[Participant],
+        shape: usize,
+        indices: Range<u64>,
+    ) -> Result<Option<Batch>, Stop> {
+        sweep::run(self, shape, indices, participants).map(Some)
+    }
+
+    fn criterion(&mut self, jobs: &[CriterionJob], report: &Path, group: &str) -> Result<(), Stop> {
+        criterion_run::run(self, jobs, report, group)
+    }
+
     fn enumerate(&mut self, shape: usize, size: usize, most: usize) -> Result<Vec<Case>, Stop> {
         batch::enumerate(self, shape, size, most)
     }
@@ -85,5 +122,33 @@ impl InProcess {
         expected: &[Answerer],
     ) -> Result<Option<Universal>, Stop> {
         universal::find(self, candidates, expected)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use protocol::Recipe;
+
+    use super::*;
+    use crate::Problem;
+
+    #[test]
+    fn a_slow_contender_uses_up_its_time_in_a_batch_of_any_length() {
+        let problem = Problem::<u8, ()>::new("p")
+            .shape("any", |d, _| d.any())
+            .reference("quick", |_| ())
+            .contender("slow", |_| std::thread::sleep(Duration::from_millis(1)));
+        let mut runner = InProcess::new(Rc::new(problem.erased));
+        let slow = Participant {
+            time: Duration::from_millis(40),
+            ..Participant::new(1)
+        };
+        for count in [100, MANY_CASES] {
+            let cases = vec![Case::new(0, 1, Recipe::Uniform(0)); count];
+            let batch = runner.batch(&cases, &[Participant::new(0), slow.clone()], true);
+            let tally = batch.unwrap().tallies[1];
+            assert!((1..=60).contains(&tally.compared), "{tally:?}");
+            assert_eq!(tally.compared + tally.sat_out, count as u64);
+        }
     }
 }

@@ -7,30 +7,26 @@ mod turns;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
 use protocol::activity::Activity;
 use protocol::{
-    Batch, Call, Case, CriterionJob, Excerpt, Folder, Judging, Lap, Output, Participant, Party,
-    Profile, Relation, Repeat, Shown, Stop, Tape, Verdict, catch, go_on, text,
+    Call, Case, Excerpt, Folder, Judging, Lap, Output, Party, Profile, Relation, Repeat, Shown,
+    Stop, Tape, Verdict, catch, go_on, text,
 };
 
+use super::known::Known;
 use super::program::{Context, Purpose};
+use super::strict;
 use super::timing::{self, Outputs, Pacer, Subject};
-use super::{batch, search, strict, sweep};
 use crate::problem::{AnyProblem, States, Value};
 
 /// The usual look for a change in an input stops after this much of its text, so that it is cheap.
 const WATCHED_BYTES: usize = 4 << 10;
 const FINGERPRINTED_BYTES: usize = 1 << 20;
-
-/// The times of so many cases' calls are only summed, and held against a budget of seconds. A coarse
-/// clock does for that, where a precise one takes longer to read than a cheap call does.
-const MANY_CASES: usize = 2_000;
 
 pub struct InProcess {
     pub(super) problem: Rc<AnyProblem>,
@@ -57,7 +53,8 @@ pub struct InProcess {
     resting_bytes: usize,
     /// It times the calls of the check.
     pub(super) clock: fn() -> Duration,
-    pub(super) known: search::Known,
+    #[allow(dead_code, reason = "most builds search nothing")]
+    pub(super) known: Known,
     /// In a test, it says how long each call took, or how that ended its process.
     pub(super) script: Option<Box<dyn Fn() -> Result<Duration, Verdict>>>,
     /// If the problem has any.
@@ -109,7 +106,7 @@ impl InProcess {
             timed_outputs: None,
             resting_bytes: sys::memory_in_use(),
             clock: sys::now,
-            known: search::Known::default(),
+            known: Known::default(),
             script: None,
         }
     }
@@ -376,33 +373,6 @@ impl InProcess {
         Ok(())
     }
 
-    pub(crate) fn batch(
-        &mut self,
-        cases: &[Case],
-        participants: &[Participant],
-        watches: bool,
-    ) -> Result<Batch, Stop> {
-        // It is asked only whether these cases fail, which must not depend on the last ones.
-        if !watches {
-            self.forget_scratch()?;
-        }
-        if cases.len() >= MANY_CASES {
-            self.clock = sys::coarse_now;
-        }
-        let batch = batch::run(self, cases, participants, watches);
-        self.clock = sys::now;
-        batch
-    }
-
-    pub(crate) fn sweep(
-        &mut self,
-        participants: &[Participant],
-        shape: usize,
-        indices: Range<u64>,
-    ) -> Result<Option<Batch>, Stop> {
-        sweep::run(self, shape, indices, participants).map(Some)
-    }
-
     /// What it prints goes wherever this process's output does.
     pub(crate) fn show(
         &mut self,
@@ -459,42 +429,5 @@ impl InProcess {
     pub(crate) fn repeat(&mut self, repeat: Repeat) -> Result<Lap, Stop> {
         go_on()?;
         self.paced(repeat.contender, |pacer, it| pacer.repeat(it, repeat))
-    }
-
-    pub(crate) fn criterion(
-        &mut self,
-        jobs: &[CriterionJob],
-        report: &Path,
-        group: &str,
-    ) -> Result<(), Stop> {
-        timing::run_criterion(self, jobs, report, group)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use protocol::Recipe;
-
-    use super::*;
-    use crate::Problem;
-
-    #[test]
-    pub(crate) fn a_slow_contender_uses_up_its_time_in_a_batch_of_any_length() {
-        let problem = Problem::<u8, ()>::new("p")
-            .shape("any", |d, _| d.any())
-            .reference("quick", |_| ())
-            .contender("slow", |_| std::thread::sleep(Duration::from_millis(1)));
-        let mut runner = InProcess::new(Rc::new(problem.erased));
-        let slow = Participant {
-            time: Duration::from_millis(40),
-            ..Participant::new(1)
-        };
-        for count in [100, MANY_CASES] {
-            let cases = vec![Case::new(0, 1, Recipe::Uniform(0)); count];
-            let batch = runner.batch(&cases, &[Participant::new(0), slow.clone()], true);
-            let tally = batch.unwrap().tallies[1];
-            assert!((1..=60).contains(&tally.compared), "{tally:?}");
-            assert_eq!(tally.compared + tally.sat_out, count as u64);
-        }
     }
 }

@@ -8,10 +8,9 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use protocol::activity::{self, Activity};
-use protocol::{Limits, Party};
+use protocol::{Description, Limits, Party};
 
 use super::remembered::{Entry, Remembered};
-use crate::problem::AnyProblem;
 
 /// So many equal lines in a row are shown of a program's stderr.
 const MOST_REPEATS: usize = 8;
@@ -60,7 +59,7 @@ pub(in crate::run) struct Context {
 
 impl Context {
     /// Answers are remembered in `folder`, if there is one.
-    pub fn new(problem: &AnyProblem, activity: Activity, folder: Option<PathBuf>) -> Self {
+    pub fn new(problem: &Description, activity: Activity, folder: Option<PathBuf>) -> Self {
         Self {
             has_reference: !problem.contenders.is_empty() && problem.is_reference(0),
             doubts_reference: problem.doubts_reference,

@@ -3,6 +3,7 @@
 //! The process that calls the closures starts the programs too, so their outputs meet the others'
 //! there, as values. A program is held to its limits from that process, which then outlives it.
 
+mod command;
 mod context;
 mod describing;
 mod ending;
@@ -13,6 +14,7 @@ mod running;
 mod sanitizer;
 mod stopwatch;
 
+pub use command::Program;
 pub use context::Link;
 pub(super) use context::{Context, Purpose};
 pub use describing::{of_command, starting, with_file, with_generator};
@@ -27,15 +29,6 @@ use std::time::{Duration, Instant};
 
 use remembered::Answer;
 use running::Stdin;
-
-/// A command, which no shell ever sees.
-#[derive(Clone)]
-pub struct Program {
-    words: Vec<OsString>,
-    link: Link,
-    /// What it may have resident, if not the problem's limit.
-    memory_bytes: Option<usize>,
-}
 
 impl Program {
     /// The first word names the executable.

@@ -5,9 +5,6 @@ use protocol::{Case, Participant, Stop};
 
 use super::InProcess;
 
-#[derive(Default)]
-pub(super) struct Known {}
-
 fn refuse<T>() -> Result<T, Stop> {
     Err(Stop::Unavailable(
         "this build cannot search by coverage".to_owned(),
@@ -16,7 +13,6 @@ fn refuse<T>() -> Result<T, Stop> {
 
 impl InProcess {
     pub(super) fn explore(&mut self, _: &Round) -> Result<Vec<Explored>, Stop> {
-        let Known {} = self.known;
         refuse()
     }
 

@@ -5,12 +5,11 @@ mod trace;
 
 use std::collections::HashSet;
 
-use protocol::search::{
-    CASES_OF_A_JOB, Explored, Feature, Find, Job, Round, Start, Vocabulary, class_of,
-};
+use protocol::search::{CASES_OF_A_JOB, Explored, Feature, Find, Job, Round, Start, class_of};
 use protocol::{Case, Party, Random, Stop, Tally, catch};
 
 use super::glance::Outcome;
+use super::known::Known;
 use super::{InProcess, batch};
 use crate::edits::{Comparison, Drawn, Editor};
 use crate::problem::{AnyProblem, Value};
@@ -22,27 +21,6 @@ const WORK_OF_A_CHOICE: u64 = 12;
 
 /// A job that keeps finding something goes on for at most so many times its work.
 const OVERTIME: u64 = 4;
-
-/// What the search has found so far.
-#[derive(Default)]
-pub(super) struct Known {
-    /// By feature, one more than the lowest class of the cases that have it, or 0.
-    classes: Vec<u8>,
-    vocabulary: Vocabulary,
-}
-
-impl Known {
-    fn lacks(&self, feature: Feature, class: u8) -> bool {
-        (self.classes.get(feature.0 as usize)).is_none_or(|&it| it == 0 || it > class + 1)
-    }
-
-    /// Gives what it had before.
-    fn set(&mut self, feature: Feature, entry: u8) -> u8 {
-        let place = feature.0 as usize;
-        self.classes.resize(self.classes.len().max(place + 1), 0);
-        std::mem::replace(&mut self.classes[place], entry)
-    }
-}
 
 /// One job, under way.
 struct Explorer<'a> {

@@ -3,8 +3,7 @@
 pub(crate) mod allocator;
 pub(crate) mod chosen;
 mod clock;
-#[cfg(feature = "criterion")]
-mod criterion_run;
+
 mod outputs;
 mod pacer;
 mod program;
@@ -12,24 +11,20 @@ mod setup;
 #[cfg(feature = "timing")]
 mod stack;
 pub(super) mod steps;
+mod subject;
 #[cfg(test)]
 mod tests;
-
-#[cfg(feature = "criterion")]
-pub(super) use criterion_run::run as run_criterion;
 
 pub(super) use outputs::Outputs;
 pub(super) use pacer::Pacer;
 pub(super) use program::profile as profile_program;
+pub(super) use subject::Subject;
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use protocol::activity::Activity;
-use protocol::{Party, Profile, STACK_SLACK, Stop};
+use protocol::{Profile, STACK_SLACK, Stop};
 
-use crate::problem::{AnyProblem, Block, Calls, Observer, Receiver, States, Value};
+use crate::problem::{Calls, Observer, Receiver};
 
 /// A leak is looked for in so many calls, for so long, or until it has taken so many bytes.
 const LEAK_CALLS: usize = 4_096;
@@ -42,57 +37,6 @@ const LONGEST_LEAKING_CALL: Duration = Duration::from_millis(20);
 /// For a new thread, Rust's own library asks a little of C's allocator beside its usual allocations.
 const STD_MALLOC_BYTES: u64 = 128;
 const MOST_STD_MALLOC_BYTES: u64 = 32 << 10;
-
-/// A contender, and the inputs that it takes in turn.
-#[derive(Clone, Copy)]
-pub(super) struct Subject<'a> {
-    pub problem: &'a AnyProblem,
-    pub contender: usize,
-    pub pool: &'a [Value],
-    /// By contender, for those that have a set-up.
-    pub states: &'a RefCell<HashMap<usize, States>>,
-    pub activity: &'a Activity,
-    /// What judges its timed outputs, if anything does.
-    pub outputs: Option<&'a RefCell<Outputs>>,
-}
-
-impl Subject<'_> {
-    /// Runs a block of calls.
-    fn run(self, calls: Calls, observer: Observer, receive: Receiver) -> Result<(), Stop> {
-        self.set_up()?;
-        (self.activity).set_inputs(calls.first..calls.first + calls.count);
-        let contender = &self.problem.functions[self.contender];
-        let mut states = self.states.borrow_mut();
-        let block = Block {
-            inputs: self.pool,
-            states: states.get_mut(&self.contender),
-            has_prepare: &contender.has_prepare,
-            calls,
-            observer,
-        };
-        let run = || contender.run(block, receive);
-        self.activity.guard(Party::Contender(self.contender), run)
-    }
-
-    /// Runs one whose outputs nobody wants.
-    fn run_unfinished(self, first: usize, count: usize, observer: Observer) -> Result<(), Stop> {
-        self.run(Calls::new(first, count, 0), observer, &mut |_| {})
-    }
-
-    /// `output` is that of a call on the first input.
-    fn add_output_figures(self, profile: &mut Profile, output: Option<Value>) -> Result<(), Stop> {
-        profile.has_prepare = self.problem.functions[self.contender].has_prepare.get();
-        let output = output.expect("a call that is finished has an output");
-        profile.costs = self.activity.guard(Party::Describer, || {
-            (self.problem.costs.iter().zip(&self.problem.cost_functions))
-                .map(|(name, cost)| (name.clone(), cost(&self.pool[0], &output)))
-                .collect()
-        })?;
-        let weigh = || allocator::growth(|| drop(output)).min(0).unsigned_abs();
-        profile.output_bytes = (self.activity).guard(Party::Contender(self.contender), weigh)?;
-        Ok(())
-    }
-}
 
 pub(super) fn time_call(subject: Subject) -> Result<Duration, Stop> {
     subject.set_up()?;
@@ -168,17 +112,7 @@ fn bakeoff_counted(work: &mut dyn FnMut()) {
     std::hint::black_box(());
 }
 
-// Only `main!` asks for these figures, and the crates that take them come with it.
-#[cfg(not(feature = "criterion"))]
-pub(super) fn run_criterion(
-    _: &mut super::InProcess,
-    _: &[protocol::CriterionJob],
-    _: &std::path::Path,
-    _: &str,
-) -> Result<(), Stop> {
-    Ok(())
-}
-
+// Only `main!` asks for this figure, and the crate that takes it comes with that.
 #[cfg(not(feature = "timing"))]
 mod stack {
     pub fn depth(_: usize, work: impl FnOnce(crate::problem::Observer)) -> Option<u64> {

@@ -20,7 +20,7 @@ const TIME: Duration = Duration::from_millis(20);
 /// It is split into up to so many samples. All of a sample's calls are prepared at once.
 const MOST_SAMPLES: usize = 20;
 
-pub(in crate::run) fn run(
+pub(super) fn run(
     runner: &mut InProcess,
     jobs: &[CriterionJob],
     report: &Path,
