@@ -182,7 +182,8 @@ pub fn time(functions: &'static [Function]) {
     let bytes = env::var_os(PLAN_VARIABLE).and_then(|it| fs::read(it).ok());
     let (plan, subjects): (Plan, Vec<Subject>) =
         postcard::from_bytes(&bytes.expect("the plan can be read")).expect("the plan is ours");
-    let mut channel = BufReader::new(sys::take_channel().expect("stdin is a socket"));
+    let channel = sys::take_channel().expect("stdin is a socket");
+    let mut channel = BufReader::new(&channel);
     sys::limit_own_data(MOST_MEMORY);
     sandbox::enter_if(plan.is_sandboxed);
     for (number, subject) in subjects.iter().enumerate() {
