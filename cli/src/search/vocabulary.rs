@@ -121,7 +121,7 @@ fn bytes_of(items: &[TokenTree]) -> Option<Vec<u8>> {
     let byte = |item: &[TokenTree]| match item {
         [TokenTree::Literal(it)] | [TokenTree::Literal(it), TokenTree::Punct(_)] => {
             match Lit::new(it.clone()) {
-                Lit::Int(it) => it.base10_parse().ok(),
+                Lit::Int(it) => it.base10_parse::<u8>().ok(),
                 _ => None,
             }
         }
