@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 
-use crate::repository::{Repository, package};
+use crate::repository::{Repository, package, target};
 
 const CALL: &str = "|_| it::f()";
 
@@ -267,4 +267,30 @@ fn a_lockfile_that_the_configuration_has_moved_is_left_alone_and_files_go_to_the
         "name = \"it\"\nversion = \"0.1.0\"\ndependencies = [\n \"bakeoff\",\n \"unicode-width\""
     ));
     assert!(target.join("bakeoff/index.html").exists() && !it.path("target").exists());
+}
+
+#[test]
+fn what_bakeoff_turns_on_in_a_dependency_is_on_in_a_twin_that_has_less_of_bakeoff() {
+    // proptest brings the tables of Unicode, and the report's plotters brings num-traits its `std`.
+    let it = Repository::of(
+        "",
+        "[dependencies]
+        regex-syntax = { version = '0.8', default-features = false }
+        num-traits = { version = '0.2', default-features = false }",
+        r#"|_| (regex_syntax::parse(r"\p{Greek}").is_ok(), num_traits::Float::sqrt(4.0_f64))"#,
+    );
+    it.commit().check().agrees();
+    let twins = || {
+        let lockfile = target().join("bakeoff-builds/target/package/source/Cargo.lock");
+        fs::read_to_string(lockfile).unwrap()
+    };
+    assert!(!twins().contains("proptest") && !twins().contains("quickcheck"));
+
+    it.edit(
+        "benches/problems.rs",
+        ".sizes(",
+        ".from_quickcheck(\"arbitrary\").sizes(",
+    );
+    it.check().agrees().never_says("error");
+    assert!(!twins().contains("proptest") && twins().contains("quickcheck"));
 }

@@ -15,12 +15,6 @@ use super::stage::{Stage, read};
 use super::today::Today;
 use super::tree::{self, text_of};
 
-/// Those of bakeoff that are there for one method of `Problem`.
-const FEATURES: [(&str, &str); 2] = [
-    ("proptest", "from_strategy"),
-    ("quickcheck", "from_quickcheck"),
-];
-
 pub(super) struct Checkout<'a> {
     pub today: &'a Today,
     stage: Stage<'a>,
@@ -30,6 +24,8 @@ pub(super) struct Checkout<'a> {
     pub bakeoff: Table,
     /// Those that are not vendored.
     manifests: Vec<PathBuf>,
+    /// Those of today's bakeoff.
+    pub features: &'a [String],
 }
 
 impl<'a> Deref for Checkout<'a> {
@@ -50,15 +46,13 @@ impl<'a> Checkout<'a> {
         let bakeoff = today
             .library(BAKEOFF)
             .ok_or("Cargo does not list bakeoff as a part of this build")?;
-        // Only the worker's side.
-        let (path, mut features) = (text_of(&folder_of(bakeoff)), bakeoff.features.clone());
-        features.retain(|it| !["default", "measure", "bench"].contains(&&**it));
-        features.push("serve".into());
+        let path = text_of(&folder_of(bakeoff));
         let mut this = Self {
             stage: Stage::new(source, &today.place(), folder)?,
-            bakeoff: toml! { package = BAKEOFF path = path default-features = false features = features },
+            bakeoff: toml! { package = BAKEOFF path = path default-features = false },
             packages: BTreeMap::new(),
             manifests: Vec::new(),
+            features: &bakeoff.features,
             today,
         };
         let manifests = this.stage.settle(cargo)?;
@@ -84,15 +78,13 @@ impl<'a> Checkout<'a> {
         this.complete_vendored().map(|()| this)
     }
 
-    /// Turns off each feature of bakeoff whose method is none of `words`. Its library takes long to compile.
-    pub fn leave_out_unused(&mut self, words: &BTreeSet<String>) -> Result<(), String> {
-        let is_unused = |feature: &Value| {
-            (FEATURES.iter())
-                .any(|(name, method)| feature.as_str() == Some(name) && !words.contains(*method))
-        };
-        manifest::list(&mut self.bakeoff, "features").retain(|it| !is_unused(it));
-        for path in self.manifests.iter().filter(|it| it.exists()) {
-            self.edit(path, |it| {
+    /// Has every manifest ask for these features of bakeoff, and for one that only answers requests.
+    pub fn serve_with(&mut self, mut features: Vec<String>) -> Result<(), String> {
+        features.push("serve".into());
+        self.bakeoff.insert("features".into(), features.into());
+        let adopted = self.packages.keys().map(|it| it.join(manifest::NAME));
+        for path in BTreeSet::from_iter(self.manifests.iter().cloned().chain(adopted)) {
+            self.edit(&path, |it| {
                 self.use_todays_bakeoff(&path.with_file_name(""), it)
             })?;
         }

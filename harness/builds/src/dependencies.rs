@@ -1,6 +1,6 @@
 //! Which dev-dependencies the twin is built with, and at which versions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -9,6 +9,8 @@ use toml::Value;
 
 use super::descriptions::Words;
 use super::errors::{cannot, stdout};
+use super::features;
+use super::graph::{Graph, Node};
 use super::invocation::{FEATURES, GLOBAL, Invocation, SELECTION};
 use super::lockfile::{self, Lockfile};
 use super::manifest::{self, BAKEOFF, key_of};
@@ -24,18 +26,6 @@ pub(super) struct Dependencies<'a, 'b> {
     /// The source's own.
     pub lockfile: Option<Lockfile>,
     pub notes: Vec<String>,
-}
-
-/// What `cargo tree` prints: each package with its features, and what it depends on.
-struct Graph(BTreeMap<Node, BTreeSet<Node>>);
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Node {
-    name: String,
-    version: String,
-    /// A folder or an address in brackets, unless it comes from crates.io.
-    source: String,
-    features: String,
 }
 
 impl Dependencies<'_, '_> {
@@ -99,6 +89,10 @@ impl Dependencies<'_, '_> {
             })?;
         }
 
+        let checkout = &mut *self.packages.checkout;
+        let needed = features::needed(checkout.features, (!is_generous).then_some(words));
+        checkout.serve_with(needed.clone())?;
+
         let mut spare = Vec::from_iter(
             package
                 .dependencies
@@ -111,12 +105,7 @@ impl Dependencies<'_, '_> {
         if let Some(full) = full {
             // One that turns on a feature of the code under test is needed too.
             let tested = graph.reached(&package.name, true);
-            let is_changed = |it: &&Node| {
-                !tested.contains(it)
-                    && tested
-                        .iter()
-                        .any(|own| (&own.name, &own.version) == (&it.name, &it.version))
-            };
+            let is_changed = |it: &&Node| tested.iter().any(|own| full.unlike(own) == Some(it));
             let count = spare.len();
             spare.retain(|it| !full.reached(&it.name, false).iter().any(is_changed));
             if spare.len() < count {
@@ -124,8 +113,34 @@ impl Dependencies<'_, '_> {
                 graph = self.resolve_without(&spare)?;
             }
         }
+        let graph = self.make_up_for_bakeoff(graph, needed)?;
         self.note_versions(&graph);
         Ok(())
+    }
+
+    /// Gives the code under test the features that it would have beside the whole of today's bakeoff,
+    /// of which `graph` has only those that are `needed`.
+    fn make_up_for_bakeoff(&mut self, graph: Graph, needed: Vec<String>) -> Result<Graph, String> {
+        let tested = graph.reached(&self.package.name, true);
+        if tested.iter().all(|it| it.name == *self.package.name) {
+            return Ok(graph);
+        }
+        let todays = self.packages.checkout.features.to_vec();
+        self.packages.checkout.serve_with(todays)?;
+        // It may need a version that the source rules out, and then has no features to give.
+        let whole = self.resolve().ok();
+        let checkout = &mut *self.packages.checkout;
+        checkout.serve_with(needed)?;
+        let lacking = Vec::from_iter(tested.iter().filter_map(|it| whole.as_ref()?.unlike(it)));
+        if !lacking.is_empty() {
+            let spec =
+                features::write_stand_in(&checkout.folder.with_file_name("features"), &lacking)?;
+            checkout.edit(self.package.manifest_path.as_ref(), |it| {
+                manifest::section(it, "dev-dependencies")
+                    .insert(features::STAND_IN.into(), spec.into());
+            })?;
+        }
+        self.resolve()
     }
 
     fn resolve_without(&self, spare: &[&Dependency]) -> Result<Graph, String> {
@@ -208,51 +223,4 @@ impl Dependencies<'_, '_> {
 
 fn is_dev(dependency: &Dependency) -> bool {
     dependency.kind == DependencyKind::Development
-}
-
-impl Graph {
-    fn of(lines: &str) -> Self {
-        let (mut graph, mut above) = (BTreeMap::<_, BTreeSet<_>>::new(), Vec::<Node>::new());
-        let parse = |line: &str| {
-            let (depth, rest) = line.split_at(line.find(|c: char| !c.is_ascii_digit())?);
-            let (package, features) = rest.trim_end_matches(" (*)").rsplit_once('|')?;
-            let (name, rest) = package.split_once(" v")?;
-            let (version, source) = rest.split_once(' ').unwrap_or((rest, ""));
-            let [name, version, source, features] =
-                [name, version, source, features].map(String::from);
-            Some((
-                depth.parse().ok()?,
-                Node {
-                    name,
-                    version,
-                    source,
-                    features,
-                },
-            ))
-        };
-        for (depth, node) in lines.lines().filter_map(parse) {
-            above.truncate(depth);
-            graph.entry(node.clone()).or_default();
-            if let Some(all) = above.last().and_then(|it| graph.get_mut(it)) {
-                all.insert(node.clone());
-            }
-            above.push(node);
-        }
-        Self(graph)
-    }
-
-    /// The packages with this name, and all that they depend on, but for bakeoff. It may have to be one that `is_local`.
-    fn reached(&self, name: &str, is_local: bool) -> BTreeSet<&Node> {
-        let named = self
-            .0
-            .keys()
-            .filter(|it| it.name == name && !(is_local && it.source.is_empty()));
-        let (mut open, mut reached) = (Vec::from_iter(named), BTreeSet::new());
-        while let Some(node) = open.pop() {
-            if node.name != BAKEOFF && reached.insert(node) {
-                open.extend(&self.0[node]);
-            }
-        }
-        reached
-    }
 }

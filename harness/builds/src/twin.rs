@@ -138,9 +138,7 @@ impl<'a> Twin<'a> {
         );
         let described =
             descriptions::add(&checkout, &package, attempt != Attempt::Bare, self.name)?;
-        if attempt == Attempt::Lean {
-            checkout.leave_out_unused(&described.words)?;
-        }
+
         package::add_bench(
             &checkout,
             &package,
