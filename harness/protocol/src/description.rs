@@ -1,6 +1,5 @@
 //! A problem as data: all that is known of it outside the process that has its closures.
 
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -115,7 +114,10 @@ impl Description {
     /// `contenders` and all without whom they cannot be judged, in order.
     pub fn with_those_needed(&self, contenders: &[usize]) -> Vec<usize> {
         let all = contenders.iter().flat_map(|&it| [it, self.original(it)]);
-        Vec::from_iter(BTreeSet::from_iter(all))
+        let mut all = Vec::from_iter(all);
+        all.sort_unstable();
+        all.dedup();
+        all
     }
 
     /// Gives each real contender but the `lacking` a twin, with `suffix` after its name.
@@ -144,7 +146,7 @@ impl Description {
             None => DEFAULT_SIZES.map(|size| size.max(self.min_size)).to_vec(),
         };
         sizes.retain(|&size| size >= self.min_size);
-        sizes.sort();
+        sizes.sort_unstable();
         sizes.dedup();
         sizes
     }

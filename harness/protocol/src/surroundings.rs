@@ -1,6 +1,6 @@
 //! What only a build itself can tell: how Cargo starts it, how it was compiled, and its problems.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -77,14 +77,14 @@ impl Introduction {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Surroundings {
     folder: OsString,
-    pub environment: BTreeMap<OsString, OsString>,
+    pub environment: HashMap<OsString, OsString>,
 }
 
 impl Surroundings {
-    pub fn new(folder: &Path, environment: BTreeMap<OsString, OsString>) -> Self {
+    pub fn new(folder: &Path, environment: impl IntoIterator<Item = (OsString, OsString)>) -> Self {
         Self {
             folder: folder.into(),
-            environment,
+            environment: environment.into_iter().collect(),
         }
     }
 

@@ -183,7 +183,7 @@ pub fn fingerprint(debug: &str) -> u64 {
             (None, b'}') => {
                 if let Some((before, mut items, around)) = open.pop() {
                     items.push(hash);
-                    items.sort();
+                    items.sort_unstable();
                     (hash, brackets) = (fold_hashes(before, &items), around);
                 }
             }

@@ -27,7 +27,7 @@ inventory::collect!(Registered);
 /// The whole of that target's `main`.
 pub fn main() -> ExitCode {
     let mut all = Vec::from_iter(inventory::iter::<Registered>);
-    all.sort_by_key(|it| (it.place, it.listed.label));
+    all.sort_unstable_by_key(|it| (it.place, it.listed.label));
     // A problem may have two tests.
     let mut seen = std::collections::HashSet::new();
     all.retain(|it| seen.insert((it.place.0, it.path.replace(' ', ""))));

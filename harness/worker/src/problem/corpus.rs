@@ -44,7 +44,7 @@ pub(super) fn of_folder(
         .map_err(|error| format!("{subject} cannot be read: {error}"))?;
     match files.len() {
         0 => return Err(format!("{subject} has no files")),
-        1..=MOST_FILES => files.sort(),
+        1..=MOST_FILES => files.sort_unstable(),
         _ => return Err(format!("{subject} has more than {MOST_FILES} files")),
     }
     let files = files

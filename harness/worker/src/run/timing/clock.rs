@@ -18,7 +18,7 @@ const SKEW: Duration = Duration::from_micros(100);
 /// What the clock reads for no work at all.
 pub(super) static OVERHEAD: LazyLock<Duration> = LazyLock::new(|| {
     let mut readings = [(); 255].map(|()| read(&mut || {}));
-    readings.sort();
+    readings.sort_unstable();
     readings[readings.len() / 2]
 });
 

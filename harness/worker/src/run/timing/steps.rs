@@ -71,7 +71,7 @@ fn by_kind(
 ) -> Vec<StepTimes> {
     let mut all = BTreeMap::<_, Vec<_>>::new();
     for (kind, mut times) in steps {
-        times.sort();
+        times.sort_unstable();
         all.entry(kind).or_default().push(
             times[REPEATS / 2]
                 .saturating_sub(overhead)
@@ -80,7 +80,7 @@ fn by_kind(
         );
     }
     let of_kind = |(kind, mut times): (String, Vec<f64>)| {
-        times.sort_by(f64::total_cmp);
+        times.sort_unstable_by(f64::total_cmp);
         let count = times.len();
         StepTimes {
             kind,
