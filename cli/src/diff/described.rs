@@ -4,23 +4,40 @@ use std::env;
 use std::process::{Command, Stdio};
 
 use builds::project::{Member, Project, Side};
-use results::Results;
+use results::{Results, Untimed};
 
 use super::flags::Flags;
 
-/// The names of the packages that have problems. Only those of the work tree can be run.
-pub fn packages(project: &Project, args: &Flags, chosen: &[&str], new: &Side) -> Vec<String> {
-    let has_problems = |it: &Member| {
-        crate::coverage::source(&it.folder.join("tests/problems.rs")).contains("tests!")
-    };
+const FILE: &str = "tests/problems.rs";
+
+/// The names of the packages whose problems are to be run, and what the report says of those that cannot be.
+pub fn packages(
+    project: &Project,
+    args: &Flags,
+    chosen: &[&str],
+    new: &Side,
+) -> (Vec<String>, Vec<Untimed>) {
+    let has_problems =
+        |it: &Member| crate::coverage::source(&it.folder.join(FILE)).contains("tests!");
     let is_wanted = |it: &Member| match &args.cargo.package {
         Some(name) => it.name == *name,
         None => it.is_default && (it.obstacle.is_some() || chosen.contains(&&*it.name)),
     };
-    let all = new.members().into_iter().filter(|it| {
-        new.name == "." && project.folder.is_some() && is_wanted(it) && has_problems(it)
-    });
-    all.map(|it| it.name).collect()
+    let all = new.members().into_iter();
+    let names = all
+        .filter(|it| is_wanted(it) && has_problems(it))
+        .map(|it| it.name);
+    // `--against` compares with the work tree, and gives its twin the same arguments.
+    if new.name == "." && project.folder.is_some() {
+        return (names.collect(), Vec::new());
+    }
+    let left_out = |package| Untimed {
+        package,
+        name: FILE.into(),
+        reason: "described problems are checked and timed only if the new side is `.`".into(),
+        fails: false,
+    };
+    (Vec::new(), names.map(left_out).collect())
 }
 
 /// There are no results if `--only` leaves none of its problems.

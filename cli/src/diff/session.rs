@@ -127,7 +127,8 @@ impl<'a> Session<'a> {
         let (flags, sides) = (self.flags, self.sides(names, false)?);
         let chosen = packages::choose(&sides, flags.cargo.package.as_deref());
         let libraries = Vec::from_iter(chosen.iter().flatten().map(|it| &*it.0[NEW].name));
-        let problems = described::packages(&self.project, flags, &libraries, &sides[NEW]);
+        let (problems, left_out) =
+            described::packages(&self.project, flags, &libraries, &sides[NEW]);
         let has_benchmarks = !flags.check_only && sides.iter().any(|it| it.has_benchmarks);
         if let (Err(error), true) = (&chosen, problems.is_empty() && !has_benchmarks) {
             return Err(error.clone());
@@ -246,7 +247,7 @@ impl<'a> Session<'a> {
             }
         }
         diff.same_source = chosen.as_ref().is_ok_and(|all| all.iter().all(|it| !it.1));
-        (diff.timings, diff.untimed) = (times.timings, times.untimed);
+        (diff.timings, diff.untimed) = (times.timings, [left_out, times.untimed].concat());
         let mut runs = vec![Results {
             diff: Some(diff),
             coverage: Some(coverage),
