@@ -24,7 +24,7 @@ fn it_has_its_own_profile() {
     it.edit("Cargo.toml", "opt-level = 3", "opt-level = 0");
     it.bench("", "--against main --quick --no-instructions")
         .exits(1)
-        .says("p/f got slower");
+        .says("p/f regressed: time ");
 }
 
 #[test]
