@@ -6,43 +6,12 @@ use std::marker::PhantomData;
 use serde::de::value::StrDeserializer;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Visitor};
 
+use super::drawer::Drawer;
 use super::error::{Cause, Error};
 use super::parts::Parts;
 use super::structure::Form;
-use super::{Progress, tagged};
-use crate::draw::{Draw, Drawable, types};
-
-/// Draws one value.
-pub(super) struct Drawer<'a> {
-    pub draw: &'a mut Draw,
-    pub progress: &'a mut Progress,
-    /// About how many elements it is to have.
-    pub share: usize,
-}
-
-impl<'a> Drawer<'a> {
-    pub fn new(draw: &'a mut Draw, progress: &'a mut Progress, share: usize) -> Self {
-        Self {
-            draw,
-            progress,
-            share,
-        }
-    }
-
-    fn scalar<T: Drawable>(self) -> T {
-        self.progress.seen.cost += 1;
-        self.draw.any()
-    }
-
-    pub fn parts<V>(self, form: Form) -> Result<Parts<'a>, Error> {
-        let variant = if self.is_content::<V>() {
-            self.progress.tag
-        } else {
-            ""
-        };
-        Parts::begin(self, form, [type_name::<V>(), variant])
-    }
-}
+use super::tagged;
+use crate::draw::{Draw, types};
 
 macro_rules! scalars {
     ($($method:ident $visit:ident)*) => {$(

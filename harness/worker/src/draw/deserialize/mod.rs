@@ -4,6 +4,7 @@
 //! to learn which variants end a recursion and which fields can take up the size.
 
 mod deserializer;
+mod drawer;
 mod error;
 mod parts;
 mod retry;
@@ -19,14 +20,12 @@ use std::collections::HashMap;
 use serde::de::DeserializeOwned;
 
 use super::{Draw, Fill};
-use deserializer::Drawer;
-use structure::{Seen, Structure};
+use drawer::{Drawer, FEW, Progress};
+use error::{Cause, Error};
+use structure::Structure;
 
-/// A string may be so long beside the elements, and a value that was refused may have so many more.
-const FEW: usize = 16;
-
-/// Types nested so deep get their smallest values, since each level takes stack.
-const DEEPEST: usize = 128;
+/// Exploring is given up after so many values in a row that show nothing new.
+const MOST_IDLE: usize = 2_000;
 
 thread_local! {
     /// By the name of the type. Exploring is seeded, so it makes no difference when it was done.
@@ -66,7 +65,7 @@ impl Draw {
         let name = type_name::<T>();
         let make = |drawer: Drawer<'_>| T::deserialize(drawer);
         let known = EXPLORED.with_borrow_mut(|all| all.remove(name));
-        let structure = known.map_or_else(|| structure::explore(&|it| make(it).map(drop)), Ok);
+        let structure = known.map_or_else(|| explore(&|it| make(it).map(drop)), Ok);
         let value = structure.and_then(|structure| {
             let mut progress = Progress::new(structure, n, self);
             let value = Drawer::new(self, &mut progress, n).retrying(make);
@@ -80,60 +79,25 @@ impl Draw {
     }
 }
 
-/// How far one value has come.
-struct Progress {
-    structure: Structure,
-    is_exploring: bool,
-    /// What the part that is being made has shown of itself.
-    seen: Seen,
-    size: usize,
-    /// Whether the value is to use up its size, and not merely to stay within it.
-    fills: bool,
-    /// The elements so far, and the most that there may be.
-    elements: usize,
-    most_elements: usize,
-    /// What is left for strings that are longer than their share.
-    spare_characters: usize,
-    /// The types whose values have been begun and not ended, from the outermost.
-    open: Vec<usize>,
-    /// The names of the fields and variants that lead here.
-    path: Vec<&'static str>,
-    /// The variant that was chosen last, of an enum with `tag` and `content`.
-    tag: &'static str,
-    /// How many more values with parts may be begun.
-    patience: usize,
-    /// Whether this lies within a value that has been refused once.
-    is_retrying: bool,
-}
-
-impl Progress {
-    fn new(structure: Structure, size: usize, draw: &mut Draw) -> Self {
-        Self {
-            structure,
-            is_exploring: false,
-            seen: Seen::default(),
-            size,
-            fills: match draw.fill {
-                Fill::Uniform(_) => true,
-                Fill::Leaning(_) => draw.chance().one_in(2),
-                _ => false,
-            },
-            elements: 0,
-            most_elements: size,
-            spare_characters: size,
-            open: Vec::new(),
-            path: Vec::new(),
-            tag: "",
-            patience: size.saturating_add(1_024).saturating_mul(1_024),
-            is_retrying: false,
+/// Explores the type of which `make` makes a value.
+fn explore(make: &dyn Fn(Drawer<'_>) -> Result<(), Error>) -> Result<Structure, Error> {
+    let (mut structure, mut explored, mut idle) = (Structure::default(), 0, 0);
+    for seed in 0.. {
+        let mut draw = Draw::new(Fill::leaning_from(seed), FEW);
+        let mut progress = Progress::new(structure, FEW, &mut draw);
+        progress.is_exploring = true;
+        let outcome = Drawer::new(&mut draw, &mut progress, 0).retrying(make);
+        structure = progress.structure;
+        match outcome {
+            Ok(()) if !progress.seen.has_more => break,
+            Err(error) if error.cause != Cause::Endless => return Err(error),
+            _ => {}
+        }
+        let now = structure.explored();
+        (explored, idle) = (now, if now > explored { 0 } else { idle + 1 });
+        if idle > MOST_IDLE {
+            return Err(structure.obstacle());
         }
     }
-
-    /// How many more elements there may be here, whatever a tape asks for.
-    fn room(&self) -> usize {
-        match self.open.len() < DEEPEST {
-            true => self.most_elements.saturating_sub(self.elements),
-            false => 0,
-        }
-    }
+    structure.finished()
 }

@@ -1,11 +1,13 @@
 //! A value with parts: which variant it is, how long, and how much of the size each part gets.
 
+use std::any::type_name;
 use std::mem;
 
-use super::deserializer::Drawer;
+use protocol::Domain;
+
+use super::drawer::{DEEPEST, Drawer, FEW};
 use super::error::{Cause, Error};
 use super::structure::{Form, Growth, Seen, Type, Variant};
-use super::{DEEPEST, FEW, Progress, tagged};
 use crate::draw::recorder::OpenList;
 use crate::draw::{Draw, Fill};
 
@@ -35,7 +37,7 @@ pub(super) struct Parts<'a> {
 
 impl<'a> Parts<'a> {
     /// Chooses the variant or the length of a value whose visitor has this name.
-    pub fn begin(whole: Drawer<'a>, form: Form, name: [&'static str; 2]) -> Result<Self, Error> {
+    fn begin(whole: Drawer<'a>, form: Form, name: [&'static str; 2]) -> Result<Self, Error> {
         let progress = &mut *whole.progress;
         if progress.open.len() > 2 * DEEPEST || progress.patience == 0 {
             return Err(Cause::Endless.into());
@@ -124,7 +126,7 @@ impl<'a> Parts<'a> {
         let (draw, is_tagged) = (&mut *self.whole.draw, matches!(own.form, Form::Tagged(_)));
         let is_replayed = matches!(draw.fill, Fill::Replay(_));
         self.variant = match is_tagged {
-            true => tagged::choose(draw, own, steer),
+            true => choose_tagged(draw, own, steer),
             false => own.order[draw.steered(count(progress.room() > 0) - 1, steer)],
         };
         if is_tagged && is_replayed {
@@ -287,30 +289,34 @@ impl<'a> Parts<'a> {
     }
 }
 
-impl Drawer<'_> {
-    /// The elements of a string or of a buffer of bytes.
-    pub fn text<T>(self, element: impl FnMut(&mut Draw) -> T) -> Vec<T> {
-        let (progress, share) = (self.progress, self.share);
-        let Progress { size, fills, .. } = *progress;
-        progress.seen.cost += 1;
-        progress.seen.growth = Growth::Text;
-        let place = self.draw.position();
-        let len = self.draw.steered(size.max(FEW), |draw| {
-            if fills && share > 0 && !progress.is_retrying {
-                share
-            } else if !fills && draw.chance().one_in(FEW) {
-                let len = draw.suggest(progress.spare_characters);
-                progress.spare_characters -= len;
-                len
-            } else {
-                let usual = if progress.is_retrying {
-                    FEW
-                } else {
-                    size.min(FEW)
-                };
-                draw.suggest(share.max(usual))
-            }
-        });
-        self.draw.elements(Some(place), len, element)
+impl<'a> Drawer<'a> {
+    pub fn parts<V>(self, form: Form) -> Result<Parts<'a>, Error> {
+        let variant = if self.is_content::<V>() {
+            self.progress.tag
+        } else {
+            ""
+        };
+        Parts::begin(self, form, [type_name::<V>(), variant])
     }
+}
+
+/// A variant of an enum with `tag` and `content`, of which `steer` gives the place in the type's order unless a tape says.
+/// A tape numbers them as they are declared, as saved ones do.
+fn choose_tagged(draw: &mut Draw, own: &Type, steer: impl FnOnce(&mut Draw) -> usize) -> usize {
+    let (domain, recurs) = (
+        Domain::indices(0, own.variants.len() - 1),
+        own.endings < own.order.len(),
+    );
+    let variant = match draw.fill {
+        Fill::Counting(_) if recurs => {
+            // The first variant may never end, so they cannot be counted through. No count has room for this.
+            draw.record(0, Domain::indices(0, usize::MAX));
+            own.order[0]
+        }
+        Fill::Counting(_) => draw.fill.given(domain).unwrap_or(0) as usize,
+        Fill::Replay(_) => (draw.fill.given(domain)).map_or(own.order[0], |it| it as usize),
+        _ => own.order[steer(draw)],
+    };
+    draw.record(variant as i128, domain);
+    variant
 }

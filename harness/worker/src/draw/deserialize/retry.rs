@@ -2,8 +2,7 @@
 
 use protocol::Domain;
 
-use super::FEW;
-use super::deserializer::Drawer;
+use super::drawer::{Drawer, FEW};
 use super::error::Error;
 use crate::draw::{Draw, Fill};
 

@@ -1,17 +1,11 @@
-//! What is known of the types inside a type, and finding that out.
+//! What is known of the types inside a type.
 //!
 //! Whatever has parts counts as an enum here. A struct has one variant, and an option or a list has
 //! two: with nothing, and with something. Values are made until each variant has been seen whole.
 
 use std::collections::BTreeMap;
 
-use super::deserializer::Drawer;
 use super::error::{Cause, Error};
-use super::{FEW, Progress};
-use crate::draw::{Draw, Fill};
-
-/// Exploring is given up after so many values in a row that show nothing new.
-const MOST_IDLE: usize = 2_000;
 
 /// A type that takes any kind of value is held not to take one that it has refused so often.
 const MOST_REFUSALS: usize = 64;
@@ -83,37 +77,6 @@ pub(super) struct Variant {
     last_error: Option<Error>,
 }
 
-/// Explores the type of which `make` makes a value.
-pub(super) fn explore(make: &dyn Fn(Drawer<'_>) -> Result<(), Error>) -> Result<Structure, Error> {
-    let (mut structure, mut explored, mut idle) = (Structure::default(), 0, 0);
-    for seed in 0.. {
-        let mut draw = Draw::new(Fill::leaning_from(seed), FEW);
-        let mut progress = Progress::new(structure, FEW, &mut draw);
-        progress.is_exploring = true;
-        let outcome = Drawer::new(&mut draw, &mut progress, 0).retrying(make);
-        structure = progress.structure;
-        match outcome {
-            Ok(()) if !progress.seen.has_more => break,
-            Err(error) if error.cause != Cause::Endless => return Err(error),
-            _ => {}
-        }
-        let now = structure.variants().filter(|it| it.is_explored).count();
-        (explored, idle) = (now, if now > explored { 0 } else { idle + 1 });
-        if idle > MOST_IDLE {
-            return Err(structure.obstacle());
-        }
-    }
-    if let Some(name) = structure.types.iter().find_map(Type::missing_variant) {
-        let path = Some(vec![name]);
-        return Err(Error {
-            cause: Cause::Unmade,
-            path,
-        });
-    }
-    structure.types.iter_mut().for_each(Type::put_in_order);
-    Ok(structure)
-}
-
 impl Structure {
     pub fn index_of(&mut self, form: Form, name: [&'static str; 2]) -> usize {
         *self.indices.entry((form, name)).or_insert_with(|| {
@@ -138,8 +101,26 @@ impl Structure {
         self.types.iter().flat_map(|it| &it.variants)
     }
 
+    /// How many variants have been seen whole.
+    pub fn explored(&self) -> usize {
+        self.variants().filter(|it| it.is_explored).count()
+    }
+
+    /// Ends the exploring, in which each variant has to have been made.
+    pub fn finished(mut self) -> Result<Self, Error> {
+        if let Some(name) = self.types.iter().find_map(Type::missing_variant) {
+            let path = Some(vec![name]);
+            return Err(Error {
+                cause: Cause::Unmade,
+                path,
+            });
+        }
+        self.types.iter_mut().for_each(Type::put_in_order);
+        Ok(self)
+    }
+
     /// Why a variant could never be made.
-    fn obstacle(&self) -> Error {
+    pub fn obstacle(&self) -> Error {
         let unmade = self
             .variants()
             .filter(|it| !it.is_explored && it.cost.is_none());

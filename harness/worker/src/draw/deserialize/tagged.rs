@@ -6,41 +6,18 @@
 
 use std::any::type_name;
 
-use protocol::Domain;
 use serde::de::value::{StrDeserializer, U64Deserializer, UnitDeserializer};
 use serde::de::{Deserialize, DeserializeSeed, IgnoredAny, MapAccess, VariantAccess, Visitor};
 
-use super::deserializer::Drawer;
+use super::drawer::Drawer;
 use super::error::{Cause, Error};
 use super::parts::Parts;
-use super::structure::{Form, Type};
-use crate::draw::{Draw, Fill};
+use super::structure::Form;
 
 type Names = &'static [&'static str];
 
 pub(super) fn is_tag<V>() -> bool {
     type_name::<V>().starts_with("serde::") && type_name::<V>().contains("AdjacentlyTagged")
-}
-
-/// A variant, of which `steer` gives the place in the type's order unless a tape says. A tape numbers them
-/// as they are declared, as saved ones do.
-pub(super) fn choose(draw: &mut Draw, own: &Type, steer: impl FnOnce(&mut Draw) -> usize) -> usize {
-    let (domain, recurs) = (
-        Domain::indices(0, own.variants.len() - 1),
-        own.endings < own.order.len(),
-    );
-    let variant = match draw.fill {
-        Fill::Counting(_) if recurs => {
-            // The first variant may never end, so they cannot be counted through. No count has room for this.
-            draw.record(0, Domain::indices(0, usize::MAX));
-            own.order[0]
-        }
-        Fill::Counting(_) => draw.fill.given(domain).unwrap_or(0) as usize,
-        Fill::Replay(_) => (draw.fill.given(domain)).map_or(own.order[0], |it| it as usize),
-        _ => own.order[steer(draw)],
-    };
-    draw.record(variant as i128, domain);
-    variant
 }
 
 impl Drawer<'_> {
@@ -74,16 +51,6 @@ impl Drawer<'_> {
         let outer = *self.progress.open.last().expect("a tag is a field");
         self.progress.structure.types[outer].names = variants;
         Err(Cause::Tagged.into())
-    }
-
-    fn is_in_tagged(&self) -> bool {
-        let outer = self.progress.open.last();
-        outer.is_some_and(|&it| matches!(self.progress.structure.types[it].form, Form::Tagged(_)))
-    }
-
-    /// Whether this is the visitor of a tuple or struct variant's fields. Those of one enum all have one name.
-    pub fn is_content<V>(&self) -> bool {
-        self.is_in_tagged() && type_name::<V>().contains("__Seed")
     }
 
     /// The fields of a struct variant, which asks for any value and takes only a map.

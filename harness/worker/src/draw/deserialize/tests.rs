@@ -10,6 +10,7 @@ use std::time::Duration;
 use check::{Check, Settings};
 use serde::Deserialize;
 
+use super::drawer::DEEPEST;
 use super::*;
 use crate::Problem;
 use crate::run::InProcess;

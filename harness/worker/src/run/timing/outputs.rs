@@ -11,11 +11,19 @@ use std::collections::HashMap;
 use protocol::activity::Activity;
 use protocol::{Expected, Failure, Judging, Party, Stop, Verdict, text};
 
-use super::Subject;
-use crate::problem::Value;
+use crate::problem::{AnyProblem, Value};
 
 /// An output, after the contender that made it.
 type Made = (usize, Value);
+
+/// The contender that has just been called, and its inputs.
+#[derive(Clone, Copy)]
+pub(super) struct Caller<'a> {
+    pub problem: &'a AnyProblem,
+    pub contender: usize,
+    pub pool: &'a [Value],
+    pub activity: &'a Activity,
+}
 
 pub(in crate::run) struct Outputs {
     judging: Judging,
@@ -39,20 +47,20 @@ impl Outputs {
     /// Judges the output in `slot`, which is for the input at `place`, and may take it.
     pub(super) fn judge(
         &mut self,
-        subject: Subject,
+        caller: Caller,
         place: usize,
         slot: &mut Option<Value>,
     ) -> Result<(), Stop> {
-        let Subject {
+        let Caller {
             problem,
             contender,
             activity,
-            ..
-        } = subject;
+            pool,
+        } = caller;
         let output = slot.as_ref().expect("a slot is shown when it is full");
         activity.set_inputs(place..place + 1);
         if problem.compares() {
-            self.compare(subject, place, output)?;
+            self.compare(caller, place, output)?;
         }
         let (first, key) = (self.first[place].as_ref(), (place, contender));
         if let Some(checker) = &problem.checker {
@@ -72,12 +80,11 @@ impl Outputs {
             if activity.guard(Party::Comparison, is_known)? {
                 return Ok(());
             }
-            let objection = || {
-                checker((&subject.pool[place]).into(), output.into()).map_err(|why| why.to_string())
-            };
+            let objection =
+                || checker((&pool[place]).into(), output.into()).map_err(|why| why.to_string());
             if let Err(reason) = activity.guard(Party::Checker(contender), objection)? {
                 return Err(wrong(
-                    subject,
+                    caller,
                     (contender, output),
                     Expected::Accepted(reason),
                 ));
@@ -110,23 +117,23 @@ impl Outputs {
         all.try_for_each(|(maker, output)| activity.guard(Party::Contender(maker), || drop(output)))
     }
 
-    fn compare(&mut self, subject: Subject, place: usize, output: &Value) -> Result<(), Stop> {
-        let Subject {
+    fn compare(&mut self, caller: Caller, place: usize, output: &Value) -> Result<(), Stop> {
+        let Caller {
             problem, activity, ..
-        } = subject;
+        } = caller;
         let Some((maker, held)) = &self.first[place] else {
             return Ok(());
         };
         let (standard, held, new) = (
             self.judging.standard,
             (*maker, held),
-            (subject.contender, output),
+            (caller.contender, output),
         );
         let agree =
             |a: &Value, b: &Value| activity.guard(Party::Comparison, || problem.agree(a, b));
         let is_allowed = |a: &Value, b: &Value| {
             activity.guard(Party::Comparison, || {
-                let input = (&subject.pool[place]).into();
+                let input = (&caller.pool[place]).into();
                 let covers =
                     |a: &Value, b: &Value| problem.allow_for(input, a.into(), b.into()).is_some();
                 covers(a, b) || (!problem.is_reference(standard) && covers(b, a))
@@ -138,9 +145,9 @@ impl Outputs {
             {
                 true => Ok(()),
                 false => Err(wrong(
-                    subject,
+                    caller,
                     other,
-                    Expected::Output(right.0, shown(subject, right.1)?),
+                    Expected::Output(right.0, shown(caller, right.1)?),
                 )),
             };
         if held.0 == standard {
@@ -151,7 +158,7 @@ impl Outputs {
             Ok(())
         } else {
             // Under a tolerance, both may be right.
-            let call = || problem.functions[standard].call(&subject.pool[place]);
+            let call = || problem.functions[standard].call(&caller.pool[place]);
             let right = activity.guard(Party::Contender(standard), call)?;
             require((standard, &right), new)?;
             require((standard, &right), held)?;
@@ -161,16 +168,16 @@ impl Outputs {
     }
 }
 
-fn shown(subject: Subject, output: &Value) -> Result<String, Stop> {
-    let extent = text::Extent::new(text::LONGEST_TIMED, subject.problem.limits);
-    (subject.activity).guard(Party::Describer, || text::start(output, extent).0)
+fn shown(caller: Caller, output: &Value) -> Result<String, Stop> {
+    let extent = text::Extent::new(text::LONGEST_TIMED, caller.problem.limits);
+    (caller.activity).guard(Party::Describer, || text::start(output, extent).0)
 }
 
-fn wrong(subject: Subject, (maker, output): (usize, &Value), expected: Expected) -> Stop {
+fn wrong(caller: Caller, (maker, output): (usize, &Value), expected: Expected) -> Stop {
     let failure = |detail| Failure {
         detail,
         expected: Some(expected),
-        ..(subject.activity).failure(Party::Contender(maker), Verdict::WrongAnswer, "")
+        ..(caller.activity).failure(Party::Contender(maker), Verdict::WrongAnswer, "")
     };
-    shown(subject, output).map_or_else(|stop| stop, |got| failure(got).into())
+    shown(caller, output).map_or_else(|stop| stop, |got| failure(got).into())
 }

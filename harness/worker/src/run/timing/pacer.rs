@@ -201,7 +201,7 @@ impl Pacer {
         let (mut outcome, mut time) = (Ok(()), Duration::ZERO);
         let judge: Receiver = &mut |slot| {
             if let (Some(outputs), Some(place), Ok(())) = (&mut outputs, places.next(), &outcome) {
-                outcome = outputs.judge(subject, place, slot);
+                outcome = outputs.judge(subject.caller(), place, slot);
             }
         };
         subject.run(calls, &mut |work| time = clock::wall(work), judge)?;

@@ -7,7 +7,7 @@ use protocol::activity::Activity;
 use protocol::{Party, Profile, Stop};
 
 use super::allocator;
-use super::outputs::Outputs;
+use super::outputs::{Caller, Outputs};
 use crate::problem::{AnyProblem, Block, Calls, Observer, Receiver, States, Value};
 
 /// A contender, and the inputs that it takes in turn.
@@ -23,7 +23,16 @@ pub(in crate::run) struct Subject<'a> {
     pub outputs: Option<&'a RefCell<Outputs>>,
 }
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    pub(super) fn caller(self) -> Caller<'a> {
+        Caller {
+            problem: self.problem,
+            contender: self.contender,
+            pool: self.pool,
+            activity: self.activity,
+        }
+    }
+
     /// Runs a block of calls.
     pub(super) fn run(
         self,
