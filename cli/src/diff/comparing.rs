@@ -58,8 +58,10 @@ pub struct Comparison<'a> {
     aimed: BTreeSet<usize>,
     reached: BTreeSet<Line>,
     suspects: Suspects,
-    /// The time that has gone to looking into differences, crashes and slow cases.
-    aside: Duration,
+    /// The time that has gone to looking into differences.
+    on_causes: Duration,
+    /// The time that has gone to looking into crashes and slow cases.
+    on_mishaps: Duration,
     outcome: Compared,
 }
 
@@ -125,7 +127,8 @@ impl<'a> Comparison<'a> {
             aimed: BTreeSet::new(),
             reached: BTreeSet::new(),
             suspects: Suspects::default(),
-            aside: Duration::ZERO,
+            on_causes: Duration::ZERO,
+            on_mishaps: Duration::ZERO,
         }
     }
 
@@ -137,8 +140,7 @@ impl<'a> Comparison<'a> {
         progress: &mut dyn FnMut(f64, u64, usize),
     ) -> Result<Compared, Stop> {
         self.publish_plan()?;
-        let (start, mut on_causes, mut unvisited, mut visits) =
-            (Instant::now(), Duration::ZERO, Vec::new(), 0);
+        let (start, mut unvisited, mut visits) = (Instant::now(), Vec::new(), 0);
         // Each call is tried, however short the time is.
         for round in (1..).take_while(|_| protocol::go_on().is_ok()) {
             if unvisited.is_empty() && visits < VISITS {
@@ -161,13 +163,12 @@ impl<'a> Comparison<'a> {
             // A crash leaves the later jobs of its worker undone.
             unvisited.retain(|it| !done.is_empty() && !done.contains(it));
             visits += u32::from(is_first && unvisited.is_empty());
-            while on_causes < start.elapsed().mul_f64(SHARE_OF_CAUSES) {
+            while self.on_causes < start.elapsed().mul_f64(SHARE_OF_CAUSES) {
                 let begun = Instant::now();
                 if !self.look_into_one(|_| true)? {
                     break;
                 }
-                on_causes += begun.elapsed();
-                self.aside += begun.elapsed();
+                self.on_causes += begun.elapsed();
             }
             progress(
                 self.share_done(start, time).min(1.0),
@@ -224,7 +225,8 @@ impl<'a> Comparison<'a> {
 
     /// What was spent aside does not shorten the search, unless it is more than the search has.
     fn share_done(&self, start: Instant, time: Duration) -> f64 {
-        (start.elapsed() - self.aside.min(time)).div_duration_f64(time)
+        let aside = self.on_causes + self.on_mishaps;
+        (start.elapsed() - aside.min(time)).div_duration_f64(time)
     }
 
     fn publish_plan(&mut self) -> Result<(), Stop> {
@@ -326,7 +328,7 @@ impl<'a> Comparison<'a> {
                 self.publish_plan()?;
             }
         }
-        self.aside += begun.elapsed();
+        self.on_mishaps += begun.elapsed();
         self.rate(side).map(|()| done)
     }
 
