@@ -13,8 +13,8 @@ use std::{env, fs};
 /// Each figure but a cold build is the median of so many, taken in turns.
 const RUNS: usize = 5;
 
-/// The line with which our ranking ends.
-const RANKED: &str = "Place";
+/// The title of the last column of our ranking.
+const RANKED: &str = "Growth";
 
 /// Leaves a commit whose lockfile is not that of the work tree.
 const COMMIT_ANOTHER_LOCKFILE: &str = "cargo update itoa --precise 1.0.14
@@ -96,7 +96,7 @@ impl Tool {
         self.cpu_seconds("cargo bench --no-run")
     }
 
-    /// The seconds until a ranking of ours is printed, and until the end.
+    /// The seconds until a ranking of ours is printed, which are infinite if none is, and until the end.
     fn run(&self) -> [f64; 2] {
         let (start, mut command) = (Instant::now(), self.shell("exec cargo bench"));
         let mut child = command
@@ -107,15 +107,15 @@ impl Tool {
         let lines = BufReader::new(child.stdout.take().expect("it is piped")).lines();
         let rankings = lines
             .map_while(Result::ok)
-            .filter(|it| it.trim().starts_with(RANKED));
-        let ranked = Vec::from_iter(rankings.map(|_| start.elapsed()));
+            .filter(|it| it.trim().ends_with(RANKED));
+        let ranked = Vec::from_iter(rankings.map(|_| start.elapsed().as_secs_f64()));
         assert!(
             child.wait().is_ok_and(|it| it.success()),
             "{} failed",
             self.name
         );
-        let all = start.elapsed();
-        [*ranked.first().unwrap_or(&all), all].map(|it| it.as_secs_f64())
+        let ranked = *ranked.first().unwrap_or(&f64::INFINITY);
+        [ranked, start.elapsed().as_secs_f64()]
     }
 }
 
@@ -249,6 +249,7 @@ fn main() -> ExitCode {
         [divan, zenbench, ours].iter().for_each(|it| _ = it.build());
         let [[_, quickest], [_, careful], [ranked, all]] =
             medians([divan, zenbench, ours], Tool::run);
+        assert!(ranked.is_finite(), "no line ends with {RANKED:?}");
         score("The whole run", all, zenbench, careful, 1.0);
         score("Until the ranking", ranked, divan, quickest, 3.0);
     }
