@@ -1,23 +1,17 @@
 //! The lines that ran and those that did not, as templates and scripts see them.
 
 use minijinja::{Value, context};
-use results::{Coverage, SourceFile};
+use results::{Coverage, Results, SourceFile};
 use serde_json::json;
 
-/// With the name of its package, where the files are of several.
-fn name(coverage: &Coverage, file: &SourceFile) -> String {
-    match coverage.files.iter().all(|it| it.package == file.package) {
-        true => file.path.clone(),
-        false => format!("{}/{}", file.package, file.path),
-    }
-}
+use super::items::file_name;
 
-pub fn facts(coverage: &Coverage) -> Value {
+pub fn facts(results: &Results, coverage: &Coverage) -> Value {
     let count = |file: &SourceFile, ran| file.lines.iter().filter(|it| it.ran == Some(ran)).count();
     let file = |it: &SourceFile| {
-        context! { name => name(coverage, it), lines => it.lines, reached => count(it, true), unreached => count(it, false) }
+        context! { name => file_name(results, it), lines => it.lines, reached => count(it, true), unreached => count(it, false) }
     };
-    let unreached = unreached(coverage).map(|(place, text)| context! { place, text });
+    let unreached = unreached(results).map(|(place, text)| context! { place, text });
     context! {
         lines => coverage.lines().count(),
         unreached => unreached.collect::<Value>(),
@@ -27,10 +21,11 @@ pub fn facts(coverage: &Coverage) -> Value {
 }
 
 /// Each line that never ran: its place, as editors follow it, and its text.
-pub fn unreached(coverage: &Coverage) -> impl Iterator<Item = (String, &str)> {
-    (coverage.unreached()).map(|(file, line)| {
+pub fn unreached(results: &Results) -> impl Iterator<Item = (String, &str)> {
+    let lines = results.coverage.iter().flat_map(Coverage::unreached);
+    lines.map(|(file, line)| {
         (
-            format!("{}:{}", name(coverage, file), line.number),
+            format!("{}:{}", file_name(results, file), line.number),
             line.text.trim(),
         )
     })

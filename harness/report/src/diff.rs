@@ -4,10 +4,10 @@ use std::io;
 use std::path::{Component, Path};
 
 use minijinja::{Value, context};
-use results::{Change, Diff, Item, ItemStatus};
+use results::{Change, Diff, Item, ItemStatus, Results, SourceFile};
 use serde_json::json;
 
-use super::items::{list, name};
+use super::items::{file_name, list, name};
 use super::text::{abridged, printable};
 
 /// The terminal shows so many changes in full, so many names in a list, and so much of a line of code.
@@ -19,11 +19,15 @@ fn with_status(diff: &Diff, status: ItemStatus) -> impl Iterator<Item = &Item> {
     diff.items.iter().filter(move |it| it.status == status)
 }
 
-pub fn facts(diff: &Diff) -> Value {
+pub fn facts(results: &Results, diff: &Diff) -> Value {
     let count = |is_it: fn(&Change) -> bool| diff.changes.iter().filter(|it| is_it(it)).count();
     let item = |it: &Item| context! { name => name(diff, &it.package, &it.path), reason => it.reason, signatures => it.signatures };
     let items = |status| with_status(diff, status).map(item).collect::<Value>();
-    let change = |it: &Change| context! { name => name(diff, &it.package, &it.item), fails => it.fails(), ..Value::from_serialize(it) };
+    let file = |it: &SourceFile| context! { name => file_name(results, it), lines => it.lines };
+    let change = |it: &Change| {
+        let ran = it.ran.iter().map(file).collect::<Value>();
+        context! { name => name(diff, &it.package, &it.item), fails => it.fails(), ran, ..Value::from_serialize(it) }
+    };
     context! {
         old => diff.old,
         new => diff.new,

@@ -5,16 +5,17 @@ use minijinja::{Value, context};
 
 /// The report as a whole, with what `each` gives for its problems.
 pub fn report(conclusions: &Conclusions, each: impl Fn(&ProblemConclusions) -> Value) -> Value {
+    let results = &conclusions.results;
     context! {
         passed => conclusions.exit_code() == 0,
-        complete => conclusions.results.complete,
+        complete => results.complete,
         missing => conclusions.missing,
-        filter => conclusions.results.filter,
-        is_whole => conclusions.results.is_whole(),
+        filter => results.filter,
+        is_whole => results.is_whole(),
         comparison => conclusions.comparison,
         revision => conclusions.revision,
-        diff => conclusions.results.diff.as_ref().map(super::diff::facts),
-        coverage => conclusions.results.coverage.as_ref().map(super::coverage::facts),
+        diff => results.diff.as_ref().map(|it| super::diff::facts(results, it)),
+        coverage => results.coverage.as_ref().map(|it| super::coverage::facts(results, it)),
         regressions => conclusions.regressions().collect::<Vec<_>>(),
         problems => conclusions.problems.iter().map(each).collect::<Value>(),
     }

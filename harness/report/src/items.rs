@@ -1,6 +1,6 @@
-//! Naming the items of a library.
+//! Naming the items and files of a library.
 
-use results::Diff;
+use results::{Diff, Results, SourceFile};
 
 const MOST_NAMES: usize = 6;
 
@@ -14,12 +14,23 @@ pub fn list(names: Vec<String>) -> String {
 
 /// With the name of its package, where there are several.
 pub fn name(diff: &Diff, package: &str, path: &str) -> String {
-    let (items, timings) = (
-        diff.items.iter().map(|it| &it.package),
-        diff.timings.iter().map(|it| &it.package),
-    );
-    match items.chain(timings).all(|it| it == package) {
+    match packages(diff).all(|it| it == package) {
         true => path.to_owned(),
         false => format!("{package}: {path}"),
     }
+}
+
+/// With the name of its package, where the run has another, even one with no line to show.
+pub fn file_name(results: &Results, file: &SourceFile) -> String {
+    let files = results.coverage.iter().flat_map(|it| &it.files);
+    let mut all = (files.map(|it| &it.package)).chain(results.diff.iter().flat_map(packages));
+    match all.all(|it| *it == file.package) {
+        true => file.path.clone(),
+        false => format!("{}/{}", file.package, file.path),
+    }
+}
+
+fn packages(diff: &Diff) -> impl Iterator<Item = &String> {
+    let items = diff.items.iter().map(|it| &it.package);
+    items.chain(diff.timings.iter().map(|it| &it.package))
 }

@@ -52,7 +52,7 @@ pub fn terminal(conclusions: &Conclusions) -> String {
             draw(&table::other_changes(revision), in_full),
         ]);
     }
-    blocks.extend(conclusions.results.coverage.iter().map(unreached));
+    blocks.push(unreached(&conclusions.results));
     let notes = run_notes(&conclusions.results.problems);
     let mut last: Vec<Text> = notes.iter().map(|note| note.to_note().into()).collect();
     let codes = grouped(
@@ -88,8 +88,8 @@ fn diff(diff: &results::Diff) -> Vec<String> {
     .concat()
 }
 
-fn unreached(coverage: &results::Coverage) -> String {
-    let all = Vec::from_iter(super::coverage::unreached(coverage));
+fn unreached(results: &results::Results) -> String {
+    let all = Vec::from_iter(super::coverage::unreached(results));
     let shown = &all[..all.len().min(MOST_UNREACHED)];
     let width = shown
         .iter()
