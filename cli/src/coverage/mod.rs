@@ -1,9 +1,11 @@
 //! From the counters of an instrumented build to the lines of its source that ran.
 
 mod excused;
+mod linking;
 mod mapping;
 
 pub use excused::Processor;
+pub use linking::link_all_records;
 pub use mapping::{Counts, Lines, Mapping};
 
 use std::collections::BTreeSet;

@@ -12,6 +12,7 @@ use protocol::{Build, Surroundings};
 use serde_json::Value;
 
 use super::runtime::Runtime;
+use crate::coverage::link_all_records;
 
 /// One side's library, and all else that a generated program needs.
 pub struct Target<'a> {
@@ -162,6 +163,10 @@ impl Target<'_> {
             Goal::Worker => rustc
                 .args(instrumented::FLAGS)
                 .args(instrumented::link_flags(true))
+                .arg(link_all_records(
+                    &self.library.rlibs,
+                    &self.file(goal, "records"),
+                )?)
                 .args(["-Copt-level=1", "-Ccodegen-units=4"]),
             Goal::Timed => rustc.arg("-Copt-level=3"),
             Goal::Tests => rustc

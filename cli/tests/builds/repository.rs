@@ -155,13 +155,18 @@ impl Repository {
         self.bakeoff(&format!("bench --cargo-profile dev {flags}"))
     }
 
-    /// `cargo bakeoff`, as Cargo finds it on the `PATH`.
     pub fn bakeoff(&self, arguments: &str) -> Ended {
+        self.run(&mut self.bakeoff_command(arguments))
+    }
+
+    /// `cargo bakeoff`, as Cargo finds it on the `PATH`.
+    pub fn bakeoff_command(&self, arguments: &str) -> Command {
         let own = Path::new(env!("CARGO_BIN_EXE_cargo-bakeoff")).with_file_name("");
         let usual = std::env::var_os("PATH").unwrap_or_default();
         let path = std::env::join_paths([own].into_iter().chain(std::env::split_paths(&usual)));
         let mut cargo = self.cargo(&format!("bakeoff {arguments}"));
-        self.run(cargo.env("PATH", path.unwrap()))
+        cargo.env("PATH", path.unwrap());
+        cargo
     }
 
     pub fn against(&self, build: &str) -> Ended {

@@ -28,6 +28,16 @@ fn a_workspace_compares_the_libraries_that_the_change_can_affect() {
         .exits(2)
         .says("`tool` has no library that Rust can call");
     assert_eq!(it.git("status --porcelain --ignored"), " M base/build.rs\n");
+    // Only one package has changed lines, but two have a file of that name.
+    it.edit(
+        "base/src/lib.rs",
+        "#![no_std]",
+        "#![no_std]\n#[doc(hidden)] pub fn hidden() {}",
+    );
+    it.edit("base/src/lib.rs", "x as usize", "usize::from(x)");
+    let ended = diff(&it, "").exits(1).says("  base/src/lib.rs:2  ");
+    let page = ended.file("index.html").replace("&#x2f;", "/");
+    assert!(page.contains("runs in <code>base/src/lib.rs</code>"));
 }
 
 #[test]
@@ -37,19 +47,8 @@ fn a_feature_sets_a_build_apart_and_a_side_that_does_not_build_is_named() {
     );
     it.write("Cargo.toml", &package("it", "[features]\nup = []"))
         .commit();
-    let mut command = it.cargo("");
-    let command = std::process::Command::new(env!("CARGO_BIN_EXE_bakeoff"))
-        .args(["diff", "--check-only", "--budget=1", ".", ". --features up"])
-        .current_dir(it.root())
-        .envs(
-            command
-                .env_remove("CARGO")
-                .get_envs()
-                .filter_map(|(name, it)| Some((name, it?))),
-        )
-        .output()
-        .unwrap();
-    let said = String::from_utf8(command.stdout).unwrap();
+    let mut command = it.bakeoff_command("diff --check-only --budget 1 .");
+    let said = it.run(command.arg(". --features up")).text;
     assert!(
         said.contains("it::half(1)\n        before: 0\n        after:  1")
             && !said.contains("same code"),
@@ -66,4 +65,30 @@ fn a_feature_sets_a_build_apart_and_a_side_that_does_not_build_is_named() {
     diff(&it, "nowhere")
         .exits(2)
         .says("unknown revision `nowhere`");
+}
+
+#[test]
+fn a_changed_line_is_named_although_the_linker_has_no_use_for_its_module() {
+    let it = library(
+        r#"#[inline(never)] pub fn called(x: u8) -> u8 { x }
+        pub mod raw { pub unsafe fn filled(x: u8) -> Vec<u8> { vec![x; 11] } }
+        pub trait Own { fn own(&self) -> u8; }
+        pub fn generic(x: impl Own) -> u8 { x.own() + 22 }
+        pub mod native {
+            extern "C" { fn defined_nowhere(x: u8) -> u8; }
+            #[inline(never)] pub unsafe fn foreign() -> u8 { defined_nowhere(33) }
+        }"#,
+    );
+    for number in ["11", "22", "33"] {
+        it.edit("src/lib.rs", number, "44");
+    }
+    for linker in ["", " RUSTFLAGS=-Clink-arg=-fuse-ld=bfd"] {
+        let mut command = it.bakeoff_command("diff --check-only --budget 1 --fail-unreached");
+        it.run(command.args(["HEAD", "."].map(|it| format!("{it}{linker}"))))
+            .exits(1)
+            .says("0 of 3 changed lines ran")
+            .says("src/lib.rs:2 ")
+            .says("src/lib.rs:4 ")
+            .says("src/lib.rs:7 ");
+    }
 }

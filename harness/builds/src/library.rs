@@ -24,6 +24,8 @@ pub struct Library {
     pub packages: OwnPackages,
     /// rustdoc's JSON of each of those, its own first.
     pub apis: Vec<PathBuf>,
+    /// Their compiled code.
+    pub rlibs: Vec<PathBuf>,
 }
 
 impl Side {
@@ -102,6 +104,7 @@ impl Side {
             .artifacts
             .iter()
             .filter(|it| *it != own && packages.contains_key(&folder_of(it)));
+        let instrumented = [own].into_iter().chain(others);
         let folders = BTreeSet::from_iter(
             built
                 .artifacts
@@ -151,7 +154,8 @@ impl Side {
                 .iter()
                 .map(|it| it.split_once('=').map_or(&**it, |it| it.1).into())
                 .collect(),
-            apis: [own].into_iter().chain(others).filter_map(api).collect(),
+            apis: instrumented.clone().filter_map(api).collect(),
+            rlibs: (instrumented.filter_map(rlib).filter(|it| it.exists())).collect(),
             packages,
         })
     }
