@@ -5,7 +5,7 @@ use minijinja::{Value, context};
 
 /// The report as a whole, with what `each` gives for its problems.
 pub fn report(conclusions: &Conclusions, each: impl Fn(&ProblemConclusions) -> Value) -> Value {
-    let results = &conclusions.results;
+    let results = conclusions.results;
     context! {
         passed => conclusions.exit_code() == 0,
         complete => results.complete,

@@ -52,7 +52,7 @@ fn blocks(conclusions: &Conclusions) -> Vec<String> {
             .iter()
             .map(|it| lines("", it.results.checked.account(&it.title).lines())),
     );
-    blocks.push(unreached(&conclusions.results));
+    blocks.push(unreached(conclusions.results));
     if let Some(comparison) = &conclusions.comparison {
         blocks.push(
             say("baseline.headline", comparison).to_string()

@@ -52,7 +52,7 @@ pub fn terminal(conclusions: &Conclusions) -> String {
             draw(&table::other_changes(revision), in_full),
         ]);
     }
-    blocks.push(unreached(&conclusions.results));
+    blocks.push(unreached(conclusions.results));
     let notes = run_notes(&conclusions.results.problems);
     let mut last: Vec<Text> = notes.iter().map(|note| note.to_note().into()).collect();
     let codes = grouped(
