@@ -1,14 +1,14 @@
 //! `cargo bakeoff diff` and `bisect` on a suite of 20 criterion benchmarks, beside a busy loop.
 //!
-//! `cargo bench --bench suites -- PART [TRIALS]`:
+//! `cargo bench --bench suites -- PART [TRIALS [OTHERS]]`:
 //!
 //! - `gate`: how often moved code fails, and how often 15% more work in one benchmark does
-//! - `criterion`: the same for criterion's own baselines, at its default settings, which take five minutes a trial
+//! - `criterion`: the same for criterion's own baselines, at its default settings. They take 20 s a benchmark, so
+//!   OTHERS limits how many run besides the slower one. That can only spare criterion false alarms.
 //! - `bisect`: the search among 30 commits, beside `git bisect run` with `diff`
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
@@ -91,49 +91,112 @@ impl Suite {
             .to_owned()
     }
 
+    fn json(&self, name: &str) -> Value {
+        serde_json::from_slice(&fs::read(self.0.join(name)).unwrap()).unwrap()
+    }
+
     fn bakeoff(&self, words: &str) -> (Value, Duration) {
         let start = Instant::now();
         self.run(env!("CARGO_BIN_EXE_bakeoff"), words);
-        (
-            serde_json::from_slice(&fs::read(self.0.join("target/bakeoff/summary.json")).unwrap())
-                .unwrap(),
-            start.elapsed(),
-        )
+        (self.json("target/bakeoff/summary.json"), start.elapsed())
     }
 }
 
-/// `regressed` names the benchmarks that fail with a library, and says how long that took without builds.
-fn gate(trials: usize, mut regressed: impl FnMut(&str, usize) -> (Vec<String>, Duration)) {
-    let (is_over, mut counts, mut took) = (AtomicBool::new(false), [0; 3], Duration::ZERO);
-    thread::scope(|scope| {
-        scope.spawn(|| {
-            while !is_over.load(Relaxed) {
-                std::hint::black_box(())
-            }
-        });
-        for trial in 0..trials {
+/// One comparison of the suite with a copy that is moved, and in which one benchmark does more work.
+struct Trial {
+    number: usize,
+    slowed: usize,
+}
+
+impl Trial {
+    fn library(&self) -> String {
+        library(1 + self.number, Some(self.slowed), 100)
+    }
+}
+
+fn name(number: usize) -> String {
+    format!("work_{:02}", number % 20)
+}
+
+/// `compare` names the benchmarks that fail by each of the `rules`, and says how long that took without builds.
+fn gate<const N: usize>(
+    trials: usize,
+    rules: [&str; N],
+    compare: impl Fn(&Trial) -> ([Vec<String>; N], Duration) + Sync,
+) {
+    let (mut caught, mut alarms, mut took) = ([0; N], [0; N], Duration::ZERO);
+    let run_trials = || {
+        for number in 0..trials {
             // The other 19 are only moved, so each trial answers both questions.
-            let slowed = trial * 7 % 20;
-            let (names, time) = regressed(&library(1 + trial, Some(slowed), 100), trial);
-            let is_caught = names.contains(&format!("work_{slowed:02}"));
-            counts = [
-                counts[0] + 1,
-                counts[1] + usize::from(is_caught),
-                counts[2] + usize::from(names.len() > usize::from(is_caught)),
-            ];
+            let slowed = number * 7 % 20;
+            let (failed, time) = compare(&Trial { number, slowed });
+            let slowed = name(slowed);
+            for (rule, names) in failed.iter().enumerate() {
+                caught[rule] += usize::from(names.contains(&slowed));
+                alarms[rule] += usize::from(names.iter().any(|it| *it != slowed));
+            }
             took += time;
-            eprintln!("Trial {trial} slowed work_{slowed:02}, and these failed: {names:?}");
+            eprintln!("Trial {number} slowed {slowed}, and these failed: {failed:?}");
         }
-        is_over.store(true, Relaxed);
+    };
+    thread::scope(|scope| {
+        let running = scope.spawn(run_trials);
+        while !running.is_finished() {
+            std::hint::black_box(())
+        }
     });
-    println!(
-        "Of {} trials, 15% more work is caught in {} (target: 95%), and moved code fails {} (target: 1%).",
-        counts[0], counts[1], counts[2]
-    );
+    for (index, rule) in rules.iter().enumerate() {
+        println!(
+            "{rule}: of {trials} trials, 15% more work is caught in {} (target: 95%), and moved code fails {} (target: 1%).",
+            caught[index], alarms[index]
+        );
+    }
     println!(
         "A comparison takes {:.1?}, builds aside.",
         took / trials as u32
     );
+}
+
+fn by_diff(suite: &Suite, trial: &Trial) -> ([Vec<String>; 1], Duration) {
+    suite.write("src/lib.rs", &trial.library());
+    suite.bakeoff("diff --only=nothing");
+    let (summary, took) = suite.bakeoff(&format!("diff --only=work_ --seed={}", trial.number));
+    let times = summary["diff"]["times"].as_array().unwrap().iter();
+    let regressed = times.filter(|it| it["regressed"] == true);
+    let names = regressed.map(|it| it["name"].as_str().unwrap().to_owned());
+    ([names.collect()], took)
+}
+
+/// What criterion calls regressed, and what it would with a noise threshold of 10%, as `diff` has.
+fn by_criterion(suite: &Suite, trial: &Trial, others: usize) -> ([Vec<String>; 2], Duration) {
+    let names = Vec::from_iter((0..=others).map(|it| name(trial.slowed + it)));
+    let mut took = Duration::ZERO;
+    let mut bench = |library: &str, flag: &str| {
+        suite.write("src/lib.rs", library);
+        suite.run("cargo", "bench --no-run");
+        let (words, start) = (
+            format!("bench -- --noplot {flag} old {}", names.join("|")),
+            Instant::now(),
+        );
+        let output = suite.run("cargo", &words);
+        took += start.elapsed();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    };
+    bench(&library(0, None, 100), "--save-baseline");
+    let said = bench(&trial.library(), "--baseline");
+    assert_eq!(said.matches("change:").count(), names.len(), "{said}");
+
+    let regressed = (said.split("work_").skip(1)).filter(|it| it.contains("has regressed"));
+    let regressed = Vec::from_iter(regressed.map(|it| format!("work_{it:.2}")));
+    // Criterion holds its threshold against the lower bound of the change in the mean.
+    let is_past_a_tenth = |name: &&String| {
+        let change = suite.json(&format!("target/criterion/{name}/change/estimates.json"));
+        let least = &change["mean"]["confidence_interval"]["lower_bound"];
+        least.as_f64().unwrap() > 0.1
+    };
+    let past_a_tenth = regressed.iter().filter(is_past_a_tenth).cloned().collect();
+    ([regressed, past_a_tenth], took)
 }
 
 fn bisect(suite: &Suite) {
@@ -178,51 +241,14 @@ fn bisect(suite: &Suite) {
 
 fn main() {
     let words = Vec::from_iter(env::args().skip(1).filter(|it| !it.starts_with('-')));
-    let (suite, trials) = (
-        Suite::new(),
-        words
-            .get(1)
-            .map_or(100, |it| it.parse().expect("a number of trials")),
-    );
+    let number = |index: usize, default: usize| {
+        (words.get(index)).map_or(default, |it| it.parse().expect("a number"))
+    };
+    let (suite, trials, others) = (Suite::new(), number(1, 100), number(2, 19).min(19));
     match words.first().map(String::as_str) {
-        Some("gate") => gate(trials, |library, seed| {
-            suite.write("src/lib.rs", library);
-            suite.bakeoff("diff --only=nothing");
-            let (summary, took) = suite.bakeoff(&format!("diff --only=work_ --seed={seed}"));
-            let regressed = summary["diff"]["times"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .filter(|it| it["regressed"] == true);
-            (
-                regressed
-                    .map(|it| it["name"].as_str().unwrap().to_owned())
-                    .collect(),
-                took,
-            )
-        }),
-        Some("criterion") => gate(trials, |new, _| {
-            let mut took = Duration::ZERO;
-            let [_, said] = [
-                (&*library(0, None, 100), "--save-baseline"),
-                (new, "--baseline"),
-            ]
-            .map(|(library, flag)| {
-                suite.write("src/lib.rs", library);
-                suite.run("cargo", "bench --no-run");
-                let start = Instant::now();
-                let output = suite.run(
-                    "cargo",
-                    &format!("bench -- --noplot --noise-threshold 0.1 {flag} old"),
-                );
-                took += start.elapsed();
-                String::from_utf8(output.stdout).unwrap()
-            });
-            let regressed = said
-                .split("work_")
-                .skip(1)
-                .filter(|it| it.contains("has regressed"));
-            (regressed.map(|it| format!("work_{it:.2}")).collect(), took)
+        Some("gate") => gate(trials, ["diff"], |trial| by_diff(&suite, trial)),
+        Some("criterion") => gate(trials, ["By default", "From 10%"], |trial| {
+            by_criterion(&suite, trial, others)
         }),
         Some("bisect") => bisect(&suite),
         _ => println!("Name a part: gate, criterion or bisect."),
