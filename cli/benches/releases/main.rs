@@ -5,11 +5,13 @@
 //! - `tuned`, `held_out`: whether it finds the change that a changelog reports between two releases
 //! - `times`: the same for two slowdowns
 //! - `benches`: whether it gives a verdict on the benchmarks that five crates come with
+//! - `workspace CHECKOUT REVISION`: the same for a workspace, which is at the absolute path CHECKOUT
 //! - `libraries`: how much of 30 libraries it calls, and whether it raises a false alarm on any
 //! - `waiting`: how long a first run and a later one take
 
 mod refactoring;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -39,13 +41,21 @@ fn folder(name: &str) -> PathBuf {
 }
 
 fn diff(folder: &Path, arguments: &[&str]) -> Run {
+    diff_in(folder, folder, arguments)
+}
+
+/// Runs in `project`, and writes only in `folder`.
+fn diff_in(project: &Path, folder: &Path, arguments: &[&str]) -> Run {
     let (mut command, start) = (Command::new(env!("CARGO_BIN_EXE_bakeoff")), Instant::now());
     let _ = fs::remove_dir_all(folder.join("out"));
     command
         .arg("diff")
         .args(arguments)
-        .args(["--out=out", "--target-dir=target"])
-        .current_dir(folder);
+        .arg("--out")
+        .arg(folder.join("out"))
+        .arg("--target-dir")
+        .arg(folder.join("target"))
+        .current_dir(project);
     let mut child = command
         .stdout(fs::File::create(folder.join("stdout")).unwrap())
         .stderr(fs::File::create(folder.join("stderr")).unwrap())
@@ -83,9 +93,15 @@ fn main() {
     match words.first().map(String::as_str) {
         Some(part @ ("tuned" | "held_out" | "times")) => pairs(part, filter),
         Some("benches") => benches(filter),
+        Some("workspace") => match &words[1..] {
+            [checkout, revision] => workspace(Path::new(checkout), revision),
+            _ => println!("Name a checkout, and the revision to compare it with."),
+        },
         Some("libraries") => libraries(filter),
         Some("waiting") => waiting(),
-        _ => println!("Name a part: tuned, held_out, times, benches, libraries or waiting."),
+        _ => println!(
+            "Name a part: tuned, held_out, times, benches, workspace, libraries or waiting."
+        ),
     }
 }
 
@@ -99,25 +115,47 @@ fn listed(part: &str, filter: &str) -> Vec<[&'static str; 4]> {
     all.filter(|it| it[0].contains(filter)).collect()
 }
 
-fn benches(filter: &str) {
+const VERDICTS: &str = "| project | sides | timed | in packages | regressed | not timed | exit code | seconds |\n|---|---|--:|--:|--:|--:|--:|--:|";
+
+/// A row of [`VERDICTS`].
+fn print_verdict(name: &str, [old, new]: [&str; 2], run: &Run) {
+    let own = all(&run.diff["times"]).filter(|it| it["source"] != "generated");
     println!(
-        "| crate | releases | timed | regressed | not timed | exit code | seconds |\n|---|---|--:|--:|--:|--:|--:|"
+        "| {name} | {old} → {new} | {} | {} | {} | {} | {:?} | {:.0} |",
+        own.clone().count(),
+        BTreeSet::from_iter(own.clone().map(|it| it["package"].as_str())).len(),
+        own.filter(|it| it["regressed"] == true).count(),
+        all(&run.diff["untimed"]).count(),
+        run.code,
+        run.took.as_secs_f64()
     );
+}
+
+fn benches(filter: &str) {
+    println!("{VERDICTS}");
     for [name, old, new, _] in listed("benches", filter) {
         let run = diff(
             &folder(name),
             &[&format!("{name}@{old}"), &format!("{name}@{new}")],
         );
-        let own = all(&run.diff["times"]).filter(|it| it["source"] != "generated");
-        println!(
-            "| {name} | {old} → {new} | {} | {} | {} | {:?} | {:.0} |",
-            own.clone().count(),
-            own.filter(|it| it["regressed"] == true).count(),
-            all(&run.diff["untimed"]).count(),
-            run.code,
-            run.took.as_secs_f64()
-        );
+        print_verdict(name, [old, new], &run);
     }
+}
+
+/// Cargo publishes each member of a workspace alone, so a whole one has to come from a checkout.
+fn workspace(checkout: &Path, revision: &str) {
+    let status = || {
+        let mut git = Command::new("git");
+        git.args(["status", "--porcelain=2", "--branch", "--ignored"]);
+        let output = git.current_dir(checkout).output();
+        let output = output.ok().filter(|it| it.status.success());
+        output.expect("the absolute path of a git checkout").stdout
+    };
+    let before = status();
+    let run = diff_in(checkout, &folder("workspace"), &[revision]);
+    println!("{VERDICTS}");
+    print_verdict(&checkout.display().to_string(), [revision, "."], &run);
+    assert!(status() == before, "the checkout was changed");
 }
 
 /// A change is found if a failing one is in the reported item, or calls it.
