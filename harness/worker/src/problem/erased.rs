@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use protocol::{Description, Errors, Relation};
 
-use super::contender::Condition;
+use super::functions::Condition;
 use super::transfer::Transfer;
 use super::{Borrowed, Column, Functions, Generator, Problem, Value};
 

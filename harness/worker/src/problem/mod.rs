@@ -4,7 +4,9 @@ mod arranging;
 mod column;
 mod contender;
 mod corpus;
+mod entry;
 mod erased;
+mod functions;
 mod inputs;
 mod native;
 
@@ -21,10 +23,11 @@ pub mod transfer;
 mod value;
 
 pub(crate) use column::{Column, Slot, values_in};
-pub use contender::{Contender, Entry};
-pub(crate) use contender::{Functions, Receiver};
+pub use contender::Contender;
+pub use entry::Entry;
 pub use erased::AnyProblem;
 pub(crate) use erased::Work;
+pub(crate) use functions::{Functions, Receiver};
 pub(crate) use scratch::Scratch;
 pub(crate) use setup::States;
 pub(crate) use shape::Generator;
