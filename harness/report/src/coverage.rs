@@ -4,12 +4,13 @@ use minijinja::{Value, context};
 use results::{Coverage, Results, SourceFile};
 use serde_json::json;
 
-use super::items::file_name;
+use super::items::file_names;
 
 pub fn facts(results: &Results, coverage: &Coverage) -> Value {
     let count = |file: &SourceFile, ran| file.lines.iter().filter(|it| it.ran == Some(ran)).count();
+    let file_name = file_names(results);
     let file = |it: &SourceFile| {
-        context! { name => file_name(results, it), lines => it.lines, reached => count(it, true), unreached => count(it, false) }
+        context! { name => file_name(it), lines => it.lines, reached => count(it, true), unreached => count(it, false) }
     };
     let unreached = unreached(results).map(|(place, text)| context! { place, text });
     context! {
@@ -23,9 +24,10 @@ pub fn facts(results: &Results, coverage: &Coverage) -> Value {
 /// Each line that never ran: its place, as editors follow it, and its text.
 pub fn unreached(results: &Results) -> impl Iterator<Item = (String, &str)> {
     let lines = results.coverage.iter().flat_map(Coverage::unreached);
-    lines.map(|(file, line)| {
+    let file_name = file_names(results);
+    lines.map(move |(file, line)| {
         (
-            format!("{}:{}", file_name(results, file), line.number),
+            format!("{}:{}", file_name(file), line.number),
             line.text.trim(),
         )
     })

@@ -7,7 +7,7 @@ use minijinja::{Value, context};
 use results::{Change, Diff, Item, ItemStatus, Results, SourceFile};
 use serde_json::json;
 
-use super::items::{file_name, list, name};
+use super::items::{file_names, list, name};
 use super::text::{abridged, printable};
 
 /// The terminal shows so many changes in full, so many names in a list, and so much of a line of code.
@@ -23,10 +23,22 @@ pub fn facts(results: &Results, diff: &Diff) -> Value {
     let count = |is_it: fn(&Change) -> bool| diff.changes.iter().filter(|it| is_it(it)).count();
     let item = |it: &Item| context! { name => name(diff, &it.package, &it.path), reason => it.reason, signatures => it.signatures };
     let items = |status| with_status(diff, status).map(item).collect::<Value>();
-    let file = |it: &SourceFile| context! { name => file_name(results, it), lines => it.lines };
+    let file_name = file_names(results);
+    let file = |it: &SourceFile| context! { name => file_name(it), lines => it.lines };
     let change = |it: &Change| {
-        let ran = it.ran.iter().map(file).collect::<Value>();
-        context! { name => name(diff, &it.package, &it.item), fails => it.fails(), ran, ..Value::from_serialize(it) }
+        context! {
+            name => name(diff, &it.package, &it.item),
+            also => it.also,
+            code => it.code,
+            expression => it.expression,
+            old => it.old,
+            new => it.new,
+            minor => it.minor,
+            allowed => it.allowed,
+            fails => it.fails(),
+            test => it.test,
+            ran => it.ran.iter().map(file).collect::<Value>(),
+        }
     };
     context! {
         old => diff.old,

@@ -1,5 +1,7 @@
 //! Naming the items and files of a library.
 
+use std::collections::BTreeSet;
+
 use results::{Diff, Results, SourceFile};
 
 const MOST_NAMES: usize = 6;
@@ -20,11 +22,12 @@ pub fn name(diff: &Diff, package: &str, path: &str) -> String {
     }
 }
 
-/// With the name of its package, where the run has another, even one with no line to show.
-pub fn file_name(results: &Results, file: &SourceFile) -> String {
+/// Names a file with its package, where the run has another, even one with no line to show.
+pub fn file_names(results: &Results) -> impl Fn(&SourceFile) -> String {
     let files = results.coverage.iter().flat_map(|it| &it.files);
-    let mut all = (files.map(|it| &it.package)).chain(results.diff.iter().flat_map(packages));
-    match all.all(|it| *it == file.package) {
+    let all = (files.map(|it| &it.package)).chain(results.diff.iter().flat_map(packages));
+    let all = BTreeSet::from_iter(all);
+    move |file| match all.iter().all(|it| **it == file.package) {
         true => file.path.clone(),
         false => format!("{}/{}", file.package, file.path),
     }
