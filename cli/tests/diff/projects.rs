@@ -48,7 +48,8 @@ fn a_feature_sets_a_build_apart_and_a_side_that_does_not_build_is_named() {
     it.write("Cargo.toml", &package("it", "[features]\nup = []"))
         .commit();
     let mut command = it.bakeoff_command("diff --check-only --budget 1 .");
-    let said = it.run(command.arg(". --features up")).text;
+    let output = command.arg(". --features up").output().unwrap();
+    let said = String::from_utf8(output.stdout).unwrap();
     assert!(
         said.contains("it::half(1)\n        before: 0\n        after:  1")
             && !said.contains("same code"),

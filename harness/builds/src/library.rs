@@ -104,7 +104,7 @@ impl Side {
             .artifacts
             .iter()
             .filter(|it| *it != own && packages.contains_key(&folder_of(it)));
-        let instrumented = [own].into_iter().chain(others);
+        let compared = [own].into_iter().chain(others);
         let folders = BTreeSet::from_iter(
             built
                 .artifacts
@@ -154,8 +154,8 @@ impl Side {
                 .iter()
                 .map(|it| it.split_once('=').map_or(&**it, |it| it.1).into())
                 .collect(),
-            apis: instrumented.clone().filter_map(api).collect(),
-            rlibs: (instrumented.filter_map(rlib).filter(|it| it.exists())).collect(),
+            apis: compared.clone().filter_map(api).collect(),
+            rlibs: (compared.filter_map(rlib).filter(|it| it.exists())).collect(),
             packages,
         })
     }
