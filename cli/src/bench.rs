@@ -1,5 +1,6 @@
 //! `cargo bakeoff bench`: builds a test target's problems as a worker, and drives that from here.
 
+use clap::builder::NonEmptyStringValueParser;
 use driver::Flags;
 
 use crate::Outcome;
@@ -9,11 +10,20 @@ use crate::test_target::TestArgs;
 pub struct Args {
     #[command(flatten)]
     flags: Flags,
+    /// With --against, run this build in place of the work tree
+    #[arg(long, value_name = "BUILD", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(requires = "against", conflicts_with = "baseline")]
+    at: Option<String>,
     #[command(flatten, next_help_heading = "For Cargo")]
     test: TestArgs,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let tests = args.test.build(false)?;
-    Ok(args.test.drive(tests, &["bench"], &args.flags, None))
+    let mut tests = args.test.build(false)?;
+    if let Some(name) = &args.at {
+        tests.replace(name, !args.flags.check_only, |it| crate::tell(it))?;
+    }
+    let at = (tests.target.replacement.as_ref()).map(|it| format!("--at={}", it.pinned));
+    let words = Vec::from_iter(["bench"].into_iter().chain(at.as_deref()));
+    Ok(args.test.drive(tests, &words, &args.flags, None))
 }

@@ -35,8 +35,21 @@ pub fn run(args: &Args) -> Outcome {
         return Err(format!("`{}` is not among the commits that lead to `{}`. Name the earlier one first, or their `git merge-base`", args.good, args.bad).into());
     }
     let mut compared = session.compare([&args.good, &args.bad])?;
+    compared.evidence.problems.retain(|it| {
+        // A contender may have disagreed with the others all along.
+        let is_old = it.case.is_some()
+            && session.problems(&it.package, [&first, &first]).show(it) == Ok(Some(true));
+        if is_old {
+            crate::tell(format_args!(
+                "warning: `{}` fails at `{}` too, so its commit is not looked for",
+                it.problem, args.good
+            ));
+        }
+        !is_old
+    });
     let (evidence, mut bisect) = (&compared.evidence, Bisect::default());
     let has_evidence = !evidence.benches.is_empty()
+        || !evidence.problems.is_empty()
         || evidence
             .libraries
             .iter()
@@ -115,7 +128,7 @@ fn has_change(
         }
         if let Some(trial) = trial {
             let both = session.targets(&sides, members, true)?;
-            let times = decided(|| trial.clone().run(&both, &|_| false, false))?;
+            let times = decided(|| trial.clone().run(&both, &|_| false, false).map(settled))?;
             if times.have_regressed() {
                 return Ok(true);
             }
@@ -140,26 +153,33 @@ fn has_change(
         });
         let request = session.request(&is_wanted, &|_, _| false, false);
         let times = decided(|| {
-            Ok(benches::compare(whole.each_ref(), [&evidence.benches; 2], &request)?.0)
+            let (times, _) = benches::compare(whole.each_ref(), [&evidence.benches; 2], &request)?;
+            Ok(settled(times))
         })?;
         if times.have_regressed() {
             return Ok(true);
         }
         obstacle = obstacle.or(times.untimed.into_iter().next().map(|it| it.reason));
     }
+    for finding in &evidence.problems {
+        match decided(|| session.problems(&finding.package, names).show(finding)) {
+            Ok(true) => return Ok(true),
+            shown => obstacle = obstacle.or(shown.err()),
+        }
+    }
     obstacle.map_or(Ok(false), Err)
 }
 
 /// Times that have regressed, or are shown not to have. To take any others for good would blame a later commit.
-fn decided(mut time: impl FnMut() -> Result<Times, String>) -> Result<Times, String> {
-    for _ in 0..TRIES {
-        let times = time()?;
-        let mut judged = times.timings.iter().filter_map(analysis::JudgedTiming::of);
-        if times.have_regressed() || judged.all(|it| !it.is_open) {
-            return Ok(times);
-        }
-    }
-    Err("its times stay undecided".into())
+fn settled(times: Times) -> Option<Times> {
+    let is_open =
+        (times.timings.iter().filter_map(analysis::JudgedTiming::of)).any(|it| it.is_open);
+    (times.have_regressed() || !is_open).then_some(times)
+}
+
+fn decided<T>(mut time: impl FnMut() -> Result<Option<T>, String>) -> Result<T, String> {
+    let first = (0..TRIES).find_map(|_| time().transpose());
+    first.unwrap_or(Err("its times stay undecided".into()))
 }
 
 #[cfg(test)]
@@ -168,7 +188,7 @@ mod tests {
 
     use super::*;
 
-    fn times(new: [f64; 2]) -> Result<Times, String> {
+    fn times(new: [f64; 2]) -> Result<Option<Times>, String> {
         let rounds = |samples: [f64; 2]| Rounds {
             samples: samples.repeat(10),
             weights: vec![1; 20],
@@ -186,10 +206,10 @@ mod tests {
             code: Vec::new(),
             grew: Vec::new(),
         };
-        Ok(Times {
+        Ok(settled(Times {
             timings: vec![timing],
             untimed: Vec::new(),
-        })
+        }))
     }
 
     #[test]

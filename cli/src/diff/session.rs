@@ -11,6 +11,7 @@ use results::{Coverage, Diff, Results, Untimed};
 
 use super::changed::{NEW, OLD};
 use super::compiling::{self, Target};
+use super::described::{Finding, Problems};
 use super::flags::Flags;
 use super::times::generated::Trial;
 use super::times::{Times, benches};
@@ -38,6 +39,7 @@ pub struct Evidence {
     /// By package, the tests of its changed answers, and its calls that have become slower.
     pub libraries: Vec<(String, Vec<Witness>, Option<Trial>)>,
     pub benches: Vec<Bench>,
+    pub problems: Vec<Finding>,
 }
 
 impl<'a> Session<'a> {
@@ -114,6 +116,15 @@ impl<'a> Session<'a> {
         }
     }
 
+    pub fn problems<'p>(&'p self, package: &'p str, builds: [&'p str; 2]) -> Problems<'p> {
+        Problems {
+            package,
+            builds,
+            flags: self.flags,
+            seed: self.seed,
+        }
+    }
+
     fn cannot_write(&self) -> impl Fn(std::io::Error) -> String {
         |error| {
             format!(
@@ -127,7 +138,7 @@ impl<'a> Session<'a> {
         let (flags, sides) = (self.flags, self.sides(names, false)?);
         let chosen = packages::choose(&sides, flags.cargo.package.as_deref());
         let libraries = Vec::from_iter(chosen.iter().flatten().map(|it| &*it.0[NEW].name));
-        let (problems, left_out) =
+        let (problems, mut left_out) =
             described::packages(&self.project, flags, &libraries, &sides[NEW]);
         let has_benchmarks = !flags.check_only && sides.iter().any(|it| it.has_benchmarks);
         if let (Err(error), true) = (&chosen, problems.is_empty() && !has_benchmarks) {
@@ -246,6 +257,13 @@ impl<'a> Session<'a> {
                 }),
             }
         }
+        let mut of_problems = Vec::new();
+        for package in &problems {
+            if let Some(results) = self.problems(package, names).compare(&mut left_out)? {
+                evidence.problems.extend(Finding::all(package, &results));
+                of_problems.push(results);
+            }
+        }
         diff.same_source = chosen.as_ref().is_ok_and(|all| all.iter().all(|it| !it.1));
         (diff.timings, diff.untimed) = (times.timings, [left_out, times.untimed].concat());
         let mut runs = vec![Results {
@@ -253,9 +271,7 @@ impl<'a> Session<'a> {
             coverage: Some(coverage),
             ..Results::new(Vec::new())
         }];
-        for package in problems {
-            runs.extend(described::run(&package, names[OLD], flags, self.seed)?);
-        }
+        runs.extend(of_problems);
         let results = Results {
             filter: (!flags.only.is_empty()).then(|| flags.only.join(" ")),
             left_out: None,

@@ -146,26 +146,3 @@ fn only_the_dependencies_that_were_built_are_named() {
         assert_eq!(named["itoa"].is_string(), is_named, "{named}");
     }
 }
-
-#[test]
-fn diff_compares_the_described_problems_too_or_says_that_it_cannot() {
-    let it = first_use();
-    it.write("src/lib.rs", "pub fn one() -> u8 { 1 }").commit();
-    // Generated calls cannot see this change, since it is not in the library.
-    it.write(
-        "tests/problems.rs",
-        &PROBLEMS.replace(".sum()", ".max().unwrap_or(0)"),
-    );
-    let diff = |sides: &str| {
-        it.bakeoff(&format!(
-            "diff {sides} --cargo-profile dev --check-only --budget 1"
-        ))
-    };
-    let left_out = "Not timed: tests/problems.rs";
-    diff("main")
-        .exits(1)
-        .says("input: [1, 1]")
-        .never_says(left_out);
-    it.commit();
-    diff("main~ main").exits(0).says(left_out);
-}

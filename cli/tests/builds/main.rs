@@ -8,6 +8,8 @@ mod checkouts;
 mod command;
 #[cfg(target_os = "linux")]
 mod coverage;
+#[cfg(target_os = "linux")]
+mod described;
 mod descriptions;
 mod layouts;
 mod real_work;

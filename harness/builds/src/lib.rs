@@ -22,6 +22,7 @@ pub mod library;
 mod lockfile;
 mod manifest;
 mod messages;
+mod other;
 mod package;
 pub mod patches;
 pub mod project;
@@ -37,6 +38,7 @@ mod wrapper;
 
 pub use git::History;
 pub use harnesses::Harness;
+pub use other::Other;
 pub use target::{Target, Tests};
 pub use tree::{are_alike, entries, normalized};
 pub use wrapper::stand_in_if_asked;
@@ -49,27 +51,13 @@ use results::Code;
 use errors::stdout;
 use git::Repository;
 use lockfile::Lockfile;
-use slot::Slot;
-use source::Wanted;
-use today::Today;
-use twin::Twin;
+use other::Part;
 
 /// Two builds that are ready to be compared.
 pub struct Builds {
-    /// Today's, and the twin.
+    /// Today's or its replacement, and the twin.
     pub both: [Build; 2],
-    /// What the twin calls each of its problems.
-    pub labels: Vec<String>,
-    /// That of the twin, if its source is a revision.
-    pub commit: Option<String>,
-    /// A name for the twin that will still mean the same when a branch has moved.
-    pub pinned: String,
-    /// Whether the twin has arguments of its own.
-    pub has_arguments: bool,
-    /// What cannot be compared, a sentence each.
-    pub notes: Vec<String>,
-    /// Until it is dropped, no other run replaces any of the executables.
-    _slot: Slot,
+    pub twin: Other,
 }
 
 /// Builds the twin with this `name` of a target.
@@ -83,29 +71,27 @@ pub fn build(
     if !sys::HAS_WORKERS {
         return Err("--against needs worker processes, which this system does not have".into());
     }
-    let invocation = target.invocation();
-    let wanted = Wanted::named(name, &target.folder, &invocation.folder)?;
-    let slot = Slot::take(target.target_folder().join("bakeoff-builds"), say)?;
-    let today = Today::new(invocation, target)?;
-    say(&format!("Building {name}, as the twin of today's code"));
-    let mut twin = Twin::new(&today, &wanted, &slot, name);
-    let mut both = twin.build(will_time)?;
+    let twin = Other::new(target, name, Part::Earlier, will_time, say)?;
+    let later = match &target.replacement {
+        Some(other) => other.build.clone(),
+        None => twin.todays(will_time)?,
+    };
+    let mut both = [later, twin.build.clone()];
     if both.iter().any(|it| it.layouts.is_empty()) {
         both.iter_mut().for_each(|it| it.layouts.clear());
     }
-    Ok(Builds {
-        both,
-        commit: wanted.commit(),
-        pinned: wanted.pinned(),
-        has_arguments: !wanted.arguments.is_empty(),
-        labels: twin.labels,
-        notes: twin.notes,
-        _slot: slot,
-    })
+    Ok(Builds { both, twin })
 }
 
 /// The commit and the dependencies of a target's package, as far as they can be told.
 pub fn code_of(target: &Target, package: Option<&str>) -> Code {
+    if let Some(Other { commit, .. }) = &target.replacement {
+        return Code {
+            commit: commit.clone(),
+            dirty: commit.as_ref().map(|_| false),
+            ..Code::default()
+        };
+    }
     let folder = &*target.folder;
     let head = Repository::around(folder).ok().and_then(|it| it.head());
     let (commit, dirty) = head.unzip();

@@ -1,6 +1,6 @@
 //! The user's project, and the two sides of a comparison of its libraries.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -20,7 +20,9 @@ use super::{lockfile, manifest, tree};
 pub struct Project {
     cargo: Invocation,
     /// That of the manifest which Cargo would start from, if there is one.
-    pub folder: Option<PathBuf>,
+    folder: Option<PathBuf>,
+    /// The folder of each package of its workspace, by name.
+    pub packages: BTreeMap<String, PathBuf>,
     workspace: PathBuf,
     pub target_folder: PathBuf,
 }
@@ -78,7 +80,16 @@ impl Project {
             .map_or(&*here, |it| it.workspace_root.as_ref());
         let workspace = fs::canonicalize(workspace).map_err(cannot("find", workspace))?;
         cargo.remove(&format!("{SELECTION} manifest-path target-dir"));
+        let packages = metadata.iter().flat_map(|it| &it.packages);
         Ok(Self {
+            packages: packages
+                .map(|it| {
+                    (
+                        it.name.to_string(),
+                        it.manifest_path.with_file_name("").into(),
+                    )
+                })
+                .collect(),
             target_folder: given
                 .or(metadata.map(|it| it.target_directory.into()))
                 .unwrap_or_else(usual),
@@ -102,12 +113,7 @@ impl Project {
         say: fn(&str),
     ) -> Result<Side, String> {
         let folder = self.folder.clone().unwrap_or(self.cargo.folder.clone());
-        let is_here = name.split(' ').next() == Some(".");
-        let wanted = Wanted::named(
-            name,
-            &folder,
-            if is_here { &folder } else { &self.cargo.folder },
-        )?;
+        let wanted = Wanted::named(name, &folder, &self.cargo.folder)?;
         let mut cargo = self.cargo.clone().with(&wanted.arguments)?;
         let (rustc, slot) = (
             cargo.rustc()?,

@@ -53,7 +53,7 @@ pub(super) fn root_around(workspace: &Path, folder: &Path) -> PathBuf {
 }
 
 impl Wanted {
-    /// `package` is today's folder, and `here` the user's.
+    /// `package` is today's folder, which `.` names, and `here` the user's.
     pub fn named(name: &str, package: &Path, here: &Path) -> Result<Self, String> {
         let revision = |name: &str| {
             let repository = Repository::around(package)?;
@@ -76,7 +76,7 @@ impl Wanted {
         })?;
         let first = arguments.remove(0);
         let is_version = |it: &str| it == "latest" || it.starts_with(|c: char| c.is_ascii_digit());
-        let folder = here.join(&first);
+        let folder = if first == "." { package } else { here }.join(&first);
         let source = match (revision(&first), first.split_once('@')) {
             (Ok(source), _) => source,
             _ if folder.is_dir() => {

@@ -10,6 +10,7 @@ use super::instrumented::{self, OwnPackages};
 use super::invocation::{Invocation, SELECTION};
 use super::manifest::{self, BAKEOFF, key_of};
 use super::messages::Built;
+use super::other::{Other, Part};
 use super::wrapper::{self, Wrapper};
 
 /// A test target, built as a worker.
@@ -22,12 +23,31 @@ pub struct Tests {
     pub instrumented: OwnPackages,
 }
 
+impl Tests {
+    /// Has the build with this `name` take the place of today's. It is made as a twin is, and so has today's inputs.
+    pub fn replace(&mut self, name: &str, will_time: bool, say: fn(&str)) -> Result<(), String> {
+        let other = Other::new(&self.target, name, Part::Later, will_time, say)?;
+        let told = (other.introduction()).ok_or(format!("`{name}` does not start"))?;
+        // The driver still looks for saved failures in the work tree.
+        let surroundings = self.told.surroundings.clone();
+        self.told = Introduction {
+            surroundings,
+            ..told
+        };
+        self.build = other.build.clone();
+        self.target.replacement = Some(other);
+        Ok(())
+    }
+}
+
 pub struct Target {
     /// That of its package.
     pub folder: PathBuf,
     pub(super) name: String,
     /// For a test target, how it was built, and its executable.
     pub(super) built: Option<(Invocation, PathBuf)>,
+    /// The build that is run in place of today's.
+    pub replacement: Option<Other>,
 }
 
 impl Target {
@@ -37,6 +57,7 @@ impl Target {
             folder,
             name: name.to_owned(),
             built: None,
+            replacement: None,
         }
     }
 

@@ -123,7 +123,7 @@ impl Today {
     }
 
     /// Has Cargo make it again if it needs `layouts` that it lacks, or has `stale` parts.
-    pub fn build(&self, layouts: Option<Layouts>, stale: &[&Artifact]) -> Result<Build, String> {
+    pub fn build(&self, layouts: Option<Layouts>, stale: &[Artifact]) -> Result<Build, String> {
         let made = || {
             layouts
                 .as_ref()
@@ -136,7 +136,7 @@ impl Today {
                     .bench(&self.manifest, self.kind, &self.bench.target.name);
             wrapper.ask(&mut cargo, &self.package.name, layouts.as_ref(), false);
             // That makes Cargo compile them again.
-            for file in (stale.iter().chain([&&self.bench])).flat_map(|it| &it.filenames) {
+            for file in (stale.iter().chain([&self.bench])).flat_map(|it| &it.filenames) {
                 fs::remove_file(file).map_err(cannot("remove", file.as_ref()))?;
             }
             let built = Built::by(cargo.arg("--no-run"))?;

@@ -70,11 +70,8 @@ impl<'a> Twin<'a> {
         }
     }
 
-    /// Today's build, and the twin.
-    pub fn build(&mut self, will_time: bool) -> Result<[Build; 2], String> {
-        let layouts =
-            |name, seed| Layouts::new(self.slot.folder.join(name), seed).filter(|_| will_time);
-        let (own_layouts, layouts) = (layouts("layouts-of-today", 0), layouts("layouts", 1_000));
+    /// It also gives the parts of today's build that are stale.
+    pub fn build(&mut self, layouts: Option<Layouts>) -> Result<(Build, Vec<Artifact>), String> {
         let mut first_error = None;
         for attempt in [Attempt::Lean, Attempt::Generous, Attempt::Bare] {
             let staged = match self.stage(attempt) {
@@ -89,7 +86,7 @@ impl<'a> Twin<'a> {
                 Ok(twin) => {
                     // Cargo takes it that a vendored package never changes, and so may have kept an old build of one.
                     let stale = staged.changed.into_iter().filter(|it| is_stale(it));
-                    return Ok([self.today.build(own_layouts, &Vec::from_iter(stale))?, twin]);
+                    return Ok((twin, stale.cloned().collect()));
                 }
             }
         }

@@ -121,7 +121,7 @@ pub(crate) fn save(
     contender: usize,
     found: &mut Counterexample,
 ) -> Result<Option<String>, Stop> {
-    let Some(folder) = check.settings.regressions.clone() else {
+    let Some(folder) = (check.settings.regressions.clone()).filter(|_| check.settings.saves) else {
         return Ok(None);
     };
     // A replay runs everybody, so one file serves all who fail on its case in one way.

@@ -44,6 +44,8 @@ pub struct Settings {
     pub replay: Option<String>,
     /// The folder of saved failures. Without one, nothing is saved or replayed.
     pub regressions: Option<PathBuf>,
+    /// Whether a new failure is added to that folder.
+    pub saves: bool,
     /// The folders in which cargo-fuzz leaves crashing inputs.
     pub artifacts: Vec<PathBuf>,
     /// Whether the contenders run in this process, without a worker.
@@ -69,6 +71,7 @@ impl Settings {
             contenders: None,
             replay: None,
             regressions: None,
+            saves: true,
             artifacts: Vec::new(),
             in_process: false,
             will_measure: false,

@@ -13,6 +13,8 @@ use super::{Host, say};
 /// The other build that a run is compared with.
 pub(super) struct Earlier {
     builds: Builds,
+    /// Whether either build has arguments of its own.
+    has_arguments: bool,
     pub against: Against,
 }
 
@@ -29,15 +31,21 @@ impl Earlier {
             );
         }
         let builds = builds::build(&host.target, &revision, !flags.check_only, say)?;
+        let others = host.target.replacement.iter().chain([&builds.twin]);
+        let has_arguments = others.clone().any(|it| it.has_arguments);
         let against = Against {
             revision,
-            commit: builds.commit.clone(),
+            commit: builds.twin.commit.clone(),
             fail_above: flags.fail_above.unwrap_or(DEFAULT_FAIL_ABOVE),
             shuffled_layouts: builds.both.iter().all(|it| !it.layouts.is_empty()),
-            notes: builds.notes.clone(),
+            notes: others.flat_map(|it| it.notes.clone()).collect(),
             allowed: Vec::new(),
         };
-        Ok(Some(Self { builds, against }))
+        Ok(Some(Self {
+            builds,
+            has_arguments,
+            against,
+        }))
     }
 
     /// A sentence for whoever has committed a change, and then names that very commit.
@@ -46,14 +54,14 @@ impl Earlier {
             revision, commit, ..
         } = &self.against;
         let is_same = commit.is_some() && today.commit == *commit && today.dirty == Some(false);
-        (is_same && !self.builds.has_arguments).then(|| format!(
+        (is_same && !self.has_arguments).then(|| format!(
             "Nothing has changed since `{revision}`, so the code was compared with itself. To judge the last commit, use `--against HEAD^`."
         ))
     }
 
     /// The flags that name it for good, since a name such as `HEAD` moves.
     pub fn flags(&self) -> [String; 2] {
-        ["--against".to_owned(), self.builds.pinned.clone()]
+        ["--against".to_owned(), self.builds.twin.pinned.clone()]
     }
 
     /// The runner of a problem with this `index` and of its twins, and what its results say of them.
@@ -65,7 +73,7 @@ impl Earlier {
     ) -> Result<(Twins, Against), String> {
         let mut against = self.against.clone();
         let label = &host.labels[index];
-        let theirs = (self.builds.labels.iter().position(|it| it == label)).ok_or(format!(
+        let theirs = (self.builds.twin.labels.iter().position(|it| it == label)).ok_or(format!(
             "the twin at `{}` lacks `{label}`",
             against.revision
         ))?;

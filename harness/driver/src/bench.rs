@@ -53,6 +53,8 @@ pub(super) fn run(host: &Host, flags: &Flags) -> Result<ExitCode, String> {
     }
     let mut settings = Settings::from_env("")?;
     settings.seed = flags.seed.unwrap_or(settings.seed);
+    // What fails in another build is not the work tree's to keep.
+    settings.saves = host.target.replacement.is_none();
     if let Some(time) = flags.profile {
         let problems = selected
             .into_iter()
@@ -71,7 +73,7 @@ pub(super) fn run(host: &Host, flags: &Flags) -> Result<ExitCode, String> {
             .and_then(|it| it.note_on_same_code(&info.code)),
     );
     // It is the command of a `replay:` line, which the report itself may have just supplied.
-    let is_replay = settings.replay.is_some() && flags.check_only;
+    let is_replay = settings.replay.is_some() && flags.check_only && flags.out.is_none();
     say(&format!("seed {}", settings.seed));
     let start = |selected: Selected| {
         let mut replay = vec![format!("{}/", selected.1.name), "--check-only".to_owned()];

@@ -108,7 +108,7 @@ pub(super) fn save_baseline(
 fn paths(problem: &ProblemResults) -> impl Iterator<Item = String> {
     problem.points.iter().flat_map(move |point| {
         let rows = point.rows.iter();
-        rows.map(move |row| selection::join(&problem.name, &point.shape, &row.contender))
+        rows.map(move |row| selection::path_of(&problem.name, &point.shape, &row.contender))
     })
 }
 

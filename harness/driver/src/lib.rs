@@ -29,7 +29,7 @@ pub use host::{Host, quoted};
 pub use interim::Interim;
 pub use problem_run::ProblemRun;
 pub use progress::Progress;
-pub use selection::Selection;
+pub use selection::{Selection, path_of};
 pub use step::Step;
 
 use std::io::{self, Write};

@@ -111,11 +111,11 @@ pub(super) fn left_out(problem: &Description, selection: Option<&Selection>) -> 
 /// What the filter is matched against.
 pub(super) fn path(problem: &Description, shape: usize, contender: usize) -> String {
     let (shape, contender) = (&problem.shapes[shape], &problem.contenders[contender]);
-    join(&problem.name, &shape.name, &contender.name)
+    path_of(&problem.name, &shape.name, &contender.name)
 }
 
-/// The same, from names.
-pub(super) fn join(problem: &str, shape: &str, contender: &str) -> String {
+/// What a filter is matched against, from names.
+pub fn path_of(problem: &str, shape: &str, contender: &str) -> String {
     format!("{problem}/{shape}/{contender}")
 }
 
