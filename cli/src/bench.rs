@@ -12,7 +12,7 @@ pub struct Args {
     flags: Flags,
     /// With --against, run this build in place of the work tree
     #[arg(long, value_name = "BUILD", value_parser = NonEmptyStringValueParser::new())]
-    #[arg(requires = "against", conflicts_with = "baseline")]
+    #[arg(requires = "against", conflicts_with_all = ["baseline", "save_baseline", "profile"])]
     at: Option<String>,
     #[command(flatten, next_help_heading = "For Cargo")]
     test: TestArgs,
@@ -23,7 +23,11 @@ pub fn run(args: &Args) -> Outcome {
     if let Some(name) = &args.at {
         tests.replace(name, !args.flags.check_only, |it| crate::tell(it))?;
     }
-    let at = (tests.target.replacement.as_ref()).map(|it| format!("--at={}", it.pinned));
-    let words = Vec::from_iter(["bench"].into_iter().chain(at.as_deref()));
+    let at = (tests.target.replacement.as_ref()).map(|it| it.pinned.clone());
+    let words = Vec::from_iter(
+        ["bench"]
+            .into_iter()
+            .chain(at.iter().flat_map(|it| ["--at", it])),
+    );
     Ok(args.test.drive(tests, &words, &args.flags, None))
 }

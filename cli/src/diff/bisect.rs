@@ -6,6 +6,7 @@ use clap::builder::NonEmptyStringValueParser;
 use results::{Bisect, Diff};
 
 use super::changed::{NEW, OLD};
+use super::described::Finding;
 use super::flags::Flags;
 use super::session::{Evidence, Session};
 use super::times::{Times, benches};
@@ -35,18 +36,7 @@ pub fn run(args: &Args) -> Outcome {
         return Err(format!("`{}` is not among the commits that lead to `{}`. Name the earlier one first, or their `git merge-base`", args.good, args.bad).into());
     }
     let mut compared = session.compare([&args.good, &args.bad])?;
-    compared.evidence.problems.retain(|it| {
-        // A contender may have disagreed with the others all along.
-        let is_old = it.case.is_some()
-            && session.problems(&it.package, [&first, &first]).show(it) == Ok(Some(true));
-        if is_old {
-            crate::tell(format_args!(
-                "warning: `{}` fails at `{}` too, so its commit is not looked for",
-                it.problem, args.good
-            ));
-        }
-        !is_old
-    });
+    (compared.evidence.problems).retain(|it| !is_as_old_as(&session, &args.good, it));
     let (evidence, mut bisect) = (&compared.evidence, Bisect::default());
     let has_evidence = !evidence.benches.is_empty()
         || !evidence.problems.is_empty()
@@ -96,6 +86,22 @@ pub fn run(args: &Args) -> Outcome {
     }
     diff.bisect = Some(bisect);
     session.report(compared)
+}
+
+/// A contender may have disagreed with the others all along, and then no later commit is to blame.
+fn is_as_old_as(session: &Session, good: &str, finding: &Finding) -> bool {
+    if finding.case.is_none() {
+        return false;
+    }
+    let problem = &finding.problem;
+    crate::tell(format_args!("Checking that `{problem}` passes at {good}"));
+    let fails = session.problems(&finding.package, [good; 2]).show(finding) == Ok(Some(true));
+    if fails {
+        crate::tell(format_args!(
+            "warning: `{problem}` fails at `{good}` too, so its commit is not looked for"
+        ));
+    }
+    fails
 }
 
 /// Whether any of the `evidence` shows a change between these builds. It is an error if none does and some cannot be tried.

@@ -71,7 +71,9 @@ fn any_two_builds_are_compared_whatever_the_work_tree_answers() {
         ended.summary()["problems"][0]["run"]["commit"],
         commit.trim()
     );
-    ended.says(&format!("--at={commit:.12}"));
+    ended
+        .says(&format!("--at {commit:.12}"))
+        .never_says("No answer changed");
 
     let mut command = it.bakeoff_command("diff --check-only --cargo-profile dev --budget 1 .");
     it.run(command.arg(". --features up").current_dir(it.path("src")))
